@@ -1,0 +1,1 @@
+//! The model to answers: hierarchy, instantiation, flow and rules.

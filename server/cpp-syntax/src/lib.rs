@@ -1,0 +1,1 @@
+//! C++ text to syntax: the preprocessor and the parser.

@@ -1,0 +1,1 @@
+//! C++ syntax to the model: name lookup, overloads and types.

@@ -1,0 +1,1 @@
+//! Profiles, compiler remarks and binaries to facts at places.

@@ -1,0 +1,1 @@
+//! Java text and class files to the model.

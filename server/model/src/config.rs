@@ -1,0 +1,70 @@
+//! What holds for a whole database: the world, and what the build and the user say of the code.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Default)]
+pub struct Config {
+    pub world: World,
+    pub compilation: Compilation,
+    pub class_path: Option<Arc<dyn ClassPath>>,
+    /// What the user adds to the built-in knowledge.
+    pub frameworks: Frameworks,
+}
+
+/// Whether code outside the project can extend or call it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum World {
+    /// Decide class by class, and doubt toward open.
+    #[default]
+    Auto,
+    /// No outside code uses the project. Frameworks and reflection still count.
+    Closed,
+    /// All that is visible is API.
+    Open,
+}
+
+/// What compile commands say, joined over all of them. Empty where there are none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Compilation {
+    /// Spelled like the paths of files: relative to the project (which is itself `""`), or absolute.
+    pub include_folders: Vec<String>,
+    /// Each as it would follow `#define`: `API`, `MAX(a, b) a`. A name can have several.
+    pub definitions: Vec<String>,
+    /// The paths of the files that are compiled, if that is known.
+    pub compiled_files: Option<FxHashSet<String>>,
+}
+
+/// Compiled Java classes: the JDK's and the libraries'.
+pub trait ClassPath: Send + Sync {
+    /// The class file of a binary name such as `java/util/Map$Entry`.
+    fn class_file(&self, binary_name: &str) -> Option<Vec<u8>>;
+
+    /// Cheaper than [`Self::class_file`].
+    fn has_class(&self, binary_name: &str) -> bool;
+
+    /// Whether some class is directly in a package such as `java/util`.
+    fn has_package(&self, package: &str) -> bool;
+}
+
+/// What frameworks do to the code behind the language's back. Java names are qualified; `a.b.*` names a package.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Frameworks {
+    /// Java annotations that have a class subclassed or proxied, whether they are on it or on one of its members.
+    pub subclassing_annotations: Vec<String>,
+    /// Java annotations that have a class constructed, a method called or a field filled.
+    pub reflecting_annotations: Vec<String>,
+    /// Java annotations that do nothing at run time.
+    pub inert_annotations: Vec<String>,
+    /// Java annotations on a field or a parameter that have its class subclassed, as `@Mock` does.
+    pub mocking_annotations: Vec<String>,
+    /// Java methods, by simple name, that subclass the class of an argument, as `mock` does.
+    pub mocking_methods: Vec<String>,
+    /// C++ macros that the project does not define, each as it would follow `#define`.
+    pub macros: Vec<String>,
+}

@@ -1,0 +1,131 @@
+//! The database, and what any query may ask of it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use salsa::Database as _;
+
+use crate::index::Index;
+use crate::{Config, File, FrontEnd, Key, Language};
+
+#[salsa::db]
+pub trait Db: salsa::Database {
+    fn shared(&self) -> &Shared;
+}
+
+/// What is kept beside salsa's own storage.
+pub struct Shared {
+    config: Config,
+    front_ends: FrontEnds,
+    pub(crate) index: Index,
+    pub(crate) files: BTreeMap<String, Entry>,
+}
+
+pub(crate) struct Entry {
+    pub(crate) file: File,
+    /// An input cannot be deleted, so a deleted file waits, emptied, for its path to come back.
+    pub(crate) is_present: bool,
+    pub(crate) scan_keys: Box<[Key]>,
+    pub(crate) reading_keys: Box<[Key]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct FrontEnds {
+    pub cpp: &'static dyn FrontEnd,
+    pub java: &'static dyn FrontEnd,
+}
+
+/// A clone is a snapshot for another thread. A write cancels the queries of all clones and waits for them to drop.
+#[salsa::db]
+#[derive(Clone)]
+pub struct Database {
+    // Dropped before `storage`, so that this is unique by the time salsa lets a write through.
+    shared: Arc<Shared>,
+    storage: salsa::Storage<Self>,
+}
+
+#[salsa::db]
+impl salsa::Database for Database {}
+
+#[salsa::db]
+impl Db for Database {
+    fn shared(&self) -> &Shared {
+        &self.shared
+    }
+}
+
+impl Database {
+    /// The configuration is fixed: new settings get a new database.
+    pub fn new(config: Config, front_ends: FrontEnds) -> Self {
+        Self::with_storage(config, front_ends, salsa::Storage::default())
+    }
+
+    /// Also tells `observer` of each query that runs, as `name(key)`.
+    pub fn observed(config: Config, front_ends: FrontEnds, observer: impl Fn(String) + Send + Sync + 'static) -> Self {
+        let on_event = move |event: salsa::Event| {
+            if let salsa::EventKind::WillExecute { database_key } = event.kind {
+                observer(format!("{database_key:?}"));
+            }
+        };
+        Self::with_storage(config, front_ends, salsa::Storage::new(Some(Box::new(on_event))))
+    }
+
+    fn with_storage(config: Config, front_ends: FrontEnds, storage: salsa::Storage<Self>) -> Self {
+        let shared = Shared { config, front_ends, index: Index::default(), files: BTreeMap::new() };
+        Self { shared: Arc::new(shared), storage }
+    }
+
+    pub fn as_db(&self) -> &dyn Db {
+        self
+    }
+
+    /// Maps on every core and keeps the order. Not for use inside a query.
+    pub fn map_in_parallel<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&dyn Db, &T) -> R + Sync) -> Vec<R> {
+        if let [only] = items {
+            return vec![work(self, only)];
+        }
+        items.par_iter().with_max_len(4).map_with(self.clone(), |db, item| work(db, item)).collect()
+    }
+
+    pub(crate) fn shared_mut(&mut self) -> &mut Shared {
+        if Arc::get_mut(&mut self.shared).is_none() {
+            self.trigger_cancellation();
+        }
+        Arc::get_mut(&mut self.shared).expect("every snapshot has been dropped")
+    }
+}
+
+impl dyn Db + '_ {
+    pub fn config(&self) -> &Config {
+        &self.shared().config
+    }
+
+    pub fn front_end(&self, language: Language) -> &'static dyn FrontEnd {
+        let FrontEnds { cpp, java } = self.shared().front_ends;
+        match language {
+            Language::Cpp => cpp,
+            Language::Java => java,
+        }
+    }
+
+    /// The files that published `key`, in the order of their paths.
+    pub fn lookup(&self, key: Key) -> &[File] {
+        self.shared().index.lookup(self, key)
+    }
+
+    /// Like [`Self::lookup`], but salsa does not learn of it: for [`FrontEnd::read`], which runs outside any query.
+    pub fn peek(&self, key: Key) -> &[File] {
+        self.shared().index.peek(key)
+    }
+
+    /// Every file, in the order of their paths. Not for use inside a query.
+    pub fn files(&self) -> impl Iterator<Item = File> {
+        self.shared().files.values().filter(|entry| entry.is_present).map(|entry| entry.file)
+    }
+
+    /// Not for use inside a query.
+    pub fn file(&self, path: &str) -> Option<File> {
+        self.shared().files.get(path).filter(|entry| entry.is_present).map(|entry| entry.file)
+    }
+}

@@ -1,0 +1,147 @@
+//! Doubt: what could not be understood, recorded by the names that it mentions.
+//!
+//! Doubt may cost a claim; it never makes one. Every analysis and rule asks here before it claims anything of a name.
+
+use std::fmt;
+
+use rustc_hash::FxHashSet;
+
+use crate::{Db, File, Key, KeyKind, Language, Name};
+
+bitflags::bitflags! {
+    /// What unseen code may do with a name.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub struct Effects: u8 {
+        /// Derive from the class of this name, overriding anything.
+        const EXTEND = 1;
+        /// Override the methods of this name, in whatever class.
+        const OVERRIDE = 2;
+        /// Call the functions of this name, with any arguments.
+        const CALL = 4;
+        /// Construct the class of this name.
+        const CONSTRUCT = 8;
+        /// Store anything in the variables of this name.
+        const WRITE = 16;
+        /// Call any method and store in any field of the class of this name, inherited ones too, without naming them.
+        const REFLECT = 32;
+        /// All that unresolved code can do if it declares no class.
+        const USE = Self::CALL.bits() | Self::CONSTRUCT.bits() | Self::WRITE.bits();
+        /// All that unparsed code can do.
+        const CODE = Self::USE.bits() | Self::EXTEND.bits() | Self::OVERRIDE.bits();
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Doubt {
+    /// A simple name, never a qualified one.
+    pub name: Name,
+    pub effects: Effects,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Cause {
+    BrokenCode,
+    SkippedFile,
+    UnreadableFile,
+    /// Past a limit on nesting or expansion.
+    Limit,
+    ForeignCode,
+    Resource,
+    UnknownMacro(Name),
+    /// A base class of this name was not found, or has several meanings.
+    UnresolvedBase(Name),
+    /// A receiver, an overload or a lambda's type was not resolved.
+    Unresolved,
+    /// What a template does depends on its arguments.
+    Template,
+    /// Used in a way that the analysis does not follow, such as through its address.
+    Escapes,
+    /// By an annotation, base class, macro or function of this name.
+    Framework(Name),
+    Reflection,
+    Proxy,
+    Serialization,
+    NativeCode,
+}
+
+/// Completes "`name` is ...".
+impl fmt::Display for Cause {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BrokenCode => write!(formatter, "named in code that does not parse"),
+            Self::SkippedFile => write!(formatter, "named in a file that was skipped"),
+            Self::UnreadableFile => write!(formatter, "perhaps named in a file that cannot be read"),
+            Self::Limit => write!(formatter, "named in code past a limit on nesting or expansion"),
+            Self::ForeignCode => write!(formatter, "named in code of another language"),
+            Self::Resource => write!(formatter, "named in a resource file"),
+            Self::UnknownMacro(name) => write!(formatter, "given to `{name}`, a macro whose definition is not known"),
+            Self::UnresolvedBase(name) => write!(formatter, "affected by the base class `{name}`, which is not known"),
+            Self::Unresolved => write!(formatter, "perhaps used by an expression that was not resolved"),
+            Self::Template => write!(formatter, "perhaps used by an instance of a template"),
+            Self::Escapes => write!(formatter, "used in a way that is not followed"),
+            Self::Framework(name) => write!(formatter, "in the hands of a framework, through `{name}`"),
+            Self::Reflection => write!(formatter, "within reach of reflection"),
+            Self::Proxy => write!(formatter, "within reach of a dynamic proxy"),
+            Self::Serialization => write!(formatter, "used by serialization"),
+            Self::NativeCode => write!(formatter, "within reach of native code"),
+        }
+    }
+}
+
+impl Doubt {
+    /// Stands for every name.
+    pub const ANY_NAME: &str = "*";
+
+    pub fn new(name: Name, effects: Effects, cause: Cause) -> Self {
+        Self { name, effects, cause }
+    }
+
+    pub fn about_each<'a>(names: impl Iterator<Item = &'a str>, effects: Effects, cause: Cause) -> Vec<Self> {
+        let distinct: FxHashSet<&str> = names.collect();
+        let mut doubts = Vec::from_iter(distinct.into_iter().map(|name| Self::new(Name::new(name), effects, cause)));
+        doubts.sort();
+        doubts
+    }
+
+    pub(crate) fn concerns_hierarchy(&self) -> bool {
+        self.effects.intersects(Effects::EXTEND | Effects::OVERRIDE)
+    }
+
+    pub(crate) fn key(&self) -> Key {
+        Key::new(if self.concerns_hierarchy() { KeyKind::HierarchyDoubt } else { KeyKind::UseDoubt }, &self.name)
+    }
+}
+
+/// A doubt, and the file that raised it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RaisedDoubt {
+    pub doubt: Doubt,
+    pub file: File,
+}
+
+/// The doubts with one of `effects` that files have raised about `name`, outside their bodies.
+pub fn doubts_about(
+    db: &dyn Db,
+    language: Language,
+    name: Name,
+    effects: Effects,
+) -> impl Iterator<Item = RaisedDoubt> {
+    let asks_for_uses = effects.intersects(Effects::USE | Effects::REFLECT);
+    let of_hierarchy = [name.as_str(), Doubt::ANY_NAME].into_iter().flat_map(move |name| {
+        let files = db.lookup(Key::new(KeyKind::HierarchyDoubt, name)).iter();
+        files.flat_map(move |&file| named(file.hierarchy_doubts(db), name, file))
+    });
+    let of_uses = [name.as_str(), Doubt::ANY_NAME].into_iter().filter(move |_| asks_for_uses).flat_map(move |name| {
+        let files = db.lookup(Key::new(KeyKind::UseDoubt, name)).iter();
+        files.flat_map(move |&file| named(&file.content(db).use_doubts, name, file))
+    });
+    of_hierarchy
+        .chain(of_uses)
+        .filter(move |raised| raised.doubt.effects.intersects(effects) && raised.file.language(db) == language)
+}
+
+fn named<'a>(sorted: &'a [Doubt], name: &'a str, file: File) -> impl Iterator<Item = RaisedDoubt> {
+    let from = &sorted[sorted.partition_point(|doubt| doubt.name.as_str() < name)..];
+    from.iter().take_while(move |doubt| doubt.name.as_str() == name).map(move |&doubt| RaisedDoubt { doubt, file })
+}

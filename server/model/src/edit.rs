@@ -1,0 +1,45 @@
+//! Changes to the source: what the analysis asks for, and the edits in which a front end spells it.
+
+use crate::{BodyId, CallId, ClassId, Location, MethodId, VariableId};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Rewrite {
+    /// In C++ this also drops `virtual` where the compiler would warn of it.
+    MarkClassFinal(ClassId),
+    MarkMethodFinal(MethodId),
+    DropVirtual(MethodId),
+    /// Deletes a whole override family, with its out-of-line bodies and the comments attached.
+    DeleteMethods(Vec<MethodId>),
+    /// Declares a field or a local as the one class that it holds.
+    Narrow(Holder, ClassId),
+    /// Tests the receiver for each class in turn and calls its body directly, with the virtual call as the fallback.
+    Guard(CallId, Vec<(ClassId, MethodId)>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holder {
+    Variable(VariableId),
+    /// Into [`crate::Body::locals`].
+    Local(BodyId, u32),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Edit {
+    pub location: Location,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Safety {
+    /// It keeps the program's behaviour, compiles, and adds no warning.
+    Safe,
+    /// It compiles, but deserves a look.
+    Unsafe,
+}
+
+/// Edits that do not overlap, to be applied together or not at all.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Patch {
+    pub edits: Vec<Edit>,
+    pub safety: Safety,
+}

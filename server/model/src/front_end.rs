@@ -1,0 +1,119 @@
+//! What a language provides. A front end knows nothing of verdicts or rules.
+//!
+//! Every method is total: broken code, or an id that an edit has outdated, gives a smaller answer and never a panic.
+
+use std::borrow::Cow;
+
+use crate::{
+    Body, BodyId, BodyLayout, Class, ClassId, Config, Data, Db, Declaration, Doubt, File, Key, MethodId, Name, Patch,
+    Rewrite, Subclasses, Variable, VariableId, Word,
+};
+
+/// What a file gives others to read with: its macros and includes.
+#[derive(Default)]
+pub struct Scan {
+    pub directives: Data,
+    pub keys: Vec<Key>,
+}
+
+/// What a file declares, and where its bodies are.
+#[derive(Default)]
+pub struct Reading {
+    /// Becomes [`File::outline`].
+    pub outline: Data,
+    /// Becomes [`crate::Content::syntax`].
+    pub syntax: Data,
+    pub bodies: Vec<BodyLayout>,
+    /// Of other kinds than those of the [`Scan`].
+    pub keys: Vec<Key>,
+    /// The words, beyond those of its bodies, by which the file is to be found.
+    pub mentions: Vec<Word>,
+    /// All that may hide a subclass or an overrider, also in a body, and all other doubts from outside the bodies.
+    pub doubts: Vec<Doubt>,
+    /// Completes "not read in full, because ...".
+    pub problem: Option<String>,
+}
+
+pub trait FrontEnd: Send + Sync {
+    /// The paths and texts of the library files that are loaded along with the first source of the language.
+    fn builtins(&self, _config: &Config) -> Vec<(&'static str, Cow<'static, str>)> {
+        Vec::new()
+    }
+
+    /// The headers that a text names, as they are spelled between the quotes or brackets.
+    fn includes(&self, _text: &str) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The writer's first pass, which depends on no other file.
+    fn scan(&self, _config: &Config, _path: &str, _text: &str) -> Scan {
+        Scan::default()
+    }
+
+    /// The directives of `file` were `old`. Every file that mentions one of the words given back is read again.
+    fn affected_words(&self, _db: &dyn Db, _file: File, _old: &Data) -> Vec<Word> {
+        Vec::new()
+    }
+
+    /// The writer's second pass, outside any query. Every file's scan is in place. The outline and the content of
+    /// `file` are still the previous ones, so what has not changed can be taken from them.
+    fn read(&self, db: &dyn Db, file: File, text: &str) -> Reading;
+
+    /// The classes that a file's outline lists.
+    fn classes(&self, db: &dyn Db, file: File) -> Vec<ClassId>;
+
+    /// Must not depend on [`File::content`], unless the class is declared inside a body.
+    fn class<'db>(&self, db: &'db dyn Db, class: ClassId) -> &'db Class;
+
+    /// Those in the project. It is not asked of a `final` class.
+    fn subclasses(&self, db: &dyn Db, class: ClassId) -> Subclasses;
+
+    /// How many instances the project makes of a template, if that is certain.
+    fn instance_count(&self, _db: &dyn Db, _template: ClassId) -> Option<u32> {
+        None
+    }
+
+    fn class_declaration(&self, db: &dyn Db, class: ClassId) -> Option<Declaration>;
+
+    fn method_declaration(&self, db: &dyn Db, method: MethodId) -> Option<Declaration>;
+
+    fn body<'db>(&self, db: &'db dyn Db, body: BodyId) -> &'db Body;
+
+    /// False if its words alone show that a body neither uses a virtual method nor doubts one.
+    fn may_dispatch(&self, _db: &dyn Db, _body: BodyId, _layout: &BodyLayout) -> bool {
+        true
+    }
+
+    /// The bodies whose owner it is: none for a library's or an undefined one, several where `#if` chooses.
+    fn definitions(&self, db: &dyn Db, method: MethodId) -> Vec<BodyId>;
+
+    /// The fields and globals of a file.
+    fn variables(&self, db: &dyn Db, file: File) -> Vec<VariableId>;
+
+    fn variable(&self, db: &dyn Db, variable: VariableId) -> Variable;
+
+    fn variable_declaration(&self, db: &dyn Db, variable: VariableId) -> Option<Declaration>;
+
+    /// Whether the compiler has `other` before it when it compiles `file`.
+    fn sees(&self, _db: &dyn Db, _file: File, _other: File) -> bool {
+        true
+    }
+
+    /// Whether a body is emitted only where something needs it, as an inline function is.
+    fn is_inline(&self, _db: &dyn Db, _body: BodyId) -> bool {
+        false
+    }
+
+    /// The functions that a body calls, that the project declares, and that surely no compiled file defines.
+    fn undefined_callees(&self, _db: &dyn Db, _body: BodyId) -> Vec<Name> {
+        Vec::new()
+    }
+
+    /// The packages that a file imports and that are neither in the project nor on the class path.
+    fn missing_packages(&self, _db: &dyn Db, _file: File) -> Vec<Name> {
+        Vec::new()
+    }
+
+    /// `None` where a macro wrote the code, or where the result might not compile.
+    fn rewrite(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Patch>;
+}

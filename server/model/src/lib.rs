@@ -1,0 +1,31 @@
+//! The salsa inputs, and the vocabulary that both languages share: class, method, call, doubt.
+//!
+//! A [`FrontEnd`] turns text into this vocabulary and the analysis reads nothing else. This crate does no I/O.
+
+mod body;
+mod class;
+mod config;
+mod database;
+mod doubt;
+mod edit;
+mod file;
+mod front_end;
+mod guard;
+mod index;
+mod name;
+mod text;
+mod writer;
+
+pub use body::*;
+pub use class::*;
+pub use config::*;
+pub use database::*;
+pub use doubt::*;
+pub use edit::*;
+pub use file::*;
+pub use front_end::*;
+pub use guard::*;
+pub use index::{FILE_GROUPS, Key, KeyKind};
+pub use name::*;
+pub use text::*;
+pub use writer::*;

@@ -1,0 +1,1 @@
+//! The disk: files, settings, compile commands, class path and watching.
