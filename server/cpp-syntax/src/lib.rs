@@ -1,1 +1,3 @@
 //! C++ text to syntax: the preprocessor and the parser.
+
+pub mod ast;

@@ -1,0 +1,44 @@
+//! Where an outline's declarations are in the file. Each list is indexed like the outline's.
+
+use devirt_model::Span;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Positions {
+    pub classes: Vec<ClassPosition>,
+    pub functions: Vec<FunctionPosition>,
+    pub variables: Vec<VariablePosition>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Position {
+    /// The last part of the name. One that a macro's body wrote or pasted is at the macro's use.
+    pub name: Span,
+    /// From `template`, the first attribute or the first specifier, to the `;` or a function's closing brace.
+    pub whole: Span,
+    /// False where a macro made the declaration, even from a name that it was given.
+    pub is_written: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ClassPosition {
+    pub position: Position,
+    /// Where ` final` would go: past the name and its arguments. `None` in a macro's use.
+    pub final_offset: Option<u32>,
+}
+
+/// A keyword that a macro wrote has no span here, though the function has its flag.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FunctionPosition {
+    pub position: Position,
+    pub virtual_keyword: Option<Span>,
+    pub override_keyword: Option<Span>,
+    /// Where ` final` would go: past the parameters, the qualifiers, `noexcept` and a trailing return type.
+    pub final_offset: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct VariablePosition {
+    pub position: Position,
+    /// Its type's specifier, without `const`, `*` or `&`. `None` where it is shared, as in `Shape *a, *b;`.
+    pub type_span: Option<Span>,
+}
