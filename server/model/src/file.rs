@@ -21,14 +21,19 @@ pub enum FileKind {
     Foreign(Language),
     /// Configuration, such as XML or a list of services. The classes that it names are in doubt.
     Resource(Language),
+    /// A source past [`crate::MAX_FILE_BYTES`], whose text is only a list of its words. They are all in doubt.
+    Oversized(Language),
     /// A source whose text could not be had. It may name anything.
     Unreadable(Language),
 }
 
 impl FileKind {
     pub fn language(self) -> Language {
-        let (Self::Source(language) | Self::Foreign(language) | Self::Resource(language) | Self::Unreadable(language)) =
-            self;
+        let (Self::Source(language)
+        | Self::Foreign(language)
+        | Self::Resource(language)
+        | Self::Oversized(language)
+        | Self::Unreadable(language)) = self;
         language
     }
 }

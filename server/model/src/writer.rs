@@ -230,6 +230,7 @@ fn read(db: &dyn Db, Pending { file, text, .. }: &Pending) -> Reading {
             .unwrap_or_else(|panic| skipped(text, format!("devirt failed on it ({panic})"))),
         FileKind::Foreign(_) => doubting(identifiers(text), Cause::ForeignCode),
         FileKind::Resource(_) => doubting(class_names_in_resource(text), Cause::Resource),
+        FileKind::Oversized(_) => doubting(identifiers(text), Cause::SkippedFile),
         FileKind::Unreadable(_) => doubting([Doubt::ANY_NAME].into_iter(), Cause::UnreadableFile),
     };
     reading.doubts.sort();
