@@ -1,1 +1,26 @@
-//! The disk: files, settings, compile commands, class path and watching.
+//! The disk: which files make a project, its settings, what its build says, and changes to all of these.
+//!
+//! [`Project::open`] finds the root and lists the files, [`Project::load`] reads them, and [`Project::update`]
+//! follows the disk from then on. Nothing that a project names is ever run.
+
+mod class_path;
+mod compilation;
+mod disk_file;
+mod includes;
+mod kinds;
+mod listing;
+mod origin;
+mod paths;
+mod project;
+mod root;
+mod settings;
+mod survey;
+mod text;
+mod watcher;
+mod world;
+mod writing;
+
+pub use project::{Loaded, Project, Update};
+pub use settings::{HintKind, RuleLevel, SETTINGS_FILE, Settings};
+pub use watcher::{DiskChanges, Watcher};
+pub use writing::Replacement;

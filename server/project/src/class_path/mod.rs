@@ -1,0 +1,137 @@
+//! Compiled Java classes: which JDK, jars and folders a project has, and lazy reading from them.
+
+mod image;
+mod jars;
+mod jdk;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use devirt_model::ClassPath;
+
+use self::image::Image;
+use self::jars::Jars;
+use crate::listing::Listing;
+use crate::project::Setup;
+use crate::text::Stamp;
+use crate::{Settings, paths};
+
+/// Where build tools write class files, below a module's folder.
+const OUTPUT_FOLDERS: &[&str] = &["classes", "test-classes", "bin", "out", "build", "target", "main", "test"];
+
+#[derive(Default, PartialEq)]
+pub struct ClassPathPlan {
+    image: Option<PathBuf>,
+    jars: Vec<(PathBuf, Stamp)>,
+    folders: Vec<PathBuf>,
+    pub messages: Vec<String>,
+}
+
+impl ClassPathPlan {
+    pub fn find(listing: &Listing, settings: &Settings) -> Result<Self> {
+        let mut plan = Self::default();
+        match jdk::find(settings.jdk.as_deref(), &mut plan.messages)? {
+            Some(jdk::Library::Image(path)) => plan.image = Some(path),
+            Some(jdk::Library::Jar(path)) => plan.add(&path),
+            None => {}
+        }
+        settings.classpath.iter().for_each(|entry| plan.add(entry));
+        let _ = listing;
+        Ok(plan)
+    }
+
+    /// `None` for a project that has neither a JDK nor a library.
+    pub fn open(&self) -> Option<Arc<dyn ClassPath>> {
+        let is_empty = self.image.is_none() && self.jars.is_empty() && self.folders.is_empty();
+        (!is_empty).then(|| self.open_with(Vec::new()))
+    }
+
+    pub fn with_build_output(&self, setup: &Setup) -> Arc<dyn ClassPath> {
+        let class_files = setup.listing.files.iter().filter(|path| paths::extension(path) == "class");
+        let is_output = |folder: &&str| folder.is_empty() || OUTPUT_FOLDERS.contains(&paths::file_name(folder));
+        let folders = std::collections::BTreeSet::from_iter(
+            class_files.flat_map(|path| paths::ancestors(path).filter(is_output)),
+        );
+        self.open_with(folders.into_iter().map(|folder| setup.listing.root.join(folder)).collect())
+    }
+
+    pub fn depends_on(&self, path: &Path) -> bool {
+        self.jars.iter().any(|(jar, _)| jar == path)
+    }
+
+    fn open_with(&self, first_folders: Vec<PathBuf>) -> Arc<dyn ClassPath> {
+        Arc::new(Classes {
+            image: self.image.as_deref().and_then(|path| Image::open(path).ok()),
+            folders: [first_folders, self.folders.clone()].concat(),
+            jars: Jars::new(self.jars.iter().map(|(path, _)| path.clone())),
+        })
+    }
+
+    fn add(&mut self, entry: &Path) {
+        if let Some(folder) = entry.parent().filter(|folder| entry.ends_with("*") && folder.is_dir()) {
+            let is_jar = |path: &PathBuf| path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("jar"));
+            children(folder).into_iter().filter(is_jar).for_each(|jar| self.add(&jar));
+        } else if entry.is_dir() {
+            self.folders.push(entry.to_owned());
+        } else {
+            match Stamp::of(entry).and_then(|stamp| jars::check(entry).map(|()| stamp)) {
+                Ok(stamp) => self.jars.push((entry.to_owned(), stamp)),
+                Err(error) => self.messages.push(format!("{} is left off the class path: {error}", entry.display())),
+            }
+        }
+    }
+}
+
+/// Sorted, and none for a folder that cannot be listed.
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut children =
+        Vec::from_iter(std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()));
+    children.sort();
+    children
+}
+
+struct Classes {
+    image: Option<Image>,
+    folders: Vec<PathBuf>,
+    jars: Jars,
+}
+
+impl Classes {
+    fn loose_file(&self, binary_name: &str) -> Option<PathBuf> {
+        let is_plain = !binary_name.contains('.') && !binary_name.starts_with('/');
+        let mut candidates = self.folders.iter().map(|folder| folder.join(format!("{binary_name}.class")));
+        candidates.find(|path| is_plain && path.is_file())
+    }
+
+    /// As in the JVM, no library can add to a package of the JDK. So the jars are not opened for `java/lang/Shape`.
+    fn image_of(&self, binary_name: &str) -> Option<&Image> {
+        self.image.as_ref().filter(|image| image.has_package(paths::parent(binary_name)))
+    }
+}
+
+impl ClassPath for Classes {
+    fn class_file(&self, binary_name: &str) -> Option<Vec<u8>> {
+        match self.image_of(binary_name) {
+            Some(image) => image.class_file(binary_name).ok().flatten(),
+            None => match self.loose_file(binary_name) {
+                Some(path) => std::fs::read(path).ok(),
+                None => self.jars.class_file(binary_name),
+            },
+        }
+    }
+
+    fn has_class(&self, binary_name: &str) -> bool {
+        match self.image_of(binary_name) {
+            Some(image) => image.has_class(binary_name),
+            None => self.loose_file(binary_name).is_some() || self.jars.has_class(binary_name),
+        }
+    }
+
+    fn has_package(&self, package: &str) -> bool {
+        let is_class = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "class");
+        self.image.as_ref().is_some_and(|image| image.has_package(package))
+            || self.folders.iter().any(|folder| children(&folder.join(package)).iter().any(is_class))
+            || self.jars.has_package(package)
+    }
+}

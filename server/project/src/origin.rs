@@ -1,0 +1,53 @@
+//! Whose a file is, and which files are mere copies of the project's own.
+
+use devirt_model::Origin;
+use rustc_hash::FxHashSet;
+
+use crate::disk_file::Facts;
+use crate::listing::Standing;
+use crate::project::Setup;
+use crate::{kinds, paths};
+
+#[rustfmt::skip]
+const VENDOR_FOLDERS: &[&str] = &[
+    "third_party", "third-party", "thirdparty", "3rdparty", "3rd_party", "3rd-party", "vendor", "vendored", "external",
+    "externals", "extern", "deps", "_deps", "subprojects", "vcpkg_installed",
+];
+
+pub fn origin_of(setup: &Setup, path: &str, facts: &Facts) -> Origin {
+    if paths::is_outside(path) {
+        Origin::Library
+    } else if setup.rules.exclude.matches(path) {
+        Origin::Unreported
+    } else if setup.rules.include.matches(path) {
+        Origin::Project
+    } else if facts.is_generated || is_vendored(path, facts) || setup.listing.standing(path) != Standing::Own {
+        Origin::Unreported
+    } else {
+        Origin::Project
+    }
+}
+
+pub fn is_vendored(path: &str, facts: &Facts) -> bool {
+    let is_gradle_layout = |folder: &str| folder == "subprojects" && paths::extension(path) == "java";
+    source_root(path, facts)
+        .split('/')
+        .any(|folder| kinds::is_among(folder, VENDOR_FOLDERS) && !is_gradle_layout(folder))
+}
+
+/// A file's folder, less the folders of its Java package, whose names say nothing of the layout.
+pub fn source_root<'a>(path: &'a str, facts: &Facts) -> &'a str {
+    let strip = |folder: &'a str, part| (paths::file_name(folder) == part).then(|| paths::parent(folder));
+    facts.package.rsplit('.').try_fold(paths::parent(path), strip).unwrap_or(paths::parent(path))
+}
+
+/// Whether a file in a build folder is another of the same name, installed, staged or checked out again.
+/// A copy may lag behind its original, but then it keeps the folder's name too.
+pub fn is_copy((path, text): (&str, &str), (original_path, original_text): (&str, &str)) -> bool {
+    let folder_name = |path| paths::file_name(paths::parent(path));
+    let is_mostly_same = || {
+        let original: FxHashSet<&str> = original_text.lines().collect();
+        10 * text.lines().filter(|line| original.contains(line)).count() >= 8 * text.lines().count()
+    };
+    text == original_text || (folder_name(path) == folder_name(original_path) && is_mostly_same())
+}

@@ -1,0 +1,78 @@
+//! Paths as the database spells them: text with `/`, relative to the root where they are inside it.
+
+use std::path::{Component, Path, PathBuf};
+
+pub fn spell(root: &Path, path: &Path) -> String {
+    let text = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
+}
+
+/// The absolute path without symbolic links, also of a file that does not exist.
+pub fn real(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolve = |ancestor: &Path| {
+        let mut real = dunce::canonicalize(ancestor).ok()?;
+        real.extend(absolute.strip_prefix(ancestor).ok()?);
+        Some(normalized(&real))
+    };
+    absolute.ancestors().find_map(resolve).unwrap_or(absolute)
+}
+
+fn normalized(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => _ = result.pop(),
+            _ => result.push(component),
+        }
+    }
+    result
+}
+
+/// Resolves `.` and `..` without asking the disk.
+pub fn join(folder: &str, relative: &str) -> String {
+    let mut parts = Vec::from_iter(folder.split('/').filter(|_| !folder.is_empty()));
+    if relative.starts_with('/') {
+        parts = vec![""];
+    }
+    for part in relative.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn extension(path: &str) -> &str {
+    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// The folders around a path, from its own up to the root, `""`.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    let up = |path: &'_ str| !path.is_empty();
+    std::iter::successors(Some(parent(path)), move |folder| up(folder).then(|| parent(folder)))
+}
+
+/// What is left of `path` below `folder`.
+pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// Whether the last components of `path` are `suffix`.
+pub fn ends_with(path: &str, suffix: &str) -> bool {
+    path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}
+
+pub fn is_outside(path: &str) -> bool {
+    Path::new(path).has_root() || path == ".." || path.starts_with("../")
+}

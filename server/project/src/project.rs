@@ -1,0 +1,188 @@
+//! A project on disk, as the command line and the language server both see it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use devirt_model::{Change, Config, FrontEnd, Language, Origin, SourceFile};
+
+use crate::class_path::ClassPathPlan;
+use crate::compilation::CompileCommands;
+use crate::listing::Listing;
+use crate::root::Root;
+use crate::settings::PathRules;
+use crate::survey::Survey;
+use crate::{DiskChanges, Replacement, SETTINGS_FILE, Settings, Watcher, kinds, paths, writing};
+
+pub struct Project {
+    overrides: Settings,
+    setup: Setup,
+    config: Config,
+    survey: Survey,
+}
+
+/// All that is known before any source is read.
+pub(crate) struct Setup {
+    pub root: Root,
+    pub settings: Settings,
+    pub rules: PathRules,
+    pub listing: Listing,
+    pub commands: CompileCommands,
+    pub class_path: ClassPathPlan,
+}
+
+#[derive(Debug, Default)]
+pub struct Loaded {
+    pub changes: Vec<Change>,
+    /// Warnings for the user, each a whole sentence. One that still holds is not given again.
+    pub messages: Vec<String>,
+}
+
+#[derive(Debug)]
+pub enum Update {
+    /// Often none at all.
+    Files(Loaded),
+    /// The settings or the [`Config`] are out of date: open the project again, into a new database.
+    Reload,
+}
+
+impl Project {
+    /// Opens the project that holds `path`, a folder or a file. Relative paths in `overrides` start at its root.
+    pub fn open(path: &Path, overrides: Settings) -> Result<Self> {
+        let setup = Setup::read(Root::find(path)?, &overrides)?;
+        let config = Config {
+            world: setup.settings.world.unwrap_or_default(),
+            compilation: setup.commands.compilation.clone(),
+            class_path: setup.class_path.open(),
+            frameworks: setup.settings.frameworks.clone(),
+        };
+        Ok(Self { overrides, setup, config, survey: Survey::default() })
+    }
+
+    /// The root that [`Self::open`] would give, without listing any file.
+    pub fn root_of(path: &Path) -> Result<PathBuf> {
+        Ok(Root::find(path)?.folder)
+    }
+
+    /// Absolute, with no symbolic link in it.
+    pub fn root(&self) -> &Path {
+        &self.setup.root.folder
+    }
+
+    /// Those of `devirt.toml` under the overrides, with every path absolute.
+    pub fn settings(&self) -> &Settings {
+        &self.setup.settings
+    }
+
+    pub fn config(&self) -> Config {
+        self.config.clone()
+    }
+
+    /// Fails on the first rule in the settings that is not among `known`, with its place and the nearest name.
+    pub fn check_rule_names(&self, known: &[&str]) -> Result<()> {
+        self.settings().check_rule_names(self.root(), known)
+    }
+
+    /// Reads every file, on every core. `cpp` tells which headers a text includes.
+    pub fn load(&mut self, cpp: &dyn FrontEnd) -> Loaded {
+        self.survey = Survey::default();
+        self.survey.refresh(&self.setup, cpp)
+    }
+
+    /// After [`Self::load`], fails with the message for a folder without sources.
+    pub fn require_sources(&self) -> Result<()> {
+        ensure!(self.survey.has_sources(), "no C++ or Java source in {}", self.root().display());
+        Ok(())
+    }
+
+    /// What changes on disk mean. Afterwards the files are what a fresh [`Self::load`] would give.
+    ///
+    /// The changes are those of the disk, also for a file that an editor has open: see [`Self::source_file`].
+    pub fn update(&mut self, changes: &DiskChanges, cpp: &dyn FrontEnd) -> Update {
+        if let DiskChanges::Paths(changed) = changes {
+            let changed = Vec::from_iter(changed.iter().filter_map(|path| self.path_that_matters(path)));
+            if let Some(loaded) = self.survey.reread(&self.setup, &changed, cpp) {
+                return Update::Files(loaded);
+            }
+        }
+        match Setup::read(self.setup.root.clone(), &self.overrides) {
+            Ok(setup) if setup.configures_like(&self.setup) => {
+                self.setup = setup;
+                Update::Files(self.survey.refresh(&self.setup, cpp))
+            }
+            _ => Update::Reload,
+        }
+    }
+
+    /// Calls `on_change`, from a thread of its own, once the disk has settled after each burst of changes.
+    /// The paths include the evidence files of the settings. Watching ends when the result is dropped.
+    pub fn watch(&self, on_change: impl FnMut(DiskChanges) + Send + 'static) -> Result<Watcher> {
+        Watcher::start(&self.setup, on_change)
+    }
+
+    /// The file for an editor's buffer, saved or not. `None` if it is no part of the project.
+    pub fn source_file(&self, path: &Path, text: &str) -> Option<SourceFile> {
+        self.survey.source_file(&self.setup, self.database_path(path), text)
+    }
+
+    /// What undoes the edits of a buffer that is closed: the file as it was last read from disk, or its removal.
+    pub fn saved_state(&self, path: &Path) -> Change {
+        let path = self.database_path(path);
+        self.survey.source(&path).cloned().map_or(Change::Removed(path), Change::Saved)
+    }
+
+    /// How the database spells a path: relative to the root with `/` (the root itself is `""`), else absolute.
+    pub fn database_path(&self, path: &Path) -> String {
+        let real = paths::real(path);
+        self.setup.listing.linked_path(&real).unwrap_or_else(|| paths::spell(self.root(), &real))
+    }
+
+    pub fn disk_path(&self, database_path: &str) -> PathBuf {
+        self.root().join(database_path)
+    }
+
+    /// Changes only the bytes of `replacements`, all or none, provided that the file still reads as `original`.
+    /// The error says why the file was left alone.
+    pub fn write(&self, database_path: &str, original: &str, replacements: &[Replacement]) -> Result<()> {
+        let is_own = self.survey.source(database_path).is_some_and(|source| source.origin == Origin::Project);
+        ensure!(is_own, "{database_path} was left alone: it is generated, vendored, excluded or not in the project");
+        writing::replace(self.root(), &self.disk_path(database_path), original, replacements)
+            .with_context(|| format!("{database_path} was left alone"))
+    }
+
+    /// The class files that the project's build has written, with those of its class path.
+    pub fn compiled_classes(&self) -> std::sync::Arc<dyn devirt_model::ClassPath> {
+        self.setup.class_path.with_build_output(&self.setup)
+    }
+
+    fn path_that_matters(&self, changed: &Path) -> Option<String> {
+        let path = self.setup.listing.linked_path(changed).unwrap_or_else(|| paths::spell(self.root(), changed));
+        let Setup { listing, commands, class_path, .. } = &self.setup;
+        if commands.files.iter().any(|file| file == changed) || class_path.depends_on(changed) {
+            return Some(path);
+        }
+        let shapes_project = paths::file_name(&path) == SETTINGS_FILE || kinds::shapes_listing(&path);
+        let is_read = kinds::kind_of(&path).is_some() || self.survey.wants(&path);
+        let is_folder = || changed.is_dir() || changed.is_symlink() || listing.has_folder(&path);
+        (listing.covers(&path) && (shapes_project || is_read || is_folder())).then_some(path)
+    }
+}
+
+impl Setup {
+    fn read(root: Root, overrides: &Settings) -> Result<Self> {
+        let settings = Settings::read(&root.folder)?.overridden_by(overrides.clone()).anchored_at(&root.folder);
+        let rules = PathRules::new(&settings)?;
+        let listing = Listing::walk(&root)?;
+        let commands = CompileCommands::read(&listing, &settings)?;
+        let class_path = match listing.has_sources_of(Language::Java) {
+            true => ClassPathPlan::find(&listing, &settings)?,
+            false => ClassPathPlan::default(),
+        };
+        Ok(Self { root, settings, rules, listing, commands, class_path })
+    }
+
+    fn configures_like(&self, other: &Self) -> bool {
+        self.settings == other.settings
+            && self.commands.compilation == other.commands.compilation
+            && self.class_path == other.class_path
+    }
+}

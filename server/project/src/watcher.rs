@@ -1,0 +1,96 @@
+//! Watches the disk, and reports each burst of changes once.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use notify::event::{AccessKind, AccessMode};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::project::Setup;
+use crate::root::Extent;
+use crate::{listing, paths};
+
+/// A burst ends when the disk has been quiet this long, or else after the longest wait.
+const QUIET: Duration = Duration::from_millis(100);
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DiskChanges {
+    /// Files or folders that were created, changed or removed, by their real paths.
+    Paths(BTreeSet<PathBuf>),
+    /// The system lost track.
+    Unknown,
+}
+
+impl DiskChanges {
+    pub fn may_touch(&self, path: &Path) -> bool {
+        match self {
+            Self::Paths(changed) => paths::real(path).ancestors().any(|each| changed.contains(each)),
+            Self::Unknown => true,
+        }
+    }
+}
+
+pub struct Watcher {
+    _watching: RecommendedWatcher,
+}
+
+impl Watcher {
+    pub(crate) fn start(setup: &Setup, mut on_change: impl FnMut(DiskChanges) + Send + 'static) -> Result<Self> {
+        let (sender, receiver) = mpsc::channel();
+        let root = setup.root.folder.clone();
+        let on_event = move |event: notify::Result<Event>| {
+            if event.as_ref().is_ok_and(|event| !is_change(&root, event)) {
+                return;
+            }
+            let _ = sender.send(event.ok().filter(|event| !event.need_rescan()).map(|event| event.paths));
+        };
+        let mut watching = RecommendedWatcher::new(on_event, notify::Config::default().with_follow_symlinks(false))?;
+        let root = &setup.root.folder;
+        let mode =
+            if setup.root.extent == Extent::Tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        watching.watch(root, mode).with_context(|| format!("cannot watch {} for changes", root.display()))?;
+
+        // A file is watched through its folder, as tools replace it. One that does not exist yet may have no folder.
+        let settings = &setup.settings;
+        let named = settings.evidence_files().chain(&settings.baseline).chain(&setup.commands.files);
+        let linked = setup.listing.outward_links.iter().map(|(_, target)| target);
+        for path in named.chain(linked).map(|path| paths::real(path)) {
+            if path.is_dir() && !path.starts_with(root) && !root.starts_with(&path) {
+                let _ = watching.watch(&path, RecursiveMode::Recursive);
+            } else if let Some(folder) = path.parent().filter(|folder| !folder.starts_with(root)) {
+                let _ = watching.watch(folder, RecursiveMode::NonRecursive);
+            }
+        }
+        std::thread::Builder::new().name("watcher".to_owned()).spawn(move || {
+            while let Some(changes) = next_burst(&receiver) {
+                on_change(changes);
+            }
+        })?;
+        Ok(Self { _watching: watching })
+    }
+}
+
+fn is_change(root: &Path, event: &Event) -> bool {
+    let is_read = matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
+    let is_of_tool = |path: &PathBuf| {
+        paths::parent(&paths::spell(root, path)).split('/').any(listing::is_skipped_folder) && path.starts_with(root)
+    };
+    event.need_rescan() || !(is_read || event.paths.iter().all(is_of_tool))
+}
+
+/// Each message has the paths of one event, or none if events were lost.
+fn next_burst(receiver: &Receiver<Option<Vec<PathBuf>>>) -> Option<DiskChanges> {
+    let first = receiver.recv().ok()?;
+    let start = Instant::now();
+    let more = std::iter::from_fn(|| (start.elapsed() < LONGEST_WAIT).then(|| receiver.recv_timeout(QUIET).ok())?);
+    let (mut changed, mut is_whole) = (BTreeSet::new(), true);
+    for paths in std::iter::once(first).chain(more) {
+        is_whole &= paths.is_some();
+        changed.extend(paths.into_iter().flatten());
+    }
+    Some(if is_whole { DiskChanges::Paths(changed) } else { DiskChanges::Unknown })
+}
