@@ -51,7 +51,7 @@ pub trait ClassPath: Send + Sync {
     fn has_package(&self, package: &str) -> bool;
 }
 
-/// What frameworks do to the code behind the language's back. Java names are qualified; `a.b.*` names a package.
+/// What frameworks do to the code behind the language's back. Java names are qualified, and may start or end with `*`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Frameworks {
@@ -65,6 +65,16 @@ pub struct Frameworks {
     pub mocking_annotations: Vec<String>,
     /// Java methods, by simple name, that subclass the class of an argument, as `mock` does.
     pub mocking_methods: Vec<String>,
+    /// Java methods, by simple name, that do nothing to a class that they are given, as `getLogger` does.
+    pub inert_methods: Vec<String>,
+    /// Java methods, by simple name, that are called by reflection wherever they are declared, as `readResolve` is.
+    pub reflected_methods: Vec<String>,
+    /// Java types whose subtypes a framework implements or proxies, as it does a Spring Data `Repository`.
+    pub subclassed_bases: Vec<String>,
+    /// Java types whose subtypes are constructed and called by reflection, as a JUnit 3 `TestCase` is.
+    pub reflected_bases: Vec<String>,
+    /// Java imports of libraries that construct classes, fill fields and call getters and setters unasked.
+    pub binding_imports: Vec<String>,
     /// C++ macros that the project does not define, each as it would follow `#define`.
     pub macros: Vec<String>,
 }
