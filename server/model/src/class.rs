@@ -46,8 +46,10 @@ pub struct Class {
     pub is_abstract: bool,
     /// A C++ template or a class inside one, standing for all its instances. Not a Java generic.
     pub is_template: bool,
+    /// In a C++ anonymous namespace, so that the compiler itself knows all its uses.
+    pub has_internal_linkage: bool,
     pub has_fields: bool,
-    /// Those that it declares, virtual or not.
+    /// Those that it declares, virtual or not, and an implicit destructor that overrides a virtual one.
     pub methods: Vec<Method>,
     /// Inherited methods that override others only from this class on: `class B extends A implements I {}`.
     pub adoptions: Vec<Adoption>,
