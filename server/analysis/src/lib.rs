@@ -1,1 +1,58 @@
-//! The model to answers: hierarchy, instantiation, flow and rules.
+//! The model to answers: hierarchy, instantiation, flow, rules and their fixes.
+//!
+//! Nothing here sees a syntax tree or the disk, and each algorithm serves both languages. The command line and the
+//! language server both ask an [`Analysis`].
+
+mod actions;
+mod comments;
+mod doubts;
+mod explain;
+mod finding;
+mod fix;
+mod flow;
+mod hierarchy;
+mod instantiation;
+mod mentions;
+mod notices;
+mod overview;
+mod rules;
+mod site;
+mod speculation;
+mod usage;
+mod verdict;
+mod wording;
+mod world;
+
+pub use actions::{Action, ActionKind};
+use devirt_model::{Db, File, Origin};
+pub use explain::{Explanation, Line, Section};
+pub use finding::{Finding, Fix, Level, Related};
+pub use fix::{FixRound, apply_edits};
+pub use overview::{ClassOverview, MethodOverview};
+pub use rules::{Example, RULES, Rule, RuleSet};
+pub use site::{Depth, Instruction, Site};
+pub use usage::prepare;
+pub use verdict::{Answer, Proof, Verdict};
+pub use wording::{counted, short_name};
+
+/// What the answers depend on besides the sources.
+#[derive(Clone, Default)]
+pub struct Context {
+    pub rules: RuleSet,
+}
+
+/// The questions that can be asked of a project. Any of them unwinds with [`salsa::Cancelled`] on a write.
+#[derive(Clone, Copy)]
+pub struct Analysis<'a> {
+    pub db: &'a dyn Db,
+    pub context: &'a Context,
+}
+
+/// The files that get sites and findings, in the order of their paths.
+pub fn reported_files(db: &dyn Db) -> impl Iterator<Item = File> {
+    db.files().filter(move |file| is_reported(db, *file))
+}
+
+fn is_reported(db: &dyn Db, file: File) -> bool {
+    file.is_source(db) && file.origin(db) == Origin::Project
+}

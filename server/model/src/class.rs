@@ -198,7 +198,7 @@ impl ClassId {
         self.front_end(db).class(db, self)
     }
 
-    pub fn methods(self, db: &dyn Db) -> impl Iterator<Item = (MethodId, &Method)> {
+    pub fn methods(self, db: &dyn Db) -> impl Iterator<Item = (MethodId, &Method)> + Clone {
         (0..).map(move |index| MethodId { class: self, index }).zip(&self.get(db).methods)
     }
 
@@ -224,10 +224,7 @@ impl MethodId {
     }
 
     pub fn qualified_name(self, db: &dyn Db) -> String {
-        let separator = match self.class.language(db) {
-            Language::Cpp => "::",
-            Language::Java => ".",
-        };
+        let separator = self.class.language(db).scope_separator();
         format!("{}{separator}{}", self.class.get(db).qualified_name, self.get(db).name)
     }
 }

@@ -12,6 +12,16 @@ pub enum Language {
     Java,
 }
 
+impl Language {
+    /// What stands between a class's name and its member's.
+    pub fn scope_separator(self) -> &'static str {
+        match self {
+            Self::Cpp => "::",
+            Self::Java => ".",
+        }
+    }
+}
+
 /// How a file's text is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FileKind {

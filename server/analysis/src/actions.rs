@@ -1,0 +1,111 @@
+//! What the editor offers at a place. Only the actions for a finding depend on the whole project.
+
+use devirt_model::{Callee, ClassId, ClassKind, Db, File, Location, MethodId, Patch, Rewrite, Safety};
+
+use crate::comments::silencing_edit;
+use crate::hierarchy::dispatch_of;
+use crate::rules::{final_class, final_method};
+use crate::verdict::guard_limit;
+use crate::wording::{class_text, listed};
+use crate::{Analysis, Depth, Finding, Fix, Site, Verdict, world};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Action {
+    pub kind: ActionKind,
+    /// Names from the source stand between backticks.
+    pub title: String,
+    pub patch: Patch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ActionKind {
+    Fix,
+    Silence,
+    MarkFinal,
+    Guard,
+}
+
+const BREAKS_OUTSIDERS: &str = " (breaks any subclass outside this project)";
+
+impl Analysis<'_> {
+    /// For the classes, methods and calls whose names overlap the range.
+    pub fn actions(&self, range: Location) -> Vec<Action> {
+        let (db, file) = (self.db, range.file);
+        let is_in_range = |name: Location| name.span.overlaps(range.span);
+        let mut actions = Vec::new();
+        for class in db.front_end(file.language(db)).classes(db, file) {
+            let Some(declaration) = class.declaration(db).filter(|each| is_in_range(each.whole)) else { continue };
+            if is_in_range(declaration.name) {
+                actions.extend(mark_class_final(db, file, class));
+            }
+            let methods = class.methods(db).map(|(method, _)| method);
+            let in_range = methods.filter(|method| method.declaration(db).is_some_and(|each| is_in_range(each.name)));
+            actions.extend(in_range.filter_map(|method| mark_method_final(db, file, method)));
+        }
+        for site in self.sites_within(range, Depth::Full).iter().filter(|site| site.answer.verdict != Verdict::Direct) {
+            let by_class = site.receiver.and_then(|class| mark_class_final(db, file, class));
+            actions.extend(by_class.or_else(|| mark_method_final(db, file, site.method?)));
+            actions.extend(self.guard(site));
+        }
+        let mut titles = rustc_hash::FxHashSet::default();
+        actions.retain(|action| titles.insert(action.title.clone()));
+        actions
+    }
+
+    /// Its fix, if it can be written, and a comment that silences it.
+    pub fn actions_for(&self, finding: &Finding) -> Vec<Action> {
+        let fix = finding.fix.as_ref().and_then(|fix| action(self.db, finding.location.file, ActionKind::Fix, fix));
+        let patch = Patch { edits: vec![silencing_edit(self.db, finding)], safety: Safety::Safe };
+        let silence = Action { kind: ActionKind::Silence, title: format!("Allow {} here", finding.rule.name), patch };
+        fix.into_iter().chain([silence]).collect()
+    }
+
+    fn guard(&self, site: &Site) -> Option<Action> {
+        let (db, file) = (self.db, site.location.file);
+        let Callee::Virtual(call) = &site.call.get(db).callee else { return None };
+        let has_few_targets = matches!(site.answer.verdict, Verdict::Monomorphic | Verdict::Polymorphic);
+        let cases = has_few_targets.then(|| site.answer.receivers.to_vec())?;
+        let can_be_named = |&(class, _): &(ClassId, MethodId)| {
+            let class = class.get(db);
+            matches!(class.kind, ClassKind::Class | ClassKind::Record | ClassKind::Enum) && !class.is_template
+        };
+        let is_pointless = matches!(cases[..], [(only, _)] if call.receivers.contains(&only));
+        if site.is_expanded || is_pointless || cases.len() > guard_limit(file.language(db)) as usize {
+            return None;
+        }
+        cases.iter().all(can_be_named).then_some(())?;
+        let title = format!("Add a fast path for {}", listed(cases.iter().map(|(class, _)| class_text(db, *class))));
+        action(
+            db,
+            file,
+            ActionKind::Guard,
+            &Fix { title, rewrite: Rewrite::Guard(site.call, cases), safety: Safety::Safe },
+        )
+    }
+}
+
+fn mark_class_final(db: &dyn Db, file: File, class: ClassId) -> Option<Action> {
+    if class.is_library(db) || final_class::hindrance(db, class).is_some() {
+        return None;
+    }
+    let fix = final_class::fix(db, class);
+    let fix = if world::is_extensible(db, class) { at_the_users_risk(fix) } else { fix };
+    action(db, file, ActionKind::MarkFinal, &fix)
+}
+
+fn mark_method_final(db: &dyn Db, file: File, method: MethodId) -> Option<Action> {
+    if method.class.is_library(db) || !final_method::is_eligible(db, method) {
+        return None;
+    }
+    let fix = final_method::is_never_overridden(db, method).then(|| final_method::fix(db, method))?;
+    let fix = if dispatch_of(db, method).extensible.is_some() { at_the_users_risk(fix) } else { fix };
+    action(db, file, ActionKind::MarkFinal, &fix)
+}
+
+fn at_the_users_risk(fix: Fix) -> Fix {
+    Fix { title: fix.title + BREAKS_OUTSIDERS, safety: Safety::Unsafe, ..fix }
+}
+
+fn action(db: &dyn Db, file: File, kind: ActionKind, fix: &Fix) -> Option<Action> {
+    Some(Action { kind, title: fix.title.clone(), patch: fix.patch(db, file)? })
+}

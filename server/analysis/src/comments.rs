@@ -1,0 +1,66 @@
+//! Comments that speak to devirt, such as `// devirt: allow(final-class)`.
+//!
+//! One that follows code applies to its own line. One that stands alone applies to the next line of code.
+
+use devirt_model::{Db, Edit, File, Location, Span};
+use memchr::memmem;
+
+use crate::Finding;
+
+const MARKER: &str = "devirt:";
+
+pub(crate) struct Comments(Vec<Directive>);
+
+struct Directive {
+    /// Counted from 1, like [`Location::line`].
+    line: u32,
+    verb: String,
+    arguments: Vec<String>,
+}
+
+impl Comments {
+    pub(crate) fn of(db: &dyn Db, file: File) -> Self {
+        let text = file.text(db);
+        Self(memmem::find_iter(text.as_bytes(), MARKER).filter_map(|at| directive(db, file, at as u32)).collect())
+    }
+
+    /// The arguments of each `devirt: verb(...)` that applies to the line.
+    pub(crate) fn arguments(&self, line: u32, verb: &str) -> impl Iterator<Item = &str> {
+        let here = self.0.iter().filter(move |directive| directive.line == line && directive.verb == verb);
+        here.flat_map(|directive| &directive.arguments).map(String::as_str)
+    }
+
+    pub(crate) fn allows(&self, db: &dyn Db, finding: &Finding) -> bool {
+        !self.0.is_empty() && self.arguments(finding.location.line(db), "allow").any(|name| name == finding.rule.name)
+    }
+}
+
+fn directive(db: &dyn Db, file: File, at: u32) -> Option<Directive> {
+    let (text, lines) = (file.text(db), file.lines(db));
+    let own = lines.line_of(at);
+    let span = lines.span_of(own);
+    let before = text[span.start as usize..at as usize].trim_end();
+    let code = before.strip_suffix("//").or(before.strip_suffix("/*"))?;
+    let (verb, rest) = text[at as usize + MARKER.len()..span.end as usize].split_once('(')?;
+    let arguments = rest.split_once(')')?.0.split(',').map(|each| each.trim().to_owned()).collect();
+    let is_code = |line: &u32| !is_preamble(text[lines.span_of(*line).range()].trim());
+    let line = if code.trim().is_empty() { (own + 1..lines.count()).find(is_code)? } else { own };
+    Some(Directive { line: line + 1, verb: verb.trim().to_owned(), arguments })
+}
+
+/// A comment, or an annotation on a line of its own.
+fn is_preamble(line: &str) -> bool {
+    let is_annotation = line.starts_with('@') && (line.ends_with(')') || !line.contains(' '));
+    line.is_empty() || is_annotation || ["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start))
+}
+
+/// Adds a line above the finding that silences it.
+pub(crate) fn silencing_edit(db: &dyn Db, finding: &Finding) -> Edit {
+    let file = finding.location.file;
+    let span = file.lines(db).span_of(finding.location.line(db) - 1);
+    let line = &file.text(db)[span.range()];
+    let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+    let line_end = if file.text(db).contains("\r\n") { "\r\n" } else { "\n" };
+    let text = format!("{indent}// {MARKER} allow({}){line_end}", finding.rule.name);
+    Edit { location: Location { file, span: Span::empty(span.start) }, text }
+}

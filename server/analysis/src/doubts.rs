@@ -1,0 +1,106 @@
+//! Asks the model's doubts whether anything stands against a claim.
+
+use devirt_model::{
+    Cause, ClassId, Db, Doubt, Effects, File, Language, Location, MethodId, Name, RaisedDoubt, Span, Visibility,
+    doubts_about, identifiers,
+};
+
+use crate::hierarchy::{children, cone};
+use crate::wording::class_text;
+
+/// Why a claim cannot be made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle {
+    /// With the file that raised it, unless a library did.
+    Doubt(Doubt, Option<File>),
+    /// The class has subclasses in a library or in the runtime.
+    Library(ClassId),
+}
+
+impl From<RaisedDoubt> for Obstacle {
+    fn from(raised: RaisedDoubt) -> Self {
+        Self::Doubt(raised.doubt, Some(raised.file))
+    }
+}
+
+impl Obstacle {
+    pub(crate) fn text(self, db: &dyn Db) -> String {
+        match self {
+            Self::Doubt(doubt, _) if &*doubt.name == Doubt::ANY_NAME => format!("any name is {}", doubt.cause),
+            Self::Doubt(doubt, _) => format!("`{}` is {}", doubt.name, doubt.cause),
+            Self::Library(class) => format!("{} has subclasses outside the project", class_text(db, class)),
+        }
+    }
+
+    /// A doubt has no position, so this is where its file first names it.
+    pub(crate) fn location(self, db: &dyn Db) -> Option<Location> {
+        let Self::Doubt(doubt, Some(file)) = self else { return None };
+        let text = file.text(db);
+        let find = |name: Name| identifiers(text).find(|word| *word == &*name);
+        let cause = match doubt.cause {
+            Cause::UnknownMacro(name) | Cause::UnresolvedBase(name) | Cause::Framework(name) => find(name),
+            _ => None,
+        };
+        let span = cause.or_else(|| find(doubt.name)).map_or(Span::default(), |word| {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            Span::from(start..start + word.len())
+        });
+        Some(Location { file, span })
+    }
+}
+
+pub(crate) fn about_name(db: &dyn Db, language: Language, name: Name, effects: Effects) -> Option<Obstacle> {
+    doubts_about(db, language, name, effects).next().map(Obstacle::from)
+}
+
+pub(crate) fn about_class(db: &dyn Db, id: ClassId, effects: Effects) -> Option<Obstacle> {
+    let class = id.get(db);
+    let can_name_it = |raised: &RaisedDoubt| {
+        class.visibility > Visibility::File || Some(raised.file) == id.file(db) || !obeys_scope(raised.doubt.cause)
+    };
+    among(&class.doubts, effects, id.file(db)).or_else(|| {
+        let mut by_name = doubts_about(db, id.language(db), class.name, effects).filter(|_| !class.name.is_empty());
+        by_name.find(can_name_it).map(Obstacle::from)
+    })
+}
+
+/// Why `class` may have more direct subclasses than the hierarchy shows.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn about_subclasses(db: &dyn Db, class: ClassId) -> Option<Obstacle> {
+    if class.get(db).is_final {
+        return None;
+    }
+    let listed = children(db, class).doubts.iter().find(|raised| raised.doubt.effects.contains(Effects::EXTEND));
+    listed.map(|raised| Obstacle::from(*raised)).or_else(|| about_class(db, class, Effects::EXTEND))
+}
+
+/// Whether the members of `class` can be reached without their names, through it or through a subclass.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn is_reflected(db: &dyn Db, class: ClassId) -> bool {
+    cone(db, class).iter().any(|&each| about_class(db, each, Effects::REFLECT).is_some())
+}
+
+/// The doubts of bodies are not among these.
+pub(crate) fn about_method(db: &dyn Db, id: MethodId, effects: Effects) -> Option<Obstacle> {
+    let method = id.get(db);
+    among(&method.doubts, effects, id.class.file(db)).or_else(|| {
+        let is_private_to_file = id.class.get(db).visibility == Visibility::File && method.overrides.is_empty();
+        let can_name_it = |raised: &RaisedDoubt| !(is_private_to_file && &*raised.doubt.name == Doubt::ANY_NAME);
+        doubts_about(db, id.class.language(db), method.name, effects).find(can_name_it).map(Obstacle::from)
+    })
+}
+
+/// A doubt of the analysis's own, about what `class` runs for `method`.
+pub(crate) fn raised_at(db: &dyn Db, class: ClassId, method: MethodId, cause: Cause) -> Obstacle {
+    Obstacle::Doubt(Doubt::new(method.get(db).name, Effects::OVERRIDE, cause), class.file(db))
+}
+
+fn among(doubts: &[Doubt], effects: Effects, file: Option<File>) -> Option<Obstacle> {
+    doubts.iter().find(|doubt| doubt.effects.intersects(effects)).map(|doubt| Obstacle::Doubt(*doubt, file))
+}
+
+/// Code that we failed to read is still bound by the language's scopes; reflection and templates are not.
+fn obeys_scope(cause: Cause) -> bool {
+    use Cause::{BrokenCode, ForeignCode, Limit, SkippedFile, UnknownMacro, UnreadableFile};
+    matches!(cause, BrokenCode | SkippedFile | UnreadableFile | Limit | ForeignCode | UnknownMacro(_))
+}

@@ -1,0 +1,123 @@
+//! Explains a call: its targets, the proof, and the hierarchy below its receiver.
+
+use devirt_model::{Callee, ClassId, Db, VirtualCall};
+
+use super::{Explanation, Line, Section, forecast, tree};
+use crate::flow::{self, Origin, Step};
+use crate::hierarchy::{Slot, dispatch, is_abstract};
+use crate::instantiation::may_be_constructed;
+use crate::verdict::by_hierarchy;
+use crate::wording::{class_text, counted, listed, method_text};
+use crate::{Proof, Site, Verdict};
+
+const MAX_TARGETS: usize = 12;
+const MAX_ORIGINS: usize = 4;
+
+pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
+    let location = site.location;
+    let Callee::Virtual(call) = &site.call.get(db).callee else {
+        let lines = vec![Line::new(
+            "the receiver's type or the overload was not resolved, so nothing is claimed of any method of this name",
+        )];
+        let title = format!("`{}` is unknown", site.name);
+        return Explanation { location, title, sections: vec![Section { heading: "Why", lines }] };
+    };
+    let slot = Slot::of_call(db, call);
+    let answer = &site.answer;
+    let known = if answer.verdict.is_complete() { "target" } else { "known target" };
+    let count = counted(answer.target_count as usize, known);
+    let title = format!("{} is {}: {count}", method_text(db, call.method), answer.verdict.name());
+    let mut sections = vec![targets(db, site), Section { heading: "Why", lines: proof(db, site, call, slot) }];
+    if answer.verdict != Verdict::Direct && !slot.root(db).is_library(db) {
+        sections.push(tree(db, slot.root(db), |class| remark(db, site, class)));
+    }
+    sections.push(forecast::of(db, site, slot));
+    Explanation { location, title, sections }
+}
+
+fn targets(db: &dyn Db, site: &Site) -> Section {
+    let targets = &site.answer.targets;
+    let line = |&target| Line::at(method_text(db, target), target.declaration(db).map(|each| each.name));
+    let mut lines: Vec<Line> = targets.iter().take(MAX_TARGETS).map(line).collect();
+    if targets.len() > MAX_TARGETS {
+        lines.push(Line::new(format!("and {} more", targets.len() - MAX_TARGETS)));
+    }
+    Section { heading: "Targets", lines }
+}
+
+fn proof(db: &dyn Db, site: &Site, call: &VirtualCall, slot: Slot) -> Vec<Line> {
+    let answer = &site.answer;
+    let receiver = class_text(db, slot.root(db));
+    if let Some(obstacle) = answer.obstacle {
+        return vec![Line::at(format!("the targets cannot be listed: {}", obstacle.text(db)), obstacle.location(db))];
+    }
+    let mut lines = match answer.proof {
+        _ if answer.targets.is_empty() => {
+            vec![Line::new(format!("no class of the project below {receiver} has a body for it"))]
+        }
+        Proof::Language if call.is_exact => vec![Line::new(format!("language: the object is exactly a {receiver}"))],
+        Proof::Language if call.method.get(db).is_final => vec![Line::new("language: the method is `final`")],
+        Proof::Language => vec![Line::new(format!("language: {receiver} is `final`"))],
+        Proof::Hierarchy => {
+            let classes = counted(answer.class_count(), "class");
+            vec![Line::new(format!("hierarchy: {classes} at or below {receiver} can receive the call"))]
+        }
+        Proof::Instantiation => {
+            let all = by_hierarchy(db, slot).receivers.iter().map(|(class, _)| *class);
+            let dormant = all.filter(|&class| !may_be_constructed(db, class)).map(|class| class_text(db, class));
+            vec![Line::new(format!("instantiation: nothing constructs {}", listed(dormant.take(MAX_TARGETS))))]
+        }
+        Proof::Flow => chains(db, site, slot),
+    };
+    if !answer.is_closed {
+        let class = dispatch(db, slot).extensible.unwrap_or(slot.root(db));
+        let text = format!("this is a bet: code outside the project can derive from {}", class_text(db, class));
+        lines.push(Line::at(text, class.declaration(db).map(|each| each.name)));
+    }
+    lines
+}
+
+/// For each class that arrives, its way from the construction to the call.
+fn chains(db: &dyn Db, site: &Site, slot: Slot) -> Vec<Line> {
+    let Some(trace) = flow::trace_receiver(db, site.call, slot) else { return Vec::new() };
+    let arrives = |origin: Origin| !matches!(origin, Origin::Exact(class) if !flow::can_receive(db, slot, class));
+    let mut lines = Vec::new();
+    for &(origin, link) in trace.origins.iter().filter(|(origin, _)| arrives(*origin)).take(MAX_ORIGINS) {
+        lines.push(Line::new(match origin {
+            Origin::Exact(class) => format!("flow: an object of {} arrives", class_text(db, class)),
+            Origin::Within(class) => format!("flow: an object declared as {} arrives", class_text(db, class)),
+        }));
+        lines.extend(trace.steps(link).filter_map(|step| step_line(db, step)).map(|line| Line { depth: 1, ..line }));
+    }
+    lines
+}
+
+fn step_line(db: &dyn Db, step: Step) -> Option<Line> {
+    let at_call =
+        |verb: &str, call: devirt_model::CallId| (format!("{verb} `{}`", call.get(db).name), call.location(db));
+    let (text, location) = match step {
+        Step::Assigned(body, index) => {
+            let local = Some(&body.get(db).locals[index as usize]).filter(|local| !local.name.is_empty())?;
+            (format!("assigned to `{}`", local.name), body.locate(db, local.span))
+        }
+        Step::Stored(body, index) => {
+            let store = body.get(db).stores[index as usize];
+            let variable = db.front_end(body.file(db).language(db)).variable(db, store.variable);
+            (format!("stored in `{}`", variable.name), body.locate(db, store.span))
+        }
+        Step::Passed(call) => at_call("passed to", call),
+        Step::Received(call) => at_call("is the receiver of", call),
+        Step::Returned(call) => at_call("returned by", call),
+    };
+    Some(Line::at(text, Some(location)))
+}
+
+fn remark(db: &dyn Db, site: &Site, class: ClassId) -> Option<String> {
+    match site.answer.receivers.iter().find(|(receiver, _)| *receiver == class) {
+        Some((_, body)) if body.class == class => Some("runs its own".to_owned()),
+        Some((_, body)) => Some(format!("runs {}", method_text(db, *body))),
+        None if is_abstract(db, class) => Some("abstract".to_owned()),
+        None if site.answer.proof == Proof::Flow => Some("never arrives here".to_owned()),
+        None => (site.answer.proof == Proof::Instantiation).then(|| "never constructed".to_owned()),
+    }
+}

@@ -1,0 +1,66 @@
+//! Explains whether a class or a virtual method can be final.
+
+use devirt_model::{ClassId, Db, Effects, Location, MethodId};
+
+use super::{Explanation, Line, Section, tree};
+use crate::doubts::{self, Obstacle};
+use crate::hierarchy::{cone, dispatch_of};
+use crate::rules::final_class::{Hindrance, hindrance};
+use crate::wording::{class_text, counted, method_text};
+use crate::world;
+
+pub(super) fn of_class(db: &dyn Db, class: ClassId, location: Location) -> Explanation {
+    let subclasses = cone(db, class).len() - 1;
+    let (state, lines) = match hindrance(db, class) {
+        Some(Hindrance::IsFinal) => ("is final", vec![]),
+        Some(Hindrance::HasSubclasses) => {
+            ("cannot be final", vec![Line::new(format!("it has {}", counted(subclasses, "subclass")))])
+        }
+        Some(Hindrance::IsAbstract) => ("cannot be final", vec![Line::new("it is abstract")]),
+        Some(Hindrance::CannotSayIt) => ("cannot be marked final", vec![Line::new("the language has no place for it")]),
+        Some(Hindrance::Doubt(obstacle)) => ("may have a subclass", vec![doubt_line(db, obstacle)]),
+        None if world::is_open(db, class) => ("has no subclass here, but is open", vec![open_line(db, class)]),
+        None => ("can be final", vec![Line::new("it has no subclass, and no outside code can name it")]),
+    };
+    let mut sections = vec![Section { heading: "Why", lines }];
+    if subclasses > 0 {
+        sections.push(tree(db, class, |_| None));
+    }
+    Explanation { location, title: format!("{} {state}", class_text(db, class)), sections }
+}
+
+pub(super) fn of_method(db: &dyn Db, method: MethodId, location: Location) -> Explanation {
+    let dispatch = dispatch_of(db, method);
+    let overrides: Vec<MethodId> = dispatch.methods().filter(|each| *each != method).collect();
+    let state = match overrides.len() {
+        _ if method.get(db).is_final => "is final".to_owned(),
+        0 if dispatch.obstacle.is_some() => "may have an override".to_owned(),
+        0 => "has no override".to_owned(),
+        count => format!("has {}", counted(count, "override")),
+    };
+    let overridden = method.get(db).overrides.iter().map(|&other| {
+        Line::at(format!("it overrides {}", method_text(db, other)), other.declaration(db).map(|each| each.name))
+    });
+    let doubt = dispatch.obstacle.or_else(|| doubts::about_method(db, method, Effects::CALL));
+    let mut lines: Vec<Line> = overridden.chain(doubt.map(|obstacle| doubt_line(db, obstacle))).collect();
+    lines.extend(dispatch.extensible.map(|class| open_line(db, class)));
+    let mut sections = vec![Section { heading: "Facts", lines }];
+    if !overrides.is_empty() {
+        let overrides_it = |class| overrides.iter().any(|each| each.class == class).then(|| "overrides it".to_owned());
+        sections.push(tree(db, method.class, overrides_it));
+    }
+    Explanation { location, title: format!("{} {state}", method_text(db, method)), sections }
+}
+
+fn doubt_line(db: &dyn Db, obstacle: Obstacle) -> Line {
+    Line::at(obstacle.text(db), obstacle.location(db))
+}
+
+fn open_line(db: &dyn Db, class: ClassId) -> Line {
+    let name = class_text(db, class);
+    Line::new(if world::is_open_by_default(db, class) {
+        format!("{name} counts as API, as the project's layout does not tell; `--world closed` says otherwise")
+    } else {
+        format!("{name} is API, so code outside the project may derive from it")
+    })
+}

@@ -1,0 +1,87 @@
+//! A finding, as every output format and the editor get it.
+
+use devirt_model::{Db, File, Location, MethodId, Origin, Patch, Rewrite, Safety};
+use serde::Serialize;
+
+use crate::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    Hint,
+    Info,
+    Warning,
+    Error,
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        ["hint", "info", "warning", "error"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    /// Of the name.
+    pub location: Location,
+    /// What it is about, by qualified name, which holds when lines move.
+    pub subject: String,
+    /// One line. Names from the source stand between backticks.
+    pub message: String,
+    pub notes: Vec<String>,
+    /// The calls that gain or the overrides that would go, in the order of their places. At most [`MAX_RELATED`].
+    pub related: Vec<Related>,
+    /// How many calls the advice makes direct.
+    pub calls: usize,
+    /// The methods that would go, and their lines.
+    pub dead_methods: Vec<MethodId>,
+    pub dead_lines: u32,
+    pub fix: Option<Fix>,
+}
+
+pub(crate) const MAX_RELATED: usize = 50;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Related {
+    pub location: Location,
+    pub message: String,
+}
+
+/// The edits are worked out only when asked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    pub rewrite: Rewrite,
+    /// No patch for it is graded safer than this.
+    pub safety: Safety,
+}
+
+impl Finding {
+    pub(crate) fn new(rule: &'static Rule, location: Location, subject: String, message: String) -> Self {
+        let (notes, related, dead_methods) = (Vec::new(), Vec::new(), Vec::new());
+        Self { rule, location, subject, message, notes, related, calls: 0, dead_methods, dead_lines: 0, fix: None }
+    }
+
+    pub(crate) fn with_related(mut self, db: &dyn Db, related: impl IntoIterator<Item = Related>) -> Self {
+        self.related.extend(related);
+        self.related.sort_by_key(|each| each.location.sort_key(db));
+        self.related.truncate(MAX_RELATED);
+        self
+    }
+
+    /// Sorts the most useful advice first: by level, then by what it gains, then by place.
+    pub fn rank<'db>(&self, db: &'db dyn Db) -> impl Ord + use<'db> {
+        (std::cmp::Reverse((self.rule.level, self.calls, self.dead_lines)), self.location.sort_key(db), self.rule.name)
+    }
+}
+
+impl Fix {
+    /// `None` where it cannot be written, or would touch a file that is not the project's own.
+    pub fn patch(&self, db: &dyn Db, file: File) -> Option<Patch> {
+        let mut patch = db.front_end(file.language(db)).rewrite(db, &self.rewrite)?;
+        patch.safety = patch.safety.max(self.safety);
+        let is_ours = patch.edits.iter().all(|edit| edit.location.file.origin(db) == Origin::Project);
+        (is_ours && !patch.edits.is_empty()).then_some(patch)
+    }
+}

@@ -1,0 +1,88 @@
+//! Picks the fixes that can be applied together.
+//!
+//! Two fixes that are each right can be wrong together: `final` on a method that the other makes plain, or two that
+//! each drop a class's last `virtual` but one. So a round touches a class in one way only, and the caller analyses
+//! again until a round is empty.
+
+use std::collections::BTreeMap;
+
+use devirt_model::{ClassId, Db, Edit, File, Language, Rewrite, Safety, Span};
+use rustc_hash::FxHashMap;
+
+use crate::{Finding, RULES};
+
+#[derive(Default)]
+pub struct FixRound {
+    /// By file, in the order of the paths and of the text.
+    pub edits: Vec<(File, Vec<Edit>)>,
+    /// The findings that it fixes, as indexes, each with the files that it edits.
+    pub fixed: Vec<(usize, Vec<File>)>,
+    /// How many findings have a fix that is less safe than allowed.
+    pub withheld: usize,
+}
+
+impl FixRound {
+    /// Uses no fix that edits a file which `may_edit` refuses.
+    pub fn plan(db: &dyn Db, findings: &[Finding], allowed: Safety, may_edit: impl Fn(File) -> bool) -> Self {
+        let mut order: Vec<usize> = (0..findings.len()).collect();
+        order.sort_by_key(|&index| RULES.iter().position(|rule| *rule == findings[index].rule));
+        let mut round = Self::default();
+        let mut claims: FxHashMap<ClassId, &str> = FxHashMap::default();
+        let mut taken: FxHashMap<File, BTreeMap<Span, Edit>> = FxHashMap::default();
+        for index in order {
+            let finding = &findings[index];
+            let Some(fix) = &finding.fix else { continue };
+            let classes = classes_of(&fix.rewrite);
+            let can_share = |rule: &&str| *rule == finding.rule.name && is_independent(db, finding, &fix.rewrite);
+            if !classes.iter().all(|class| claims.get(class).is_none_or(can_share)) {
+                continue;
+            }
+            let Some(patch) = fix.patch(db, finding.location.file) else { continue };
+            if patch.safety > allowed {
+                round.withheld += 1;
+            } else if patch.edits.iter().all(|edit| may_edit(edit.location.file) && is_free(&taken, edit)) {
+                claims.extend(classes.into_iter().map(|class| (class, finding.rule.name)));
+                round.fixed.push((index, patch.edits.iter().map(|edit| edit.location.file).collect()));
+                for edit in patch.edits {
+                    let edits = taken.entry(edit.location.file).or_default();
+                    edits.entry(edit.location.span).and_modify(|other| other.text += &edit.text).or_insert(edit);
+                }
+            }
+        }
+        round.edits = taken.into_iter().map(|(file, edits)| (file, edits.into_values().collect())).collect();
+        round.edits.sort_by_key(|(file, _)| file.path(db));
+        round
+    }
+}
+
+/// The edits must be in the order of the text.
+pub fn apply_edits(text: &str, edits: &[Edit]) -> String {
+    let (mut result, mut copied) = (String::with_capacity(text.len()), 0);
+    for edit in edits {
+        let range = edit.location.span.range();
+        result.extend([&text[copied..range.start], &edit.text]);
+        copied = range.end;
+    }
+    result + &text[copied..]
+}
+
+fn classes_of(rewrite: &Rewrite) -> Vec<ClassId> {
+    match rewrite {
+        Rewrite::MarkClassFinal(class) => vec![*class],
+        Rewrite::MarkMethodFinal(method) | Rewrite::DropVirtual(method) => vec![method.class],
+        Rewrite::DeleteMethods(methods) => methods.iter().map(|method| method.class).collect(),
+        Rewrite::Narrow(..) | Rewrite::Guard(..) => Vec::new(),
+    }
+}
+
+/// Whether others of its kind in the same class cannot change what it should do.
+fn is_independent(db: &dyn Db, finding: &Finding, rewrite: &Rewrite) -> bool {
+    matches!(rewrite, Rewrite::MarkMethodFinal(_)) || finding.location.file.language(db) == Language::Java
+}
+
+fn is_free(taken: &FxHashMap<File, BTreeMap<Span, Edit>>, edit: &Edit) -> bool {
+    let span = edit.location.span;
+    let nearest =
+        taken.get(&edit.location.file).and_then(|edits| edits.range(..=Span::new(span.end, u32::MAX)).next_back());
+    nearest.is_none_or(|(other, _)| !other.overlaps(span))
+}

@@ -1,0 +1,60 @@
+//! Type flow: which objects can arrive at a receiver, traced backwards on demand.
+//!
+//! Each question has a search and a budget of its own, over memoised edges, so no answer depends on what was asked
+//! before. Wherever the trail is lost, the declared class stands for all that could come from there.
+
+mod edges;
+mod search;
+
+use devirt_model::{BodyId, CallId, ClassId, Db, Holder, Value};
+use rustc_hash::FxHashSet;
+pub(crate) use search::{Origin, Step, Trace};
+
+use crate::hierarchy::{Slot, may_derive};
+use crate::verdict::{Answer, Proof, Reach, by_instantiation, on_exact_class};
+
+/// `None` where flow says no more than the receiver's type does.
+pub(crate) fn answer(db: &dyn Db, call: CallId, slot: Slot) -> Option<Answer> {
+    answer_from(db, slot, &trace_receiver(db, call, slot)?)
+}
+
+pub(crate) fn trace_receiver(db: &dyn Db, call: CallId, slot: Slot) -> Option<Trace> {
+    search::trace(db, Some(call.body), call.get(db).receiver, slot.root(db))
+}
+
+/// The class of every object that a field or a local ever holds, if they are all of one.
+pub(crate) fn only_class(db: &dyn Db, holder: Holder, declared: ClassId) -> Option<ClassId> {
+    let (body, value): (Option<BodyId>, _) = match holder {
+        Holder::Variable(variable) => (None, Value::Variable(variable)),
+        Holder::Local(body, index) => (Some(body), Value::Local(index)),
+    };
+    match search::trace(db, body, value, declared)?.origins[..] {
+        [(Origin::Exact(class), _)] => Some(class),
+        _ => None,
+    }
+}
+
+fn answer_from(db: &dyn Db, slot: Slot, trace: &Trace) -> Option<Answer> {
+    let mut reach = Reach { receivers: Vec::new(), is_closed: true, obstacle: None };
+    for &(origin, _) in &trace.origins {
+        let part = match origin {
+            Origin::Exact(class) if !can_receive(db, slot, class) => continue,
+            Origin::Exact(class) => on_exact_class(db, slot.within(db, class)),
+            Origin::Within(class) => by_instantiation(db, slot.within(db, class)),
+        };
+        if !part.verdict.is_complete() {
+            return None;
+        }
+        reach.receivers.extend(part.receivers.iter());
+        reach.is_closed &= part.is_closed;
+    }
+    let mut seen = FxHashSet::default();
+    reach.receivers.retain(|receiver| seen.insert(*receiver));
+    let answer = Answer::new(db, slot, Proof::Flow, reach);
+    answer.verdict.is_complete().then_some(answer)
+}
+
+/// Other objects fail a cast on the way.
+pub(crate) fn can_receive(db: &dyn Db, slot: Slot, class: ClassId) -> bool {
+    slot.receivers(db).iter().all(|&receiver| may_derive(db, class, receiver))
+}

@@ -1,0 +1,80 @@
+//! Rapid type analysis: a closed class that nothing constructs receives no call.
+
+use devirt_model::{
+    Body, Callee, ClassId, ClassKind, Db, Effects, Key, KeyKind, Language, MethodId, MethodKind, Name, Value,
+};
+
+use crate::hierarchy::{Slots, closure};
+use crate::mentions::{Scope, bodies_naming};
+use crate::{doubts, world};
+
+/// False only where no object of just this class can exist.
+pub(crate) fn may_be_constructed(db: &dyn Db, class: ClassId) -> bool {
+    world::is_open(db, class) || may_be_constructed_by_project(db, class)
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn may_be_constructed_by_project(db: &dyn Db, id: ClassId) -> bool {
+    let class = id.get(db);
+    let is_named_to_construct = matches!(class.kind, ClassKind::Class | ClassKind::Record) && !class.name.is_empty();
+    if !is_named_to_construct || class.is_template || has_alias(db, id) {
+        return true;
+    }
+    if doubts::about_class(db, id, Effects::CONSTRUCT).is_some() {
+        return true;
+    }
+    let constructs = |body: &Body| {
+        body.constructed.contains(&id)
+            || body.doubts.iter().any(|doubt| doubt.name == class.name && doubt.effects.contains(Effects::CONSTRUCT))
+            || body.calls.iter().any(|call| call.name == class.name && call.callee == Callee::Unknown)
+    };
+    let bodies = bodies_naming(db, class.name, Scope::Project(id.language(db)));
+    bodies.is_none_or(|bodies| bodies.iter().any(|body| constructs(body.get(db))))
+}
+
+/// With `using Default = Circle;` a body can construct a `Circle` and not name it.
+pub(crate) fn has_alias(db: &dyn Db, class: ClassId) -> bool {
+    !db.lookup(Key::new(KeyKind::Aliases, &class.get(db).name)).is_empty()
+}
+
+/// While a C++ base is built or destroyed the object is of that class, even if it is abstract or never constructed:
+/// `Base() { init(); }` with `void init() { hook(); }` runs `Base::hook`.
+pub(crate) fn may_receive_under_construction(db: &dyn Db, class: ClassId, name: Name) -> bool {
+    class.language(db) == Language::Cpp
+        && calls_under_construction(db, class).as_ref().is_none_or(|all| all.contains(&name))
+}
+
+/// The virtual methods that constructors and the destructor reach on `this`. `None` if they let `this` go.
+#[salsa::tracked]
+fn calls_under_construction(db: &dyn Db, class: ClassId) -> Option<Vec<Name>> {
+    let is_special = |kind| matches!(kind, MethodKind::Constructor | MethodKind::Destructor);
+    let (mut names, mut escapes) = (Vec::new(), false);
+    for (start, _) in class.methods(db).filter(|(_, method)| is_special(method.kind)) {
+        closure(start, |method| {
+            let mut callees: Vec<MethodId> = Vec::new();
+            for body in class.front_end(db).definitions(db, method).into_iter().map(|body| body.get(db)) {
+                escapes |= lets_this_go(body);
+                for call in body.calls.iter().filter(|call| call.receiver == Value::This) {
+                    match &call.callee {
+                        Callee::Virtual(callee) => {
+                            names.extend((!callee.is_exact).then_some(call.name));
+                            callees.extend(Slots::new(db, callee.method).in_class(class).methods);
+                        }
+                        Callee::Method(callee) if !is_special(callee.get(db).kind) => callees.push(*callee),
+                        Callee::Method(_) | Callee::Function(_) => {}
+                        Callee::Unknown => escapes = true,
+                    }
+                }
+            }
+            callees
+        });
+    }
+    (!escapes).then_some(names)
+}
+
+fn lets_this_go(body: &Body) -> bool {
+    body.calls.iter().any(|call| call.arguments.contains(&Value::This))
+        || body.locals.iter().any(|local| local.sources.contains(&Value::This))
+        || body.stores.iter().any(|store| store.value == Value::This)
+        || body.returns.contains(&Value::This)
+}

@@ -1,0 +1,46 @@
+//! What the user is told once about the whole project: whatever costs claims, and how to mend it.
+
+use std::collections::BTreeSet;
+
+use devirt_model::{Db, File, Surface};
+
+use crate::wording::counted;
+use crate::{Analysis, reported_files, world};
+
+impl Analysis<'_> {
+    /// They need no body to be read.
+    pub fn notices(&self) -> Vec<String> {
+        let db = self.db;
+        let problems = db.files().filter_map(|file| {
+            let problem = file.content(db).problem.as_ref()?;
+            Some(format!("{} was not read in full, because {problem}; the names in it are in doubt", file.path(db)))
+        });
+        problems.chain(missing_packages(db)).chain(undecided_world(db)).collect()
+    }
+}
+
+fn missing_packages(db: &dyn Db) -> Option<String> {
+    const MAX_NAMED: usize = 10;
+    let of_file = |file: File| db.front_end(file.language(db)).missing_packages(db, file);
+    let packages: BTreeSet<_> = reported_files(db).flat_map(of_file).collect();
+    let named: Vec<&str> = packages.iter().take(MAX_NAMED).map(|package| package.as_str()).collect();
+    let rest = if packages.len() > MAX_NAMED { ", …" } else { "" };
+    (!packages.is_empty()).then(|| {
+        format!(
+            "no claim is made that depends on {} missing from the class path ({}{rest}); add the jars with --classpath",
+            counted(packages.len(), "package"),
+            named.join(", "),
+        )
+    })
+}
+
+fn undecided_world(db: &dyn Db) -> Option<String> {
+    let is_undecided = |file: &File| file.surface(db) == Surface::Undecided;
+    let mut classes =
+        reported_files(db).filter(is_undecided).flat_map(|file| db.front_end(file.language(db)).classes(db, file));
+    classes.any(|class| world::is_open_by_default(db, class)).then(|| {
+        "cannot tell whether other code uses this project, so its visible classes count as API and get no advice; \
+         if none does, pass --world closed or set world = \"closed\" in devirt.toml"
+            .to_owned()
+    })
+}

@@ -1,0 +1,63 @@
+//! What there is to say of a class or a virtual method at a glance: for code lenses and the report.
+
+use devirt_model::{CallId, ClassId, Declaration, File, MethodId};
+
+use crate::hierarchy::{children, cone, dispatch_of};
+use crate::usage::Usage;
+use crate::{Analysis, world};
+
+pub struct ClassOverview<'a> {
+    /// Those that derive from it directly.
+    pub children: &'a [ClassId],
+    /// Those at any depth.
+    pub subclasses: &'a [ClassId],
+    /// Outside code can name it.
+    pub is_open: bool,
+}
+
+pub struct MethodOverview {
+    pub overrides: Vec<MethodId>,
+}
+
+impl<'a> Analysis<'a> {
+    /// The classes written in a file that have or inherit a virtual method.
+    pub fn polymorphic_classes(&self, file: File) -> Vec<(ClassId, Declaration)> {
+        let db = self.db;
+        let has_virtual = |class: &ClassId| class.get(db).methods.iter().any(|method| method.is_virtual);
+        let classes = db.front_end(file.language(db)).classes(db, file).into_iter();
+        let polymorphic = classes.filter(|&class| crate::hierarchy::ancestry(db, class).iter().any(has_virtual));
+        polymorphic.filter_map(|class| Some((class, written_in(file, class.declaration(db))?))).collect()
+    }
+
+    /// The virtual methods written in a file.
+    pub fn virtual_methods(&self, file: File) -> Vec<(MethodId, Declaration)> {
+        let db = self.db;
+        let methods = db.front_end(file.language(db)).classes(db, file).into_iter().flat_map(|class| class.methods(db));
+        let virtuals = methods.filter(|(_, method)| method.is_virtual);
+        virtuals.filter_map(|(id, _)| Some((id, written_in(file, id.declaration(db))?))).collect()
+    }
+
+    pub fn class_overview(&self, class: ClassId) -> ClassOverview<'a> {
+        let db = self.db;
+        let (children, subclasses) = (&children(db, class).classes, &cone(db, class)[1..]);
+        ClassOverview { children, subclasses, is_open: world::is_open(db, class) }
+    }
+
+    pub fn method_overview(&self, method: MethodId) -> MethodOverview {
+        MethodOverview { overrides: dispatch_of(self.db, method).methods().filter(|each| *each != method).collect() }
+    }
+
+    /// The calls on a receiver of this class that are not direct. It needs the whole project: see [`crate::prepare`].
+    pub fn virtual_calls_on(&self, class: ClassId) -> Vec<CallId> {
+        Usage::of(self.db).virtual_calls_on(class)
+    }
+
+    /// The calls of this declaration that are not direct. It needs the whole project too.
+    pub fn virtual_calls_of(&self, method: MethodId) -> Vec<CallId> {
+        Usage::of(self.db).virtual_calls_of(method)
+    }
+}
+
+pub(crate) fn written_in(file: File, declaration: Option<Declaration>) -> Option<Declaration> {
+    declaration.filter(|declaration| declaration.is_written && declaration.name.file == file)
+}

@@ -1,0 +1,76 @@
+//! A method that no subclass overrides, and whose calls `final` would make direct.
+
+use devirt_model::{ClassKind, Db, MethodId, MethodKind, Rewrite, Safety};
+
+use super::{Checked, Example, Rule, with_gaining_calls};
+use crate::hierarchy::{children, dispatch_of};
+use crate::wording::{counted, method_text};
+use crate::{Finding, Fix, Level, world};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "final-method",
+    level: Level::Hint,
+    is_on_by_default: true,
+    summary: "A method's class has subclasses, none overrides it, and `final` would make a call direct.",
+    explanation: "The class cannot be `final`, but this method can. As with `final-class`, that lets a C++ compiler \
+call and inline it directly, and in Java it states what HotSpot already assumes.
+
+The fix adds `final`, in C++ in the place of `override`.",
+    example: Example {
+        file_name: "shapes.cpp",
+        text: "struct Shape { virtual double area() const = 0; };
+struct Rectangle : Shape {
+  double area() const override { return 4; }  //? has final-method
+};
+struct Square : Rectangle {};
+double twice(const Rectangle& rectangle) { return 2 * rectangle.area(); }
+int main() { return twice(Square{}) > 0; }
+",
+    },
+    check,
+};
+
+fn check(checked: &Checked<'_>) -> Vec<Finding> {
+    checked.virtual_methods().filter_map(|(method, _)| finding(checked, method)).collect()
+}
+
+fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
+    let db = checked.db;
+    if !is_eligible(db, method) || method.class.get(db).is_template || world::has_open_subclass(db, method.class) {
+        return None;
+    }
+    let calls = checked.usage().virtual_calls_of(method);
+    if calls.is_empty() || !is_never_overridden(db, method) {
+        return None;
+    }
+    let location = checked.written(method.declaration(db))?.name;
+    let message = format!(
+        "no subclass overrides {}; marking it `final` makes {} direct",
+        method_text(db, method),
+        counted(calls.len(), "call")
+    );
+    let finding = Finding::new(&RULE, location, method.qualified_name(db), message);
+    Some(with_gaining_calls(db, Finding { fix: Some(fix(db, method)), ..finding }, &calls))
+}
+
+/// Whether the language lets it say `final`, and its class cannot say it instead.
+pub(crate) fn is_eligible(db: &dyn Db, id: MethodId) -> bool {
+    let method = id.get(db);
+    method.is_virtual
+        && !method.is_final
+        && !method.is_abstract
+        && method.kind != MethodKind::Destructor
+        && matches!(id.class.get(db).kind, ClassKind::Class | ClassKind::Enum)
+        && !children(db, id.class).classes.is_empty()
+}
+
+/// In the project, and beyond doubt.
+pub(crate) fn is_never_overridden(db: &dyn Db, method: MethodId) -> bool {
+    let dispatch = dispatch_of(db, method);
+    dispatch.obstacle.is_none() && dispatch.receivers.iter().all(|receiver| receiver.body == method)
+}
+
+pub(crate) fn fix(db: &dyn Db, method: MethodId) -> Fix {
+    let title = format!("Mark {} final", method_text(db, method));
+    Fix { title, rewrite: Rewrite::MarkMethodFinal(method), safety: Safety::Safe }
+}

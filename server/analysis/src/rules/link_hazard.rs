@@ -1,0 +1,100 @@
+//! A C++ override that nothing would emit but for speculation, and that needs a function which is defined nowhere.
+
+use devirt_model::{BodyId, CallId, Callee, Db, MethodId, Name};
+
+use super::{Checked, Example, Rule};
+use crate::hierarchy::{Slot, closure, cone};
+use crate::instantiation::may_be_constructed_by_project;
+use crate::speculation::{is_guarded, visible_bodies};
+use crate::wording::{class_text, listed, method_text};
+use crate::{Finding, Level, Related};
+
+pub(crate) static RULE: Rule = Rule {
+    name: "link-hazard",
+    level: Level::Warning,
+    is_on_by_default: true,
+    summary: "GCC's speculation would pull in a body that needs a function which no file defines.",
+    explanation: "An inline override of a class that nothing constructs is never emitted, so it may call a function \
+that is defined nowhere, and the program still links. At `-O2` GCC 16 guards and inlines up to three bodies that it \
+sees for a virtual call, constructed or not, and then the link fails.
+
+The function must be declared by the project and defined by none of its files or, given compile commands, by none \
+that is compiled. Define the function, compile the class out, or pass `--param=max-devirt-targets=1`.",
+    example: Example {
+        file_name: "hazard.cpp",
+        text: "void fancy_backend();
+struct Plain { virtual void draw() {} };
+struct Fancy : Plain {
+  void draw() override { fancy_backend(); }  //? has link-hazard
+};
+void render(Plain* plain) { plain->draw(); }
+int main() {}
+",
+    },
+    check,
+};
+
+fn check(checked: &Checked<'_>) -> Vec<Finding> {
+    if !checked.is_cpp() {
+        return Vec::new();
+    }
+    checked.virtual_methods().filter_map(|(method, _)| finding(checked, method)).collect()
+}
+
+fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
+    let (db, class) = (checked.db, method.class);
+    let front_end = class.front_end(db);
+    let [body] = front_end.definitions(db, method)[..] else { return None };
+    if !front_end.is_inline(db, body) || cone(db, class).iter().any(|&each| may_be_constructed_by_project(db, each)) {
+        return None;
+    }
+    let undefined = undefined_functions(db, body);
+    if undefined.is_empty() || has_emitted_vtable(db, method) {
+        return None;
+    }
+    let declarations = closure(method, |each| each.get(db).overrides.iter().copied());
+    let calls = declarations.into_iter().flat_map(|each| checked.usage().virtual_calls_of(each));
+    let guesses: Vec<CallId> = calls.filter(|&call| guesses_at(db, call, method)).collect();
+    guesses.first()?;
+    let location = checked.written(method.declaration(db))?.name;
+    let message = format!(
+        "GCC 16 inlines {} on a guess, though nothing constructs {}, and then fails to link {}",
+        method_text(db, method),
+        class_text(db, class),
+        listed(undefined.iter().map(|name| format!("`{name}`")))
+    );
+    let mut finding = Finding::new(&RULE, location, method.qualified_name(db), message);
+    finding.notes.push("define it, compile the class out, or pass `--param=max-devirt-targets=1`".to_owned());
+    let related = |call: &CallId| Related { location: call.location(db), message: "GCC guesses here".to_owned() };
+    Some(finding.with_related(db, guesses.iter().map(related)))
+}
+
+/// What the body needs, itself or through the inline functions that come in with it.
+fn undefined_functions(db: &dyn Db, body: BodyId) -> Vec<Name> {
+    let front_end = db.front_end(body.file(db).language(db));
+    let inlined = closure(body, |each| {
+        let callees = each.get(db).calls.iter().flat_map(|call| match &call.callee {
+            Callee::Function(bodies) => bodies.to_vec(),
+            Callee::Method(method) => front_end.definitions(db, *method),
+            Callee::Virtual(_) | Callee::Unknown => Vec::new(),
+        });
+        callees.filter(|&callee| front_end.is_inline(db, callee)).collect::<Vec<_>>()
+    });
+    let mut names: Vec<Name> = inlined.into_iter().flat_map(|each| front_end.undefined_callees(db, each)).collect();
+    names.sort();
+    names.dedup();
+    names
+}
+
+/// A virtual that is defined out of line brings the vtable with it, so then every compiler needs the body.
+fn has_emitted_vtable(db: &dyn Db, method: MethodId) -> bool {
+    let front_end = method.class.front_end(db);
+    let virtuals = method.class.methods(db).filter(|(_, each)| each.is_virtual);
+    virtuals.flat_map(|(each, _)| front_end.definitions(db, each)).any(|body| !front_end.is_inline(db, body))
+}
+
+fn guesses_at(db: &dyn Db, call: CallId, method: MethodId) -> bool {
+    let Callee::Virtual(callee) = &call.get(db).callee else { return false };
+    let bodies = visible_bodies(db, call.body.file(db), Slot::of_call(db, callee));
+    is_guarded(&bodies) && bodies.contains(&method)
+}

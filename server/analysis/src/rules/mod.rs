@@ -1,0 +1,166 @@
+//! The rules. Each is one file, which declares its name, its manual entry and its example beside its check.
+
+pub(crate) mod final_class;
+pub(crate) mod final_method;
+mod link_hazard;
+mod narrow_type;
+mod needless_virtual;
+pub(crate) mod unused_virtual;
+mod variant_candidate;
+
+use std::cell::OnceCell;
+use std::fmt;
+
+use devirt_model::{CallId, ClassId, Db, Declaration, File, Language, Method, MethodId};
+
+use crate::comments::Comments;
+use crate::overview::written_in;
+use crate::usage::Usage;
+use crate::{Analysis, Finding, Level, Related, is_reported};
+
+/// Where the fixes of two rules meet in one class, the earlier rule's goes first.
+pub static RULES: &[&Rule] = &[
+    &unused_virtual::RULE,
+    &final_class::RULE,
+    &needless_virtual::RULE,
+    &final_method::RULE,
+    &narrow_type::RULE,
+    &link_hazard::RULE,
+    &variant_candidate::RULE,
+];
+
+pub struct Rule {
+    pub name: &'static str,
+    pub level: Level,
+    pub is_on_by_default: bool,
+    /// One sentence.
+    pub summary: &'static str,
+    /// Markdown.
+    pub explanation: &'static str,
+    pub example: Example,
+    check: fn(&Checked<'_>) -> Vec<Finding>,
+}
+
+/// A whole program, marked as in the Markdown cases.
+pub struct Example {
+    pub file_name: &'static str,
+    pub text: &'static str,
+}
+
+impl Rule {
+    pub fn named(name: &str) -> Option<&'static Rule> {
+        RULES.iter().copied().find(|rule| rule.name == name)
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.name)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RuleSet(Vec<&'static Rule>);
+
+impl Default for RuleSet {
+    fn default() -> Self {
+        Self(RULES.iter().copied().filter(|rule| rule.is_on_by_default).collect())
+    }
+}
+
+impl RuleSet {
+    /// A name is a rule's, `all` or `default`. Selecting nothing selects the default.
+    pub fn new(select: &[String], ignore: &[String]) -> Result<Self, String> {
+        let expand = |names: &[String]| -> Result<Vec<&'static Rule>, String> {
+            Ok(names.iter().map(|name| Self::expand(name)).collect::<Result<Vec<_>, _>>()?.concat())
+        };
+        let selected = if select.is_empty() { Self::default().0 } else { expand(select)? };
+        let ignored = expand(ignore)?;
+        Ok(Self(RULES.iter().copied().filter(|rule| selected.contains(rule) && !ignored.contains(rule)).collect()))
+    }
+
+    fn expand(name: &str) -> Result<Vec<&'static Rule>, String> {
+        match name {
+            "all" => Ok(RULES.to_vec()),
+            "default" => Ok(Self::default().0),
+            _ => Rule::named(name).map(|rule| vec![rule]).ok_or_else(|| {
+                let names: Vec<_> = RULES.iter().map(|rule| rule.name).collect();
+                format!("there is no rule `{name}`; choose from all, default, {}", names.join(", "))
+            }),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &'static Rule> {
+        self.0.iter().copied()
+    }
+}
+
+impl Analysis<'_> {
+    /// In the order of the text. They depend on the whole project: see [`crate::prepare`].
+    pub fn findings(&self, file: File) -> Vec<Finding> {
+        if !is_reported(self.db, file) {
+            return Vec::new();
+        }
+        let checked = Checked::new(*self, file);
+        let mut findings: Vec<Finding> = self.context.rules.iter().flat_map(|rule| (rule.check)(&checked)).collect();
+        findings.retain(|finding| !checked.comments().allows(self.db, finding));
+        findings.sort_by_key(|finding| (finding.location.span, finding.rule.name));
+        findings
+    }
+}
+
+/// The file that the rules are checking, with what several of them need.
+pub(crate) struct Checked<'a> {
+    pub(crate) db: &'a dyn Db,
+    pub(crate) file: File,
+    pub(crate) classes: Vec<ClassId>,
+    usage: OnceCell<Usage<'a>>,
+    comments: OnceCell<Comments>,
+}
+
+impl<'a> Checked<'a> {
+    fn new(Analysis { db, .. }: Analysis<'a>, file: File) -> Self {
+        let classes = db.front_end(file.language(db)).classes(db, file);
+        Self { db, file, classes, usage: OnceCell::new(), comments: OnceCell::new() }
+    }
+
+    pub(crate) fn usage(&self) -> &Usage<'a> {
+        self.usage.get_or_init(|| Usage::of(self.db))
+    }
+
+    pub(crate) fn comments(&self) -> &Comments {
+        self.comments.get_or_init(|| Comments::of(self.db, self.file))
+    }
+
+    pub(crate) fn is_cpp(&self) -> bool {
+        self.file.language(self.db) == Language::Cpp
+    }
+
+    pub(crate) fn virtual_methods(&self) -> impl Iterator<Item = (MethodId, &'a Method)> {
+        self.classes.iter().flat_map(|class| class.methods(self.db)).filter(|(_, method)| method.is_virtual)
+    }
+
+    /// The declaration, if it is written out in this file.
+    pub(crate) fn written(&self, declaration: Option<Declaration>) -> Option<Declaration> {
+        written_in(self.file, declaration)
+    }
+}
+
+/// Adds to a finding the calls that its advice makes direct.
+fn with_gaining_calls(db: &dyn Db, mut finding: Finding, calls: &[CallId]) -> Finding {
+    finding.calls = calls.len();
+    if finding.location.file.language(db) == Language::Java {
+        let note = "HotSpot inlines these calls anyway while no subclass is loaded; `final` states the intent, and \
+                    spares the deoptimization that a subclass would cause";
+        finding.notes.push(note.to_owned());
+    }
+    let related =
+        |call: &CallId| Related { location: call.location(db), message: "this call becomes direct".to_owned() };
+    finding.with_related(db, calls.iter().map(related))
+}

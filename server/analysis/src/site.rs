@@ -1,0 +1,128 @@
+//! Sites: the calls that the language dispatches, each with its answer.
+
+use devirt_model::{
+    BodyId, Call, CallForm, CallId, Callee, ClassId, ClassKind, Db, File, Key, KeyKind, Language, Location, MethodId,
+    Name, Span,
+};
+
+use crate::Analysis;
+use crate::hierarchy::is_top;
+use crate::usage::dispatching_bodies;
+use crate::verdict::{Answer, by_all_means, by_declarations};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    pub call: CallId,
+    pub name: Name,
+    /// Of the name.
+    pub location: Location,
+    /// Just past the call, where its hint goes.
+    pub end: u32,
+    /// A macro's body wrote the call, so its location is the macro's use.
+    pub is_expanded: bool,
+    /// The declaration that the compiler picks, and the receiver's static class. `None` if the verdict is `Unknown`.
+    pub method: Option<MethodId>,
+    pub receiver: Option<ClassId>,
+    /// Java only.
+    pub instruction: Option<Instruction>,
+    pub answer: Answer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Instruction {
+    InvokeVirtual,
+    InvokeInterface,
+}
+
+/// How far the analysis goes. Both give true answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// The language and the hierarchy, which hardly need a body from another file.
+    Declarations,
+    /// Instantiation and flow too.
+    Full,
+}
+
+impl Analysis<'_> {
+    /// In the order of the text.
+    pub fn sites(&self, file: File) -> Vec<Site> {
+        self.sites_within(Location { file, span: Span::new(0, u32::MAX) }, Depth::Full)
+    }
+
+    /// Those whose text, from the name to the end, overlaps the range. No other body of the file is parsed.
+    pub fn sites_within(&self, range: Location, depth: Depth) -> Vec<Site> {
+        let db = self.db;
+        let mut sites = Vec::new();
+        for &body in dispatching_bodies(db, range.file) {
+            let Some(layout) = body.layout(db).filter(|layout| layout.span.overlaps(range.span)) else { continue };
+            let answers = match depth {
+                Depth::Declarations => declared_answers(db, body),
+                Depth::Full => full_answers(db, body),
+            };
+            let calls = &body.get(db).calls;
+            let all = answers.iter().map(|(index, answer)| {
+                site(db, CallId { body, index: *index }, &calls[*index as usize], layout.span.start, answer)
+            });
+            sites.extend(all.filter(|site| Span::new(site.location.span.start, site.end).overlaps(range.span)));
+        }
+        sites.sort_by_key(|site| (site.location.span, site.name));
+        sites
+    }
+
+    /// The site whose name the offset touches.
+    pub fn site_at(&self, file: File, offset: u32) -> Option<Site> {
+        let sites = self.sites_within(Location { file, span: Span::empty(offset) }, Depth::Full);
+        sites.into_iter().filter(|site| site.location.span.touches(offset)).min_by_key(|site| site.is_expanded)
+    }
+}
+
+fn site(db: &dyn Db, id: CallId, call: &Call, origin: u32, answer: &Answer) -> Site {
+    let file = id.body.file(db);
+    let (method, receiver) = match &call.callee {
+        Callee::Virtual(callee) => (Some(callee.method), callee.receivers.first().copied()),
+        _ => (None, None),
+    };
+    let span = call.span.shifted(origin);
+    Site {
+        call: id,
+        name: call.name,
+        location: Location { file, span },
+        end: call.end.wrapping_add(origin).max(span.end),
+        is_expanded: call.form == CallForm::Expanded,
+        method,
+        receiver,
+        instruction: method.zip(receiver).and_then(|(method, receiver)| instruction(db, method, receiver)),
+        answer: answer.clone(),
+    }
+}
+
+fn instruction(db: &dyn Db, method: MethodId, receiver: ClassId) -> Option<Instruction> {
+    let is_interface = |class: ClassId| matches!(class.get(db).kind, ClassKind::Interface | ClassKind::Annotation);
+    let is_through_interface = is_interface(receiver) && !is_top(db, method.class);
+    let instruction = if is_through_interface { Instruction::InvokeInterface } else { Instruction::InvokeVirtual };
+    (receiver.language(db) == Language::Java).then_some(instruction)
+}
+
+#[salsa::tracked(returns(deref))]
+fn declared_answers(db: &dyn Db, body: BodyId) -> Vec<(u32, Answer)> {
+    let answer = |call: &Call| match &call.callee {
+        Callee::Virtual(callee) => by_declarations(db, callee).clone(),
+        _ => Answer::unknown(),
+    };
+    site_calls(db, body).map(|(index, call)| (index, answer(call))).collect()
+}
+
+#[salsa::tracked(returns(deref))]
+fn full_answers(db: &dyn Db, body: BodyId) -> Vec<(u32, Answer)> {
+    site_calls(db, body).map(|(index, _)| (index, by_all_means(db, CallId { body, index }))).collect()
+}
+
+fn site_calls(db: &dyn Db, body: BodyId) -> impl Iterator<Item = (u32, &Call)> {
+    (0..).zip(&body.get(db).calls).filter(move |(_, call)| match call.callee {
+        _ if call.form == CallForm::Implicit => false,
+        Callee::Virtual(_) => true,
+        Callee::Unknown => !db.lookup(Key::new(KeyKind::Virtual, &call.name)).is_empty(),
+        Callee::Method(_) | Callee::Function(_) => false,
+    })
+}
