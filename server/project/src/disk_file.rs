@@ -121,7 +121,7 @@ fn has_main(text: &str) -> bool {
         NAMES.contains(&&text[before.len()..end])
             && TYPES.contains(&line.rsplit(|next| !is_identifier_char(next)).next().unwrap_or(line))
             && !(line.starts_with(['*', '#']) || line.contains("//") || line.contains("/*"))
-            && line.matches('"').count() % 2 == 0
+            && line.matches('"').count().is_multiple_of(2)
     };
     memmem::find_iter(text.as_bytes(), b"ain").any(|at| is_main(at + 3))
 }

@@ -19,16 +19,20 @@ const SKIPPED_FOLDERS: &[&str] = &[
     ".gradle", ".history", ".idea", ".m2", ".metadata", ".pc", ".tox", ".venv", ".vs", ".vscode",
 ];
 
+/// A symbolic link to a file or a folder that is listed under its real path: the link, then that path.
+type Alias = (String, String);
+
+/// A link that was followed out of the root, then its real path.
+type OutwardLink = (String, PathBuf);
+
 pub struct Listing {
     pub root: PathBuf,
     extent: Extent,
     /// Sorted.
     pub files: Vec<String>,
-    /// Symbolic links to files and folders that are listed under their real paths: the link, then that path.
-    pub aliases: Vec<(String, String)>,
-    /// Links that were followed out of the root: the link, then its real path.
-    pub outward_links: Vec<(String, PathBuf)>,
-    pub build_folders: FxHashSet<String>,
+    pub aliases: Vec<Alias>,
+    pub outward_links: Vec<OutwardLink>,
+    build_folders: FxHashSet<String>,
     /// The folders that could not be listed, and why.
     pub failures: Vec<(String, String)>,
     /// Submodules and other checkouts below the root.
@@ -200,9 +204,9 @@ impl Found {
     }
 
     /// Each real file is listed once, so a loop of links ends.
-    fn follow_links(&mut self, root: &Root) -> (Vec<(String, String)>, Vec<(String, PathBuf)>) {
+    fn follow_links(&mut self, root: &Root) -> (Vec<Alias>, Vec<OutwardLink>) {
         let mut aliases = Vec::new();
-        let mut outward: Vec<(String, PathBuf)> = Vec::new();
+        let mut outward: Vec<OutwardLink> = Vec::new();
         while !self.links.is_empty() {
             let mut links = std::mem::take(&mut self.links);
             links.sort();

@@ -1,8 +1,11 @@
 //! Compiled Java classes: which JDK, jars and folders a project has, and lazy reading from them.
 
+mod dependencies;
 mod image;
 mod jars;
 mod jdk;
+mod maven;
+mod repository;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +15,8 @@ use devirt_model::ClassPath;
 
 use self::image::Image;
 use self::jars::Jars;
-use crate::listing::Listing;
+use self::repository::Repositories;
+use crate::listing::{Listing, Standing};
 use crate::project::Setup;
 use crate::text::Stamp;
 use crate::{Settings, paths};
@@ -37,7 +41,10 @@ impl ClassPathPlan {
             None => {}
         }
         settings.classpath.iter().for_each(|entry| plan.add(entry));
-        let _ = listing;
+        dependencies::jars(listing, &Repositories::of_user()).iter().for_each(|jar| plan.add(jar));
+        let bundled =
+            listing.files.iter().filter(|path| is_bundled_jar(path) && listing.standing(path) != Standing::Built);
+        bundled.for_each(|jar| plan.add(&listing.root.join(jar)));
         Ok(plan)
     }
 
@@ -81,6 +88,12 @@ impl ClassPathPlan {
             }
         }
     }
+}
+
+/// Projects built with Ant, or by hand, keep their libraries beside the sources.
+pub fn is_bundled_jar(path: &str) -> bool {
+    let is_for_libraries = |folder| matches!(folder, "lib" | "libs");
+    path.ends_with(".jar") && paths::parent(path).split('/').any(is_for_libraries) && !path.contains("resources/")
 }
 
 /// Sorted, and none for a folder that cannot be listed.

@@ -1,0 +1,117 @@
+//! What Gradle's scripts and version catalogs say, by their usual spellings in Groovy and Kotlin.
+
+use rustc_hash::FxHashMap;
+
+use super::BuildFile;
+use crate::paths;
+
+/// `group:artifact:version`, of which the last may be empty.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Declared {
+    pub group: String,
+    pub artifact: String,
+    pub version: String,
+    /// A list of versions for others: a platform or a bill of materials.
+    pub is_platform: bool,
+}
+
+pub fn is_script(path: &str) -> bool {
+    path.ends_with(".gradle") || path.ends_with(".gradle.kts")
+}
+
+pub fn declares_dependencies(path: &str) -> bool {
+    is_script(path)
+        || path.ends_with(".versions.toml")
+        || matches!(paths::file_name(path), "gradle.properties" | "gradle.lockfile")
+}
+
+/// Whether a script applies a plugin: `id 'war'`, `apply plugin: "war"`, or a bare `war` in Kotlin's block.
+pub fn applies(script: &str, plugin: &str) -> bool {
+    code_lines(script).filter(|line| !line.contains("apply false") && !line.contains("apply(false)")).any(|line| {
+        let line = line.trim_start_matches("plugins").trim_matches([' ', '{', '}']);
+        let is_naming = line.starts_with("id") || line.starts_with("apply");
+        line.trim_matches('`') == plugin || is_naming && strings(line).any(|string| string == plugin)
+    })
+}
+
+pub fn dependencies(files: &[BuildFile]) -> Vec<Declared> {
+    let lines = || files.iter().filter(|file| !file.path.ends_with(".toml")).flat_map(|file| code_lines(&file.text));
+    let variables = FxHashMap::from_iter(lines().filter_map(assignment));
+    let in_scripts =
+        lines().filter(|line| !line.starts_with("classpath")).flat_map(|line| declared_in(line, &variables));
+    let catalogs = files.iter().filter(|file| file.path.ends_with(".toml")).filter_map(|file| file.text.parse().ok());
+    in_scripts.chain(catalogs.flat_map(|catalog| declared_in_catalog(&catalog))).collect()
+}
+
+fn declared_in(line: &str, variables: &FxHashMap<&str, &str>) -> Vec<Declared> {
+    let strings = Vec::from_iter(strings(line));
+    let notations = match strings[..] {
+        ["org.springframework.boot", version] => {
+            vec![format!("org.springframework.boot:spring-boot-dependencies:{version}")]
+        }
+        [_, _, ..] if line.contains("group") && line.contains("name") && !line.contains("exclude") => {
+            vec![strings.join(":")]
+        }
+        [] => line.split_once('=').map(|(locked, _)| locked.to_owned()).into_iter().collect(),
+        _ => strings.iter().map(|string| string.to_string()).collect(),
+    };
+    let declared = |notation: &String| {
+        let mut declared = Declared::parse(notation)?;
+        if let Some(variable) = declared.version.strip_prefix('$') {
+            let name = variable.trim_matches(['{', '}']).rsplit('.').next();
+            declared.version = name.and_then(|name| variables.get(name)).copied().unwrap_or_default().to_owned();
+        }
+        declared.is_platform |= line.contains("latform") || line.contains("mavenBom");
+        Some(declared)
+    };
+    notations.iter().filter_map(declared).collect()
+}
+
+/// All of a catalog's libraries count, as finding which are used would take Gradle.
+fn declared_in_catalog(catalog: &toml::Table) -> Vec<Declared> {
+    fn version<'a>(catalog: &'a toml::Table, value: &'a toml::Value) -> Option<&'a str> {
+        let named = value.get("ref").and_then(|name| catalog.get("versions")?.get(name.as_str()?)).unwrap_or(value);
+        named.as_str().or_else(|| ["prefer", "require", "strictly"].iter().find_map(|key| named.get(key)?.as_str()))
+    }
+    let declared = |library: &toml::Value| {
+        let field = |key| library.get(key).and_then(toml::Value::as_str);
+        let split = || Some(format!("{}:{}", field("group")?, field("name")?));
+        let module = library.as_str().or(field("module")).map(str::to_owned).or_else(split)?;
+        let version = library.get("version").and_then(|value| version(catalog, value));
+        Declared::parse(&format!("{module}:{}", version.unwrap_or_default()))
+    };
+    let libraries = catalog.get("libraries").and_then(toml::Value::as_table);
+    libraries.into_iter().flat_map(toml::Table::values).filter_map(declared).collect()
+}
+
+impl Declared {
+    fn parse(notation: &str) -> Option<Self> {
+        let is_name =
+            |part: &&str| !part.is_empty() && part.chars().all(|next| next.is_alphanumeric() || ".-_".contains(next));
+        let mut parts = notation.split('@').next()?.split(':');
+        let (group, artifact) = (parts.next().filter(is_name)?, parts.next().filter(is_name)?);
+        let is_platform = ["-bom", "-dependencies"].iter().any(|suffix| artifact.ends_with(suffix));
+        Some(Self {
+            group: group.into(),
+            artifact: artifact.into(),
+            version: parts.next().unwrap_or("").into(),
+            is_platform,
+        })
+    }
+}
+
+/// `val guava = "33.0"`, `ext.guava = '33.0'`, `guava: '33.0'` or `guava=33.0`.
+fn assignment(line: &str) -> Option<(&str, &str)> {
+    let (name, value) = line.split_once(['=', ':'])?;
+    let value = value.trim_matches([' ', '"', '\'', ',']);
+    Some((name.trim_end().rsplit([' ', '.']).next()?, value))
+        .filter(|_| value.starts_with(|first: char| first.is_ascii_digit()))
+}
+
+fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r', ';']).map(str::trim).filter(|line| !line.starts_with(['/', '*', '#']))
+}
+
+fn strings(line: &str) -> impl Iterator<Item = &str> {
+    line.split(['"', '\'']).skip(1).step_by(2)
+}

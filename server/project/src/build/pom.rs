@@ -1,0 +1,57 @@
+//! A Maven project file, as it is written: without its parents, and with its properties unexpanded.
+
+use quick_xml::Reader;
+use quick_xml::events::Event;
+
+/// Deeper than this, elements are a plugin's configuration or hostile.
+const MAX_DEPTH: usize = 32;
+
+#[derive(Default)]
+pub struct Element {
+    pub name: String,
+    text: String,
+    pub children: Vec<Element>,
+}
+
+impl Element {
+    /// The root element. `None` if the text is not well-formed.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut reader = Reader::from_str(text);
+        reader.config_mut().expand_empty_elements = true;
+        let mut open: Vec<Self> = Vec::new();
+        loop {
+            match reader.read_event().ok()? {
+                Event::Start(_) if open.len() > MAX_DEPTH => return None,
+                Event::Start(start) => {
+                    open.push(Self { name: start.local_name().as_ref().to_owned(), ..Self::default() })
+                }
+                Event::Text(text) => open.last_mut().into_iter().for_each(|element| element.text += &text),
+                Event::End(_) => match (open.pop()?, open.last_mut()) {
+                    (closed, Some(parent)) => parent.children.push(closed),
+                    (closed, None) => return Some(closed),
+                },
+                Event::Eof => return None,
+                _ => {}
+            }
+        }
+    }
+
+    /// The elements at a path such as `dependencies/dependency`.
+    pub fn all(&self, path: &str) -> Vec<&Self> {
+        path.split('/').fold(vec![self], |found, name| {
+            found.into_iter().flat_map(|element| &element.children).filter(|child| child.name == name).collect()
+        })
+    }
+
+    pub fn text(&self) -> &str {
+        self.text.trim()
+    }
+
+    pub fn text_of(&self, path: &str) -> Option<&str> {
+        self.all(path).first().map(|element| element.text())
+    }
+
+    pub fn contains(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        test(self) || self.children.iter().any(|child| child.contains(test))
+    }
+}

@@ -1,0 +1,69 @@
+//! The jars that a Maven or Gradle project depends on, as far as they are on this machine.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::maven::{Dependency, Managed, Model, Models};
+use super::repository::{Coordinates, Repositories};
+use crate::build::pom::Element;
+use crate::build::{BuildFile, gradle};
+use crate::listing::Listing;
+use crate::paths;
+
+/// All modules share one class path. Of several versions the one nearest to the project wins, as in Maven.
+pub fn jars(listing: &Listing, repositories: &Repositories) -> Vec<PathBuf> {
+    let poms = BuildFile::read_all(listing, |path| paths::ends_with(path, "pom.xml") && !path.contains("src/"));
+    let poms = Vec::from_iter(poms.iter().filter_map(|file| Element::parse(&file.text)).map(Rc::new));
+    let mut models = Models::new(repositories, &poms);
+    let mut roots = Vec::from_iter(poms.into_iter().map(|pom| models.of_file(pom)));
+    roots.push(gradle_model(listing, &mut models));
+
+    let direct = roots.iter().flat_map(|root| root.dependencies.iter().map(|each| (each.clone(), &root.managed)));
+    let mut pending = VecDeque::from_iter(direct);
+    let (mut jars, mut seen) = (Vec::new(), FxHashSet::default());
+    while let Some((dependency, managed)) = pending.pop_front() {
+        let Dependency { coordinates, classifier, exclusions, .. } = dependency;
+        if models.is_own(&coordinates) || !seen.insert((coordinates.key(), classifier.clone())) {
+            continue;
+        }
+        let suffix = if classifier.is_empty() { ".jar".to_owned() } else { format!("-{classifier}.jar") };
+        let chosen = repositories.choose(&coordinates, &suffix).unwrap_or(coordinates);
+        jars.extend(repositories.file(&chosen, &suffix));
+        for next in models.of_artifact(&chosen).dependencies.iter().filter(|next| is_passed_on(next, &exclusions)) {
+            let mut next = next.clone();
+            if managed.get(&next.coordinates.key()).is_some_and(|entry| !entry.coordinates.version.is_empty()) {
+                next.coordinates.version.clear();
+            }
+            next.exclusions.extend(exclusions.iter().cloned());
+            pending.push_back((next.completed_by(managed), managed));
+        }
+    }
+    jars
+}
+
+fn is_passed_on(dependency: &Dependency, exclusions: &[(String, String)]) -> bool {
+    let Coordinates { group, artifact, .. } = &dependency.coordinates;
+    let covers = |pattern: &String, name: &String| pattern == "*" || pattern == name;
+    matches!(&*dependency.scope, "" | "compile" | "runtime")
+        && !dependency.is_optional
+        && !exclusions.iter().any(|(groups, artifacts)| covers(groups, group) && covers(artifacts, artifact))
+}
+
+fn gradle_model(listing: &Listing, models: &mut Models) -> Model {
+    let mut files = BuildFile::read_all(listing, gradle::declares_dependencies);
+    files.sort_by_key(|file| !file.path.ends_with(".lockfile"));
+    let (mut managed, mut dependencies) = (Managed::default(), Vec::new());
+    for gradle::Declared { group, artifact, version, is_platform } in gradle::dependencies(&files) {
+        let coordinates = Coordinates { group, artifact, version };
+        if is_platform {
+            for (key, entry) in &models.of_artifact(&coordinates).managed {
+                managed.entry(key.clone()).or_insert_with(|| entry.clone());
+            }
+        }
+        dependencies.push(Dependency { coordinates, ..Dependency::default() });
+    }
+    Model { dependencies: dependencies.into_iter().map(|each| each.completed_by(&managed)).collect(), managed }
+}
