@@ -23,6 +23,8 @@ impl Level {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub rule: &'static Rule,
+    /// The rule's own, unless the settings give it another.
+    pub level: Level,
     /// Of the name.
     pub location: Location,
     /// What it is about, by qualified name, which holds when lines move.
@@ -60,7 +62,20 @@ pub struct Fix {
 impl Finding {
     pub(crate) fn new(rule: &'static Rule, location: Location, subject: String, message: String) -> Self {
         let (notes, related, dead_methods) = (Vec::new(), Vec::new(), Vec::new());
-        Self { rule, location, subject, message, notes, related, calls: 0, dead_methods, dead_lines: 0, fix: None }
+        let level = rule.level;
+        Self {
+            rule,
+            level,
+            location,
+            subject,
+            message,
+            notes,
+            related,
+            calls: 0,
+            dead_methods,
+            dead_lines: 0,
+            fix: None,
+        }
     }
 
     pub(crate) fn with_related(mut self, db: &dyn Db, related: impl IntoIterator<Item = Related>) -> Self {
@@ -72,7 +87,7 @@ impl Finding {
 
     /// Sorts the most useful advice first: by level, then by what it gains, then by place.
     pub fn rank<'db>(&self, db: &'db dyn Db) -> impl Ord + use<'db> {
-        (std::cmp::Reverse((self.rule.level, self.calls, self.dead_lines)), self.location.sort_key(db), self.rule.name)
+        (std::cmp::Reverse((self.level, self.calls, self.dead_lines)), self.location.sort_key(db), self.rule.name)
     }
 }
 

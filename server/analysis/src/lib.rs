@@ -39,6 +39,14 @@ pub use wording::{counted, short_name};
 #[derive(Clone, Default)]
 pub struct Context {
     pub rules: RuleSet,
+    /// The rules that are to have another level than their own.
+    pub levels: Vec<(&'static Rule, Level)>,
+}
+
+impl Context {
+    pub fn level_of(&self, rule: &Rule) -> Level {
+        self.levels.iter().find(|(each, _)| *each == rule).map_or(rule.level, |(_, level)| *level)
+    }
 }
 
 /// The questions that can be asked of a project. Any of them unwinds with [`salsa::Cancelled`] on a write.

@@ -110,6 +110,9 @@ impl Analysis<'_> {
         let checked = Checked::new(*self, file);
         let mut findings: Vec<Finding> = self.context.rules.iter().flat_map(|rule| (rule.check)(&checked)).collect();
         findings.retain(|finding| !checked.comments().allows(self.db, finding));
+        for finding in &mut findings {
+            finding.level = self.context.level_of(finding.rule);
+        }
         findings.sort_by_key(|finding| (finding.location.span, finding.rule.name));
         findings
     }
