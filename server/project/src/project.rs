@@ -63,6 +63,11 @@ impl Project {
         Ok(Root::find(path)?.folder)
     }
 
+    /// Whether a folder is a root by its own `devirt.toml` or version control, rather than for want of one.
+    pub fn is_marked(folder: &Path) -> bool {
+        crate::root::is_marked(folder)
+    }
+
     /// Absolute, with no symbolic link in it.
     pub fn root(&self) -> &Path {
         &self.setup.root.folder

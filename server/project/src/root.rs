@@ -41,7 +41,7 @@ impl Root {
 }
 
 /// A home folder under version control holds dotfiles, not one project.
-fn is_marked(folder: &Path) -> bool {
+pub fn is_marked(folder: &Path) -> bool {
     let is_versioned = || VERSION_CONTROL_FOLDERS.iter().any(|name| folder.join(name).exists());
     (folder.join(SETTINGS_FILE).is_file() || is_versioned()) && !is_shared(folder)
 }
