@@ -1,1 +1,8 @@
-fn main() {}
+//! The `devirt` program.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    devirt::cli::run()
+}

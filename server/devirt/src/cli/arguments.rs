@@ -1,0 +1,145 @@
+//! The commands and their options. The comments here are the text of `--help`.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::{PathBuf, absolute};
+
+use anyhow::Result;
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use devirt_model::World;
+use devirt_project::Settings;
+
+/// Shows which bodies each virtual call in C++ and Java can reach, with no build.
+#[derive(Parser)]
+#[command(name = "devirt", version, propagate_version = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// When to colour the output
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", help_heading = "Global options")]
+    pub color: ColorChoice,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, global = true, value_name = "COUNT", help_heading = "Global options")]
+    pub threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Report what could be final, what is never called, and calls that gained targets
+    Check(CheckArguments),
+    /// List every virtual call with its verdict and its targets
+    Sites(SitesArguments),
+}
+
+#[derive(Args)]
+pub struct CheckArguments {
+    /// How to print the findings
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: FindingFormat,
+    #[command(flatten)]
+    pub target: Target,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum FindingFormat {
+    /// With source snippets, the most useful first
+    Text,
+    /// One JSON object a line
+    Jsonl,
+}
+
+#[derive(Args)]
+pub struct SitesArguments {
+    /// How to print the calls
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: PlainFormat,
+    #[command(flatten)]
+    pub target: Target,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum PlainFormat {
+    Text,
+    /// One JSON object a line
+    Jsonl,
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// The files and folders to report on. The whole project around them is analysed
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Settings, which override devirt.toml")]
+pub struct Overrides {
+    /// The rules to run, or `all`
+    #[arg(long, value_name = "RULE,...", value_delimiter = ',')]
+    select: Option<Vec<String>>,
+    /// Rules not to run
+    #[arg(long, value_name = "RULE,...", value_delimiter = ',')]
+    ignore: Vec<String>,
+    /// Whether code outside the project can extend or call it [default: auto]
+    #[arg(long, value_enum)]
+    world: Option<WorldChoice>,
+    /// Files that count for the analysis but are neither reported nor fixed
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<String>,
+    /// The jars and class folders of Java libraries, as for javac
+    #[arg(long, visible_alias = "class-path", value_name = "A:B", value_hint = ValueHint::AnyPath)]
+    classpath: Vec<OsString>,
+    /// A compile_commands.json or compile_flags.txt, or the folder that holds it
+    #[arg(long, value_name = "PATH")]
+    compile_commands: Option<PathBuf>,
+    /// A HotSpot compilation log or a callgrind profile
+    #[arg(long, value_name = "FILE")]
+    profile: Vec<PathBuf>,
+    /// A build log with GCC's or Clang's optimisation remarks
+    #[arg(long, value_name = "FILE")]
+    remarks: Vec<PathBuf>,
+    /// An ELF or Mach-O program, library or archive, for the sizes of functions
+    #[arg(long, value_name = "FILE")]
+    binary: Vec<PathBuf>,
+    /// The file of accepted findings and recorded calls
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum WorldChoice {
+    /// Decide class by class, and doubt toward open
+    Auto,
+    /// No outside code uses the project
+    Closed,
+    /// All that is visible is API
+    Open,
+}
+
+impl Overrides {
+    /// Paths on the command line start at the current folder, and those in settings at the project's root.
+    pub fn into_settings(self) -> Result<Settings> {
+        let anchored = |paths: Vec<PathBuf>| paths.iter().map(absolute).collect::<Result<Vec<_>, _>>();
+        let entries = self.classpath.iter().flat_map(std::env::split_paths);
+        let trimmed = |names: Vec<String>| Vec::from_iter(names.iter().map(|name| name.trim().to_owned()));
+        Ok(Settings {
+            select: self.select.map(trimmed),
+            ignore: trimmed(self.ignore),
+            world: self.world.map(|choice| match choice {
+                WorldChoice::Auto => World::Auto,
+                WorldChoice::Closed => World::Closed,
+                WorldChoice::Open => World::Open,
+            }),
+            exclude: self.exclude,
+            classpath: anchored(entries.filter(|entry| !entry.as_os_str().is_empty()).collect())?,
+            compile_commands: self.compile_commands.map(absolute).transpose()?,
+            profile: anchored(self.profile)?,
+            remarks: anchored(self.remarks)?,
+            binary: anchored(self.binary)?,
+            baseline: self.baseline.map(absolute).transpose()?,
+            ..Settings::default()
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! Sites and findings as plain data: the objects of `--format jsonl`.
+
+use devirt_analysis::{Finding, Instruction, Level, Proof, Site, Verdict};
+use devirt_model::{Db, Location, MethodId};
+use serde::Serialize;
+
+/// A longer list of targets is cut. Only a megamorphic or an open call has one.
+const MAX_TARGETS: usize = 32;
+
+#[derive(Serialize)]
+pub struct Place<'db> {
+    pub path: &'db str,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl<'db> Place<'db> {
+    pub fn of(db: &'db dyn Db, location: Location) -> Self {
+        Self { path: location.file.path(db), line: location.line(db), column: location.column(db) }
+    }
+}
+
+#[derive(Serialize)]
+pub struct SiteRecord<'db> {
+    #[serde(flatten)]
+    place: Place<'db>,
+    name: &'db str,
+    method: Option<MethodRecord<'db>>,
+    verdict: Verdict,
+    proof: Proof,
+    closed: bool,
+    target_count: u32,
+    class_count: usize,
+    targets: Vec<MethodRecord<'db>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instruction: Option<Instruction>,
+}
+
+impl<'db> SiteRecord<'db> {
+    pub fn of(db: &'db dyn Db, site: &Site) -> Self {
+        let answer = &site.answer;
+        Self {
+            place: Place::of(db, site.location),
+            name: site.name.as_str(),
+            method: site.method.map(|method| MethodRecord::of(db, method)),
+            verdict: answer.verdict,
+            proof: answer.proof,
+            closed: answer.is_closed,
+            target_count: answer.target_count,
+            class_count: answer.class_count(),
+            targets: answer.targets.iter().take(MAX_TARGETS).map(|&target| MethodRecord::of(db, target)).collect(),
+            instruction: site.instruction,
+        }
+    }
+}
+
+/// A library's method has no place.
+#[derive(Serialize)]
+struct MethodRecord<'db> {
+    name: String,
+    path: Option<&'db str>,
+    line: Option<u32>,
+}
+
+impl<'db> MethodRecord<'db> {
+    fn of(db: &'db dyn Db, method: MethodId) -> Self {
+        let location = method.declaration(db).map(|declaration| declaration.name);
+        let (path, line) = location.map(|location| (location.file.path(db), location.line(db))).unzip();
+        Self { name: method.qualified_name(db), path, line }
+    }
+}
+
+#[derive(Serialize)]
+pub struct FindingRecord<'a> {
+    rule: &'static str,
+    level: Level,
+    #[serde(flatten)]
+    place: Place<'a>,
+    message: &'a str,
+    subject: &'a str,
+    notes: &'a [String],
+    calls: usize,
+    lines: u32,
+    related: Vec<RelatedRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct RelatedRecord<'a> {
+    #[serde(flatten)]
+    place: Place<'a>,
+    message: &'a str,
+}
+
+impl<'a> FindingRecord<'a> {
+    pub fn of(db: &'a dyn Db, finding: &'a Finding) -> Self {
+        let related = finding.related.iter();
+        Self {
+            rule: finding.rule.name,
+            level: finding.level,
+            place: Place::of(db, finding.location),
+            message: &finding.message,
+            subject: &finding.subject,
+            notes: &finding.notes,
+            calls: finding.calls,
+            lines: finding.dead_lines,
+            related: related
+                .map(|each| RelatedRecord { place: Place::of(db, each.location), message: &each.message })
+                .collect(),
+        }
+    }
+}
+
+pub fn write_line(out: &mut dyn std::io::Write, record: &impl Serialize) -> std::io::Result<()> {
+    serde_json::to_writer(&mut *out, record)?;
+    out.write_all(b"\n")
+}

@@ -1,0 +1,127 @@
+//! What every command starts with: the loaded project, and the part of it that the user asked about.
+
+use std::collections::BTreeSet;
+use std::mem::ManuallyDrop;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+use devirt_analysis::{Analysis, Finding};
+use devirt_model::{Db, File, Origin, guarded};
+use devirt_project::Project;
+use rustc_hash::FxHashSet;
+
+use super::Status;
+use super::arguments::Target;
+use super::terminal::{self, Progress};
+use crate::workspace::Workspace;
+
+pub struct Session {
+    /// The process ends with the session, and freeing a large database takes seconds.
+    pub workspace: ManuallyDrop<Workspace>,
+    /// The files and folders that were asked about, as the database spells them.
+    scope: FxHashSet<String>,
+    start: Instant,
+    has_failed: AtomicBool,
+}
+
+impl Session {
+    pub fn open(Target { paths, overrides }: Target) -> Result<Self> {
+        let start = Instant::now();
+        let mut workspace = ManuallyDrop::new(Workspace::open(&entrance(&paths)?, overrides.into_settings()?)?);
+        let progress = Progress::new("Reading", start);
+        let warnings = workspace.load(&|done, total| progress.set(done, total));
+        drop(progress);
+        warnings.iter().for_each(|warning| terminal::warning(warning));
+        workspace.project.require_sources()?;
+
+        let scope = paths.iter().map(|path| workspace.project.database_path(path)).collect();
+        let session = Self { workspace, scope, start, has_failed: AtomicBool::new(false) };
+        let has_files = session.db().files().any(|file| session.covers(file.path(session.db())));
+        let names = Vec::from_iter(paths.iter().map(|path| path.display().to_string()));
+        ensure!(has_files, "no C++ or Java source in {}", names.join(", "));
+        session.workspace.analysis().notices().iter().for_each(|notice| terminal::note(notice));
+        Ok(session)
+    }
+
+    pub fn db(&self) -> &dyn Db {
+        &self.workspace.database
+    }
+
+    pub fn covers(&self, path: &str) -> bool {
+        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        folders.chain(["", path]).any(|each| self.scope.contains(each))
+    }
+
+    /// The sources that were asked about, generated and vendored ones too, in the order of their paths.
+    pub fn files(&self) -> Vec<File> {
+        let db = self.db();
+        let is_listed = |file: &File| file.is_source(db) && file.origin(db) != Origin::Library;
+        db.files().filter(is_listed).filter(|file| self.covers(file.path(db))).collect()
+    }
+
+    /// In the order of their places.
+    pub fn findings(&self) -> Vec<Finding> {
+        let progress = self.progress("Resolving");
+        devirt_analysis::prepare(&self.workspace.database, &|done, total| progress.set(done, total));
+        drop(progress);
+        self.map_with_progress("Checking", |analysis, file| analysis.findings(file)).into_iter().flatten().collect()
+    }
+
+    /// Like [`Self::map`], over all the files that were asked about.
+    pub fn map_with_progress<T: Default + Send>(
+        &self,
+        step: &'static str,
+        work: impl Fn(Analysis<'_>, File) -> T + Sync,
+    ) -> Vec<T> {
+        let (files, progress, done) = (self.files(), self.progress(step), AtomicUsize::new(0));
+        self.map(&files, |analysis, file| {
+            progress.set(done.fetch_add(1, Ordering::Relaxed), files.len());
+            work(analysis, file)
+        })
+    }
+
+    /// Works on every core and keeps the order. A panic costs only its file.
+    pub fn map<T: Default + Send>(&self, files: &[File], work: impl Fn(Analysis<'_>, File) -> T + Sync) -> Vec<T> {
+        let context = &self.workspace.context;
+        let attempt = |db: &dyn Db, &file: &File| guarded(|| work(Analysis { db, context }, file));
+        let results = self.workspace.database.map_in_parallel(files, attempt);
+        let recover = |(result, file): (Result<T, String>, &File)| {
+            result.unwrap_or_else(|panic| {
+                self.fail(&format!("{} is left out, because devirt failed on it ({panic})", file.path(self.db())));
+                T::default()
+            })
+        };
+        results.into_iter().zip(files).map(recover).collect()
+    }
+
+    pub fn progress(&self, step: &'static str) -> Progress {
+        Progress::new(step, self.start)
+    }
+
+    /// Reports an error that the command outlives.
+    pub fn fail(&self, message: &str) {
+        terminal::error(message);
+        self.has_failed.store(true, Ordering::Relaxed);
+    }
+
+    pub fn finish(&self, status: Status) -> Status {
+        if self.has_failed.load(Ordering::Relaxed) { Status::Failure } else { status }
+    }
+}
+
+/// The one path through which the project of all `paths` is opened.
+fn entrance(paths: &[PathBuf]) -> Result<PathBuf> {
+    let roots = paths.iter().map(|path| Project::root_of(path)).collect::<Result<BTreeSet<_>>>()?;
+    let (Some(first), Some(last), 2..) = (roots.first(), roots.last(), roots.len()) else {
+        return Ok(paths[0].clone());
+    };
+    // In `devirt check src include`, a class in one folder may have its subclass in the other.
+    let current = Project::root_of(Path::new("."))?;
+    let common = first.ancestors().find(|folder| last.starts_with(folder) && folder.starts_with(&current));
+    match common {
+        Some(folder) if !roots.iter().any(|root| Project::is_marked(root)) => Ok(folder.to_owned()),
+        _ => bail!("{} and {} are different projects; run devirt once for each", first.display(), last.display()),
+    }
+}

@@ -1,0 +1,90 @@
+//! The standard streams: colour, messages, progress, closed pipes, and text that must not steer a terminal.
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use clap::ColorChoice;
+use clap::builder::styling::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+/// A shorter run shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+pub fn set_color(choice: ColorChoice) {
+    match choice {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+}
+
+/// Writes to standard output. A reader that stops early, as `head` does, is no error.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the output"),
+    }
+}
+
+pub fn error(message: &str) {
+    tell("error", AnsiColor::Red.on_default().bold(), message);
+}
+
+pub fn warning(message: &str) {
+    tell("warning", AnsiColor::Yellow.on_default().bold(), message);
+}
+
+pub fn note(message: &str) {
+    tell("note", AnsiColor::Cyan.on_default().bold(), message);
+}
+
+fn tell(label: &str, style: Style, message: &str) {
+    // With standard error gone there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", inert(message));
+}
+
+/// Replaces each character that a terminal would obey rather than show.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    let is_active = |character: char| {
+        character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let shown = |character: char| match character {
+        '\0'..='\x1f' => char::from_u32(0x2400 + character as u32).unwrap_or_default(),
+        _ if is_active(character) => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    if text.contains(is_active) { text.chars().map(shown).collect() } else { text.into() }
+}
+
+/// A bar for one step of a run. It appears once the run proves long, and only on a terminal.
+pub struct Progress {
+    bar: ProgressBar,
+    run_start: Instant,
+}
+
+impl Progress {
+    pub fn new(step: &'static str, run_start: Instant) -> Self {
+        let style = ProgressStyle::with_template("{msg:>9.cyan.bold} [{bar:30}] {human_pos}/{human_len} files");
+        let style = style.expect("the template is valid").progress_chars("=> ");
+        let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
+        Self { bar: bar.with_style(style).with_message(step), run_start }
+    }
+
+    pub fn set(&self, done: usize, total: usize) {
+        if self.run_start.elapsed() > PATIENCE {
+            self.bar.update(|state| {
+                state.set_len(total as u64);
+                state.set_pos(done as u64);
+            });
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

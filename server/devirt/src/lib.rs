@@ -1,0 +1,4 @@
+//! The command line and the language server: two thin adapters over the same answers.
+
+pub mod cli;
+pub mod workspace;

@@ -1,0 +1,69 @@
+//! From a project on disk to a database that can be asked: the steps that the command line and the server share.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use devirt_analysis::{Analysis, Context, Level, RULES, Rule, RuleSet};
+use devirt_model::{Database, FrontEnds};
+use devirt_project::{Project, RuleLevel, Settings};
+
+pub const FRONT_ENDS: FrontEnds = FrontEnds { cpp: &devirt_cpp::Cpp, java: &devirt_java::Java };
+
+pub struct Workspace {
+    pub project: Project,
+    pub database: Database,
+    pub context: Context,
+}
+
+impl Workspace {
+    /// Opens the project that holds `path`. The database is empty until [`Self::load`].
+    pub fn open(path: &Path, overrides: Settings) -> Result<Self> {
+        let project = Project::open(path, overrides)?;
+        let context = context_of(&project)?;
+        Ok(Self { database: Database::new(project.config(), FRONT_ENDS), project, context })
+    }
+
+    /// Reads every file and gives the warnings for the user. `progress` is told how many are read, and of how many.
+    pub fn load(&mut self, progress: &(dyn Fn(usize, usize) + Sync)) -> Vec<String> {
+        let loaded = self.project.load(FRONT_ENDS.cpp);
+        self.database.apply_with_progress(loaded.changes, progress);
+        loaded.messages
+    }
+
+    pub fn analysis(&self) -> Analysis<'_> {
+        Analysis { db: &self.database, context: &self.context }
+    }
+}
+
+/// What a project's settings ask of the analysis.
+pub fn context_of(project: &Project) -> Result<Context> {
+    project.check_rule_names(&Vec::from_iter(RULES.iter().map(|rule| rule.name).chain(["default"])))?;
+    let settings = project.settings();
+    let mut select = settings.select.clone().unwrap_or_else(|| vec!["default".to_owned()]);
+    let (mut ignore, mut levels) = (settings.ignore.clone(), Vec::new());
+    for (name, &level) in &settings.rules {
+        let rule = Rule::named(name).ok_or_else(|| anyhow!("`{name}` is not one rule, so it cannot have a level"))?;
+        let level = level_of(level);
+        levels.extend(level.map(|level| (rule, level)));
+        // A level turns a rule on or off, unless `select` says otherwise in so many words.
+        match level {
+            Some(_) if settings.select.is_none() => select.push(name.clone()),
+            None if !select.contains(name) => ignore.push(name.clone()),
+            _ => {}
+        }
+    }
+    if select.is_empty() {
+        ignore.push("all".to_owned());
+    }
+    Ok(Context { rules: RuleSet::new(&select, &ignore).map_err(anyhow::Error::msg)?, levels })
+}
+
+fn level_of(level: RuleLevel) -> Option<Level> {
+    match level {
+        RuleLevel::Off => None,
+        RuleLevel::Hint => Some(Level::Hint),
+        RuleLevel::Info => Some(Level::Info),
+        RuleLevel::Warning => Some(Level::Warning),
+        RuleLevel::Error => Some(Level::Error),
+    }
+}
