@@ -24,4 +24,4 @@ mod writing;
 pub use project::{Loaded, Project, Update};
 pub use settings::{HintKind, RuleLevel, SETTINGS_FILE, Settings};
 pub use watcher::{DiskChanges, Watcher};
-pub use writing::Replacement;
+pub use writing::{Draft, Replacement, Staged};

@@ -11,7 +11,9 @@ use crate::listing::Listing;
 use crate::root::Root;
 use crate::settings::PathRules;
 use crate::survey::Survey;
-use crate::{DiskChanges, Replacement, SETTINGS_FILE, Settings, Watcher, kinds, paths, writing};
+use crate::{DiskChanges, Draft, Replacement, SETTINGS_FILE, Settings, Watcher, kinds, paths, text};
+
+const BASELINE_FILE: &str = "devirt-baseline.json";
 
 pub struct Project {
     overrides: Settings,
@@ -28,6 +30,8 @@ pub(crate) struct Setup {
     pub listing: Listing,
     pub commands: CompileCommands,
     pub class_path: ClassPathPlan,
+    baseline_path: PathBuf,
+    baseline: Option<std::sync::Arc<str>>,
 }
 
 #[derive(Debug, Default)]
@@ -148,10 +152,20 @@ impl Project {
     /// Changes only the bytes of `replacements`, all or none, provided that the file still reads as `original`.
     /// The error says why the file was left alone.
     pub fn write(&self, database_path: &str, original: &str, replacements: &[Replacement]) -> Result<()> {
+        let written = self.draft(database_path, original, replacements).and_then(|draft| draft.stage()?.commit());
+        written.with_context(|| format!("{database_path} was left alone"))
+    }
+
+    /// The first step of [`Self::write`].
+    pub fn draft(&self, database_path: &str, original: &str, replacements: &[Replacement]) -> Result<Draft> {
         let is_own = self.survey.source(database_path).is_some_and(|source| source.origin == Origin::Project);
-        ensure!(is_own, "{database_path} was left alone: it is generated, vendored, excluded or not in the project");
-        writing::replace(self.root(), &self.disk_path(database_path), original, replacements)
-            .with_context(|| format!("{database_path} was left alone"))
+        ensure!(is_own, "it is generated, vendored, excluded or not in the project");
+        Draft::new(self.root(), &self.disk_path(database_path), original, replacements)
+    }
+
+    /// Where the baseline is or would be, and its text if it exists.
+    pub fn baseline(&self) -> (&Path, Option<&str>) {
+        (&self.setup.baseline_path, self.setup.baseline.as_deref())
     }
 
     /// The class files that the project's build has written, with those of its class path.
@@ -161,8 +175,8 @@ impl Project {
 
     fn path_that_matters(&self, changed: &Path) -> Option<String> {
         let path = self.setup.listing.linked_path(changed).unwrap_or_else(|| paths::spell(self.root(), changed));
-        let Setup { listing, commands, class_path, .. } = &self.setup;
-        if commands.files.iter().any(|file| file == changed) || class_path.depends_on(changed) {
+        let Setup { listing, commands, class_path, baseline_path, .. } = &self.setup;
+        if commands.files.iter().chain([baseline_path]).any(|file| file == changed) || class_path.depends_on(changed) {
             return Some(path);
         }
         let shapes_project = paths::file_name(&path) == SETTINGS_FILE || kinds::shapes_listing(&path);
@@ -182,11 +196,15 @@ impl Setup {
             true => ClassPathPlan::find(&listing, &settings)?,
             false => ClassPathPlan::default(),
         };
-        Ok(Self { root, settings, rules, listing, commands, class_path })
+        let baseline_path = settings.baseline.clone().unwrap_or_else(|| root.folder.join(BASELINE_FILE));
+        let baseline = baseline_path.exists().then(|| text::read(&baseline_path)).transpose();
+        let baseline = baseline.with_context(|| format!("cannot read {}", baseline_path.display()))?;
+        Ok(Self { root, settings, rules, listing, commands, class_path, baseline_path, baseline })
     }
 
     fn configures_like(&self, other: &Self) -> bool {
         self.settings == other.settings
+            && self.baseline == other.baseline
             && self.commands.compilation == other.commands.compilation
             && self.class_path == other.class_path
     }

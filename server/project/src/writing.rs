@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use devirt_model::Span;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
+use tempfile::TempPath;
 
 use crate::text::{self, Stamp};
 
@@ -17,31 +18,58 @@ pub struct Replacement {
     pub text: String,
 }
 
-pub fn replace(root: &Path, path: &Path, original: &str, replacements: &[Replacement]) -> Result<()> {
-    let path = dunce::canonicalize(path)?;
-    ensure!(path.starts_with(root), "it is a link to {}, outside the project", path.display());
-    let stamp = Stamp::of(&path)?;
-    let bytes = fs::read(&path)?;
-    ensure!(*text::decode(&bytes) == *original, "it changed since it was read");
-    let metadata = fs::metadata(&path)?;
-    ensure!(!metadata.permissions().readonly(), "it is read-only");
-    let edited = splice(&bytes, original, replacements)?;
+/// A file's bytes before and after its edits. The disk is as it was.
+pub struct Draft {
+    pub old: Vec<u8>,
+    pub new: Vec<u8>,
+    path: PathBuf,
+    stamp: Stamp,
+    metadata: fs::Metadata,
+}
 
-    let folder = path.parent().unwrap_or(root);
-    let mut temporary = tempfile::Builder::new().prefix(".devirt-").suffix(".tmp").tempfile_in(folder)?;
-    temporary.write_all(&edited)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root can give a file away; anyone else becomes its owner, as with an editor.
-        let _ = fchown(temporary.as_file(), Some(metadata.uid()), Some(metadata.gid()))
-            .or_else(|_| fchown(temporary.as_file(), None, Some(metadata.gid())));
+/// The new bytes, on disk beside the file. Dropping it removes them.
+pub struct Staged {
+    temporary: TempPath,
+    path: PathBuf,
+    stamp: Stamp,
+}
+
+impl Draft {
+    pub(crate) fn new(root: &Path, path: &Path, original: &str, replacements: &[Replacement]) -> Result<Self> {
+        let path = dunce::canonicalize(path)?;
+        ensure!(path.starts_with(root), "it is a link to {}, outside the project", path.display());
+        let stamp = Stamp::of(&path)?;
+        let old = fs::read(&path)?;
+        ensure!(*text::decode(&old) == *original, "it changed since it was read");
+        let metadata = fs::metadata(&path)?;
+        ensure!(!metadata.permissions().readonly(), "it is read-only");
+        Ok(Self { new: splice(&old, original, replacements)?, old, path, stamp, metadata })
     }
-    temporary.as_file().set_permissions(metadata.permissions())?;
-    temporary.as_file().sync_data()?;
-    ensure!(Stamp::of(&path)? == stamp, "it changed since it was read");
-    temporary.persist(&path).map_err(|failure| failure.error)?;
-    Ok(())
+
+    /// Does all that is likely to fail, so that the files of one fix can change together.
+    pub fn stage(self) -> Result<Staged> {
+        let Self { new, path, stamp, metadata, .. } = self;
+        let folder = path.parent().unwrap_or(&path);
+        let mut temporary = tempfile::Builder::new().prefix(".devirt-").suffix(".tmp").tempfile_in(folder)?;
+        temporary.write_all(&new)?;
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // Only root can give a file away; anyone else becomes its owner, as with an editor.
+            let _ = fchown(temporary.as_file(), Some(metadata.uid()), Some(metadata.gid()))
+                .or_else(|_| fchown(temporary.as_file(), None, Some(metadata.gid())));
+        }
+        temporary.as_file().set_permissions(metadata.permissions())?;
+        temporary.as_file().sync_data()?;
+        Ok(Staged { temporary: temporary.into_temp_path(), path, stamp })
+    }
+}
+
+impl Staged {
+    pub fn commit(self) -> Result<()> {
+        ensure!(Stamp::of(&self.path)? == self.stamp, "it changed since it was read");
+        Ok(self.temporary.persist(&self.path).map_err(|failure| failure.error)?)
+    }
 }
 
 fn splice(bytes: &[u8], text: &str, replacements: &[Replacement]) -> Result<Vec<u8>> {
