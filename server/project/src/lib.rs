@@ -16,6 +16,8 @@ mod project;
 mod root;
 mod settings;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod text;
 mod watcher;
 mod world;

@@ -7,6 +7,7 @@ use devirt_model::{Change, Config, FrontEnd, Language, Origin, SourceFile};
 
 use crate::class_path::ClassPathPlan;
 use crate::compilation::CompileCommands;
+use crate::includes::ByName;
 use crate::listing::Listing;
 use crate::root::Root;
 use crate::settings::PathRules;
@@ -168,9 +169,16 @@ impl Project {
         (&self.setup.baseline_path, self.setup.baseline.as_deref())
     }
 
-    /// The class files that the project's build has written, with those of its class path.
-    pub fn compiled_classes(&self) -> std::sync::Arc<dyn devirt_model::ClassPath> {
-        self.setup.class_path.with_build_output(&self.setup)
+    /// Gives all the class files of a binary name such as `shop/Cart$Line`: those in the project's folders, wherever
+    /// its build has put them, then that of its class path.
+    pub fn class_files(&self) -> impl Fn(&str) -> Vec<Vec<u8>> {
+        let listed = self.setup.listing.files.iter().map(String::as_str);
+        let built = ByName::new(listed.filter(|path| paths::extension(path) == "class"));
+        move |binary_name| {
+            let found = built.anywhere(&format!("{binary_name}.class"));
+            let in_library = self.config.class_path.as_ref().and_then(|classes| classes.class_file(binary_name));
+            found.iter().filter_map(|path| std::fs::read(self.disk_path(path)).ok()).chain(in_library).collect()
+        }
     }
 
     fn path_that_matters(&self, changed: &Path) -> Option<String> {

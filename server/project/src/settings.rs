@@ -132,7 +132,6 @@ impl Settings {
     pub(crate) fn overridden_by(mut self, other: Self) -> Self {
         let replaced = |own: Vec<PathBuf>, other: Vec<PathBuf>| if other.is_empty() { own } else { other };
         self.ignore.retain(|rule| other.select.as_ref().is_none_or(|selected| !selected.contains(rule)));
-        let (own, more) = (self.frameworks, other.frameworks);
         Self {
             world: other.world.or(self.world),
             select: other.select.or(self.select),
@@ -145,19 +144,7 @@ impl Settings {
             classpath: [other.classpath, self.classpath].concat(),
             jdk: other.jdk.or(self.jdk),
             compile_commands: other.compile_commands.or(self.compile_commands),
-            frameworks: Frameworks {
-                subclassing_annotations: [own.subclassing_annotations, more.subclassing_annotations].concat(),
-                reflecting_annotations: [own.reflecting_annotations, more.reflecting_annotations].concat(),
-                inert_annotations: [own.inert_annotations, more.inert_annotations].concat(),
-                mocking_annotations: [own.mocking_annotations, more.mocking_annotations].concat(),
-                mocking_methods: [own.mocking_methods, more.mocking_methods].concat(),
-                inert_methods: [own.inert_methods, more.inert_methods].concat(),
-                reflected_methods: [own.reflected_methods, more.reflected_methods].concat(),
-                subclassed_bases: [own.subclassed_bases, more.subclassed_bases].concat(),
-                reflected_bases: [own.reflected_bases, more.reflected_bases].concat(),
-                binding_imports: [own.binding_imports, more.binding_imports].concat(),
-                macros: [own.macros, more.macros].concat(),
-            },
+            frameworks: joined(&self.frameworks, &other.frameworks),
             profile: replaced(self.profile, other.profile),
             remarks: replaced(self.remarks, other.remarks),
             binary: replaced(self.binary, other.binary),
@@ -177,8 +164,9 @@ impl Settings {
     }
 
     pub(crate) fn check_rule_names(&self, root: &Path, known: &[&str]) -> Result<()> {
-        let selected = self.select.iter().flatten().filter(|rule| *rule != "all");
-        let mut named = selected.chain(&self.ignore).chain(self.rules.keys());
+        let selected =
+            self.select.iter().flatten().chain(&self.ignore).filter(|rule| !matches!(rule.as_str(), "all" | "default"));
+        let mut named = selected.chain(self.rules.keys());
         let Some(rule) = named.find(|rule| !known.contains(&rule.as_str())) else { return Ok(()) };
         let message = with_suggestion(&format!("unknown rule `{rule}`, expected one of `{}`", known.join("`, `")));
         let text = text::read(&root.join(SETTINGS_FILE)).unwrap_or_default();
@@ -190,6 +178,14 @@ impl Settings {
             None => bail!(message),
         }
     }
+}
+
+/// Every field is a list, so this need not know them.
+fn joined(own: &Frameworks, more: &Frameworks) -> Frameworks {
+    let as_lists = |frameworks| serde_json::from_value(serde_json::json!(frameworks)).expect("every field is a list");
+    let [mut lists, more]: [BTreeMap<String, Vec<String>>; 2] = [own, more].map(as_lists);
+    more.into_iter().for_each(|(key, names)| lists.entry(key).or_default().extend(names));
+    serde_json::from_value(serde_json::json!(lists)).expect("the keys are its own")
 }
 
 fn place(text: &str, offset: usize) -> String {

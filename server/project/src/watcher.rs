@@ -6,8 +6,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use notify::event::{AccessKind, AccessMode};
-use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::project::Setup;
 use crate::root::Extent;
@@ -48,7 +47,8 @@ impl Watcher {
             }
             let _ = sender.send(event.ok().filter(|event| !event.need_rescan()).map(|event| event.paths));
         };
-        let mut watching = RecommendedWatcher::new(on_event, notify::Config::default().with_follow_symlinks(false))?;
+        let config = notify::Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
+        let mut watching = RecommendedWatcher::new(on_event, config)?;
         let root = &setup.root.folder;
         let mode =
             if setup.root.extent == Extent::Tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
@@ -75,11 +75,10 @@ impl Watcher {
 }
 
 fn is_change(root: &Path, event: &Event) -> bool {
-    let is_read = matches!(event.kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
     let is_of_tool = |path: &PathBuf| {
         paths::parent(&paths::spell(root, path)).split('/').any(listing::is_skipped_folder) && path.starts_with(root)
     };
-    event.need_rescan() || !(is_read || event.paths.iter().all(is_of_tool))
+    event.need_rescan() || !event.paths.iter().all(is_of_tool)
 }
 
 /// Each message has the paths of one event, or none if events were lost.

@@ -53,7 +53,7 @@ impl Image {
 }
 
 impl<Bytes: Deref<Target = [u8]>> Image<Bytes> {
-    fn new(bytes: Bytes) -> Result<Self> {
+    pub fn new(bytes: Bytes) -> Result<Self> {
         let field = |index: usize| number(&bytes, 4 * index).map(|value| value as usize).context("it is cut off");
         ensure!(field(0)? == MAGIC as usize, "it is not a JDK image for this machine");
         ensure!(field(1)? >> 16 == 1, "its format, version {}, is not supported", field(1)? >> 16);

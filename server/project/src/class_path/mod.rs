@@ -6,6 +6,8 @@ mod jars;
 mod jdk;
 mod maven;
 mod repository;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -17,12 +19,8 @@ use self::image::Image;
 use self::jars::Jars;
 use self::repository::Repositories;
 use crate::listing::{Listing, Standing};
-use crate::project::Setup;
 use crate::text::Stamp;
 use crate::{Settings, paths};
-
-/// Where build tools write class files, below a module's folder.
-const OUTPUT_FOLDERS: &[&str] = &["classes", "test-classes", "bin", "out", "build", "target", "main", "test"];
 
 #[derive(Default, PartialEq)]
 pub struct ClassPathPlan {
@@ -51,28 +49,16 @@ impl ClassPathPlan {
     /// `None` for a project that has neither a JDK nor a library.
     pub fn open(&self) -> Option<Arc<dyn ClassPath>> {
         let is_empty = self.image.is_none() && self.jars.is_empty() && self.folders.is_empty();
-        (!is_empty).then(|| self.open_with(Vec::new()))
-    }
-
-    pub fn with_build_output(&self, setup: &Setup) -> Arc<dyn ClassPath> {
-        let class_files = setup.listing.files.iter().filter(|path| paths::extension(path) == "class");
-        let is_output = |folder: &&str| folder.is_empty() || OUTPUT_FOLDERS.contains(&paths::file_name(folder));
-        let folders = std::collections::BTreeSet::from_iter(
-            class_files.flat_map(|path| paths::ancestors(path).filter(is_output)),
-        );
-        self.open_with(folders.into_iter().map(|folder| setup.listing.root.join(folder)).collect())
+        let classes = Classes {
+            image: self.image.as_deref().and_then(|path| Image::open(path).ok()),
+            folders: self.folders.clone(),
+            jars: Jars::new(self.jars.iter().map(|(path, _)| path.clone())),
+        };
+        (!is_empty).then(|| Arc::new(classes) as _)
     }
 
     pub fn depends_on(&self, path: &Path) -> bool {
         self.jars.iter().any(|(jar, _)| jar == path)
-    }
-
-    fn open_with(&self, first_folders: Vec<PathBuf>) -> Arc<dyn ClassPath> {
-        Arc::new(Classes {
-            image: self.image.as_deref().and_then(|path| Image::open(path).ok()),
-            folders: [first_folders, self.folders.clone()].concat(),
-            jars: Jars::new(self.jars.iter().map(|(path, _)| path.clone())),
-        })
     }
 
     fn add(&mut self, entry: &Path) {

@@ -1,0 +1,151 @@
+//! Each case gives a layout, and the surface of each header or Java file in it.
+
+use devirt_model::Surface::{self, Private, Public, Undecided};
+use proptest::prelude::*;
+
+use super::{Folder, mutated, seeded};
+
+const MAIN: &str = "int main() {}";
+const JAVA_MAIN: &str = "class Main { public static void main(String[] a) {} }";
+
+const CMAKE_LIBRARY: &str = r#"
+project(kiln) #[[ install(FILES src/hidden.h DESTINATION include) ]]
+set(HEADERS src/api.h "${PROJECT_SOURCE_DIR}/extra/more.h")
+file(GLOB_RECURSE GLOBBED src/deep/*.h)
+add_library(kiln src/kiln.cpp)
+add_executable(kiln-cli cli.cpp)
+INSTALL(FILES ${HEADERS} ${GLOBBED} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES ${MANUALS} DESTINATION share/doc)
+"#;
+const MESON_LIBRARY: &str =
+    "api = files('a.h')\napi += ['sub' / 'b.h']\nlibrary('k', 'k.cpp')\ninstall_headers(api, subdir: 'c.h')";
+const BAZEL_LIBRARY: &str = r#"
+cc_library(name = "api", hdrs = glob(["api/*.h"]), srcs = ["impl.h"], visibility = ["//visibility:public"])
+cc_library(name = "inner", hdrs = ["inner.h"])
+"#;
+
+#[track_caller]
+fn check(others: &[(&str, &str)], expected: &[(&str, Surface)]) {
+    let empty = Vec::from_iter(expected.iter().map(|(path, _)| (*path, "")));
+    let sources = Folder::with(&[&empty, others].concat()).load().1;
+    assert_eq!(Vec::from_iter(expected.iter().map(|(path, _)| (*path, sources[*path].surface))), expected);
+}
+
+#[test]
+fn a_small_folder_with_a_main_is_a_program() {
+    check(&[("main.cpp", MAIN)], &[("a.h", Private)]);
+    check(&[("src/main/java/Main.java", JAVA_MAIN)], &[("src/main/java/A.java", Private)]);
+}
+
+#[test]
+fn a_main_alone_does_not_make_a_program() {
+    for main in ["tests/a.cpp", "examples/a.cpp", "tools/a.cpp", "xmltest.cpp", "third_party/a.cpp"] {
+        check(&[(main, MAIN)], &[("a.h", Undecided)]);
+    }
+    check(&[("a.cpp", "// int main() {}\nint domain(); auto text = \"int main(\";")], &[("a.h", Undecided)]);
+    check(&[("main.cpp", MAIN)], &[("include/a.h", Public)]);
+    check(&[("main.cpp", MAIN), ("SConstruct", "")], &[("a.h", Undecided)]);
+    check(&[("Main.java", JAVA_MAIN), ("pom.xml", "<project/>")], &[("A.java", Undecided)]);
+}
+
+#[test]
+fn an_include_folder_sets_the_api_apart() {
+    check(&[], &[("a/include/a.h", Public), ("a/src/b.h", Private), ("other/c.h", Undecided)]);
+    check(
+        &[("extra/CMakeLists.txt", "add_library(extra e.cpp)")],
+        &[("include/a.h", Public), ("extra/e.h", Undecided)],
+    );
+}
+
+#[test]
+fn what_a_public_header_includes_is_public() {
+    let includes = [("include/a.h", "#include \"impl/b.h\""), ("src/impl/b.h", "#include \"c.cpp\"")];
+    check(&includes, &[("src/impl/b.h", Public), ("src/impl/c.cpp", Public), ("src/d.h", Private)]);
+}
+
+#[test]
+fn install_rules_name_the_api() {
+    let public = ["src/api.h", "extra/more.h", "src/deep/er/x.h"].map(|path| (path, Public));
+    check(&[("CMakeLists.txt", CMAKE_LIBRARY)], &[&public[..], &[("src/hidden.h", Private)]].concat());
+    check(&[("CMakeLists.txt", "install(DIRECTORY api/ TYPE INCLUDE)")], &[("api/a/b.h", Public), ("c.h", Private)]);
+    let sets = "add_library(k)\ntarget_sources(k PUBLIC FILE_SET HEADERS FILES a.h PRIVATE b.h)";
+    check(&[("CMakeLists.txt", sets)], &[("a.h", Public), ("b.h", Private)]);
+    check(&[("meson.build", MESON_LIBRARY)], &[("a.h", Public), ("sub/b.h", Public), ("c.h", Private)]);
+    check(&[("BUILD", BAZEL_LIBRARY)], &[("api/a.h", Public), ("impl.h", Private), ("inner.h", Private)]);
+    check(&[("Makefile.am", "include_HEADERS = \\\n a.h\nnoinst_HEADERS = b.h")], &[("a.h", Public), ("b.h", Private)]);
+}
+
+#[test]
+fn an_install_rule_that_is_not_understood_decides_nothing() {
+    let helper = ("cmake/offer.cmake", "function(offer)\ninstall(FILES ${ARGN} DESTINATION include)\nendfunction()");
+    check(&[("CMakeLists.txt", CMAKE_LIBRARY), helper], &[("src/hidden.h", Undecided)]);
+    check(&[("Makefile", "install:\n\tcp $(HEADERS) $(PREFIX)")], &[("include/a.h", Public), ("src/b.h", Undecided)]);
+}
+
+#[test]
+fn a_build_of_only_programs_has_no_api() {
+    check(&[("CMakeLists.txt", "add_executable(shop main.cpp)")], &[("include/a.h", Private)]);
+    check(&[("meson.build", "executable('shop', 'main.cpp')")], &[("a.h", Private)]);
+    check(&[("Makefile", "shop: main.o\n\t$(CXX) -o $@ $^"), ("main.cpp", MAIN)], &[("a.h", Private)]);
+    let parts = "add_library(core STATIC core.cpp)\nadd_executable(shop main.cpp)\n";
+    check(&[("CMakeLists.txt", &format!("{parts}install(TARGETS shop)"))], &[("a.h", Private)]);
+    check(&[("CMakeLists.txt", &format!("{parts}install(TARGETS shop core)"))], &[("a.h", Undecided)]);
+    check(&[("CMakeLists.txt", parts)], &[("a.h", Undecided)]);
+    check(&[("CMakeLists.txt", "add_executable(kiln_demo main.cpp)")], &[("a.h", Undecided)]);
+    check(&[("Makefile", "k.a: k.o\n\t$(AR) r $@ $^\nk:\n\tc++ -o k"), ("main.cpp", MAIN)], &[("a.h", Undecided)]);
+    let split = [("app/CMakeLists.txt", "add_executable(shop m.cpp)"), ("lib/CMakeLists.txt", "add_library(k k.cpp)")];
+    check(&split, &[("app/a.h", Private), ("lib/b.h", Undecided)]);
+}
+
+#[test]
+fn a_java_module_exports_its_api() {
+    let files = [
+        ("m/module-info.java", "module m { exports a; // exports b;\n opens c to x; }"),
+        ("m/a/A.java", "package a;"),
+        ("m/b/B.java", "package b;"),
+        ("m/c/C.java", "package c;"),
+    ];
+    check(&files, &[("m/a/A.java", Public), ("m/b/B.java", Private), ("m/c/C.java", Undecided)]);
+}
+
+#[test]
+fn maven_and_gradle_tell_applications_from_libraries() {
+    let surface_under = |name, text: &str, surface| {
+        check(&[(name, text)], &[("src/main/java/A.java", surface), ("src/test/java/T.java", Private)])
+    };
+    let boot = "<plugins><plugin><artifactId>spring-boot-maven-plugin</artifactId></plugin></plugins>";
+    surface_under("pom.xml", &format!("<project><build>{boot}</build></project>"), Private);
+    surface_under(
+        "pom.xml",
+        &format!("<project><build><pluginManagement>{boot}</pluginManagement></build></project>"),
+        Undecided,
+    );
+    surface_under("pom.xml", "<project><packaging>war</packaging></project>", Private);
+    surface_under("pom.xml", "<project><distributionManagement/></project>", Public);
+    surface_under("build.gradle.kts", "plugins {\n  application\n}", Private);
+    surface_under("build.gradle", "plugins { id 'application'; id 'maven-publish' }", Public);
+    surface_under("build.gradle", "plugins {\n id 'org.springframework.boot' version '3' apply false\n}", Undecided);
+}
+
+#[test]
+fn settings_have_the_last_word() {
+    let settings = ("devirt.toml", "public = ['plugin.h']\nprivate = ['include/**']");
+    check(&[settings], &[("src/plugin.h", Public), ("include/a.h", Private)]);
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn a_damaged_build_file_does_no_harm(
+        cmake in mutated(CMAKE_LIBRARY.into()),
+        meson in mutated(MESON_LIBRARY.into()),
+        bazel in mutated(BAZEL_LIBRARY.into()),
+    ) {
+        let folder = Folder::with(&[("a.h", ""), ("a.cpp", "")]);
+        for (name, bytes) in [("CMakeLists.txt", &cmake), ("meson.build", &meson), ("BUILD", &bazel), ("Makefile.am", &meson)] {
+            folder.write(name, bytes);
+        }
+        prop_assert_eq!(folder.load().1["a.cpp"].surface, Private);
+    }
+}

@@ -1,0 +1,67 @@
+//! Writing fixes.
+
+use std::fs;
+
+use devirt_model::Span;
+use proptest::prelude::*;
+
+use super::{Folder, seeded, utf16};
+use crate::Replacement;
+
+/// Puts `new` in place of each `@`.
+fn fixed(bytes: &[u8], new: &str) -> anyhow::Result<Vec<u8>> {
+    let folder = Folder::with(&[]);
+    folder.write("a.h", bytes);
+    let (project, sources, _) = folder.load();
+    let text = &sources["a.h"].text;
+    let replace = |(at, _)| Replacement { span: Span::from(at..at + 1), text: new.to_owned() };
+    project.write("a.h", text, &Vec::from_iter(text.rmatch_indices('@').map(replace)))?;
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
+    Ok(fs::read(folder.path("a.h"))?)
+}
+
+#[test]
+fn the_encoding_and_the_line_ends_are_kept() {
+    assert_eq!(fixed("\u{feff}é\r\n@".as_bytes(), "a\nb").unwrap(), "\u{feff}é\r\na\r\nb".as_bytes());
+    assert_eq!(fixed(b"// caf\xe9\n@ \xe9@", "x").unwrap(), b"// caf\xe9\nx \xe9x");
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_eq!(fixed(&utf16("😀 @ é", order), "ü").unwrap(), utf16("😀 ü é", order));
+    }
+    assert!(format!("{:#}", fixed(b"\xe9@", "é").unwrap_err()).contains("it is not UTF-8"));
+}
+
+#[test]
+fn a_file_that_changed_or_is_not_ours_is_left_alone() {
+    let folder = Folder::with(&[("a.h", "old"), ("vendor/b.h", "old")]);
+    let project = folder.load().0;
+    folder.write("a.h", "newer");
+    let error = |path| format!("{:#}", project.write(path, "old", &[]).unwrap_err());
+    assert_eq!(error("a.h"), "a.h was left alone: it changed since it was read");
+    assert!(error("vendor/b.h").contains("vendored") && error("../c.h").contains("not in the project"));
+}
+
+#[cfg(unix)]
+#[test]
+fn permissions_are_kept_and_no_link_leads_outside() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let (folder, outside) = (Folder::with(&[("a.h", "old"), ("b.h", "old")]), Folder::with(&[("b.h", "old")]));
+    fs::set_permissions(folder.path("a.h"), fs::Permissions::from_mode(0o751)).unwrap();
+    let (project, edit) = (folder.load().0, [Replacement { span: Span::new(0, 3), text: "new".into() }]);
+    project.write("a.h", "old", &edit).unwrap();
+    assert_eq!(fs::metadata(folder.path("a.h")).unwrap().permissions().mode() & 0o777, 0o751);
+
+    fs::remove_file(folder.path("b.h")).unwrap();
+    symlink(outside.path("b.h"), folder.path("b.h")).unwrap();
+    assert!(format!("{:#}", project.write("b.h", "old", &edit).unwrap_err()).contains("outside the project"));
+    assert_eq!(fs::read_to_string(outside.path("b.h")).unwrap(), "old");
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn no_other_byte_changes(bytes in prop::collection::vec(prop::sample::select(b"@a\r\n\xc3\xa9\xe2\x82\xac\xf0\x9f\x80\xef\xbf\xbd".to_vec()), 0..24)) {
+        let expected = Vec::from_iter(bytes.iter().flat_map(|&byte| if byte == b'@' { b"final".to_vec() } else { vec![byte] }));
+        prop_assert_eq!(fixed(&bytes, "final").unwrap(), expected);
+    }
+}
