@@ -1,59 +1,118 @@
 //! Java text and class files to the model.
+//!
+//! `syntax` cuts a file into declarations and bodies, `outline` lists the declarations, `lookup` resolves them,
+//! `hierarchy` gives them to the model, and `typing` gives it the facts of one body at a time.
 
-use std::sync::LazyLock;
+mod frameworks;
+mod hierarchy;
+mod keys;
+mod lookup;
+mod outline;
+mod read;
+mod rewrite;
+mod syntax;
+mod types;
+mod typing;
+
+use std::borrow::Cow;
 
 use devirt_model::*;
+
+use crate::hierarchy::lambdas::{as_lambda, lambda_class, lambda_declaration};
+use crate::hierarchy::variables::field_of;
+use crate::lookup::packages::source_class;
+use crate::outline::{ClassPlaces, Flags, Place, class_outline, outline};
+
+/// What is known of the core library without a JDK: one Java file for each package, joined.
+const CORE_LIBRARY: &str = include_str!("../data/core.txt");
 
 pub struct Java;
 
 impl FrontEnd for Java {
-    fn read(&self, _db: &dyn Db, _file: File, _text: &str) -> Reading {
-        Reading::default()
+    fn builtins(&self, config: &Config) -> Vec<(&'static str, Cow<'static, str>)> {
+        let has_jdk = config.class_path.as_ref().is_some_and(|class_path| class_path.has_class("java/lang/Object"));
+        let file = |rest: &str| {
+            let path = Name::new(&format!("<{}>", rest.split_once(';')?.0));
+            Some((path.as_str(), format!("package {rest}").into()))
+        };
+        if has_jdk { Vec::new() } else { CORE_LIBRARY.split("package ").filter_map(file).collect() }
     }
 
-    fn classes(&self, _db: &dyn Db, _file: File) -> Vec<ClassId> {
-        Vec::new()
+    fn read(&self, db: &dyn Db, file: File, text: &str) -> Reading {
+        read::read(db, file, text)
     }
 
-    fn class<'db>(&self, _db: &'db dyn Db, _class: ClassId) -> &'db Class {
-        static NONE: LazyLock<Class> = LazyLock::new(Class::default);
-        &NONE
+    fn classes(&self, db: &dyn Db, file: File) -> Vec<ClassId> {
+        (0..outline(db, file).classes.len() as u32).map(|index| source_class(db, file, index)).collect()
     }
 
-    fn subclasses(&self, _db: &dyn Db, _class: ClassId) -> Subclasses {
-        Subclasses::default()
+    fn class<'db>(&self, db: &'db dyn Db, class: ClassId) -> &'db Class {
+        if as_lambda(db, class).is_some() { lambda_class(db, class) } else { hierarchy::class::class(db, class) }
     }
 
-    fn class_declaration(&self, _db: &dyn Db, _class: ClassId) -> Option<Declaration> {
-        None
+    fn subclasses(&self, db: &dyn Db, class: ClassId) -> Subclasses {
+        hierarchy::subclasses::subclasses(db, class)
     }
 
-    fn method_declaration(&self, _db: &dyn Db, _method: MethodId) -> Option<Declaration> {
-        None
+    fn class_declaration(&self, db: &dyn Db, class: ClassId) -> Option<Declaration> {
+        match as_lambda(db, class) {
+            Some(lambda) => lambda_declaration(db, lambda),
+            None => declaration(db, class, class_outline(db, class).flags, |places| Some(places.class)),
+        }
     }
 
-    fn body<'db>(&self, _db: &'db dyn Db, _body: BodyId) -> &'db Body {
-        static NONE: LazyLock<Body> = LazyLock::new(Body::default);
-        &NONE
+    fn method_declaration(&self, db: &dyn Db, MethodId { class, index }: MethodId) -> Option<Declaration> {
+        if let Some(lambda) = as_lambda(db, class) {
+            return lambda_declaration(db, lambda);
+        }
+        let flags = class_outline(db, class).methods.get(index as usize)?.flags;
+        declaration(db, class, flags, |places| places.methods.get(index as usize).copied())
     }
 
-    fn definitions(&self, _db: &dyn Db, _method: MethodId) -> Vec<BodyId> {
-        Vec::new()
+    fn body<'db>(&self, db: &'db dyn Db, body: BodyId) -> &'db Body {
+        &typing::typed(db, body).body
     }
 
-    fn variables(&self, _db: &dyn Db, _file: File) -> Vec<VariableId> {
-        Vec::new()
+    fn may_dispatch(&self, db: &dyn Db, body: BodyId, _layout: &BodyLayout) -> bool {
+        read::syntax(db, body.file(db)).bodies.get(body.index(db) as usize).is_some_and(|body| body.has_calls)
     }
 
-    fn variable(&self, _db: &dyn Db, _variable: VariableId) -> Variable {
-        Variable::default()
+    fn definitions(&self, db: &dyn Db, MethodId { class, index }: MethodId) -> Vec<BodyId> {
+        let body = class_outline(db, class).methods.get(index as usize).and_then(|method| method.body);
+        let file = class.file(db).filter(|_| !class.is_library(db));
+        Vec::from_iter(file.zip(body).map(|(file, index)| BodyId::new(db, file, index)))
     }
 
-    fn variable_declaration(&self, _db: &dyn Db, _variable: VariableId) -> Option<Declaration> {
-        None
+    fn variables(&self, db: &dyn Db, file: File) -> Vec<VariableId> {
+        (0..outline(db, file).variables.len() as u32).map(|index| VariableId { file, index }).collect()
     }
 
-    fn rewrite(&self, _db: &dyn Db, _rewrite: &Rewrite) -> Option<Patch> {
-        None
+    fn variable(&self, db: &dyn Db, variable: VariableId) -> Variable {
+        hierarchy::variables::variable(db, variable)
     }
+
+    fn variable_declaration(&self, db: &dyn Db, variable: VariableId) -> Option<Declaration> {
+        let (class, index, field) = field_of(db, variable)?;
+        declaration(db, class, field.flags, |places| places.fields.get(index).copied())
+    }
+
+    fn missing_packages(&self, db: &dyn Db, file: File) -> Vec<Name> {
+        lookup::imports::missing_packages(db, file)
+    }
+
+    fn rewrite(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
+        rewrite::rewrite(db, rewrite)
+    }
+}
+
+fn declaration(
+    db: &dyn Db,
+    class: ClassId,
+    flags: Flags,
+    pick: impl Fn(&ClassPlaces) -> Option<Place>,
+) -> Option<Declaration> {
+    let file = class.file(db)?;
+    let Place { name, whole } = pick(read::syntax(db, file).places.get(class.index(db) as usize)?)?;
+    let at = |span| Location { file, span };
+    Some(Declaration { name: at(name), whole: at(whole), is_written: !flags.contains(Flags::IMPLIED) })
 }

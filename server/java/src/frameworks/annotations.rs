@@ -1,0 +1,120 @@
+//! What an annotation lets a framework do, by the table or by the annotations on it.
+
+use devirt_model::{ClassId, Db, Name, name};
+use rustc_hash::FxHashSet;
+
+use super::{ListOf, closeness};
+use crate::hierarchy::class::qualified_name;
+use crate::keys;
+use crate::lookup::imports::file_scope;
+use crate::lookup::packages::{NameKey, qualified};
+use crate::lookup::scope::{Resolver, Scope};
+use crate::outline::{Annotation, class_outline};
+use crate::types::Type;
+use crate::types::list::List;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Powers: u8 {
+        const REFLECT = 1;
+        const SUBCLASS = 2;
+        /// Nothing is known of the annotation, so it is taken to do both.
+        const UNKNOWN = 4;
+    }
+}
+
+/// Those of `annotations` that do something, by simple name.
+pub fn active(db: &dyn Db, scope: Scope, annotations: List<Annotation>) -> impl Iterator<Item = (Name, Powers)> {
+    annotations.into_iter().filter_map(move |annotation| {
+        let name = annotation.name.simple_name().filter(|&name| name != name!("Override"))?;
+        let powers = match Resolver::new(db, scope).raw_type(annotation.name) {
+            Type::Class(class, _) => powers_of_class(db, class),
+            missing => powers_of_missing(db, scope.class, missing),
+        };
+        (!powers.is_empty()).then_some((name, powers))
+    })
+}
+
+/// One that is not imported by name may come from any package that is imported whole.
+fn powers_of_missing(db: &dyn Db, user: ClassId, missing: Type) -> Powers {
+    let Type::Missing(name) = missing else { return Powers::all() };
+    let is_qualified = name.contains('.') && !name.starts_with(char::is_uppercase);
+    let mut candidates = vec![name];
+    if let Some(imports) = user.file(db).filter(|_| !is_qualified).map(|file| file_scope(db, file)) {
+        let absent = imports.open_packages.iter().filter(|package| !package.exists());
+        candidates.extend(absent.map(|package| qualified(&package.name, &name)));
+    }
+    let listed = Vec::from_iter(candidates.into_iter().map(|name| listed_powers(db, NameKey::new(db, name))));
+    // A package that is inert as a whole says nothing of a name that may be another package's.
+    match listed.iter().flatten().copied().reduce(Powers::union) {
+        Some(powers) if powers.is_empty() && listed[0].is_none() && listed[1..].contains(&None) => Powers::all(),
+        powers => powers.unwrap_or(Powers::all()),
+    }
+}
+
+#[salsa::tracked(returns(copy))]
+fn listed_powers(db: &dyn Db, name: NameKey) -> Option<Powers> {
+    let lists: [(ListOf, Powers); 4] = [
+        (|frameworks| &frameworks.inert_annotations, Powers::empty()),
+        (|frameworks| &frameworks.mocking_annotations, Powers::REFLECT),
+        (|frameworks| &frameworks.reflecting_annotations, Powers::REFLECT),
+        (|frameworks| &frameworks.subclassing_annotations, Powers::REFLECT | Powers::SUBCLASS),
+    ];
+    let matches =
+        lists.into_iter().filter_map(|(list, powers)| Some((closeness(db.config(), list, &name.name(db))?, powers)));
+    matches.max_by_key(|&(closeness, _)| closeness).map(|(_, powers)| powers)
+}
+
+#[salsa::tracked(returns(copy))]
+fn powers_of_class(db: &dyn Db, annotation: ClassId) -> Powers {
+    let (mut powers, mut seen, mut pending) = (Powers::empty(), FxHashSet::default(), vec![annotation]);
+    while let Some(class) = pending.pop() {
+        let listed = listed_powers(db, NameKey::new(db, qualified_name(db, class)));
+        powers |= listed.unwrap_or_else(|| powers_of_unlisted(db, class));
+        if listed == Some(Powers::empty()) {
+            continue;
+        }
+        for above in class_outline(db, class).annotations {
+            match Resolver::new(db, Scope::of_head(class)).raw_type(above.name) {
+                Type::Class(above, _) => pending.extend(seen.insert(above).then_some(above)),
+                missing => powers |= powers_of_missing(db, class, missing),
+            }
+        }
+    }
+    powers
+}
+
+/// The project's own annotation acts only through code that names it. Of a library's we know nothing.
+fn powers_of_unlisted(db: &dyn Db, class: ClassId) -> Powers {
+    let outline = class_outline(db, class);
+    let words_of = |wanted| {
+        let found = outline.annotations.into_iter().find(|each| each.name.simple_name() == Some(wanted));
+        found.map_or(List::EMPTY, |found| found.words)
+    };
+    if class.is_library(db) {
+        let targets = words_of(name!("Target"));
+        let is_on_types_only = !targets.is_empty() && targets.iter().all(|target| target.starts_with("TYPE_"));
+        return if is_on_types_only { Powers::empty() } else { Powers::all() };
+    }
+    let is_named_elsewhere =
+        devirt_model::doubts_about(db, devirt_model::Language::Java, outline.name, devirt_model::Effects::EXTEND)
+            .any(|raised| raised.doubt.cause != devirt_model::Cause::BrokenCode);
+    if is_named_elsewhere || is_in_pointcut(db, outline.name) {
+        Powers::REFLECT | Powers::SUBCLASS
+    } else if db.lookup(keys::escapes(&outline.name)).is_empty() {
+        Powers::empty()
+    } else if words_of(name!("Retention")).contains(&name!("RUNTIME")) {
+        Powers::REFLECT
+    } else {
+        // Only an annotation processor can read it, and may generate anything.
+        Powers::REFLECT | Powers::SUBCLASS
+    }
+}
+
+/// `@Around("@annotation(audited)") Object check(JoinPoint call, Audited audited)`
+fn is_in_pointcut(db: &dyn Db, annotation: Name) -> bool {
+    db.lookup(keys::declared_with(&annotation)).iter().any(|&file| {
+        let imports = &crate::outline::outline(db, file).imports;
+        imports.iter().any(|import| import.qualifier.starts_with("org.aspectj."))
+    })
+}

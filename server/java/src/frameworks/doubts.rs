@@ -1,0 +1,194 @@
+//! The doubts about a class of the project, its methods and its fields.
+
+use devirt_model::*;
+
+use super::annotations::{Powers, active};
+use super::clues::is_binding;
+use super::is_listed;
+use crate::hierarchy::class::qualified_name;
+use crate::keys;
+use crate::lookup::header::header;
+use crate::lookup::lineage::lineage;
+use crate::lookup::packages::{core_types, package};
+use crate::lookup::scope::Scope;
+use crate::outline::{FieldOutline, Flags, Nesting, class_outline, outline};
+use crate::types::Type;
+
+const CONSTRUCTED_AND_REFLECTED: Effects = Effects::CONSTRUCT.union(Effects::REFLECT);
+
+/// The library through which the project binds objects to data or wires them together, if it has one.
+#[salsa::tracked(returns(copy))]
+fn binder(db: &dyn Db) -> Option<Name> {
+    let imports = db.lookup(keys::binds()).iter().flat_map(|&file| &outline(db, file).imports);
+    let is_projects = |qualifier: Name| {
+        let prefixes = qualifier.match_indices('.').map(|(at, _)| Name::new(&qualifier[..at])).chain([qualifier]);
+        prefixes
+            .rev()
+            .find(|name| !name.rsplit('.').next().is_some_and(|last| last.starts_with(char::is_uppercase)))
+            .is_some_and(|name| package(db, name).has_sources())
+    };
+    imports
+        .map(|import| import.qualifier)
+        .find(|&qualifier| is_binding(db.config(), qualifier) && !is_projects(qualifier))
+}
+
+#[salsa::tracked(returns(copy))]
+fn loads_classes(db: &dyn Db) -> bool {
+    !db.lookup(keys::loads_classes()).is_empty()
+}
+
+pub fn class_doubts(db: &dyn Db, class: ClassId) -> Vec<Doubt> {
+    let outline = class_outline(db, class);
+    let mut reasons = Vec::new();
+    for &ancestor in &lineage(db, class).ancestors {
+        reasons.extend(inherited_reasons(db, ancestor));
+    }
+    let is_named = outline.kind != ClassKind::Anonymous;
+    let mut add = |holds: bool, effects, cause| reasons.extend(holds.then_some((effects, cause)));
+    add(outline.kind == ClassKind::Annotation, Effects::EXTEND | Effects::REFLECT, Cause::Proxy);
+    add(is_named && is_serializable(db, class), Effects::CONSTRUCT, Cause::Serialization);
+    add(is_named && loads_classes(db), Effects::CONSTRUCT, Cause::Reflection);
+    add(outline.flags.contains(Flags::FILLED), Effects::CONSTRUCT, Cause::Framework(name!("lombok")));
+    add(outline.methods.iter().any(|method| is_launched(method)), Effects::CONSTRUCT, Cause::Framework(name!("main")));
+    add(has_alternative(db, class), Effects::all(), Cause::UnresolvedBase(outline.name));
+    if let Some(binder) = binder(db) {
+        add(is_named, Effects::CONSTRUCT, Cause::Framework(binder));
+    }
+    // A framework that we cannot see may implement the interfaces below its own, and construct the classes.
+    for base in lineage(db, class).written.iter().zip(outline.bases).filter(|(base, _)| base.is_unresolved()) {
+        let effects = if outline.is_interface() { Effects::EXTEND } else { Effects::CONSTRUCT };
+        add(true, effects, Cause::UnresolvedBase(base.1.simple_name().unwrap_or_default()));
+    }
+    let mut doubts =
+        Vec::from_iter(reasons.into_iter().map(|(effects, cause)| Doubt::new(outline.name, effects, cause)));
+    doubts.sort();
+    doubts.dedup();
+    doubts
+}
+
+/// What a class brings on itself and on all below it.
+#[salsa::tracked]
+fn inherited_reasons(db: &dyn Db, class: ClassId) -> Vec<(Effects, Cause)> {
+    let (outline, config) = (class_outline(db, class), db.config());
+    let mut reasons = Vec::new();
+    let missing = lineage(db, class)
+        .written
+        .iter()
+        .filter_map(|base| if let Type::Missing(name) = base { Some(*name) } else { None });
+    for name in missing.chain([qualified_name(db, class)]) {
+        let cause = Cause::Framework(Name::new(name.rsplit('.').next().unwrap_or_default()));
+        if is_listed(config, |frameworks| &frameworks.subclassed_bases, &name) {
+            reasons.push((Effects::EXTEND | CONSTRUCTED_AND_REFLECTED, cause));
+        } else if is_listed(config, |frameworks| &frameworks.reflected_bases, &name) {
+            reasons.push((CONSTRUCTED_AND_REFLECTED, cause));
+        }
+    }
+    let is_library = class.is_library(db);
+    let on_class = active(db, Scope::of_head(class), outline.annotations).map(|each| (each, CONSTRUCTED_AND_REFLECTED));
+    let inside = Scope::of_member(class, None);
+    let on_methods = outline.methods.iter().flat_map(|method| active(db, inside, method.annotations));
+    let on_fields = outline.fields.iter().flat_map(|field| active(db, inside, field.annotations));
+    let on_fields =
+        on_fields.map(|(name, powers)| (name, if powers.contains(Powers::UNKNOWN) { Powers::REFLECT } else { powers }));
+    for ((name, powers), mut effects) in
+        on_class.chain(on_methods.chain(on_fields).map(|each| (each, Effects::CONSTRUCT)))
+    {
+        effects.set(Effects::EXTEND, powers.contains(Powers::SUBCLASS));
+        if !(is_library && powers.contains(Powers::UNKNOWN)) && outline.kind != ClassKind::Annotation {
+            reasons.push((effects, Cause::Framework(name)));
+        }
+    }
+    if outline.flags.contains(Flags::INTROSPECTIVE) && !is_library && Type::raw(class) != core_types(db).object {
+        reasons.push((Effects::REFLECT, Cause::Reflection));
+    }
+    reasons.dedup();
+    reasons
+}
+
+/// `void main()` runs on an object that the launcher constructs.
+fn is_launched(method: &crate::outline::MethodOutline) -> bool {
+    method.name == name!("main") && method.flags.is_virtual()
+}
+
+/// Whether another source root of the same module has a class of this name, as in a multi-release jar, so that
+/// either may be the one that runs.
+fn has_alternative(db: &dyn Db, class: ClassId) -> bool {
+    let own = header(db, class);
+    let module_of = |class: ClassId| class.file(db).and_then(|file| Some(file.path(db).split_once("src/main/")?.0));
+    let namesakes = package(db, own.package).namesakes(header(db, own.nest).name);
+    namesakes
+        .iter()
+        .any(|&other| other != own.nest && module_of(other).is_some() && module_of(other) == module_of(class))
+}
+
+fn is_serializable(db: &dyn Db, class: ClassId) -> bool {
+    let own = header(db, class);
+    own.kind != ClassKind::Enum && own.supertypes.contains(&core_types(db).serializable)
+}
+
+/// Native code can call and fill whatever the class of a native method has.
+fn has_native_methods(db: &dyn Db, class: ClassId) -> bool {
+    class_outline(db, class).methods.iter().any(|method| method.flags.contains(Flags::NATIVE))
+}
+
+pub fn method_doubts(db: &dyn Db, id: MethodId) -> Vec<Doubt> {
+    let class = class_outline(db, id.class);
+    let method = &class.methods[id.index as usize];
+    let annotations = active(db, Scope::of_member(id.class, None), method.annotations);
+    let mut causes = Vec::from_iter(annotations.map(|(name, _)| Cause::Framework(name)));
+    let is_constructor = method.flags.contains(Flags::CONSTRUCTOR);
+    let is_property = ["get", "is", "set"]
+        .iter()
+        .filter_map(|prefix| method.name.strip_prefix(prefix))
+        .any(|rest| rest.starts_with(char::is_uppercase));
+    if is_listed(db.config(), |frameworks| &frameworks.reflected_methods, &method.name) {
+        causes.push(if method.name == name!("main") { Cause::Framework(method.name) } else { Cause::Serialization });
+    }
+    if class.flags.contains(Flags::FILLED) && (is_constructor || is_property) {
+        causes.push(Cause::Framework(name!("lombok")));
+    }
+    // Patterns call an accessor without naming it, and deserialization calls a record's constructor.
+    if class.kind == ClassKind::Record && (is_constructor || class.fields.iter().any(|field| field.name == method.name))
+    {
+        causes.push(Cause::Framework(name!("record")));
+    }
+    if is_constructor || is_property && method.flags.contains(Flags::PUBLIC) {
+        causes.extend(binder(db).map(Cause::Framework));
+    }
+    if exposure(db, id.class).to_native_code {
+        causes.push(Cause::NativeCode);
+    }
+    if is_constructor && matches!(class.nesting, Nesting::TopLevel | Nesting::Member(_)) {
+        causes.extend(exposure(db, id.class).to_construction);
+    }
+    causes.dedup();
+    causes.into_iter().map(|cause| Doubt::new(method.name, Effects::CALL, cause)).collect()
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Exposure {
+    to_native_code: bool,
+    /// What calls its constructors with arguments of its own.
+    to_construction: Option<Cause>,
+}
+
+#[salsa::tracked(returns(copy))]
+fn exposure(db: &dyn Db, class: ClassId) -> Exposure {
+    let mut reasons = lineage(db, class).ancestors.iter().flat_map(|&ancestor| inherited_reasons(db, ancestor));
+    Exposure {
+        to_native_code: has_native_methods(db, class),
+        to_construction: reasons.find(|(effects, _)| effects.contains(Effects::CONSTRUCT)).map(|&(_, cause)| cause),
+    }
+}
+
+/// Whether something other than the project's code may store in a field.
+pub fn is_filled_unseen(db: &dyn Db, class: ClassId, field: &FieldOutline) -> bool {
+    let own = header(db, class);
+    let is_state = !field.flags.intersects(Flags::STATIC | Flags::TRANSIENT);
+    let is_fixed = field.flags.contains(Flags::FINAL) && field.flags.intersects(Flags::INITIALIZED | Flags::STATIC);
+    let is_reached_by_class = || binder(db).is_some() || !db.lookup(keys::escapes(&own.name)).is_empty();
+    field.flags.contains(Flags::FILLED) && !is_fixed
+        || is_state && (is_serializable(db, class) || !own.is_complete && !is_fixed || is_reached_by_class())
+        || !is_fixed && exposure(db, class).to_native_code
+        || active(db, Scope::of_member(class, None), field.annotations).next().is_some()
+}

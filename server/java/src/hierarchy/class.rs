@@ -1,0 +1,131 @@
+//! A declared class in the model's terms.
+
+use devirt_model::*;
+
+use super::overriding::{claims_override, overriding};
+use crate::frameworks::doubts::{class_doubts, method_doubts};
+use crate::lookup::header::header;
+use crate::lookup::lineage::lineage;
+use crate::lookup::packages::{enclosing_class, package_of, qualified};
+use crate::outline::{ClassOutline, Flags, Nesting, class_outline};
+
+#[salsa::tracked]
+pub fn class(db: &dyn Db, id: ClassId) -> Class {
+    let (outline, lineage, overriding) = (class_outline(db, id), lineage(db, id), overriding(db, id));
+    let is_source = !id.is_library(db);
+    let mut doubts = if is_source { class_doubts(db, id) } else { Vec::new() };
+    let methods = (0..).zip(&outline.methods).zip(&overriding.overrides).map(|((index, method), overrides)| {
+        let id = MethodId { class: id, index };
+        let mut doubts = if is_source { method_doubts(db, id) } else { Vec::new() };
+        if overriding.unsure.contains(&method.name) {
+            doubts.push(Doubt::new(method.name, Effects::OVERRIDE | Effects::CALL, Cause::Unresolved));
+        }
+        Method {
+            name: method.name,
+            kind: if method.flags.contains(Flags::CONSTRUCTOR) {
+                MethodKind::Constructor
+            } else {
+                MethodKind::Ordinary
+            },
+            access: method.flags.access(),
+            is_virtual: method.flags.is_virtual(),
+            is_abstract: method.flags.contains(Flags::ABSTRACT),
+            is_final: method.flags.contains(Flags::FINAL),
+            is_cold: false,
+            claims_override: claims_override(db, id),
+            overrides: overrides.clone(),
+            doubts,
+        }
+    });
+    if outline.flags.contains(Flags::INCOMPLETE) && is_source {
+        doubts.push(Doubt::new(outline.name, Effects::REFLECT, Cause::Framework(name!("lombok"))));
+    }
+    Class {
+        name: outline.name,
+        qualified_name: qualified_name(db, id),
+        kind: outline.kind,
+        visibility: visibility(db, id),
+        bases: lineage.bases.iter().map(|&class| Base { class, is_shared: true }).collect(),
+        has_unknown_base: outline.flags.contains(Flags::INCOMPLETE)
+            || lineage.written.iter().any(|base| base.is_unresolved()),
+        is_final: outline.flags.contains(Flags::FINAL),
+        is_sealed: is_sealed(outline),
+        is_abstract: outline.flags.contains(Flags::ABSTRACT) || is_enum_of_bodies(db, id),
+        is_template: false,
+        has_internal_linkage: false,
+        has_fields: outline.fields.iter().any(|field| !field.flags.contains(Flags::STATIC)),
+        methods: methods.collect(),
+        adoptions: overriding.adoptions.clone(),
+        doubts,
+    }
+}
+
+fn is_sealed(outline: &ClassOutline) -> bool {
+    let is_out_of_reach =
+        outline.constructors().map(|each| each.flags.access()).max().is_some_and(|it| it <= Access::Package);
+    outline.flags.contains(Flags::SEALED) || outline.kind == ClassKind::Enum || is_out_of_reach
+}
+
+/// An enum that leaves a method to its constants is abstract without saying so.
+fn is_enum_of_bodies(db: &dyn Db, id: ClassId) -> bool {
+    let own = header(db, id);
+    if own.kind != ClassKind::Enum || own.flags.contains(Flags::FINAL) {
+        return false;
+    }
+    let ancestors = crate::lookup::members::members_of_ancestors(db, id);
+    let is_implemented = |method: MethodId| {
+        let mut all = ancestors.iter().map(|members| overriding(db, members.class));
+        all.any(|each| {
+            each.overrides.iter().flatten().any(|&other| other == method)
+                || each.adoptions.iter().any(|adoption| adoption.overridden == method)
+        })
+    };
+    let mut methods = ancestors.iter().flat_map(|members| members.all());
+    methods.any(|(id, method)| method.flags.contains(Flags::ABSTRACT) && !is_implemented(id))
+}
+
+/// An anonymous class is shown as `geo.Shapes.new Shape`, the body of an enum constant as `geo.Kind.ROUND`.
+pub fn qualified_name(db: &dyn Db, id: ClassId) -> Name {
+    let outline = class_outline(db, id);
+    if let Tag::Name(binary) = id.tag(db) {
+        return Name::new(&binary.replace(['/', '$'], "."));
+    }
+    let outer = enclosing_class(db, id).map_or_else(|| package_of(db, id), |outer| qualified_name(db, outer));
+    match (outline.constant, outline.bases.first().and_then(|base| base.simple_name())) {
+        (Some(constant), _) => qualified(&outer, &constant),
+        (None, Some(base)) if outline.kind == ClassKind::Anonymous => qualified(&outer, &format!("new {base}")),
+        _ => qualified(&outer, &outline.name),
+    }
+}
+
+pub fn visibility(db: &dyn Db, id: ClassId) -> Visibility {
+    let outline = class_outline(db, id);
+    let own = match outline.nesting {
+        Nesting::Local { .. } => return Visibility::File,
+        _ => visibility_of(outline.flags),
+    };
+    // A public member of a package's own class is inherited by that one's public subclasses, under their names.
+    let is_inheritable = |outer: ClassId| {
+        let outer = class_outline(db, outer);
+        own == Visibility::Visible && outer.flags.access() == Access::Package && has_public_subclass(db, outer.name)
+    };
+    let outer = enclosing_class(db, id).filter(|&outer| !id.is_library(db) && !is_inheritable(outer));
+    outer.map_or(own, |outer| own.min(visibility(db, outer)))
+}
+
+fn has_public_subclass(db: &dyn Db, name: Name) -> bool {
+    db.lookup(crate::keys::extends(&name)).iter().any(|&file| {
+        let mut classes = crate::outline::outline(db, file).classes.iter();
+        classes.any(|class| {
+            class.flags.access() > Access::Package && class.bases.iter().any(|base| base.simple_name() == Some(name))
+        })
+    })
+}
+
+pub fn visibility_of(flags: Flags) -> Visibility {
+    match flags.access() {
+        Access::Private => Visibility::File,
+        Access::Package => Visibility::Project,
+        Access::Protected | Access::Public => Visibility::Visible,
+    }
+}

@@ -1,0 +1,31 @@
+//! The keys under which a Java file is published in the index.
+
+use devirt_model::{Key, KeyKind};
+
+pub fn package(name: &str) -> Key {
+    Key::scoped(KeyKind::Declares, "package", name)
+}
+
+pub fn extends(simple_name: &str) -> Key {
+    Key::new(KeyKind::Extends, simple_name)
+}
+
+/// The type is named in a signature or a class's head.
+pub fn declared_with(simple_name: &str) -> Key {
+    Key::scoped(KeyKind::Aliases, "signature", simple_name)
+}
+
+/// The class's literal or name is handed to other code.
+pub fn escapes(simple_name: &str) -> Key {
+    Key::scoped(KeyKind::Instantiates, "literal", simple_name)
+}
+
+/// The file imports a library that binds objects to data.
+pub fn binds() -> Key {
+    Key::scoped(KeyKind::Includes, "reflection", "binds")
+}
+
+/// The file constructs classes that it loads by a computed name.
+pub fn loads_classes() -> Key {
+    Key::scoped(KeyKind::Includes, "reflection", "loads")
+}

@@ -1,0 +1,222 @@
+//! Reads one file: its outline, where its bodies are, its keys and its doubts.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use devirt_model::*;
+use rustc_hash::FxHashSet;
+
+use crate::frameworks::clues::Clues;
+use crate::keys;
+use crate::outline::{
+    BodyMember, BodyRole, ClassLink, ClassPlaces, Flags, Nesting, Outline, Place, Places, TypeName, source,
+};
+use crate::syntax::brackets::{Balance, paired_tokens};
+use crate::syntax::imports::{Preamble, preamble};
+use crate::syntax::repair::{doubts_about_unread, repair};
+use crate::syntax::skeleton::{Code, MAX_CLASS_NESTING, Skeleton};
+use crate::syntax::tokens::{TokenKind, Tokens};
+use crate::syntax::tree::Tree;
+
+/// The declarations of a file are not parsed if, without comments and code, they are longer than this.
+const MAX_SKELETON_BYTES: usize = 8 << 20;
+
+/// All of a file that has positions.
+#[derive(Default, PartialEq)]
+pub struct Syntax {
+    pub places: Places,
+    pub imports: Vec<Span>,
+    /// The opening brace of each class with the class's index, in the order of the text.
+    pub class_braces: Vec<(u32, u32)>,
+    pub bodies: Vec<BodySyntax>,
+    /// Nothing outside its bodies was mended or left out.
+    pub is_sound: bool,
+    parsed: Option<Parsed>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct BodySyntax {
+    /// Where its code starts. A method's body spans its head too, for the sake of the parameters.
+    pub code_start: u32,
+    pub has_calls: bool,
+    pub has_lambdas: bool,
+}
+
+/// What serves again for as long as the skeleton stays the same.
+#[derive(Clone, PartialEq)]
+struct Parsed {
+    fingerprint: u64,
+    places_in_skeleton: Arc<Places>,
+}
+
+pub fn syntax(db: &dyn Db, file: File) -> &Syntax {
+    static EMPTY: std::sync::LazyLock<Syntax> = std::sync::LazyLock::new(Syntax::default);
+    file.content(db).syntax.get().unwrap_or(&EMPTY)
+}
+
+pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
+    let (tokens, balance) = paired_tokens(text);
+    let stem = file.path(db).rsplit('/').next().and_then(|name| name.strip_suffix(".java")).unwrap_or_default();
+    if stem == "module-info" {
+        let providers = tokens.words(0..tokens.len());
+        let doubts = Doubt::about_each(providers, Effects::USE, Cause::Framework(name!("provides")));
+        return Reading { doubts, ..Reading::default() };
+    }
+    let preamble = preamble(&tokens);
+    let mut skeleton = Skeleton::new(&tokens, preamble.end);
+    let Clues { keys, mut doubts, is_introspective } = Clues::find(db.config(), &tokens, &preamble);
+    let mut hasher = DefaultHasher::new();
+    (&skeleton.text, preamble.package, &preamble.imports, is_introspective).hash(&mut hasher);
+    let fingerprint = hasher.finish();
+
+    let mut damage = Vec::new();
+    if balance == Balance::Guessed {
+        damage = doubts_about_unread(&skeleton.text, Cause::BrokenCode);
+    }
+    let (data, parsed) = match syntax(db, file).parsed.clone().filter(|old| old.fingerprint == fingerprint) {
+        Some(parsed) => (file.outline(db).clone(), parsed),
+        None => {
+            let Some((mut outline, places)) = parse(&mut skeleton, &preamble, stem, &mut damage) else {
+                let doubts = Doubt::about_each(identifiers(text), Effects::all(), Cause::Limit);
+                let problem = Some("its declarations are too many or nested too deeply".to_owned());
+                return Reading { doubts, problem, ..Reading::default() };
+            };
+            outline.classes.iter_mut().for_each(|class| class.flags.set(Flags::INTROSPECTIVE, is_introspective));
+            (Data::new(outline), Parsed { fingerprint, places_in_skeleton: Arc::new(places) })
+        }
+    };
+    let Some(outline) = data.get::<Outline>() else { return Reading::default() };
+
+    let places = Vec::from_iter(parsed.places_in_skeleton.iter().map(|class| in_source(class, &skeleton)));
+    let mut class_braces = Vec::from_iter(places.iter().map(|class| class.brace).zip(0..));
+    class_braces.sort_unstable();
+    let roles = skeleton.bodies.iter().zip(&outline.bodies);
+    let (bodies, body_syntax) = roles.map(|(code, &role)| lay_out(&tokens, code, role, outline)).unzip();
+    let is_sound = damage.is_empty() && balance == Balance::Balanced && skeleton.left_out.is_empty();
+    let parsed = damage.is_empty().then_some(parsed);
+    doubts.append(&mut damage);
+    let cause = if skeleton.is_too_deep { Cause::Limit } else { Cause::BrokenCode };
+    for unread in outermost(tokens.hidden.iter().chain(&skeleton.left_out).copied().collect()) {
+        doubts.extend(doubts_about_unread(&text[unread.range()], cause));
+    }
+    Reading {
+        keys: keys.into_iter().chain(keys_of(outline)).collect(),
+        outline: data.clone(),
+        syntax: Data::new(Syntax {
+            places,
+            imports: preamble.spans,
+            class_braces,
+            bodies: body_syntax,
+            is_sound,
+            parsed,
+        }),
+        bodies,
+        mentions: Vec::new(),
+        doubts,
+        problem: skeleton.is_too_deep.then(|| format!("its classes are nested more than {MAX_CLASS_NESTING} deep")),
+    }
+}
+
+fn parse(
+    skeleton: &mut Skeleton,
+    preamble: &Preamble,
+    stem: &str,
+    damage: &mut Vec<Doubt>,
+) -> Option<(Outline, Places)> {
+    if skeleton.text.len() > MAX_SKELETON_BYTES {
+        return None;
+    }
+    let mut tree = Tree::parse(&skeleton.text)?;
+    if tree.has_error {
+        damage.extend(repair(skeleton));
+        tree = Tree::parse(&skeleton.text)?;
+    }
+    let root = tree.root();
+    let not_understood = root.children().filter(|node| tree.has_error || !node.kind().is_class());
+    damage.extend(not_understood.flat_map(|node| doubts_about_unread(node.text(), Cause::BrokenCode)));
+    Some(source::lower(root, preamble, &skeleton.bodies, stem))
+}
+
+fn outermost(mut spans: Vec<Span>) -> Vec<Span> {
+    spans.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+    spans.dedup_by(|later, earlier| later.end <= earlier.end);
+    spans
+}
+
+fn in_source(class: &ClassPlaces, skeleton: &Skeleton) -> ClassPlaces {
+    let place =
+        |place: &Place| Place { name: skeleton.source_span(place.name), whole: skeleton.source_span(place.whole) };
+    ClassPlaces {
+        class: place(&class.class),
+        brace: skeleton.source_offset(class.brace),
+        methods: class.methods.iter().map(place).collect(),
+        fields: class.fields.iter().map(place).collect(),
+    }
+}
+
+fn lay_out(tokens: &Tokens, code: &Code, role: Option<BodyRole>, outline: &Outline) -> (BodyLayout, BodySyntax) {
+    let end = tokens.list[code.tokens.end - 1].span.end;
+    let code_start = tokens.list.get(code.tokens.start).map_or(end, |first| first.span.start.min(end));
+    let mut body = BodySyntax { code_start, has_calls: false, has_lambdas: false };
+    let mut words = Vec::new();
+    let mut implied = Vec::new();
+    for index in code.tokens.clone() {
+        match tokens.kind(index) {
+            TokenKind::Word => {
+                words.push(Word::new(tokens.spelling(index)));
+                body.has_calls |= tokens.is(index + 1, b'(');
+            }
+            TokenKind::Arrow | TokenKind::DoubleColon => body.has_lambdas = true,
+            TokenKind::Mark(b'+') if implied.last() != Some(&"toString") => implied.push("toString"),
+            TokenKind::Keyword if tokens.is(index + 1, b'(') => match tokens.spelling(index) {
+                "for" => implied.extend(["iterator", "hasNext", "next"]),
+                "try" => implied.push("close"),
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    body.has_calls |= body.has_lambdas || !implied.is_empty() || role.is_none();
+    words.extend(implied.into_iter().map(Word::new));
+    let mut start = code_start;
+    if body.has_lambdas {
+        words.extend(tokens.words(code.head..code.tokens.start).map(Word::new));
+    }
+    if let Some(role) = role {
+        if let BodyMember::Method(_) = role.member {
+            start = tokens.list[code.head].span.start;
+        }
+        words.extend(outline.implied_names(role).map(|name| Word::new(&name)));
+        // A lambda can take its type from what any class around it inherits.
+        let mut around = outline.classes.get(role.class as usize).filter(|_| body.has_lambdas);
+        while let Some(class) = around {
+            words.push(Word::new(&class.name));
+            around = if let Nesting::Member(ClassLink::InFile(outer)) = class.nesting {
+                outline.classes.get(outer as usize)
+            } else {
+                None
+            };
+        }
+    }
+    (BodyLayout { span: Span::new(start, end), words: words.into_iter().collect() }, body)
+}
+
+fn keys_of(outline: &Outline) -> Vec<Key> {
+    let mut keys = vec![keys::package(&outline.package), keys::extends("Object")];
+    let mut declared_with = FxHashSet::default();
+    for class in &outline.classes {
+        keys.extend(class.bases.into_iter().filter_map(TypeName::simple_name).map(|name| keys::extends(&name)));
+        let virtuals = class.methods.iter().filter(|method| method.flags.is_virtual());
+        keys.extend(virtuals.map(|method| Key::new(KeyKind::Virtual, &method.name)));
+        let of_members = class
+            .methods
+            .iter()
+            .flat_map(|method| method.types())
+            .chain(class.fields.iter().map(|field| field.declared));
+        for written in class.head_types().chain(of_members) {
+            written.each_name(&mut |name| _ = declared_with.insert(name));
+        }
+    }
+    keys.extend(declared_with.iter().map(|name| keys::declared_with(name)));
+    keys
+}

@@ -1,0 +1,8 @@
+//! Text to trees. A token pass cuts a file into its declarations and its bodies, and tree-sitter parses each apart.
+
+pub mod brackets;
+pub mod imports;
+pub mod repair;
+pub mod skeleton;
+pub mod tokens;
+pub mod tree;

@@ -1,0 +1,319 @@
+//! A tree-sitter parse, copied in one walk into a flat list without punctuation or comments.
+
+use std::cell::RefCell;
+use std::sync::LazyLock;
+
+use devirt_model::{Name, Span};
+
+/// How deeply code may be nested, which includes the length of a chain of calls.
+pub const MAX_DEPTH: usize = 3000;
+
+macro_rules! kinds {
+    (leaves { $($leaf:ident = $($leaf_name:literal)|+,)* } branches { $($branch:ident = $($branch_name:literal)|+,)* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kind { $($leaf,)* $($branch,)* Operator, Other }
+
+        fn treatment_of(name: &str) -> Treatment {
+            match name {
+                $($($leaf_name)|+ => Treatment::Leaf(Kind::$leaf),)*
+                $($($branch_name)|+ => Treatment::Branch(Kind::$branch),)*
+                "line_comment" | "block_comment" => Treatment::Drop,
+                _ => Treatment::Branch(Kind::Other),
+            }
+        }
+    };
+}
+
+kinds! {
+    leaves {
+        Identifier = "identifier" | "underscore_pattern",
+        TypeIdentifier = "type_identifier",
+        PrimitiveType = "integral_type" | "floating_point_type" | "boolean_type" | "void_type",
+        Dimensions = "dimensions",
+        Modifier = "modifier" | "visibility",
+        Integer = "decimal_integer_literal" | "hex_integer_literal" | "octal_integer_literal" | "binary_integer_literal",
+        Fraction = "decimal_floating_point_literal" | "hex_floating_point_literal",
+        Boolean = "true" | "false",
+        Character = "character_literal",
+        Text = "string_literal",
+        Null = "null_literal",
+        This = "this",
+        Super = "super",
+        Break = "break_statement",
+        Continue = "continue_statement",
+        Receiver = "receiver_parameter",
+        Permits = "permits",
+    }
+    branches {
+        Class = "class_declaration",
+        Interface = "interface_declaration",
+        Enum = "enum_declaration",
+        Record = "record_declaration",
+        AnnotationType = "annotation_type_declaration",
+        ClassBody = "class_body" | "interface_body" | "enum_body" | "annotation_type_body",
+        EnumMembers = "enum_body_declarations",
+        EnumConstant = "enum_constant",
+        Superclass = "superclass",
+        Interfaces = "super_interfaces" | "extends_interfaces",
+        TypeParameters = "type_parameters",
+        TypeBound = "type_bound",
+        Method = "method_declaration" | "annotation_type_element_declaration",
+        Constructor = "constructor_declaration",
+        CompactConstructor = "compact_constructor_declaration",
+        Field = "field_declaration" | "constant_declaration",
+        StaticInitializer = "static_initializer",
+        Parameters = "formal_parameters",
+        Parameter = "formal_parameter",
+        SpreadParameter = "spread_parameter",
+        Throws = "throws",
+        Declarator = "variable_declarator",
+        Modifiers = "modifiers",
+        Annotation = "annotation" | "marker_annotation",
+        ScopedType = "scoped_type_identifier",
+        GenericType = "generic_type",
+        ArrayType = "array_type",
+        AnnotatedType = "annotated_type",
+        TypeArguments = "type_arguments",
+        Wildcard = "wildcard",
+        Block = "block" | "constructor_body",
+        LocalVariables = "local_variable_declaration",
+        ExpressionStatement = "expression_statement",
+        Labeled = "labeled_statement",
+        If = "if_statement",
+        While = "while_statement",
+        Do = "do_statement",
+        For = "for_statement",
+        ForEach = "enhanced_for_statement",
+        Return = "return_statement",
+        Yield = "yield_statement",
+        Throw = "throw_statement",
+        Synchronized = "synchronized_statement",
+        Try = "try_statement" | "try_with_resources_statement",
+        Resource = "resource",
+        Catch = "catch_clause",
+        Finally = "finally_clause",
+        ConstructorCall = "explicit_constructor_invocation",
+        Switch = "switch_expression",
+        SwitchRule = "switch_rule",
+        SwitchLabel = "switch_label",
+        Guard = "guard",
+        Pattern = "pattern",
+        TypePattern = "type_pattern" | "record_pattern_component",
+        RecordPattern = "record_pattern",
+        Assignment = "assignment_expression",
+        Binary = "binary_expression",
+        Unary = "unary_expression",
+        Update = "update_expression",
+        InstanceOf = "instanceof_expression",
+        Conditional = "ternary_expression",
+        Cast = "cast_expression",
+        Parenthesized = "parenthesized_expression",
+        Lambda = "lambda_expression",
+        Reference = "method_reference",
+        ClassLiteral = "class_literal",
+        Creation = "object_creation_expression",
+        ArrayCreation = "array_creation_expression",
+        ArraySize = "dimensions_expr",
+        ArrayInitializer = "array_initializer",
+        FieldAccess = "field_access",
+        ArrayAccess = "array_access",
+        Call = "method_invocation",
+        Arguments = "argument_list",
+    }
+}
+
+impl Kind {
+    pub fn is_type(self) -> bool {
+        use Kind::*;
+        matches!(self, TypeIdentifier | PrimitiveType | ScopedType | GenericType | ArrayType | AnnotatedType)
+    }
+
+    pub fn is_class(self) -> bool {
+        matches!(self, Kind::Class | Kind::Interface | Kind::Enum | Kind::Record | Kind::AnnotationType)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Treatment {
+    Leaf(Kind),
+    Branch(Kind),
+    /// Kept only as the operator of an expression.
+    Punctuation,
+    Drop,
+}
+
+static TREATMENTS: LazyLock<Vec<Treatment>> = LazyLock::new(|| {
+    let language = tree_sitter::Language::from(tree_sitter_java::LANGUAGE);
+    let treatment = |id| match language.node_kind_for_id(id) {
+        Some(name) if language.node_kind_is_named(id) => treatment_of(name),
+        _ => Treatment::Punctuation,
+    };
+    (0..language.node_kind_count() as u16).map(treatment).collect()
+});
+
+thread_local! {
+    static PARSER: RefCell<tree_sitter::Parser> = {
+        let mut parser = tree_sitter::Parser::new();
+        parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar fits the library");
+        RefCell::new(parser)
+    };
+}
+
+pub struct Tree<'a> {
+    pub text: &'a str,
+    pub has_error: bool,
+    entries: Vec<Entry>,
+}
+
+/// A node is followed by its descendants.
+struct Entry {
+    kind: Kind,
+    span: Span,
+    past_descendants: u32,
+}
+
+impl<'a> Tree<'a> {
+    /// `None` past [`MAX_DEPTH`].
+    pub fn parse(text: &'a str) -> Option<Self> {
+        let tree = PARSER.with_borrow_mut(|parser| parser.parse(text, None))?;
+        let treatments = TREATMENTS.as_slice();
+        let mut cursor = tree.walk();
+        let (mut entries, mut open) = (Vec::<Entry>::with_capacity(text.len() / 4), Vec::<usize>::new());
+        loop {
+            let node = cursor.node();
+            let mut push = |kind| {
+                entries.push(Entry {
+                    kind,
+                    span: node.byte_range().into(),
+                    past_descendants: entries.len() as u32 + 1,
+                });
+            };
+            match treatments.get(node.kind_id() as usize).copied().unwrap_or(Treatment::Branch(Kind::Other)) {
+                Treatment::Leaf(kind) => push(kind),
+                Treatment::Branch(kind) => {
+                    push(kind);
+                    if cursor.goto_first_child() {
+                        open.push(entries.len() - 1);
+                        if open.len() > MAX_DEPTH {
+                            return None;
+                        }
+                        continue;
+                    }
+                }
+                Treatment::Punctuation => {
+                    let parent = open.last().map(|&parent| entries[parent].kind);
+                    if let Some(Kind::Binary | Kind::Unary | Kind::Assignment) = parent {
+                        let (span, past_descendants) = (node.byte_range().into(), entries.len() as u32 + 1);
+                        entries.push(Entry { kind: Kind::Operator, span, past_descendants });
+                    }
+                }
+                Treatment::Drop => {}
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(parent) = open.pop() else {
+                    return Some(Self { text, has_error: tree.root_node().has_error(), entries });
+                };
+                entries[parent].past_descendants = entries.len() as u32;
+                cursor.goto_parent();
+            }
+        }
+    }
+
+    pub fn root(&'a self) -> Node<'a> {
+        Node { tree: self, index: 0 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree<'a>,
+    index: u32,
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl<'a> Node<'a> {
+    fn entry(self) -> &'a Entry {
+        &self.tree.entries[self.index as usize]
+    }
+
+    pub fn kind(self) -> Kind {
+        self.entry().kind
+    }
+
+    pub fn span(self) -> Span {
+        self.entry().span
+    }
+
+    pub fn text(self) -> &'a str {
+        self.tree.text.get(self.span().range()).unwrap_or_default()
+    }
+
+    pub fn name(self) -> Name {
+        Name::new(self.text())
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        let (mut next, end) = (self.index + 1, self.entry().past_descendants);
+        std::iter::from_fn(move || {
+            let child = (next < end).then_some(Node { index: next, ..self })?;
+            next = child.entry().past_descendants;
+            Some(child)
+        })
+    }
+
+    /// In the order of the text, without itself.
+    pub fn descendants(self) -> impl Iterator<Item = Node<'a>> {
+        (self.index + 1..self.entry().past_descendants).map(move |index| Node { index, ..self })
+    }
+
+    pub fn children_of(self, kind: Kind) -> impl Iterator<Item = Node<'a>> {
+        self.children().filter(move |child| child.kind() == kind)
+    }
+
+    pub fn child(self, kind: Kind) -> Option<Node<'a>> {
+        self.children_of(kind).next()
+    }
+
+    /// The children of the first child of a kind.
+    pub fn inside(self, kind: Kind) -> impl Iterator<Item = Node<'a>> {
+        self.child(kind).into_iter().flat_map(Node::children)
+    }
+
+    pub fn types(self) -> impl Iterator<Item = Node<'a>> {
+        self.children().filter(|child| child.kind().is_type())
+    }
+
+    pub fn first(self) -> Option<Node<'a>> {
+        self.children().next()
+    }
+
+    pub fn nth(self, position: usize) -> Option<Node<'a>> {
+        self.children().nth(position)
+    }
+
+    pub fn last(self) -> Option<Node<'a>> {
+        self.children().last()
+    }
+
+    pub fn without_parentheses(mut self) -> Node<'a> {
+        while let (Kind::Parenthesized, Some(inner)) = (self.kind(), self.first()) {
+            self = inner;
+        }
+        self
+    }
+
+    /// The value of a declarator.
+    pub fn initializer(self) -> Option<Node<'a>> {
+        self.children().skip(1).find(|child| child.kind() != Kind::Dimensions)
+    }
+
+    /// How many `[]` are among its children.
+    pub fn dimensions(self) -> usize {
+        self.children_of(Kind::Dimensions).map(|dimensions| dimensions.text().matches('[').count()).sum()
+    }
+}

@@ -1,0 +1,256 @@
+//! Method calls, written and implied.
+
+use devirt_model::*;
+use smallvec::SmallVec;
+
+use super::candidates::Candidates;
+use super::names::Qualifier;
+use super::overloads::Chosen;
+use super::poly::{Form, Prepared};
+use super::source::body_source;
+use super::{Operand, Typer};
+use crate::lookup::header::header;
+use crate::lookup::imports::file_scope;
+use crate::lookup::supertypes::{capture, concrete_bounds, erase};
+use crate::outline::{Flags, class_outline};
+use crate::syntax::tokens::{NestedComments, Tokens};
+use crate::syntax::tree::{Kind, Node};
+use crate::types::{Type, Types};
+
+/// A call whose receiver is settled.
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub name: Name,
+    pub span: Span,
+    pub end: u32,
+    pub form: CallForm,
+    pub receiver: Operand,
+    pub dispatch: Dispatch,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dispatch {
+    /// If the method is virtual.
+    Virtual,
+    /// Through `super`, or of a constructor.
+    Direct,
+}
+
+impl<'a> Typer<'a> {
+    pub(super) fn call(&mut self, node: Node<'a>) -> Prepared<'a> {
+        let (Some(first), Some(name)) = (node.first(), node.children_of(Kind::Identifier).last()) else {
+            return Prepared::of_type(Type::Unknown);
+        };
+        let qualifier = (first != name).then(|| self.receiver(node, first));
+        let arguments = self.arguments(node);
+        let dispatch = if node.child(Kind::Super).is_some() { Dispatch::Direct } else { Dispatch::Virtual };
+        let mut site =
+            Site { form: CallForm::Written, dispatch, ..self.implied_site(name.name(), name, Operand::default()) };
+        site.end = self.span(node).end;
+        let (candidates, is_foreign) = match qualifier {
+            None => self.unqualified(&mut site, arguments.len()),
+            Some(qualifier) => {
+                let is_foreign = matches!(qualifier, Qualifier::Type(of) if self.is_foreign(of));
+                site.receiver = match qualifier {
+                    Qualifier::Value(operand) => operand,
+                    Qualifier::Type(of) => Operand { of, value: Value::Unknown },
+                    Qualifier::Package(_) => Operand::default(),
+                };
+                if site.name == name!("clone") && site.receiver.of.element().is_some() {
+                    return Prepared::of_type(site.receiver.of);
+                }
+                (self.methods_of(site.receiver.of, site.name, |each| each.takes(arguments.len())), is_foreign)
+            }
+        };
+        if is_foreign {
+            self.abandon(arguments);
+            return Prepared::of_type(Type::Unknown);
+        }
+        let explicit = self.explicit_type_arguments(node);
+        self.invoke(site, &candidates, arguments, explicit)
+    }
+
+    pub(super) fn arguments(&mut self, node: Node<'a>) -> Vec<Prepared<'a>> {
+        node.inside(Kind::Arguments).map(|argument| self.prepare(argument)).collect()
+    }
+
+    pub(super) fn explicit_type_arguments(&mut self, node: Node<'a>) -> Types {
+        node.inside(Kind::TypeArguments).map(|argument| self.written_type(argument)).collect()
+    }
+
+    /// Looks in the innermost class that has a method of that name, then in the static imports. Also tells whether
+    /// the method is surely a static one of a missing library.
+    fn unqualified(&mut self, site: &mut Site, count: usize) -> (Candidates, bool) {
+        let mut may_be_hidden = false;
+        for class in self.enclosing_classes() {
+            let own = header(self.db, class);
+            let found = self.methods_of(own.own_type(), site.name, |each| each.takes(count));
+            if !found.list.is_empty() {
+                site.receiver = self.this(class);
+                return (if may_be_hidden { Candidates::default() } else { found }, false);
+            }
+            may_be_hidden |= !own.is_complete;
+        }
+        let imports = file_scope(self.db, self.body.file(self.db));
+        let mut found = Candidates::default();
+        let mut is_foreign = false;
+        for owners in [imports.named_statics.get(&site.name).map_or(&[][..], |owners| owners), &imports.open_statics] {
+            for &owner in owners {
+                let more =
+                    self.methods_of(owner, site.name, |each| each.flags.contains(Flags::STATIC) && each.takes(count));
+                for candidate in more.list {
+                    if found.list.iter().all(|known| known.method != candidate.method) {
+                        found.list.push(candidate);
+                    }
+                }
+            }
+            if !found.list.is_empty() {
+                break;
+            }
+            is_foreign |= owners.iter().any(|&owner| self.is_foreign(owner));
+        }
+        let is_foreign = is_foreign && found.list.is_empty() && !may_be_hidden;
+        (found, is_foreign)
+    }
+
+    pub(super) fn implied_site(&self, name: Name, at: Node, receiver: Operand) -> Site {
+        let span = self.span(at);
+        Site { name, span, end: span.end, form: CallForm::Implicit, receiver, dispatch: Dispatch::Virtual }
+    }
+
+    /// A call without arguments that the language makes, such as `iterator()` for a loop.
+    pub(super) fn implied_call(&mut self, name: Name, at: Node, receiver: Operand) -> Operand {
+        let candidates = self.methods_of(receiver.of, name, |each| each.parameters.is_empty());
+        self.settled(None, |typer| {
+            typer.invoke(typer.implied_site(name, at, receiver), &candidates, Vec::new(), Types::EMPTY)
+        })
+    }
+
+    pub(super) fn invoke(
+        &mut self,
+        site: Site,
+        candidates: &Candidates,
+        arguments: Vec<Prepared<'a>>,
+        explicit: Types,
+    ) -> Prepared<'a> {
+        match self.choose(candidates, &arguments, explicit) {
+            Some(chosen) => self.invoke_chosen(site, &chosen, arguments, explicit),
+            None => self.unresolved_call(site, candidates, arguments),
+        }
+    }
+
+    pub(super) fn invoke_chosen(
+        &mut self,
+        site: Site,
+        chosen: &Chosen,
+        arguments: Vec<Prepared<'a>>,
+        explicit: Types,
+    ) -> Prepared<'a> {
+        let (values, first) = (chosen.values(&arguments), arguments.first().map(|first| first.value));
+        let mut form = self.apply(chosen, arguments, explicit);
+        let signature = &chosen.candidate.signature;
+        if let (Form::Standalone(Type::Class(class, _)), true) =
+            (&form, site.name == name!("getClass") && signature.parameters.is_empty())
+        {
+            form = Form::Standalone(capture(Type::Class(
+                *class,
+                Type::Extends(erase(self.db, site.receiver.of).alone()).alone(),
+            )));
+        }
+        let result = if let Form::Standalone(result) = form { result } else { signature.result };
+        let index = self.callee(&site, chosen).map(|callee| self.record(&site, callee, values, result));
+        if let Form::Pending { call, .. } = &mut form {
+            *call = index;
+        }
+        let value = match (result, index) {
+            (Type::Primitive(_) | Type::Void | Type::Array(_), _) => Value::Unknown,
+            _ if self.returns_first_argument(chosen) => first.unwrap_or_default(),
+            (_, Some(index)) => Value::Result(index),
+            (_, None) => self.any_value(result),
+        };
+        Prepared { form, value }
+    }
+
+    /// `None` where the call is of no interest: a library's static method, or any method of an array.
+    fn callee(&self, site: &Site, chosen: &Chosen) -> Option<Callee> {
+        let (method, signature) = (chosen.candidate.method?, &chosen.candidate.signature);
+        if signature.flags.is_virtual() && site.dispatch == Dispatch::Virtual {
+            let receivers: SmallVec<_> =
+                concrete_bounds(self.db, site.receiver.of).into_iter().filter_map(Type::class).collect();
+            return (!receivers.is_empty()).then_some(Callee::Virtual(VirtualCall {
+                method,
+                receivers,
+                is_exact: false,
+            }));
+        }
+        let is_object = |each: &Type| !matches!(each, Type::Primitive(_) | Type::Void | Type::Array(_));
+        let moves_objects = !signature.flags.contains(Flags::STATIC)
+            || signature.parameters.iter().chain([&signature.result]).any(is_object);
+        (signature.flags.is_virtual() || moves_objects && !method.class.is_library(self.db))
+            .then_some(Callee::Method(method))
+    }
+
+    fn record(&mut self, site: &Site, callee: Callee, arguments: Box<[Value]>, result: Type) -> u32 {
+        let Site { name, span, end, form, receiver, .. } = *site;
+        let (result, is_nested) = (self.erased_class(result), self.environment.is_nested);
+        let call = Call { name, span, end, form, callee, receiver: receiver.value, arguments, result, is_nested };
+        self.typed.body.calls.push(call);
+        self.typed.body.calls.len() as u32 - 1
+    }
+
+    pub(super) fn unresolved_call(
+        &mut self,
+        site: Site,
+        candidates: &Candidates,
+        arguments: Vec<Prepared<'a>>,
+    ) -> Prepared<'a> {
+        self.abandon(arguments);
+        let first = candidates.list.first().filter(|_| !candidates.is_partial);
+        let is_of_no_interest = |each: &super::candidates::Candidate| {
+            !each.signature.flags.is_virtual() && each.method.is_none_or(|method| method.class.is_library(self.db))
+        };
+        if first.is_none() || !candidates.list.iter().all(is_of_no_interest) {
+            match site.dispatch {
+                Dispatch::Virtual => _ = self.record(&site, Callee::Unknown, Box::default(), Type::Unknown),
+                Dispatch::Direct => self.doubt(&site.name, Effects::CALL),
+            }
+        }
+        // `builder.append(missing)` is a `StringBuilder` whichever overload it is.
+        let result = first.map(|first| first.signature.result).filter(|result| !result.has_variable());
+        let result = result
+            .filter(|&result| candidates.list.iter().all(|each| each.signature.result == result))
+            .unwrap_or_default();
+        Operand { of: capture(result), value: self.any_value(result) }.into()
+    }
+
+    /// `requireNonNull` and its kind, through which the flow of each caller stays apart from that of the others.
+    fn returns_first_argument(&self, chosen: &Chosen) -> bool {
+        let signature = &chosen.candidate.signature;
+        let has_shape =
+            matches!(signature.result, Type::Variable(_)) && signature.parameters.first() == Some(&signature.result);
+        let Some(method) = chosen.candidate.method.filter(|_| has_shape && signature.flags.contains(Flags::STATIC))
+        else {
+            return false;
+        };
+        if method.class.is_library(self.db) {
+            return matches!(signature.name.as_str(), "requireNonNull" | "checkNotNull" | "verifyNotNull" | "notNull");
+        }
+        let declared = &class_outline(self.db, method.class).methods[method.index as usize];
+        let body = method.class.file(self.db).zip(declared.body).map(|(file, index)| BodyId::new(self.db, file, index));
+        body.is_some_and(|body| {
+            only_returned_name(self.db, body).is_some_and(|name| declared.parameter_names.first() == Some(&name))
+        })
+    }
+}
+
+/// The one name that every `return` of a body gives, if nothing is assigned to it.
+#[salsa::tracked(returns(copy))]
+fn only_returned_name(db: &dyn Db, body: BodyId) -> Option<Name> {
+    let tokens = Tokens::new(body_source(db, body).as_ref()?.code(), NestedComments::AsTheCompilerDoes);
+    let mut returns = (0..tokens.len()).filter(|&index| tokens.spelling(index) == "return").peekable();
+    let name = tokens.spelling(returns.peek()? + 1);
+    let is_assigned =
+        (0..tokens.len()).any(|at| tokens.spelling(at) == name && tokens.is(at + 1, b'=') && !tokens.is(at + 2, b'='));
+    (!is_assigned && returns.all(|at| tokens.spelling(at + 1) == name && tokens.is(at + 2, b';')))
+        .then(|| Name::new(name))
+}

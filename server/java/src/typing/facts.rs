@@ -1,0 +1,149 @@
+//! Records what the typer finds, in the model's terms.
+
+use devirt_model::*;
+
+use super::source::BodySource;
+use super::{Lambda, LambdaTarget, Typed, Typer};
+use crate::hierarchy::lambdas::as_lambda;
+use crate::lookup::header::header;
+use crate::lookup::supertypes::erase;
+use crate::outline::Flags;
+use crate::syntax::tokens::{NestedComments, TokenKind, Tokens};
+use crate::syntax::tree::{Kind, Node};
+use crate::types::Type;
+
+/// How many facts of each kind there were.
+pub struct FactMark([usize; 6]);
+
+impl Typer<'_> {
+    pub(super) fn span(&self, node: Node) -> Span {
+        node.span().shifted(self.shift)
+    }
+
+    pub(super) fn erased_class(&self, of: Type) -> Option<ClassId> {
+        of.class().or_else(|| erase(self.db, of).class())
+    }
+
+    /// Any object of a type.
+    pub(super) fn any_value(&self, of: Type) -> Value {
+        match self.erased_class(of) {
+            Some(class) if header(self.db, class).flags.contains(Flags::FINAL) => Value::Exact(class),
+            Some(class) => Value::Within(class),
+            None => Value::Unknown,
+        }
+    }
+
+    /// `None` for a variable that cannot refer to an object of a class.
+    pub(super) fn add_local(&mut self, name: &str, span: Span, of: Type) -> Option<u32> {
+        if matches!(of, Type::Primitive(_) | Type::Array(_)) {
+            return None;
+        }
+        let local = Local { name: Name::new(name), span, declared: self.erased_class(of), ..Local::default() };
+        self.typed.body.locals.push(local);
+        Some(self.typed.body.locals.len() as u32 - 1)
+    }
+
+    pub(super) fn assign_local(&mut self, local: Option<u32>, value: Value) {
+        if let Some(local) = local.and_then(|index| self.typed.body.locals.get_mut(index as usize))
+            && local.sources.last() != Some(&value)
+        {
+            local.sources.push(value);
+        }
+    }
+
+    pub(super) fn joined(&mut self, node: Node, values: impl Iterator<Item = Value>) -> Value {
+        let local = Local { span: self.span(node), sources: values.collect(), ..Local::default() };
+        self.typed.body.locals.push(local);
+        Value::Local(self.typed.body.locals.len() as u32 - 1)
+    }
+
+    pub(super) fn store(&mut self, variable: Option<VariableId>, of: Type, value: Value, at: Node) {
+        if let Some(variable) = variable.filter(|_| !of.is_primitive()) {
+            let span = self.span(at);
+            self.typed.body.stores.push(Store { variable, value, span });
+        }
+    }
+
+    pub(super) fn doubt(&mut self, name: &str, effects: Effects) {
+        self.typed.body.doubts.push(Doubt::new(Name::new(name), effects, Cause::Unresolved));
+    }
+
+    /// For code whose class is not in the outline.
+    pub(super) fn doubt_all_in(&mut self, node: Node) {
+        self.typed.body.doubts.extend(Doubt::about_each(identifiers(node.text()), Effects::USE, Cause::BrokenCode));
+        if node.descendants().any(|each| matches!(each.kind(), Kind::Lambda | Kind::Reference)) {
+            self.typed
+                .lambdas
+                .push(Lambda { span: self.span(node), target: LambdaTarget::Unresolved { parameters: None } });
+        }
+    }
+
+    pub(super) fn fact_mark(&self) -> FactMark {
+        let Typed { body, lambdas } = &self.typed;
+        FactMark([
+            body.calls.len(),
+            body.locals.len(),
+            body.stores.len(),
+            body.constructed.len(),
+            body.doubts.len(),
+            lambdas.len(),
+        ])
+    }
+
+    pub(super) fn forget_facts(&mut self, FactMark([calls, locals, stores, constructed, doubts, lambdas]): FactMark) {
+        let body = &mut self.typed.body;
+        body.calls.truncate(calls);
+        body.locals.truncate(locals);
+        body.stores.truncate(stores);
+        body.constructed.truncate(constructed);
+        body.doubts.truncate(doubts);
+        self.typed.lambdas.truncate(lambdas);
+    }
+
+    pub(super) fn finish(mut self) -> Typed {
+        if self.tree.has_error {
+            let rules = self.tree.root().descendants().filter(|node| node.kind() == Kind::SwitchRule).count();
+            doubt_everything(&mut self.typed, self.source, Cause::BrokenCode, rules);
+        }
+        let (db, Typed { mut body, mut lambdas }) = (self.db, self.typed);
+        if lambdas.iter().any(|lambda| !matches!(lambda.target, LambdaTarget::Interfaces(_))) {
+            let has_class = |ordinal: usize| {
+                matches!(lambdas.get(ordinal), Some(Lambda { target: LambdaTarget::Interfaces(_), .. }))
+            };
+            for value in values_in(&mut body) {
+                if matches!(*value, Value::Exact(class) if as_lambda(db, class).is_some_and(|(_, ordinal)| !has_class(ordinal)))
+                {
+                    *value = Value::Unknown;
+                }
+            }
+        }
+        body.doubts.sort();
+        body.doubts.dedup();
+        body.calls.shrink_to_fit();
+        body.locals.shrink_to_fit();
+        body.stores.shrink_to_fit();
+        body.returns.shrink_to_fit();
+        body.constructed.shrink_to_fit();
+        lambdas.shrink_to_fit();
+        Typed { body, lambdas }
+    }
+}
+
+fn values_in(body: &mut Body) -> impl Iterator<Item = &mut Value> {
+    let of_calls = body.calls.iter_mut().flat_map(|call| call.arguments.iter_mut().chain([&mut call.receiver]));
+    let of_locals = body.locals.iter_mut().flat_map(|local| &mut local.sources);
+    of_calls.chain(of_locals).chain(body.stores.iter_mut().map(|store| &mut store.value)).chain(&mut body.returns)
+}
+
+/// Makes sound the facts of a body that was not understood in full. `switch_rules` of its arrows are no lambdas.
+pub fn doubt_everything(typed: &mut Typed, source: &BodySource, cause: Cause, switch_rules: usize) {
+    let tokens = Tokens::new(source.code(), NestedComments::EndWithTheirLine);
+    let words = tokens.words(0..tokens.len()).chain(source.implied_names.iter().map(|name| name.as_str()));
+    typed.body.doubts.extend(Doubt::about_each(words, Effects::USE, cause));
+    typed.body.returns.push(Value::Unknown);
+    typed.body.locals.iter_mut().for_each(|local| local.sources.push(Value::Unknown));
+    let arrows = tokens.list.iter().filter(|token| matches!(token.kind, TokenKind::Arrow | TokenKind::DoubleColon));
+    if arrows.count() > typed.lambdas.len() + switch_rules {
+        typed.lambdas.push(Lambda { span: Span::default(), target: LambdaTarget::Unresolved { parameters: None } });
+    }
+}
