@@ -30,6 +30,10 @@ impl Comments {
         here.flat_map(|directive| &directive.arguments).map(String::as_str)
     }
 
+    pub(crate) fn has(&self, verb: &str) -> bool {
+        self.0.iter().any(|directive| directive.verb == verb)
+    }
+
     pub(crate) fn allows(&self, db: &dyn Db, finding: &Finding) -> bool {
         !self.0.is_empty() && self.arguments(finding.location.line(db), "allow").any(|name| name == finding.rule.name)
     }

@@ -4,6 +4,7 @@
 //! language server both ask an [`Analysis`].
 
 mod actions;
+mod baseline;
 mod comments;
 mod doubts;
 mod explain;
@@ -24,6 +25,7 @@ mod wording;
 mod world;
 
 pub use actions::{Action, ActionKind};
+pub use baseline::Baseline;
 use devirt_model::{Db, File, Origin};
 pub use explain::{Explanation, Line, Section};
 pub use finding::{Finding, Fix, Level, Related};
@@ -41,6 +43,7 @@ pub struct Context {
     pub rules: RuleSet,
     /// The rules that are to have another level than their own.
     pub levels: Vec<(&'static Rule, Level)>,
+    pub baseline: std::sync::Arc<Baseline>,
 }
 
 impl Context {

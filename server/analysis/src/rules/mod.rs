@@ -1,5 +1,6 @@
 //! The rules. Each is one file, which declares its name, its manual entry and its example beside its check.
 
+pub(crate) mod dispatch_regression;
 pub(crate) mod final_class;
 pub(crate) mod final_method;
 mod link_hazard;
@@ -27,6 +28,7 @@ pub static RULES: &[&Rule] = &[
     &narrow_type::RULE,
     &link_hazard::RULE,
     &variant_candidate::RULE,
+    &dispatch_regression::RULE,
 ];
 
 pub struct Rule {
@@ -110,7 +112,8 @@ impl Analysis<'_> {
         let checked = Checked::new(*self, file);
         let mut findings: Vec<Finding> = self.context.rules.iter().flat_map(|rule| (rule.check)(&checked)).collect();
         findings.retain(|finding| !checked.comments().allows(self.db, finding));
-        for finding in &mut findings {
+        self.context.baseline.drop_accepted(self.db, &mut findings);
+        for finding in findings.iter_mut().filter(|finding| finding.level == finding.rule.level) {
             finding.level = self.context.level_of(finding.rule);
         }
         findings.sort_by_key(|finding| (finding.location.span, finding.rule.name));
@@ -120,6 +123,7 @@ impl Analysis<'_> {
 
 /// The file that the rules are checking, with what several of them need.
 pub(crate) struct Checked<'a> {
+    pub(crate) analysis: Analysis<'a>,
     pub(crate) db: &'a dyn Db,
     pub(crate) file: File,
     pub(crate) classes: Vec<ClassId>,
@@ -128,9 +132,9 @@ pub(crate) struct Checked<'a> {
 }
 
 impl<'a> Checked<'a> {
-    fn new(Analysis { db, .. }: Analysis<'a>, file: File) -> Self {
+    fn new(analysis @ Analysis { db, .. }: Analysis<'a>, file: File) -> Self {
         let classes = db.front_end(file.language(db)).classes(db, file);
-        Self { db, file, classes, usage: OnceCell::new(), comments: OnceCell::new() }
+        Self { analysis, db, file, classes, usage: OnceCell::new(), comments: OnceCell::new() }
     }
 
     pub(crate) fn usage(&self) -> &Usage<'a> {
