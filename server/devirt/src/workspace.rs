@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use devirt_analysis::{Analysis, Context, Level, RULES, Rule, RuleSet};
+use devirt_analysis::{Analysis, Baseline, Context, Level, RULES, Rule, RuleSet};
 use devirt_model::{Database, FrontEnds};
 use devirt_project::{Project, RuleLevel, Settings};
 
@@ -55,7 +55,15 @@ pub fn context_of(project: &Project) -> Result<Context> {
     if select.is_empty() {
         ignore.push("all".to_owned());
     }
-    Ok(Context { rules: RuleSet::new(&select, &ignore).map_err(anyhow::Error::msg)?, levels })
+    let rules = RuleSet::new(&select, &ignore).map_err(anyhow::Error::msg)?;
+    Ok(Context { rules, levels, baseline: baseline_of(project)?.into() })
+}
+
+fn baseline_of(project: &Project) -> Result<Baseline> {
+    let (path, text) = project.baseline();
+    text.map_or(Ok(Baseline::default()), Baseline::parse).map_err(|reason| {
+        anyhow!("{} is no baseline: {reason}; delete it and run `devirt check --write-baseline`", path.display())
+    })
 }
 
 fn level_of(level: RuleLevel) -> Option<Level> {

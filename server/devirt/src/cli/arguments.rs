@@ -3,9 +3,12 @@
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::{PathBuf, absolute};
+use std::str::FromStr;
 
 use anyhow::Result;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use clap_complete::Shell;
+use devirt_analysis::Verdict;
 use devirt_model::World;
 use devirt_project::Settings;
 
@@ -29,6 +32,14 @@ pub enum Command {
     Check(CheckArguments),
     /// List every virtual call with its verdict and its targets
     Sites(SitesArguments),
+    /// Say why a call has its verdict, or why a class cannot be final
+    Explain(ExplainArguments),
+    /// Apply the safe fixes
+    Fix(FixArguments),
+    /// Write one self-contained HTML page of the calls, the advice and the hierarchies
+    Report(ReportArguments),
+    /// Print the completion script for a shell
+    Completions { shell: Shell },
 }
 
 #[derive(Args)]
@@ -36,6 +47,12 @@ pub struct CheckArguments {
     /// How to print the findings
     #[arg(long, value_enum, default_value = "text")]
     pub format: FindingFormat,
+    /// In text, show every info and hint, not only the best of each rule
+    #[arg(long)]
+    pub all: bool,
+    /// Accept the findings and record the calls as they are, so that only what is new is reported
+    #[arg(long, conflicts_with_all = ["no_baseline", "format"])]
+    pub write_baseline: bool,
     #[command(flatten)]
     pub target: Target,
 }
@@ -44,24 +61,101 @@ pub struct CheckArguments {
 pub enum FindingFormat {
     /// With source snippets, the most useful first
     Text,
+    /// One line each
+    Concise,
     /// One JSON object a line
     Jsonl,
+    /// SARIF 2.1.0, with fixes
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A GitLab Code Quality report
+    Gitlab,
 }
 
 #[derive(Args)]
 pub struct SitesArguments {
     /// How to print the calls
     #[arg(long, value_enum, default_value = "text")]
-    pub format: PlainFormat,
+    pub format: SiteFormat,
+    /// List only the calls with these verdicts
+    #[arg(long, value_name = "VERDICT,...", value_delimiter = ',', value_parser = Verdict::ALL.map(Verdict::name))]
+    pub verdict: Vec<String>,
     #[command(flatten)]
     pub target: Target,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum PlainFormat {
+pub enum SiteFormat {
+    /// With source snippets
     Text,
+    /// One line each
+    Concise,
     /// One JSON object a line
     Jsonl,
+}
+
+#[derive(Args)]
+pub struct ExplainArguments {
+    /// The line of a call, a class or a virtual method; add :COLUMN to pick one of several
+    #[arg(value_name = "FILE:LINE", value_hint = ValueHint::FilePath)]
+    pub position: Position,
+    /// How to print the explanations
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: ExplanationFormat,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ExplanationFormat {
+    Text,
+    Jsonl,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub path: PathBuf,
+    pub line: u32,
+    pub column: Option<u32>,
+}
+
+impl FromStr for Position {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        fn split(text: &str) -> Option<(&str, u32)> {
+            let (rest, number) = text.rsplit_once(':')?;
+            Some((rest, number.parse().ok().filter(|number| *number > 0)?))
+        }
+        // A place that is copied from a compiler's message ends with a colon.
+        let (rest, last) = split(text.trim_end_matches(':')).ok_or("expected a file and a line, as in draw.cpp:12")?;
+        Ok(match split(rest) {
+            Some((path, line)) => Self { path: path.into(), line, column: Some(last) },
+            None => Self { path: rest.into(), line: last, column: None },
+        })
+    }
+}
+
+#[derive(Args)]
+pub struct FixArguments {
+    /// Also apply the fixes that deserve a look, such as deleting dead methods
+    #[arg(long)]
+    pub unsafe_fixes: bool,
+    /// Print the changes as a patch, and write nothing
+    #[arg(long)]
+    pub diff: bool,
+    #[command(flatten)]
+    pub target: Target,
+}
+
+#[derive(Args)]
+pub struct ReportArguments {
+    /// The file to write [default: standard output, or devirt-report.html on a terminal]
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub target: Target,
 }
 
 #[derive(Args)]
@@ -103,9 +197,12 @@ pub struct Overrides {
     /// An ELF or Mach-O program, library or archive, for the sizes of functions
     #[arg(long, value_name = "FILE")]
     binary: Vec<PathBuf>,
-    /// The file of accepted findings and recorded calls
+    /// The file of accepted findings and recorded calls [default: devirt-baseline.json, if it exists]
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
+    /// Use no baseline, even if the project has one
+    #[arg(long, conflicts_with = "baseline")]
+    pub no_baseline: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

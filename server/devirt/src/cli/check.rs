@@ -1,25 +1,49 @@
-//! `devirt check`: the findings, and an exit code for CI.
+//! `devirt check`: the findings and an exit code for CI, or a new baseline.
+
+use std::sync::Arc;
 
 use anyhow::Result;
-use devirt_analysis::Level;
+use devirt_analysis::{Baseline, Level, counted};
 
-use super::arguments::{CheckArguments, FindingFormat};
-use super::records::{FindingRecord, Place, write_line};
+use super::arguments::{CheckArguments, FindingFormat, Target};
+use super::records::{FindingRecord, write_line};
+use super::render::{Reported, github, gitlab, sarif, text};
 use super::session::Session;
-use super::{Status, terminal};
+use super::{Status, output_file, terminal};
 
-pub fn run(arguments: CheckArguments) -> Result<Status> {
-    let session = Session::open(arguments.target)?;
-    let (db, findings) = (session.db(), session.findings());
-    terminal::print(|out| {
-        findings.iter().try_for_each(|finding| match arguments.format {
-            FindingFormat::Jsonl => write_line(out, &FindingRecord::of(db, finding)),
-            FindingFormat::Text => {
-                let Place { path, line, column } = Place::of(db, finding.location);
-                writeln!(out, "{path}:{line}:{column}: {}: {}", finding.rule.name, finding.message)
-            }
-        })
-    })?;
-    let fails = findings.iter().any(|finding| finding.level >= Level::Warning);
+pub fn run(CheckArguments { format, all, write_baseline, target }: CheckArguments) -> Result<Status> {
+    if write_baseline {
+        return accept(target);
+    }
+    let session = Session::open(target)?;
+    let reported = Reported::all_in(&session);
+    match format {
+        FindingFormat::Text if all => terminal::print_styled(|out| text::write_all(out, &session, &reported)),
+        FindingFormat::Text => terminal::print_styled(|out| text::write_best(out, &session, &reported)),
+        FindingFormat::Concise => terminal::print_styled(|out| text::write_concise(out, &session, &reported)),
+        FindingFormat::Jsonl => terminal::print(|out| {
+            reported.iter().try_for_each(|each| write_line(out, &FindingRecord::of(session.db(), each)))
+        }),
+        FindingFormat::Sarif => terminal::print(|out| sarif::write(out, &session, &reported)),
+        FindingFormat::Github => terminal::print(|out| github::write(out, &session, &reported)),
+        FindingFormat::Gitlab => terminal::print(|out| gitlab::write(out, &session, &reported)),
+    }?;
+    let fails = reported.iter().any(|each| each.finding.level >= Level::Warning);
     Ok(session.finish(if fails { Status::Findings } else { Status::Success }))
+}
+
+/// Entries for other paths, and of rules that did not run, stay as they are.
+fn accept(target: Target) -> Result<Status> {
+    let (session, old) = Session::open_apart_from_baseline(target)?;
+    let has_run = |name: &str| session.workspace.context.rules.iter().any(|rule| rule.name == name);
+    let mut kept = Arc::unwrap_or_clone(old);
+    kept.retain(|path, rule| !(session.covers(path) && has_run(rule)));
+    session.prepare();
+    let baseline = Baseline::joined(session.map_with_progress("Checking", Baseline::of_file).into_iter().chain([kept]));
+    let (path, _) = session.workspace.project.baseline();
+    output_file::save(path, baseline.to_text().as_bytes())?;
+    let (findings, calls) = (counted(baseline.finding_count(), "finding"), counted(baseline.call_count(), "call"));
+    let name = path.to_string_lossy();
+    terminal::print(|out| writeln!(out, "Accepted {findings} and recorded {calls} in {}", terminal::inert(&name)))?;
+    Ok(session.finish(Status::Success))
 }

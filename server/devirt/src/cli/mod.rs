@@ -2,15 +2,22 @@
 
 mod arguments;
 mod check;
+mod explain;
+mod fix;
+mod output_file;
+mod places;
 mod records;
+mod render;
+mod report;
 mod session;
 mod sites;
+mod snippet;
 mod terminal;
 
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use devirt_model::{STACK_BYTES, guarded};
 
 use arguments::{Arguments, Command};
@@ -19,7 +26,7 @@ use arguments::{Arguments, Command};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
     Success = 0,
-    /// There are findings at warning level or above.
+    /// `check` has findings at warning level or above, or `fix` had to leave a file alone.
     Findings = 1,
     /// devirt could not run, or could not do all that was asked.
     Failure = 2,
@@ -41,6 +48,14 @@ fn start(Arguments { command, threads, color }: Arguments) -> Result<Status> {
     match command {
         Command::Check(arguments) => on_worker(|| check::run(arguments)),
         Command::Sites(arguments) => on_worker(|| sites::run(arguments)),
+        Command::Explain(arguments) => on_worker(|| explain::run(arguments)),
+        Command::Fix(arguments) => on_worker(|| fix::run(arguments)),
+        Command::Report(arguments) => on_worker(|| report::run(arguments)),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "devirt", &mut script);
+            terminal::print(|out| out.write_all(&script)).map(|()| Status::Success)
+        }
     }
 }
 

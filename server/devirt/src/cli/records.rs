@@ -1,24 +1,14 @@
 //! Sites and findings as plain data: the objects of `--format jsonl`.
 
-use devirt_analysis::{Finding, Instruction, Level, Proof, Site, Verdict};
-use devirt_model::{Db, Location, MethodId};
+use devirt_analysis::{Instruction, Level, Proof, Site, Verdict};
+use devirt_model::{Db, MethodId, Safety};
 use serde::Serialize;
+
+use super::places::Place;
+use super::render::Reported;
 
 /// A longer list of targets is cut. Only a megamorphic or an open call has one.
 const MAX_TARGETS: usize = 32;
-
-#[derive(Serialize)]
-pub struct Place<'db> {
-    pub path: &'db str,
-    pub line: u32,
-    pub column: u32,
-}
-
-impl<'db> Place<'db> {
-    pub fn of(db: &'db dyn Db, location: Location) -> Self {
-        Self { path: location.file.path(db), line: location.line(db), column: location.column(db) }
-    }
-}
 
 #[derive(Serialize)]
 pub struct SiteRecord<'db> {
@@ -82,6 +72,13 @@ pub struct FindingRecord<'a> {
     calls: usize,
     lines: u32,
     related: Vec<RelatedRecord<'a>>,
+    fix: Option<FixRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct FixRecord<'a> {
+    title: &'a str,
+    safe: bool,
 }
 
 #[derive(Serialize)]
@@ -92,7 +89,8 @@ struct RelatedRecord<'a> {
 }
 
 impl<'a> FindingRecord<'a> {
-    pub fn of(db: &'a dyn Db, finding: &'a Finding) -> Self {
+    pub fn of(db: &'a dyn Db, reported: &'a Reported) -> Self {
+        let finding = &reported.finding;
         let related = finding.related.iter();
         Self {
             rule: finding.rule.name,
@@ -106,6 +104,7 @@ impl<'a> FindingRecord<'a> {
             related: related
                 .map(|each| RelatedRecord { place: Place::of(db, each.location), message: &each.message })
                 .collect(),
+            fix: reported.fix().map(|(title, patch)| FixRecord { title, safe: patch.safety == Safety::Safe }),
         }
     }
 }

@@ -3,23 +3,27 @@
 use std::collections::BTreeSet;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
-use devirt_analysis::{Analysis, Finding};
+use devirt_analysis::{Analysis, Baseline, Finding};
 use devirt_model::{Db, File, Origin, guarded};
 use devirt_project::Project;
 use rustc_hash::FxHashSet;
 
 use super::Status;
 use super::arguments::Target;
+use super::places::PathStyle;
 use super::terminal::{self, Progress};
 use crate::workspace::Workspace;
 
 pub struct Session {
     /// The process ends with the session, and freeing a large database takes seconds.
     pub workspace: ManuallyDrop<Workspace>,
+    /// How paths are shown to the user.
+    pub paths: PathStyle,
     /// The files and folders that were asked about, as the database spells them.
     scope: FxHashSet<String>,
     start: Instant,
@@ -27,7 +31,14 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn open(Target { paths, overrides }: Target) -> Result<Self> {
+    pub fn open(target: Target) -> Result<Self> {
+        let wants_baseline = !target.overrides.no_baseline;
+        let (session, baseline) = Self::open_apart_from_baseline(target)?;
+        if wants_baseline { session.with_baseline(baseline) } else { Ok(session) }
+    }
+
+    /// The session knows no baseline, and the project's need not exist.
+    pub fn open_apart_from_baseline(Target { paths, overrides }: Target) -> Result<(Self, Arc<Baseline>)> {
         let start = Instant::now();
         let mut workspace = ManuallyDrop::new(Workspace::open(&entrance(&paths)?, overrides.into_settings()?)?);
         let progress = Progress::new("Reading", start);
@@ -37,12 +48,22 @@ impl Session {
         workspace.project.require_sources()?;
 
         let scope = paths.iter().map(|path| workspace.project.database_path(path)).collect();
-        let session = Self { workspace, scope, start, has_failed: AtomicBool::new(false) };
+        let baseline = std::mem::take(&mut workspace.context.baseline);
+        let paths_shown = PathStyle::for_terminal(workspace.project.root());
+        let session = Self { workspace, paths: paths_shown, scope, start, has_failed: AtomicBool::new(false) };
         let has_files = session.db().files().any(|file| session.covers(file.path(session.db())));
         let names = Vec::from_iter(paths.iter().map(|path| path.display().to_string()));
         ensure!(has_files, "no C++ or Java source in {}", names.join(", "));
         session.workspace.analysis().notices().iter().for_each(|notice| terminal::note(notice));
-        Ok(session)
+        Ok((session, baseline))
+    }
+
+    fn with_baseline(mut self, baseline: Arc<Baseline>) -> Result<Self> {
+        let (path, text) = self.workspace.project.baseline();
+        let is_missing = text.is_none() && self.workspace.project.settings().baseline.is_some();
+        ensure!(!is_missing, "there is no baseline {}; `devirt check --write-baseline` writes it", path.display());
+        self.workspace.context.baseline = baseline;
+        Ok(self)
     }
 
     pub fn db(&self) -> &dyn Db {
@@ -63,10 +84,14 @@ impl Session {
 
     /// In the order of their places.
     pub fn findings(&self) -> Vec<Finding> {
+        self.prepare();
+        self.map_with_progress("Checking", |analysis, file| analysis.findings(file)).into_iter().flatten().collect()
+    }
+
+    /// Reads, on every core, the bodies that findings depend on.
+    pub fn prepare(&self) {
         let progress = self.progress("Resolving");
         devirt_analysis::prepare(&self.workspace.database, &|done, total| progress.set(done, total));
-        drop(progress);
-        self.map_with_progress("Checking", |analysis, file| analysis.findings(file)).into_iter().flatten().collect()
     }
 
     /// Like [`Self::map`], over all the files that were asked about.

@@ -1,44 +1,111 @@
 //! `devirt sites`: every virtual call, printed a batch of files at a time.
 
-use std::io;
+use std::io::{self, Write};
 
 use anyhow::Result;
-use devirt_analysis::{Analysis, short_name};
-use devirt_model::File;
+use clap::builder::styling::{AnsiColor, Style};
+use devirt_analysis::{Analysis, Answer, Site, Verdict, counted, short_name};
+use devirt_model::{Db, File};
 
-use super::arguments::{PlainFormat, SitesArguments};
-use super::records::{Place, SiteRecord, write_line};
+use super::arguments::{SiteFormat, SitesArguments};
+use super::places::PathStyle;
+use super::records::{SiteRecord, write_line};
 use super::session::Session;
+use super::snippet::Snippet;
+use super::terminal::{BOLD, inert};
 use super::{Status, terminal};
 
-const FILES_PER_BATCH: usize = 256;
+const FILES_PER_BATCH: usize = 512;
+const MAX_NAMED_TARGETS: usize = 3;
 
-pub fn run(arguments: SitesArguments) -> Result<Status> {
-    let session = Session::open(arguments.target)?;
-    terminal::print(|out| {
-        for batch in session.files().chunks(FILES_PER_BATCH) {
-            let texts =
-                session.map(batch, |analysis, file| listing(analysis, file, arguments.format).unwrap_or_default());
-            texts.iter().try_for_each(|text| out.write_all(text))?;
-        }
-        Ok(())
-    })?;
+pub fn run(SitesArguments { format, verdict, target }: SitesArguments) -> Result<Status> {
+    let session = Session::open(target)?;
+    let is_wanted = |each: Verdict| verdict.is_empty() || verdict.iter().any(|name| name == each.name());
+    let listing = Listing { format, wanted: Verdict::ALL.map(is_wanted), paths: &session.paths };
+    match format {
+        SiteFormat::Jsonl => terminal::print(|out| listing.write(out, &session).map(drop)),
+        _ => terminal::print_styled(|out| listing.write(out, &session).and_then(|counts| write_summary(out, counts))),
+    }?;
     Ok(session.finish(Status::Success))
 }
 
-fn listing(analysis: Analysis<'_>, file: File, format: PlainFormat) -> io::Result<Vec<u8>> {
-    use std::io::Write;
-    let (db, mut out) = (analysis.db, Vec::new());
-    for site in analysis.sites(file) {
-        match format {
-            PlainFormat::Jsonl => write_line(&mut out, &SiteRecord::of(db, &site))?,
-            PlainFormat::Text => {
-                let Place { path, line, column } = Place::of(db, site.location);
-                let names = Vec::from_iter(site.answer.targets.iter().take(5).map(|each| short_name(db, each.class)));
-                let verdict = site.answer.verdict.name();
-                writeln!(out, "{path}:{line}:{column}: {} {verdict} → {}", site.name, names.join(" | "))?;
+/// Indexed by verdict.
+type Counts = [usize; Verdict::ALL.len()];
+
+struct Listing<'a> {
+    format: SiteFormat,
+    wanted: [bool; Verdict::ALL.len()],
+    paths: &'a PathStyle,
+}
+
+impl Listing<'_> {
+    fn write(&self, out: &mut dyn Write, session: &Session) -> io::Result<Counts> {
+        let (files, mut totals) = (session.files(), Counts::default());
+        // On a terminal the listing itself shows the progress.
+        let progress = (!terminal::is_interactive()).then(|| session.progress("Resolving"));
+        for (index, batch) in files.chunks(FILES_PER_BATCH).enumerate() {
+            for (text, counts) in session.map(batch, |analysis, file| self.of_file(analysis, file)) {
+                out.write_all(&text)?;
+                totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
             }
+            progress.iter().for_each(|progress| progress.set(index * FILES_PER_BATCH + batch.len(), files.len()));
         }
+        Ok(totals)
     }
-    Ok(out)
+
+    fn of_file(&self, analysis: Analysis<'_>, file: File) -> (Vec<u8>, Counts) {
+        let (mut text, mut counts) = (Vec::new(), Counts::default());
+        for site in analysis.sites(file).iter().filter(|site| self.wanted[site.answer.verdict as usize]) {
+            counts[site.answer.verdict as usize] += 1;
+            self.write_site(&mut text, analysis.db, site).expect("writing to memory cannot fail");
+        }
+        (text, counts)
+    }
+
+    fn write_site(&self, out: &mut Vec<u8>, db: &dyn Db, site: &Site) -> io::Result<()> {
+        if self.format == SiteFormat::Jsonl {
+            return write_line(out, &SiteRecord::of(db, site));
+        }
+        let (answer, style) = (&site.answer, style(site.answer.verdict));
+        let name = site.method.map_or_else(|| site.name.to_string(), |method| method.qualified_name(db));
+        let proof = if answer.verdict.is_complete() { format!("[{}]", answer.proof.name()) } else { String::new() };
+        let title = format!("{style}{}{proof}{style:#}: {BOLD}{}{BOLD:#}", answer.verdict.name(), inert(&name));
+        let label = targets_text(db, answer);
+        if self.format == SiteFormat::Concise {
+            return writeln!(out, "{}: {title} {}", self.paths.text(db, site.location), inert(&label));
+        }
+        writeln!(out, "{title}")?;
+        Snippet { location: site.location, style, label: &label, footers: &[] }.write(out, db, self.paths)?;
+        writeln!(out)
+    }
+}
+
+fn targets_text(db: &dyn Db, answer: &Answer) -> String {
+    let count = answer.target_count as usize;
+    let mut parts =
+        Vec::from_iter(answer.targets.iter().take(MAX_NAMED_TARGETS).map(|each| short_name(db, each.class)));
+    parts.extend((count > parts.len()).then(|| format!("{} more", count - parts.len())));
+    parts.extend((!answer.verdict.is_complete()).then(|| "?".to_owned()));
+    let is_bet = answer.verdict.is_complete() && !answer.is_closed;
+    format!("→ {}{}", parts.join(" | "), if is_bet { " (outside code can add more)" } else { "" })
+}
+
+fn write_summary(out: &mut dyn Write, counts: Counts) -> io::Result<()> {
+    let total: usize = counts.iter().sum();
+    let parts = Verdict::ALL.into_iter().zip(counts).filter(|(_, count)| *count > 0).map(|(verdict, count)| {
+        let style = style(verdict);
+        format!("{count} {style}{}{style:#}", verdict.name())
+    });
+    let (colon, parts) = (if total > 0 { ": " } else { "" }, Vec::from_iter(parts).join(", "));
+    writeln!(out, "Found {}{colon}{parts}.", counted(total, "virtual call"))
+}
+
+fn style(verdict: Verdict) -> Style {
+    let color = match verdict {
+        Verdict::Direct | Verdict::Monomorphic => AnsiColor::Green,
+        Verdict::Polymorphic => AnsiColor::Yellow,
+        Verdict::Megamorphic => AnsiColor::Red,
+        Verdict::Open | Verdict::Unknown => AnsiColor::Magenta,
+    };
+    color.on_default().bold()
 }

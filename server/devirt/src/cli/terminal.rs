@@ -1,13 +1,18 @@
 //! The standard streams: colour, messages, progress, closed pipes, and text that must not steer a terminal.
 
 use std::borrow::Cow;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use clap::ColorChoice;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// A shorter run shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -20,9 +25,32 @@ pub fn set_color(choice: ColorChoice) {
     }
 }
 
-/// Writes to standard output. A reader that stops early, as `head` does, is no error.
+/// Writes bytes to standard output as they are.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    print_to(io::stdout().lock(), write)
+}
+
+/// Writes text with styles, which are dropped where colour is off. What came from the project must be [`inert`].
+pub fn print_styled(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if is_colored() {
+        return print_to(anstream::stdout().lock(), write);
+    }
+    // Without a buffer beneath it, each run of text between two styles would cost a system call.
+    let buffered: Box<dyn Write> = Box::new(BufWriter::with_capacity(BUFFER_BYTES, io::stdout().lock()));
+    print_to(anstream::StripStream::new(buffered), write)
+}
+
+pub fn is_interactive() -> bool {
+    io::stdout().is_terminal()
+}
+
+pub fn is_colored() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
+/// A reader that stops early, as `head` does, is no error.
+fn print_to(stream: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, stream);
     match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write the output"),
@@ -49,12 +77,13 @@ fn tell(label: &str, style: Style, message: &str) {
 /// Replaces each character that a terminal would obey rather than show.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let is_active = |character: char| {
-        character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        character.is_control() && character != '\t'
+            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     let shown = |character: char| match character {
+        _ if !is_active(character) => character,
         '\0'..='\x1f' => char::from_u32(0x2400 + character as u32).unwrap_or_default(),
-        _ if is_active(character) => char::REPLACEMENT_CHARACTER,
-        _ => character,
+        _ => char::REPLACEMENT_CHARACTER,
     };
     if text.contains(is_active) { text.chars().map(shown).collect() } else { text.into() }
 }

@@ -1,0 +1,92 @@
+//! `devirt explain`: why a call has its verdict, or why a class cannot be final.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::styling::AnsiColor;
+use devirt_analysis::{Explanation, Line, counted};
+use devirt_model::{Db, File, Location, Span};
+use serde_json::{Value, json};
+
+use super::arguments::{ExplainArguments, ExplanationFormat, Position, Target};
+use super::places::Place;
+use super::records::write_line;
+use super::session::Session;
+use super::snippet::Snippet;
+use super::terminal::{BOLD, DIM, inert};
+use super::{Status, terminal};
+
+pub fn run(ExplainArguments { position, format, overrides }: ExplainArguments) -> Result<Status> {
+    let session = Session::open(Target { paths: vec![position.path.clone()], overrides })?;
+    let file = session.db().file(&session.workspace.project.database_path(&position.path));
+    let file = file.filter(|file| file.is_source(session.db()));
+    let file = file.with_context(|| format!("{} was not read as C++ or Java source", position.path.display()))?;
+    let explanations = explanations(&session, file, &position)?;
+    match format {
+        ExplanationFormat::Text => terminal::print_styled(|out| {
+            explanations.iter().enumerate().try_for_each(|(index, explanation)| {
+                write!(out, "{}", if index > 0 { "\n" } else { "" })?;
+                write_text(out, &session, explanation)
+            })
+        }),
+        ExplanationFormat::Jsonl => {
+            terminal::print(|out| explanations.iter().try_for_each(|each| write_line(out, &record(session.db(), each))))
+        }
+    }?;
+    Ok(session.finish(Status::Success))
+}
+
+fn explanations(session: &Session, file: File, position: &Position) -> Result<Vec<Explanation>> {
+    let (db, analysis, path) = (session.db(), session.workspace.analysis(), position.path.display());
+    let end = file.text(db).trim_end_matches(['\r', '\n']).len() as u32;
+    let line_count = Location { file, span: Span::empty(end) }.line(db);
+    ensure!(position.line <= line_count, "{path} has only {}", counted(line_count as usize, "line"));
+    let mut all = analysis.explain_line(file, position.line);
+    ensure!(!all.is_empty(), "{path}:{} names no virtual call, class or virtual method", position.line);
+    let is_at_column = |each: &Explanation| {
+        let columns = each.location.column(db)..=Place::after(db, each.location).column;
+        position.column.is_some_and(|column| columns.contains(&column))
+    };
+    if all.iter().any(is_at_column) {
+        all.retain(is_at_column);
+    }
+    Ok(all)
+}
+
+fn write_text(out: &mut dyn Write, session: &Session, explanation: &Explanation) -> io::Result<()> {
+    let (db, style) = (session.db(), AnsiColor::Cyan.on_default().bold());
+    writeln!(out, "{BOLD}{}{BOLD:#}", inert(&explanation.title))?;
+    Snippet { location: explanation.location, style, label: "", footers: &[] }.write(out, db, &session.paths)?;
+    for section in &explanation.sections {
+        writeln!(out, "{style}{}{style:#}", section.heading)?;
+        for (index, line) in section.lines.iter().enumerate() {
+            write!(out, "  {DIM}{}{DIM:#}{}", branches(&section.lines[index..]), inert(&line.text))?;
+            match line.location {
+                Some(location) => writeln!(out, "  {DIM}{}{DIM:#}", session.paths.text(db, location)),
+                None => writeln!(out),
+            }?;
+        }
+    }
+    Ok(())
+}
+
+/// What joins the first of `lines` to the tree around it.
+fn branches(lines: &[Line]) -> String {
+    let goes_on = |depth| lines[1..].iter().find(|line| line.depth <= depth).is_some_and(|line| line.depth == depth);
+    let branch = |depth| match (depth == lines[0].depth, goes_on(depth)) {
+        (true, true) => "├─ ",
+        (true, false) => "└─ ",
+        (false, true) => "│  ",
+        (false, false) => "   ",
+    };
+    (1..=lines[0].depth).map(branch).collect()
+}
+
+fn record(db: &dyn Db, explanation: &Explanation) -> Value {
+    let line = |line: &Line| json!({ "depth": line.depth, "text": line.text, "place": line.location.map(|each| Place::of(db, each)) });
+    let sections = explanation.sections.iter();
+    let sections =
+        sections.map(|each| json!({ "heading": each.heading, "lines": Vec::from_iter(each.lines.iter().map(line)) }));
+    let Place { path, line, column } = Place::of(db, explanation.location);
+    json!({ "path": path, "line": line, "column": column, "title": explanation.title, "sections": Vec::from_iter(sections) })
+}

@@ -1,0 +1,142 @@
+//! `devirt fix`: fixes the database in rounds until nothing is left, and only then writes each file, once.
+
+mod diff;
+mod revision;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+
+use anyhow::{Result, bail};
+use devirt_analysis::{FixRound, apply_edits, counted};
+use devirt_model::{Change, Db, File, Safety, SourceFile};
+use devirt_project::Draft;
+use rustc_hash::FxHashSet;
+
+use super::arguments::FixArguments;
+use super::session::Session;
+use super::{Status, terminal};
+use revision::Revision;
+
+/// A round fixes one dead method of a C++ class, so real projects need dozens. More means that fixes undo each other.
+const MAX_ROUNDS: usize = 2000;
+
+pub fn run(FixArguments { unsafe_fixes, diff, target }: FixArguments) -> Result<Status> {
+    let allowed = if unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
+    let mut fixer = Fixer { session: Session::open(target)?, allowed, refused: FxHashSet::default() };
+    if diff {
+        let (outcome, drafts) = fixer.settle(Ok)?;
+        diff::print(&fixer.session, &drafts)?;
+        // Standard output holds the patch alone.
+        let _ = outcome.write_summary(&mut io::stderr(), "Would fix");
+    } else {
+        let (outcome, staged) = fixer.settle(Draft::stage)?;
+        for (file, staged) in staged {
+            if let Err(error) = staged.commit() {
+                let path = fixer.session.paths.path(fixer.session.db(), file);
+                fixer
+                    .session
+                    .fail(&format!("{path} was left alone, though other files of its fixes may not be: {error:#}"));
+            }
+        }
+        terminal::print(|out| outcome.write_summary(out, "Fixed"))?;
+    }
+    Ok(fixer.session.finish(if fixer.refused.is_empty() { Status::Success } else { Status::Findings }))
+}
+
+struct Fixer {
+    session: Session,
+    allowed: Safety,
+    /// The files that cannot be written.
+    refused: FxHashSet<File>,
+}
+
+#[derive(Default)]
+struct Outcome {
+    /// By path.
+    revisions: BTreeMap<String, (File, Revision)>,
+    /// By rule.
+    fixed: BTreeMap<&'static str, usize>,
+    withheld: usize,
+    /// The files that a fix needs and that were not asked about.
+    outside: BTreeSet<String>,
+}
+
+impl Fixer {
+    /// Starts over without any file that `ready` refuses, so that no fix is applied to only some of its files.
+    fn settle<T>(&mut self, ready: impl Fn(Draft) -> Result<T>) -> Result<(Outcome, Vec<(File, T)>)> {
+        loop {
+            let (outcome, mut readied) = (self.fix_database()?, Vec::new());
+            for (path, (file, revision)) in &outcome.revisions {
+                let draft = self.session.workspace.project.draft(path, revision.original(), &revision.replacements());
+                match draft.and_then(&ready) {
+                    Ok(value) => readied.push((*file, value)),
+                    Err(error) => {
+                        let path = self.session.paths.path(self.session.db(), *file);
+                        terminal::warning(&format!("{path} was left alone, with every fix that needs it: {error:#}"));
+                        self.refused.insert(*file);
+                    }
+                }
+            }
+            if readied.len() == outcome.revisions.len() {
+                return Ok((outcome, readied));
+            }
+            let undo = |(file, revision): &(File, Revision)| change(self.session.db(), *file, revision.original());
+            let changes = outcome.revisions.values().map(undo).collect();
+            self.session.workspace.database.apply(changes);
+        }
+    }
+
+    fn fix_database(&mut self) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        for _ in 0..MAX_ROUNDS {
+            let (db, findings, outside) = (self.session.db(), self.session.findings(), RefCell::new(BTreeSet::new()));
+            let may_edit = |file: File| {
+                let is_covered = self.session.covers(file.path(db));
+                outside.borrow_mut().extend((!is_covered).then(|| self.session.paths.path(db, file).into_owned()));
+                is_covered && !self.refused.contains(&file)
+            };
+            let round = FixRound::plan(db, &findings, self.allowed, may_edit);
+            if round.edits.is_empty() {
+                return Ok(Outcome { withheld: round.withheld, outside: outside.into_inner(), ..outcome });
+            }
+            for (index, _) in round.fixed {
+                *outcome.fixed.entry(findings[index].rule.name).or_default() += 1;
+            }
+            let mut changes = Vec::new();
+            for (file, edits) in round.edits {
+                let unrevised = || (file, Revision::new(file.content(db).text.clone()));
+                let (_, revision) = outcome.revisions.entry(file.path(db).to_owned()).or_insert_with(unrevised);
+                revision.apply(edits.iter().map(|edit| (edit.location.span, edit.text.as_str())));
+                changes.push(change(db, file, &apply_edits(file.text(db), &edits)));
+            }
+            self.session.workspace.database.apply(changes);
+        }
+        bail!("the fixes did not come to an end in {MAX_ROUNDS} rounds, which is a bug; no file was changed")
+    }
+}
+
+fn change(db: &dyn Db, file: File, text: &str) -> Change {
+    let (kind, origin, surface) = (file.kind(db), file.origin(db), file.surface(db));
+    Change::Saved(SourceFile { path: file.path(db).to_owned(), kind, origin, surface, text: text.into() })
+}
+
+impl Outcome {
+    fn write_summary(&self, out: &mut dyn Write, verb: &str) -> io::Result<()> {
+        let by_rule = Vec::from_iter(self.fixed.iter().map(|(rule, count)| format!("{count} {rule}"))).join(", ");
+        match self.fixed.values().sum() {
+            0 => writeln!(out, "Nothing to fix.")?,
+            total => {
+                let (findings, files) = (counted(total, "finding"), counted(self.revisions.len(), "file"));
+                writeln!(out, "{verb} {findings} in {files}: {by_rule}.")?;
+            }
+        }
+        if self.withheld > 0 {
+            writeln!(out, "--unsafe-fixes fixes {} more.", self.withheld)?;
+        }
+        if let Some(example) = self.outside.first() {
+            writeln!(out, "Left out: fixes that also edit files not named, such as {}.", terminal::inert(example))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,66 @@
+//! Places in the source as lines and columns, and paths as each kind of reader wants them.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use devirt_model::{Db, File, Location, Span};
+use serde::Serialize;
+
+use super::terminal::inert;
+
+/// The path is relative to the project. Lines and columns count from 1, the columns in characters.
+#[derive(Serialize)]
+pub struct Place<'db> {
+    pub path: &'db str,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl<'db> Place<'db> {
+    pub fn of(db: &'db dyn Db, location: Location) -> Self {
+        Self { path: location.file.path(db), line: location.line(db), column: location.column(db) }
+    }
+
+    /// Just past the location.
+    pub fn after(db: &'db dyn Db, location: Location) -> Self {
+        Self::of(db, Location { span: Span::empty(location.span.end), ..location })
+    }
+}
+
+/// The folder from which paths are spelled.
+pub struct PathStyle {
+    root: PathBuf,
+    base: PathBuf,
+}
+
+impl PathStyle {
+    /// From the current folder, so that a terminal can open them and `explain` takes them.
+    pub fn for_terminal(root: &Path) -> Self {
+        Self { root: root.to_owned(), base: dunce::canonicalize(".").unwrap_or_default() }
+    }
+
+    /// From the top of the Git repository, where code hosts look for them. The project may be a folder in it.
+    pub fn for_code_host(root: &Path) -> Self {
+        let top = root.ancestors().find(|folder| folder.join(".git").exists());
+        Self { root: root.to_owned(), base: top.unwrap_or(root).to_owned() }
+    }
+
+    /// With `/`, and absolute where the file is not below the base.
+    pub fn path<'db>(&self, db: &'db dyn Db, file: File) -> Cow<'db, str> {
+        if self.base == self.root {
+            return file.path(db).into();
+        }
+        let whole = self.root.join(file.path(db));
+        whole
+            .strip_prefix(&self.base)
+            .unwrap_or(&whole)
+            .to_string_lossy()
+            .replace(std::path::MAIN_SEPARATOR, "/")
+            .into()
+    }
+
+    /// `path:line:column`, fit for a terminal.
+    pub fn text(&self, db: &dyn Db, location: Location) -> String {
+        format!("{}:{}:{}", inert(&self.path(db, location.file)), location.line(db), location.column(db))
+    }
+}

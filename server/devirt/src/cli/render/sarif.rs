@@ -1,0 +1,113 @@
+//! SARIF 2.1.0.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use devirt_analysis::{Level, RULES, Related, Rule};
+use devirt_model::{Db, Edit, File, Location, Patch, Safety};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use super::Reported;
+use crate::cli::places::{PathStyle, Place};
+use crate::cli::records::write_line;
+use crate::cli::session::Session;
+
+const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
+const NOT_IN_URI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+pub fn write(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
+    let run = Run { db: session.db(), paths: PathStyle::for_code_host(session.workspace.project.root()) };
+    let rules = Vec::from_iter(RULES.iter().map(|rule| descriptor(rule)));
+    let log = json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": { "driver": { "name": "devirt", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules } },
+            "columnKind": "unicodeCodePoints",
+            "results": Vec::from_iter(reported.iter().map(|each| run.result(each))),
+        }],
+    });
+    write_line(out, &log)
+}
+
+fn descriptor(rule: &Rule) -> Value {
+    json!({
+        "id": rule.name,
+        "shortDescription": message(rule.summary),
+        "fullDescription": message(rule.summary),
+        "help": { "text": literal(rule.explanation), "markdown": literal(rule.explanation) },
+        "defaultConfiguration": { "level": level(rule.level), "enabled": rule.is_on_by_default },
+    })
+}
+
+struct Run<'db> {
+    db: &'db dyn Db,
+    paths: PathStyle,
+}
+
+impl Run<'_> {
+    fn result(&self, reported: &Reported) -> Value {
+        let finding = &reported.finding;
+        let related = |(id, each): (usize, &Related)| json!({ "id": id, "physicalLocation": self.location(each.location), "message": message(&each.message) });
+        let fingerprint = reported.fingerprint(&self.paths.path(self.db, finding.location.file));
+        json!({
+            "ruleId": finding.rule.name,
+            "ruleIndex": RULES.iter().position(|rule| *rule == finding.rule),
+            "level": level(finding.level),
+            "message": message(&reported.full_text()),
+            "locations": [{ "physicalLocation": self.location(finding.location) }],
+            "relatedLocations": Vec::from_iter(finding.related.iter().enumerate().map(related)),
+            "partialFingerprints": { "devirtSubject/v1": fingerprint },
+            "fixes": Vec::from_iter(reported.fix().map(|(title, patch)| self.fix(title, patch))),
+        })
+    }
+
+    fn fix(&self, title: &str, patch: &Patch) -> Value {
+        let mut by_file: BTreeMap<&str, Vec<&Edit>> = BTreeMap::new();
+        for edit in &patch.edits {
+            by_file.entry(edit.location.file.path(self.db)).or_default().push(edit);
+        }
+        let replacement = |edit: &&Edit| json!({ "deletedRegion": self.region(edit.location), "insertedContent": { "text": edit.text } });
+        let change = |edits: Vec<&Edit>| {
+            let replacements = Vec::from_iter(edits.iter().map(replacement));
+            json!({ "artifactLocation": self.artifact(edits[0].location.file), "replacements": replacements })
+        };
+        json!({
+            "description": message(title),
+            "artifactChanges": Vec::from_iter(by_file.into_values().map(change)),
+            "properties": { "safe": patch.safety == Safety::Safe },
+        })
+    }
+
+    fn location(&self, location: Location) -> Value {
+        json!({ "artifactLocation": self.artifact(location.file), "region": self.region(location) })
+    }
+
+    fn artifact(&self, file: File) -> Value {
+        let uri = utf8_percent_encode(&self.paths.path(self.db, file), NOT_IN_URI_PATH).to_string();
+        json!({ "uri": uri, "uriBaseId": "%SRCROOT%" })
+    }
+
+    fn region(&self, location: Location) -> Value {
+        let (start, end) = (Place::of(self.db, location), Place::after(self.db, location));
+        json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
+    }
+}
+
+fn level(level: Level) -> &'static str {
+    match level {
+        Level::Hint | Level::Info => "note",
+        Level::Warning => "warning",
+        Level::Error => "error",
+    }
+}
+
+fn message(text: &str) -> Value {
+    json!({ "text": literal(text) })
+}
+
+/// In a message `{0}` is a placeholder and `[text](target)` a link.
+fn literal(text: &str) -> String {
+    text.replace('{', "{{").replace('}', "}}").replace("](", "] (")
+}

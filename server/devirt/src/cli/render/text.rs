@@ -1,0 +1,121 @@
+//! Findings for a person to read: the most useful first, and a summary.
+
+use std::io::{self, Write};
+
+use clap::builder::styling::{AnsiColor, Style};
+use devirt_analysis::{Finding, Level, counted};
+use devirt_model::{Origin, Safety};
+use rustc_hash::FxHashSet;
+
+use super::Reported;
+use crate::cli::session::Session;
+use crate::cli::snippet::Snippet;
+use crate::cli::terminal::{BOLD, DIM, inert};
+
+/// With more infos and hints than this, they get a line each, so that the warnings above them stay in sight.
+const MAX_ADVICE_IN_FULL: usize = 10;
+const MAX_ADVICE_PER_RULE: usize = 8;
+const MAX_RELATED: usize = 3;
+
+pub fn write_all(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
+    write_snippets(out, session, &Reported::ranked(session.db(), reported))?;
+    write_summary(out, session, reported)
+}
+
+/// Every error and warning, and the best advice of each rule.
+pub fn write_best(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
+    let ranked = Reported::ranked(session.db(), reported);
+    let (problems, advice) = ranked.split_at(ranked.partition_point(|each| each.finding.level >= Level::Warning));
+    if advice.len() <= MAX_ADVICE_IN_FULL {
+        return write_all(out, session, reported);
+    }
+    write_snippets(out, session, problems)?;
+    for rule in session.workspace.context.rules.iter() {
+        let findings = Vec::from_iter(advice.iter().map(|each| &each.finding).filter(|each| each.rule == rule));
+        findings.iter().take(MAX_ADVICE_PER_RULE).try_for_each(|finding| write_line(out, session, finding))?;
+        match findings.len() {
+            0 => {}
+            1..=MAX_ADVICE_PER_RULE => writeln!(out)?,
+            count => writeln!(
+                out,
+                "{DIM}… and {} more of {}; --all shows them{DIM:#}\n",
+                count - MAX_ADVICE_PER_RULE,
+                rule.name
+            )?,
+        }
+    }
+    write_summary(out, session, reported)
+}
+
+pub fn write_concise(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
+    reported.iter().try_for_each(|each| write_line(out, session, &each.finding))?;
+    write_summary(out, session, reported)
+}
+
+fn write_line(out: &mut dyn Write, session: &Session, finding: &Finding) -> io::Result<()> {
+    let place = session.paths.text(session.db(), finding.location);
+    writeln!(out, "{BOLD}{place}:{BOLD:#} {}: {}", label(finding), inert(&finding.message))
+}
+
+/// A note that many findings share is given once.
+fn write_snippets(out: &mut dyn Write, session: &Session, ranked: &[&Reported]) -> io::Result<()> {
+    let (db, mut given_notes) = (session.db(), FxHashSet::default());
+    for reported in ranked {
+        let finding = &reported.finding;
+        let related = finding.related.iter().take(MAX_RELATED);
+        let related = related.map(|each| format!("{}: {}", session.paths.text(db, each.location), each.message));
+        let hidden = finding.related.len().max(finding.calls).saturating_sub(MAX_RELATED);
+        let related = related.chain((hidden > 0).then(|| format!("and {hidden} more"))).map(|text| ("see", text));
+        let notes = finding.notes.iter().filter(|note| given_notes.insert(*note) || finding.level == Level::Error);
+        let fix = reported.fix().map(|(title, patch)| match patch.safety {
+            Safety::Safe => ("fix", title.to_owned()),
+            Safety::Unsafe => ("unsafe fix", title.to_owned()),
+        });
+        let footers = Vec::from_iter(related.chain(notes.map(|note| ("note", note.clone()))).chain(fix));
+        writeln!(out, "{}: {BOLD}{}{BOLD:#}", label(finding), inert(&finding.message))?;
+        let snippet = Snippet { location: finding.location, style: style(finding.level), label: "", footers: &footers };
+        snippet.write(out, db, &session.paths)?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+fn write_summary(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
+    let db = session.db();
+    let files = counted(session.files().iter().filter(|file| file.origin(db) == Origin::Project).count(), "file");
+    let beyond = if session.workspace.context.baseline.finding_count() > 0 { ", beyond the baseline" } else { "" };
+    if reported.is_empty() {
+        return writeln!(out, "{BOLD}No findings{BOLD:#} in {files}{beyond}.");
+    }
+    let by_level = [Level::Error, Level::Warning, Level::Info, Level::Hint].into_iter().filter_map(|level| {
+        let (count, style) = (reported.iter().filter(|each| each.finding.level == level).count(), style(level));
+        (count > 0).then(|| format!("{style}{}{style:#}", counted(count, level.name())))
+    });
+    write!(out, "Found {} in {files}{beyond}.", Vec::from_iter(by_level).join(", "))?;
+    match reported.iter().map(|each| each.finding.dead_lines as usize).sum() {
+        0 => writeln!(out)?,
+        lines => writeln!(out, " {} would go.", counted(lines, "dead line"))?,
+    }
+    let fixes = |safety| reported.iter().filter_map(Reported::fix).filter(|(_, patch)| patch.safety == safety).count();
+    match (fixes(Safety::Safe), fixes(Safety::Unsafe)) {
+        (0, 0) => Ok(()),
+        (safe, 0) => writeln!(out, "`devirt fix` fixes {safe}."),
+        (0, others) => writeln!(out, "`devirt fix --unsafe-fixes` fixes {others}."),
+        (safe, others) => writeln!(out, "`devirt fix` fixes {safe}, and {others} more with --unsafe-fixes."),
+    }
+}
+
+fn label(finding: &Finding) -> String {
+    let style = style(finding.level);
+    format!("{style}{}[{}]{style:#}", finding.level.name(), finding.rule.name)
+}
+
+fn style(level: Level) -> Style {
+    let color = match level {
+        Level::Hint => AnsiColor::Green,
+        Level::Info => AnsiColor::Cyan,
+        Level::Warning => AnsiColor::Yellow,
+        Level::Error => AnsiColor::Red,
+    };
+    color.on_default().bold()
+}

@@ -1,0 +1,178 @@
+//! What the page shows. The types at the top of `page.js` mirror these.
+
+use std::collections::BTreeMap;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use devirt_analysis::{Analysis, Proof, Site, Verdict, short_name};
+use devirt_model::{ClassId, ClassKind, Db, File, Location, MethodId};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use crate::cli::records::FindingRecord;
+use crate::cli::render::Reported;
+use crate::cli::session::Session;
+use crate::cli::snippet::Excerpt;
+
+const MAX_TARGETS: usize = 12;
+
+#[derive(Serialize)]
+pub struct Report<'a> {
+    project: String,
+    version: &'static str,
+    notices: Vec<String>,
+    verdicts: [Verdict; Verdict::ALL.len()],
+    proofs: [Proof; Proof::ALL.len()],
+    /// The summary of each rule that ran.
+    rules: BTreeMap<&'static str, &'static str>,
+    /// The most useful first.
+    findings: Vec<Advice<'a>>,
+    files: Vec<FileCalls<'a>>,
+    /// Most calls share their answer with others.
+    answers: Vec<AnswerRecord>,
+    classes: Vec<ClassRecord<'a>>,
+}
+
+#[derive(Serialize)]
+struct Advice<'a> {
+    #[serde(flatten)]
+    record: FindingRecord<'a>,
+    code: Code,
+}
+
+/// The text before a name, the name, and the text after it.
+type Code = [String; 3];
+
+#[derive(Serialize)]
+struct FileCalls<'a> {
+    path: &'a str,
+    /// A line, an index into the answers, and the code.
+    calls: Vec<(u32, usize, Code)>,
+}
+
+#[derive(Serialize)]
+struct AnswerRecord {
+    method: String,
+    verdict: Verdict,
+    proof: Proof,
+    closed: bool,
+    count: u32,
+    targets: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ClassRecord<'a> {
+    name: String,
+    qualified: &'static str,
+    path: &'a str,
+    line: u32,
+    /// Indexes into the classes.
+    bases: Vec<usize>,
+    is_abstract: bool,
+    is_final: bool,
+    is_open: bool,
+    /// The calls on a receiver of this class that are not direct.
+    calls: usize,
+}
+
+impl<'a> Report<'a> {
+    pub fn of(session: &'a Session, reported: &'a [Reported]) -> Self {
+        let (db, workspace) = (session.db(), &session.workspace);
+        let advice =
+            |each: &'a Reported| Advice { record: FindingRecord::of(db, each), code: code(db, each.finding.location) };
+        let (files, answers) = calls(session);
+        Self {
+            project: workspace.project.root().file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            version: env!("CARGO_PKG_VERSION"),
+            notices: workspace.analysis().notices(),
+            verdicts: Verdict::ALL,
+            proofs: Proof::ALL,
+            rules: workspace.context.rules.iter().map(|rule| (rule.name, rule.summary)).collect(),
+            findings: Reported::ranked(db, reported).into_iter().map(advice).collect(),
+            files,
+            answers,
+            classes: classes(session),
+        }
+    }
+}
+
+fn code(db: &dyn Db, location: Location) -> Code {
+    let Excerpt { before, name, after } = Excerpt::of(db, location);
+    [before.trim_start().to_owned(), name, after]
+}
+
+fn calls(session: &Session) -> (Vec<FileCalls<'_>>, Vec<AnswerRecord>) {
+    let db = session.db();
+    let by_file = session.map_with_progress("Resolving", |analysis, file| {
+        let with_code = |site: Site| (site.location.line(analysis.db), code(analysis.db, site.location), site);
+        Vec::from_iter(analysis.sites(file).into_iter().map(with_code))
+    });
+    let (mut answers, mut indexes) = (Vec::new(), FxHashMap::default());
+    let mut index_of = |site: &Site| {
+        *indexes.entry(answer_key(site)).or_insert_with(|| {
+            answers.push(AnswerRecord::of(db, site));
+            answers.len() - 1
+        })
+    };
+    let files = session.files().into_iter().zip(by_file).map(|(file, sites)| FileCalls {
+        path: file.path(db),
+        calls: sites.into_iter().map(|(line, code, site)| (line, index_of(&site), code)).collect(),
+    });
+    (files.collect(), answers)
+}
+
+fn answer_key(site: &Site) -> impl Eq + Hash + use<> {
+    let answer = &site.answer;
+    let shown: Arc<[MethodId]> = answer.targets.iter().copied().take(MAX_TARGETS).collect();
+    (site.name, site.method, answer.verdict, answer.proof, answer.is_closed, answer.target_count, shown)
+}
+
+impl AnswerRecord {
+    fn of(db: &dyn Db, site: &Site) -> Self {
+        let answer = &site.answer;
+        Self {
+            method: site.method.map_or_else(|| site.name.to_string(), |method| method.qualified_name(db)),
+            verdict: answer.verdict,
+            proof: answer.proof,
+            closed: answer.is_closed,
+            count: answer.target_count,
+            targets: answer.targets.iter().take(MAX_TARGETS).map(|target| short_name(db, target.class)).collect(),
+        }
+    }
+}
+
+/// The whole hierarchies that the files take part in, less the classes of libraries.
+fn classes(session: &Session) -> Vec<ClassRecord<'_>> {
+    let (db, analysis) = (session.db(), session.workspace.analysis());
+    let written = |analysis: Analysis<'_>, file: File| {
+        Vec::from_iter(analysis.polymorphic_classes(file).into_iter().map(|each| each.0))
+    };
+    let mut pending = session.map(&session.files(), written).concat();
+    let (mut seen, mut placed) = (FxHashSet::default(), Vec::new());
+    while let Some(class) = pending.pop() {
+        if let Some(declaration) = seen.insert(class).then(|| class.declaration(db)).flatten() {
+            placed.push((class, declaration.name));
+            pending.extend(class.get(db).bases.iter().map(|base| base.class));
+            pending.extend(analysis.class_overview(class).children);
+        }
+    }
+    placed.sort_by_key(|(class, location)| (class.get(db).qualified_name, location.sort_key(db)));
+    let indexes: FxHashMap<ClassId, usize> = placed.iter().map(|each| each.0).zip(0..).collect();
+    let record = |&(id, location): &(ClassId, Location)| {
+        let class = id.get(db);
+        ClassRecord {
+            name: short_name(db, id),
+            qualified: class.qualified_name.as_str(),
+            path: location.file.path(db),
+            line: location.line(db),
+            bases: class.bases.iter().filter_map(|base| indexes.get(&base.class).copied()).collect(),
+            is_abstract: class.is_abstract
+                || class.kind == ClassKind::Interface
+                || class.methods.iter().any(|each| each.is_abstract),
+            is_final: class.is_final,
+            is_open: analysis.class_overview(id).is_open,
+            calls: analysis.virtual_calls_on(id).len(),
+        }
+    };
+    placed.iter().map(record).collect()
+}
