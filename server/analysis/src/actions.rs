@@ -7,7 +7,7 @@ use crate::hierarchy::dispatch_of;
 use crate::rules::{final_class, final_method};
 use crate::verdict::guard_limit;
 use crate::wording::{class_text, listed};
-use crate::{Analysis, Depth, Finding, Fix, Site, Verdict, world};
+use crate::{Analysis, Depth, Finding, Fix, Observed, Site, Verdict, world};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Action {
@@ -35,6 +35,9 @@ impl Analysis<'_> {
         let mut actions = Vec::new();
         for class in db.front_end(file.language(db)).classes(db, file) {
             let Some(declaration) = class.declaration(db).filter(|each| is_in_range(each.whole)) else { continue };
+            if self.has_unseen_relative(class) {
+                continue;
+            }
             if is_in_range(declaration.name) {
                 actions.extend(mark_class_final(db, file, class));
             }
@@ -43,8 +46,9 @@ impl Analysis<'_> {
             actions.extend(in_range.filter_map(|method| mark_method_final(db, file, method)));
         }
         for site in self.sites_within(range, Depth::Full).iter().filter(|site| site.answer.verdict != Verdict::Direct) {
-            let by_class = site.receiver.and_then(|class| mark_class_final(db, file, class));
-            actions.extend(by_class.or_else(|| mark_method_final(db, file, site.method?)));
+            if let Some(class) = site.receiver.filter(|&class| !self.has_unseen_relative(class)) {
+                actions.extend(mark_class_final(db, file, class).or_else(|| mark_method_final(db, file, site.method?)));
+            }
             actions.extend(self.guard(site));
         }
         let mut titles = rustc_hash::FxHashSet::default();
@@ -64,7 +68,8 @@ impl Analysis<'_> {
         let (db, file) = (self.db, site.location.file);
         let Callee::Virtual(call) = &site.call.get(db).callee else { return None };
         let has_few_targets = matches!(site.answer.verdict, Verdict::Monomorphic | Verdict::Polymorphic);
-        let cases = has_few_targets.then(|| site.answer.receivers.to_vec())?;
+        let dominant = site.observed.as_ref().and_then(Observed::dominant).map(|case| vec![case]);
+        let cases = dominant.or_else(|| has_few_targets.then(|| site.answer.receivers.to_vec()))?;
         let can_be_named = |&(class, _): &(ClassId, MethodId)| {
             let class = class.get(db);
             matches!(class.kind, ClassKind::Class | ClassKind::Record | ClassKind::Enum) && !class.is_template

@@ -15,6 +15,8 @@ pub(crate) enum Obstacle {
     Doubt(Doubt, Option<File>),
     /// The class has subclasses in a library or in the runtime.
     Library(ClassId),
+    /// A profile saw a class of this name where none was foreseen.
+    Observed(Name),
 }
 
 impl From<RaisedDoubt> for Obstacle {
@@ -28,6 +30,7 @@ impl Obstacle {
         match self {
             Self::Doubt(doubt, _) if &*doubt.name == Doubt::ANY_NAME => format!("any name is {}", doubt.cause),
             Self::Doubt(doubt, _) => format!("`{}` is {}", doubt.name, doubt.cause),
+            Self::Observed(class) => format!("a profile saw `{class}`, which the analysis did not foresee"),
             Self::Library(class) => format!("{} has subclasses outside the project", class_text(db, class)),
         }
     }

@@ -1,6 +1,6 @@
 //! A finding, as every output format and the editor get it.
 
-use devirt_model::{Db, File, Location, MethodId, Origin, Patch, Rewrite, Safety};
+use devirt_model::{CallId, Db, File, Location, MethodId, Origin, Patch, Rewrite, Safety};
 use serde::Serialize;
 
 use crate::Rule;
@@ -36,9 +36,14 @@ pub struct Finding {
     pub related: Vec<Related>,
     /// How many calls the advice makes direct.
     pub calls: usize,
+    pub(crate) gaining_calls: Vec<CallId>,
+    /// How often those ran, by the profile.
+    pub observed_calls: Option<u64>,
     /// The methods that would go, and their lines.
     pub dead_methods: Vec<MethodId>,
     pub dead_lines: u32,
+    /// Their size in the binary.
+    pub bytes: Option<u64>,
     pub fix: Option<Fix>,
 }
 
@@ -72,6 +77,9 @@ impl Finding {
             notes,
             related,
             calls: 0,
+            gaining_calls: Vec::new(),
+            observed_calls: None,
+            bytes: None,
             dead_methods,
             dead_lines: 0,
             fix: None,
@@ -87,7 +95,13 @@ impl Finding {
 
     /// Sorts the most useful advice first: by level, then by what it gains, then by place.
     pub fn rank<'db>(&self, db: &'db dyn Db) -> impl Ord + use<'db> {
-        (std::cmp::Reverse((self.level, self.calls, self.dead_lines)), self.location.sort_key(db), self.rule.name)
+        // A hot hint comes before a cold info.
+        let measured = (self.level.max(Level::Info), self.observed_calls, self.bytes);
+        (
+            std::cmp::Reverse((measured, self.level, self.calls, self.dead_lines)),
+            self.location.sort_key(db),
+            self.rule.name,
+        )
     }
 }
 

@@ -7,6 +7,7 @@ mod actions;
 mod baseline;
 mod comments;
 mod doubts;
+mod evidence;
 mod explain;
 mod finding;
 mod fix;
@@ -27,6 +28,7 @@ mod world;
 pub use actions::{Action, ActionKind};
 pub use baseline::Baseline;
 use devirt_model::{Db, File, Origin};
+pub use evidence::{Compiled, Evidence, Observed, ObservedTarget, Outcome, Spread, grouped};
 pub use explain::{Explanation, Line, Section};
 pub use finding::{Finding, Fix, Level, Related};
 pub use fix::{FixRound, apply_edits};
@@ -44,6 +46,7 @@ pub struct Context {
     /// The rules that are to have another level than their own.
     pub levels: Vec<(&'static Rule, Level)>,
     pub baseline: std::sync::Arc<Baseline>,
+    pub evidence: Option<Evidence>,
 }
 
 impl Context {

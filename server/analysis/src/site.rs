@@ -5,10 +5,10 @@ use devirt_model::{
     Name, Span,
 };
 
-use crate::Analysis;
 use crate::hierarchy::is_top;
 use crate::usage::dispatching_bodies;
 use crate::verdict::{Answer, by_all_means, by_declarations};
+use crate::{Analysis, Compiled, Observed};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {
@@ -26,6 +26,9 @@ pub struct Site {
     /// Java only.
     pub instruction: Option<Instruction>,
     pub answer: Answer,
+    /// What a profile saw here, and what the compiler's remarks say.
+    pub observed: Option<Observed>,
+    pub compiled: Option<Compiled>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -66,6 +69,7 @@ impl Analysis<'_> {
             });
             sites.extend(all.filter(|site| Span::new(site.location.span.start, site.end).overlaps(range.span)));
         }
+        sites.iter_mut().for_each(|site| self.add_evidence(site));
         sites.sort_by_key(|site| (site.location.span, site.name));
         sites
     }
@@ -94,6 +98,8 @@ fn site(db: &dyn Db, id: CallId, call: &Call, origin: u32, answer: &Answer) -> S
         receiver,
         instruction: method.zip(receiver).and_then(|(method, receiver)| instruction(db, method, receiver)),
         answer: answer.clone(),
+        observed: None,
+        compiled: None,
     }
 }
 

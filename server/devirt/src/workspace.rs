@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use devirt_analysis::{Analysis, Baseline, Context, Level, RULES, Rule, RuleSet};
+use devirt_analysis::{Analysis, Baseline, Context, Evidence, Level, RULES, Rule, RuleSet};
+use devirt_evidence::{Gathered, Inputs};
 use devirt_model::{Database, FrontEnds};
 use devirt_project::{Project, RuleLevel, Settings};
 
@@ -28,6 +29,26 @@ impl Workspace {
         let loaded = self.project.load(FRONT_ENDS.cpp);
         self.database.apply_with_progress(loaded.changes, progress);
         loaded.messages
+    }
+
+    /// Reads the evidence that the settings name, once the sources are loaded and whenever its files change.
+    /// Gives the warnings, then an error for each file that could not be read.
+    pub fn load_evidence(&mut self) -> (Vec<String>, Vec<String>) {
+        let settings = self.project.settings();
+        if settings.evidence_files().next().is_none() {
+            return Default::default();
+        }
+        let inputs = Inputs {
+            root: self.project.root(),
+            profiles: &settings.profile,
+            remarks: &settings.remarks,
+            binaries: &settings.binary,
+            class_files: &self.project.class_files(),
+        };
+        let Gathered { facts, mut warnings, errors } = devirt_evidence::gather(&self.database, &inputs);
+        self.context.evidence = Some(Evidence::store(&mut self.database, self.context.evidence, facts));
+        warnings.extend(self.analysis().evidence_warnings());
+        (warnings, errors)
     }
 
     pub fn analysis(&self) -> Analysis<'_> {
@@ -56,7 +77,7 @@ pub fn context_of(project: &Project) -> Result<Context> {
         ignore.push("all".to_owned());
     }
     let rules = RuleSet::new(&select, &ignore).map_err(anyhow::Error::msg)?;
-    Ok(Context { rules, levels, baseline: baseline_of(project)?.into() })
+    Ok(Context { rules, levels, baseline: baseline_of(project)?.into(), evidence: None })
 }
 
 fn baseline_of(project: &Project) -> Result<Baseline> {

@@ -51,6 +51,12 @@ pub enum Standing {
     Built,
 }
 
+impl Standing {
+    pub fn is_scratch(self) -> bool {
+        matches!(self, Self::Ignored | Self::Built)
+    }
+}
+
 #[derive(Default)]
 struct Found {
     files: Vec<String>,

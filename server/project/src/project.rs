@@ -150,18 +150,19 @@ impl Project {
         self.root().join(database_path)
     }
 
-    /// Changes only the bytes of `replacements`, all or none, provided that the file still reads as `original`.
-    /// The error says why the file was left alone.
-    pub fn write(&self, database_path: &str, original: &str, replacements: &[Replacement]) -> Result<()> {
-        let written = self.draft(database_path, original, replacements).and_then(|draft| draft.stage()?.commit());
-        written.with_context(|| format!("{database_path} was left alone"))
-    }
-
-    /// The first step of [`Self::write`].
+    /// The file with only the bytes of `replacements` changed, provided that it still reads as `original`.
+    /// The error, here and in the later steps, says why the file is left alone.
     pub fn draft(&self, database_path: &str, original: &str, replacements: &[Replacement]) -> Result<Draft> {
         let is_own = self.survey.source(database_path).is_some_and(|source| source.origin == Origin::Project);
         ensure!(is_own, "it is generated, vendored, excluded or not in the project");
         Draft::new(self.root(), &self.disk_path(database_path), original, replacements)
+    }
+
+    /// Whether the user has set a file aside: it is excluded, ignored by version control or in a build folder.
+    pub fn is_hidden(&self, database_path: &str) -> bool {
+        let Setup { rules, listing, .. } = &self.setup;
+        let is_scratch = || listing.standing(database_path).is_scratch() && !rules.include.matches(database_path);
+        !paths::is_outside(database_path) && (rules.exclude.matches(database_path) || is_scratch())
     }
 
     /// Where the baseline is or would be, and its text if it exists.

@@ -154,7 +154,7 @@ impl Survey {
 
     fn find_copies(&mut self, setup: &Setup) {
         let inside = Vec::from_iter(self.files.keys().map(String::as_str).filter(|path| !paths::is_outside(path)));
-        let is_scratch = |path: &&str| matches!(setup.listing.standing(path), Standing::Built | Standing::Ignored);
+        let is_scratch = |path: &&str| setup.listing.standing(path).is_scratch();
         let (scratch, kept): (Vec<&str>, Vec<&str>) = inside.into_par_iter().partition(is_scratch);
         if scratch.is_empty() {
             return;

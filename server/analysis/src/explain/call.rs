@@ -8,7 +8,7 @@ use crate::hierarchy::{Slot, dispatch, is_abstract};
 use crate::instantiation::may_be_constructed;
 use crate::verdict::by_hierarchy;
 use crate::wording::{class_text, counted, listed, method_text};
-use crate::{Proof, Site, Verdict};
+use crate::{Proof, Site, Verdict, evidence};
 
 const MAX_TARGETS: usize = 12;
 const MAX_ORIGINS: usize = 4;
@@ -20,14 +20,22 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
             "the receiver's type or the overload was not resolved, so nothing is claimed of any method of this name",
         )];
         let title = format!("`{}` is unknown", site.name);
-        return Explanation { location, title, sections: vec![Section { heading: "Why", lines }] };
+        return Explanation {
+            location,
+            title,
+            sections: vec![evidence::section(db, site), Section { heading: "Why", lines }],
+        };
     };
     let slot = Slot::of_call(db, call);
     let answer = &site.answer;
     let known = if answer.verdict.is_complete() { "target" } else { "known target" };
     let count = counted(answer.target_count as usize, known);
     let title = format!("{} is {}: {count}", method_text(db, call.method), answer.verdict.name());
-    let mut sections = vec![targets(db, site), Section { heading: "Why", lines: proof(db, site, call, slot) }];
+    let mut sections = vec![
+        targets(db, site),
+        evidence::section(db, site),
+        Section { heading: "Why", lines: proof(db, site, call, slot) },
+    ];
     if answer.verdict != Verdict::Direct && !slot.root(db).is_library(db) {
         sections.push(tree(db, slot.root(db), |class| remark(db, site, class)));
     }

@@ -32,14 +32,7 @@ fn cpp(db: &dyn Db, site: &Site, slot: Slot) -> Vec<String> {
     }
     let mut texts = Vec::new();
     if is_single(db, slot) {
-        let target = by_hierarchy(db, slot).targets[0];
-        texts.push(if children(db, root).classes.is_empty() {
-            format!("`final` on {} makes it direct", class_text(db, root))
-        } else if target == slot.method(db) && dispatch(db, slot).methods().count() == 1 {
-            format!("`final` on {} makes it direct", method_text(db, target))
-        } else {
-            "it needs LTO to become direct (Clang: `-flto -fwhole-program-vtables`); `final` does not help".to_owned()
-        });
+        texts.push(remedy(db, slot));
     }
     let bodies = visible_bodies(db, site.location.file, slot);
     let names = |bodies: &[_]| listed(bodies.iter().map(|&body| method_text(db, body)));
@@ -55,6 +48,18 @@ fn cpp(db: &dyn Db, site: &Site, slot: Slot) -> Vec<String> {
         texts.push(format!("its bet on {} is lost: no object that runs it arrives here", names(&wrong)));
     }
     texts
+}
+
+/// What makes a C++ call direct, given that the hierarchy leaves it one body.
+pub(crate) fn remedy(db: &dyn Db, slot: Slot) -> String {
+    let (root, target) = (slot.root(db), by_hierarchy(db, slot).targets[0]);
+    if children(db, root).classes.is_empty() {
+        format!("`final` on {} makes it direct", class_text(db, root))
+    } else if target == slot.method(db) && dispatch(db, slot).methods().count() == 1 {
+        format!("`final` on {} makes it direct", method_text(db, target))
+    } else {
+        "it needs LTO to become direct (Clang: `-flto -fwhole-program-vtables`); `final` does not help".to_owned()
+    }
 }
 
 fn java(db: &dyn Db, site: &Site, slot: Slot) -> Vec<String> {

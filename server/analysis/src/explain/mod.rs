@@ -7,6 +7,7 @@ mod forecast;
 use devirt_model::{ClassId, Db, File, Location, Span};
 use rustc_hash::FxHashSet;
 
+pub(crate) use self::forecast::remedy;
 use crate::hierarchy::children;
 use crate::wording::{class_text, counted};
 use crate::{Analysis, Depth};

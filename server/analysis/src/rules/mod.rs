@@ -112,6 +112,7 @@ impl Analysis<'_> {
         let checked = Checked::new(*self, file);
         let mut findings: Vec<Finding> = self.context.rules.iter().flat_map(|rule| (rule.check)(&checked)).collect();
         findings.retain(|finding| !checked.comments().allows(self.db, finding));
+        self.weigh_by_evidence(&mut findings);
         self.context.baseline.drop_accepted(self.db, &mut findings);
         for finding in findings.iter_mut().filter(|finding| finding.level == finding.rule.level) {
             finding.level = self.context.level_of(finding.rule);
@@ -162,6 +163,7 @@ impl<'a> Checked<'a> {
 /// Adds to a finding the calls that its advice makes direct.
 fn with_gaining_calls(db: &dyn Db, mut finding: Finding, calls: &[CallId]) -> Finding {
     finding.calls = calls.len();
+    finding.gaining_calls = calls.to_vec();
     if finding.location.file.language(db) == Language::Java {
         let note = "HotSpot inlines these calls anyway while no subclass is loaded; `final` states the intent, and \
                     spares the deoptimization that a subclass would cause";

@@ -1,6 +1,6 @@
 //! Sites and findings as plain data: the objects of `--format jsonl`.
 
-use devirt_analysis::{Instruction, Level, Proof, Site, Verdict};
+use devirt_analysis::{Compiled, Instruction, Level, Observed, Proof, Site, Spread, Verdict};
 use devirt_model::{Db, MethodId, Safety};
 use serde::Serialize;
 
@@ -24,6 +24,10 @@ pub struct SiteRecord<'db> {
     targets: Vec<MethodRecord<'db>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     instruction: Option<Instruction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    observed: Option<ObservedRecord>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    compiler: Option<Compiled>,
 }
 
 impl<'db> SiteRecord<'db> {
@@ -40,6 +44,42 @@ impl<'db> SiteRecord<'db> {
             class_count: answer.class_count(),
             targets: answer.targets.iter().take(MAX_TARGETS).map(|&target| MethodRecord::of(db, target)).collect(),
             instruction: site.instruction,
+            observed: site.observed.as_ref().map(ObservedRecord::of),
+            compiler: site.compiled.clone(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ObservedRecord {
+    calls: u64,
+    targets: Vec<ObservedTargetRecord>,
+    spread: Spread,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inlined: Option<bool>,
+}
+
+#[derive(Serialize)]
+struct ObservedTargetRecord {
+    name: String,
+    class: &'static str,
+    calls: u64,
+    unexpected: bool,
+}
+
+impl ObservedRecord {
+    fn of(observed: &Observed) -> Self {
+        let targets = observed.targets.iter().take(MAX_TARGETS).map(|target| ObservedTargetRecord {
+            name: target.name.clone(),
+            class: target.label.as_str(),
+            calls: target.calls,
+            unexpected: target.is_unexpected,
+        });
+        Self {
+            calls: observed.calls,
+            targets: targets.collect(),
+            spread: observed.spread,
+            inlined: observed.is_inlined,
         }
     }
 }
@@ -71,6 +111,10 @@ pub struct FindingRecord<'a> {
     notes: &'a [String],
     calls: usize,
     lines: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    observed_calls: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bytes: Option<u64>,
     related: Vec<RelatedRecord<'a>>,
     fix: Option<FixRecord<'a>>,
 }
@@ -101,6 +145,8 @@ impl<'a> FindingRecord<'a> {
             notes: &finding.notes,
             calls: finding.calls,
             lines: finding.dead_lines,
+            observed_calls: finding.observed_calls,
+            bytes: finding.bytes,
             related: related
                 .map(|each| RelatedRecord { place: Place::of(db, each.location), message: &each.message })
                 .collect(),

@@ -46,6 +46,9 @@ impl Session {
         drop(progress);
         warnings.iter().for_each(|warning| terminal::warning(warning));
         workspace.project.require_sources()?;
+        let (warnings, errors) = workspace.load_evidence();
+        ensure!(errors.is_empty(), errors.join("; "));
+        warnings.iter().for_each(|warning| terminal::warning(warning));
 
         let scope = paths.iter().map(|path| workspace.project.database_path(path)).collect();
         let baseline = std::mem::take(&mut workspace.context.baseline);
@@ -79,7 +82,9 @@ impl Session {
     pub fn files(&self) -> Vec<File> {
         let db = self.db();
         let is_listed = |file: &File| file.is_source(db) && file.origin(db) != Origin::Library;
-        db.files().filter(is_listed).filter(|file| self.covers(file.path(db))).collect()
+        let is_shown =
+            |file: &File| self.scope.contains(file.path(db)) || !self.workspace.project.is_hidden(file.path(db));
+        db.files().filter(is_listed).filter(is_shown).filter(|file| self.covers(file.path(db))).collect()
     }
 
     /// In the order of their places.

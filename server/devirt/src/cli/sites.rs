@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
-use devirt_analysis::{Analysis, Answer, Site, Verdict, counted, short_name};
+use devirt_analysis::{Analysis, Answer, Site, Verdict, counted, grouped, short_name};
 use devirt_model::{Db, File};
 
 use super::arguments::{SiteFormat, SitesArguments};
@@ -70,12 +70,15 @@ impl Listing<'_> {
         let name = site.method.map_or_else(|| site.name.to_string(), |method| method.qualified_name(db));
         let proof = if answer.verdict.is_complete() { format!("[{}]", answer.proof.name()) } else { String::new() };
         let title = format!("{style}{}{proof}{style:#}: {BOLD}{}{BOLD:#}", answer.verdict.name(), inert(&name));
-        let label = targets_text(db, answer);
+        let mut label = targets_text(db, answer);
+        label.extend(site.observed.iter().map(|seen| format!("; of {} calls {}", grouped(seen.calls), seen.summary())));
+        label.extend(site.evidence_tag().map(|tag| format!("; {tag}")));
+        let footers = Vec::from_iter(site.compiled.iter().filter_map(|each| Some(("help", each.remedy.clone()?))));
         if self.format == SiteFormat::Concise {
             return writeln!(out, "{}: {title} {}", self.paths.text(db, site.location), inert(&label));
         }
         writeln!(out, "{title}")?;
-        Snippet { location: site.location, style, label: &label, footers: &[] }.write(out, db, self.paths)?;
+        Snippet { location: site.location, style, label: &label, footers: &footers }.write(out, db, self.paths)?;
         writeln!(out)
     }
 }

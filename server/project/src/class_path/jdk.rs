@@ -23,6 +23,9 @@ pub enum Library {
 }
 
 pub fn find(named: Option<&Path>, messages: &mut Vec<String>) -> Result<Option<Library>> {
+    if named.is_none() && env::var_os("DEVIRT_NO_JDK").is_some() {
+        return Ok(None);
+    }
     if let Some(home) = named {
         let Some(library) = library_in(home)? else { bail!("no JDK in {}: it has no lib/modules", home.display()) };
         return Ok(Some(library));

@@ -6,7 +6,11 @@ use devirt_model::Span;
 use proptest::prelude::*;
 
 use super::{Folder, seeded, utf16};
-use crate::Replacement;
+use crate::{Project, Replacement};
+
+fn write(project: &Project, path: &str, original: &str, edits: &[Replacement]) -> anyhow::Result<()> {
+    project.draft(path, original, edits)?.stage()?.commit()
+}
 
 /// Puts `new` in place of each `@`.
 fn fixed(bytes: &[u8], new: &str) -> anyhow::Result<Vec<u8>> {
@@ -15,7 +19,7 @@ fn fixed(bytes: &[u8], new: &str) -> anyhow::Result<Vec<u8>> {
     let (project, sources, _) = folder.load();
     let text = &sources["a.h"].text;
     let replace = |(at, _)| Replacement { span: Span::from(at..at + 1), text: new.to_owned() };
-    project.write("a.h", text, &Vec::from_iter(text.rmatch_indices('@').map(replace)))?;
+    write(&project, "a.h", text, &Vec::from_iter(text.rmatch_indices('@').map(replace)))?;
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
     Ok(fs::read(folder.path("a.h"))?)
 }
@@ -35,8 +39,8 @@ fn a_file_that_changed_or_is_not_ours_is_left_alone() {
     let folder = Folder::with(&[("a.h", "old"), ("vendor/b.h", "old")]);
     let project = folder.load().0;
     folder.write("a.h", "newer");
-    let error = |path| format!("{:#}", project.write(path, "old", &[]).unwrap_err());
-    assert_eq!(error("a.h"), "a.h was left alone: it changed since it was read");
+    let error = |path| format!("{:#}", write(&project, path, "old", &[]).unwrap_err());
+    assert_eq!(error("a.h"), "it changed since it was read");
     assert!(error("vendor/b.h").contains("vendored") && error("../c.h").contains("not in the project"));
 }
 
@@ -47,12 +51,12 @@ fn permissions_are_kept_and_no_link_leads_outside() {
     let (folder, outside) = (Folder::with(&[("a.h", "old"), ("b.h", "old")]), Folder::with(&[("b.h", "old")]));
     fs::set_permissions(folder.path("a.h"), fs::Permissions::from_mode(0o751)).unwrap();
     let (project, edit) = (folder.load().0, [Replacement { span: Span::new(0, 3), text: "new".into() }]);
-    project.write("a.h", "old", &edit).unwrap();
+    write(&project, "a.h", "old", &edit).unwrap();
     assert_eq!(fs::metadata(folder.path("a.h")).unwrap().permissions().mode() & 0o777, 0o751);
 
     fs::remove_file(folder.path("b.h")).unwrap();
     symlink(outside.path("b.h"), folder.path("b.h")).unwrap();
-    assert!(format!("{:#}", project.write("b.h", "old", &edit).unwrap_err()).contains("outside the project"));
+    assert!(format!("{:#}", write(&project, "b.h", "old", &edit).unwrap_err()).contains("outside the project"));
     assert_eq!(fs::read_to_string(outside.path("b.h")).unwrap(), "old");
 }
 

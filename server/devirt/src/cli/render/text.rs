@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
-use devirt_analysis::{Finding, Level, counted};
+use devirt_analysis::{Finding, Level, counted, grouped};
 use devirt_model::{Origin, Safety};
 use rustc_hash::FxHashSet;
 
@@ -66,7 +66,11 @@ fn write_snippets(out: &mut dyn Write, session: &Session, ranked: &[&Reported]) 
         let related = related.map(|each| format!("{}: {}", session.paths.text(db, each.location), each.message));
         let hidden = finding.related.len().max(finding.calls).saturating_sub(MAX_RELATED);
         let related = related.chain((hidden > 0).then(|| format!("and {hidden} more"))).map(|text| ("see", text));
-        let notes = finding.notes.iter().filter(|note| given_notes.insert(*note) || finding.level == Level::Error);
+        let is_figure = |note: &str| note.contains(|next: char| next.is_ascii_digit());
+        let notes = finding
+            .notes
+            .iter()
+            .filter(|note| given_notes.insert(*note) || finding.level == Level::Error || is_figure(note));
         let fix = reported.fix().map(|(title, patch)| match patch.safety {
             Safety::Safe => ("fix", title.to_owned()),
             Safety::Unsafe => ("unsafe fix", title.to_owned()),
@@ -94,7 +98,11 @@ fn write_summary(out: &mut dyn Write, session: &Session, reported: &[Reported]) 
     write!(out, "Found {} in {files}{beyond}.", Vec::from_iter(by_level).join(", "))?;
     match reported.iter().map(|each| each.finding.dead_lines as usize).sum() {
         0 => writeln!(out)?,
-        lines => writeln!(out, " {} would go.", counted(lines, "dead line"))?,
+        lines => {
+            let bytes = reported.iter().filter_map(|each| each.finding.bytes).reduce(u64::saturating_add);
+            let bytes = bytes.map(|bytes| format!(" and {} bytes of code", grouped(bytes))).unwrap_or_default();
+            writeln!(out, " {}{bytes} would go.", counted(lines, "dead line"))?;
+        }
     }
     let fixes = |safety| reported.iter().filter_map(Reported::fix).filter(|(_, patch)| patch.safety == safety).count();
     match (fixes(Safety::Safe), fixes(Safety::Unsafe)) {

@@ -1,0 +1,218 @@
+//! What a profile saw at a call, held against what the analysis says can be there.
+
+use devirt_evidence::{Content, Function, Inlining, Naming, Profile};
+use devirt_model::{CallId, Callee, ClassId, ClassKind, Db, Key, KeyKind, Language, MethodId, Name};
+use serde::Serialize;
+
+use super::Evidence;
+use super::placing::{facts_at, family_name, is_spelled_out};
+use crate::hierarchy::{Slot, dispatch};
+use crate::verdict::guard_limit;
+use crate::{Answer, Verdict, short_name};
+
+/// HotSpot guards a single receiver among many from this share on.
+const DOMINANT_PERCENT: u64 = 90;
+/// What a few guards must cover between them.
+const COVERING_PERCENT: u64 = 99;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Observed {
+    /// More than the targets have together where the profile names only some.
+    pub calls: u64,
+    /// The most frequent first, and never none. In Java there is one for each receiver class.
+    pub targets: Vec<ObservedTarget>,
+    pub spread: Spread,
+    /// Only HotSpot tells.
+    pub is_inlined: Option<bool>,
+    pub(crate) refusal: Option<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ObservedTarget {
+    /// The qualified name of the body, or of the class and the method if the project does not show the body.
+    pub name: String,
+    /// What a hint calls it.
+    pub label: Name,
+    /// The class and the body that it runs, if the project shows them.
+    pub receiver: Option<(ClassId, MethodId)>,
+    pub calls: u64,
+    /// The analysis had a complete list, and this is not on it.
+    pub is_unexpected: bool,
+    pub(super) function: Function,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Spread {
+    /// One target has nearly all the calls.
+    Dominated,
+    /// As few as the compiler guards have them between them.
+    Few,
+    /// No guard would pay.
+    Megamorphic,
+}
+
+impl Observed {
+    /// Rounded, but to 0 or 100 only if that is exact.
+    pub fn percent(&self, target: &ObservedTarget) -> u64 {
+        let rounded = (200 * u128::from(target.calls) + u128::from(self.calls)) / (2 * u128::from(self.calls));
+        if target.calls == self.calls { 100 } else { (rounded as u64).clamp(1, 99) }
+    }
+
+    pub fn unexpected(&self) -> Option<&ObservedTarget> {
+        self.targets.iter().find(|target| target.is_unexpected)
+    }
+
+    /// The receiver that a single guard should test for.
+    pub(crate) fn dominant(&self) -> Option<(ClassId, MethodId)> {
+        self.targets[0].receiver.filter(|_| self.spread == Spread::Dominated)
+    }
+}
+
+/// The answer is worked out only for a call that has a profile.
+pub(super) fn at(db: &dyn Db, evidence: Evidence, call: CallId, answer: impl FnOnce() -> Answer) -> Option<Observed> {
+    let answer = std::cell::LazyCell::new(answer);
+    let (mut calls, mut targets, mut inlining) = (0_u64, Vec::<ObservedTarget>::new(), None);
+    for (fact, is_certain) in facts_at(db, evidence, call) {
+        let Content::Profile(profile) = &fact.content else { continue };
+        if profile.naming == Naming::BodyForOneCaller && answer.verdict > Verdict::Monomorphic {
+            continue;
+        }
+        let matcher = Matcher { db, call, answer: &answer, profile, is_certain };
+        let found =
+            Vec::from_iter(profile.targets.iter().filter_map(|(function, calls)| matcher.target(function, *calls)));
+        if !found.is_empty() {
+            calls += profile.calls;
+            inlining = inlining.max(profile.inlining);
+        }
+        for target in found {
+            match targets.iter_mut().find(|known| (known.receiver, &known.name) == (target.receiver, &target.name)) {
+                Some(known) => known.calls += target.calls,
+                None => targets.push(target),
+            }
+        }
+    }
+    targets.sort_by(|one, other| (other.calls, &one.name, one.label).cmp(&(one.calls, &other.name, other.label)));
+    let covers = |count: u32, percent: u64| {
+        let covered: u64 = targets.iter().take(count as usize).map(|target| target.calls).sum();
+        100 * u128::from(covered) >= u128::from(percent) * u128::from(calls)
+    };
+    let spread = match () {
+        () if covers(1, DOMINANT_PERCENT) => Spread::Dominated,
+        () if covers(guard_limit(call.body.file(db).language(db)), COVERING_PERCENT) => Spread::Few,
+        () => Spread::Megamorphic,
+    };
+    let refusal = match inlining {
+        Some(Inlining::Refused(reason)) if !reason.is_empty() => Some(reason),
+        _ => None,
+    };
+    let is_inlined = inlining.map(|inlining| inlining == Inlining::Done);
+    (!targets.is_empty()).then_some(Observed { calls, targets, spread, is_inlined, refusal })
+}
+
+struct Matcher<'a> {
+    db: &'a dyn Db,
+    call: CallId,
+    answer: &'a Answer,
+    profile: &'a Profile,
+    is_certain: bool,
+}
+
+impl Matcher<'_> {
+    /// `None` for a function that this call did not reach under its own name.
+    fn target(&self, function: &Function, calls: u64) -> Option<ObservedTarget> {
+        let (db, call) = (self.db, self.call.get(self.db));
+        let language = self.call.body.file(db).language(db);
+        if family_name(function.name) != family_name(call.name) {
+            return None;
+        }
+        let mut matches = self.matches(self.answer.receivers.iter().copied(), function);
+        if let (true, Callee::Virtual(callee)) = (matches.is_empty(), &call.callee) {
+            let all = dispatch(db, Slot::of_call(db, callee)).receivers.iter().map(|each| (each.class, each.body));
+            matches = self.matches(all, function);
+        }
+        if matches.is_empty() && !self.is_stranger(function, language) {
+            return None;
+        }
+        let is_listed = matches.iter().any(|(_, body)| self.answer.targets.contains(body));
+        let is_unexpected = self.answer.verdict.is_complete() && !is_listed;
+        let (name, label, receiver) = match matches[..] {
+            [(class, body)] => (body.qualified_name(db), Name::new(&short_name(db, class)), Some((class, body))),
+            _ => (
+                format!("{}{}{}", shown_class(function), language.scope_separator(), function.name),
+                label(function),
+                None,
+            ),
+        };
+        Some(ObservedTarget { name, label, receiver, calls, is_unexpected, function: *function })
+    }
+
+    /// Several where the name does not tell them apart, as with two lambdas of one class.
+    fn matches(
+        &self,
+        pool: impl Iterator<Item = (ClassId, MethodId)>,
+        function: &Function,
+    ) -> Vec<(ClassId, MethodId)> {
+        let db = self.db;
+        let named = pool.filter_map(|(class, body)| match self.profile.naming {
+            Naming::Body | Naming::BodyForOneCaller if is_class_of_target(db, body.class, function) => {
+                Some((body.class, body))
+            }
+            // In Java a bound body may be a bridge, which the compiler has added to a subclass.
+            _ => (class.language(db) == Language::Java && is_class_of_target(db, class, function))
+                .then_some((class, body)),
+        });
+        let mut seen = rustc_hash::FxHashSet::default();
+        let named = Vec::from_iter(named.filter(|each| seen.insert(*each)));
+        let exact =
+            Vec::from_iter(named.iter().copied().filter(|(class, _)| class.get(db).qualified_name == function.class));
+        if exact.is_empty() { named } else { exact }
+    }
+
+    /// Whether a function that the hierarchy lacks was a target all the same. In C++ it may rather be another call on
+    /// the line, or an unrelated body that the linker has folded with the real one.
+    fn is_stranger(&self, function: &Function, language: Language) -> bool {
+        let is_declared = || !self.db.lookup(Key::new(KeyKind::Declares, function.simple_class())).is_empty();
+        let is_resolved = self.answer.verdict != Verdict::Unknown;
+        self.answer.verdict != Verdict::Direct
+            && (language == Language::Java
+                || self.is_certain && is_spelled_out(function.name) && !(is_resolved && is_declared()))
+    }
+}
+
+/// In C++ only the simple name counts, as namespaces can be inline or come from macros.
+pub(super) fn is_class_of_target(db: &dyn Db, id: ClassId, target: &Function) -> bool {
+    let class = id.get(db);
+    if id.language(db) == Language::Cpp {
+        return class.name.split('<').next() == Some(target.simple_class());
+    }
+    let with_dots = |name: &'static str| name.bytes().map(|byte| if byte == b'$' { b'.' } else { byte });
+    if with_dots(class.qualified_name.as_str()).eq(with_dots(target.class.as_str())) {
+        return true;
+    }
+    // `Main$$Lambda/0x7f00`, the anonymous `Main$1` and the local `Main$1Step` are known by their file.
+    let Some((outermost, inner)) = target.class.split_once('$') else { return false };
+    let last = inner.rsplit('$').next().unwrap_or(inner);
+    let is_alike = match class.kind {
+        ClassKind::Lambda => inner.contains("$Lambda"),
+        _ => {
+            let is_local = inner.split('$').any(|part| part.starts_with(|first: char| first.is_ascii_digit()));
+            is_local && last.trim_start_matches(|next: char| next.is_ascii_digit()) == &*class.name
+        }
+    };
+    let has_outermost =
+        |file| id.front_end(db).classes(db, file).iter().any(|each| &*each.get(db).qualified_name == outermost);
+    is_alike && id.file(db).is_some_and(has_outermost)
+}
+
+/// Without the address that the JVM gives each of its own classes.
+fn shown_class(function: &Function) -> &str {
+    function.class.split('/').next().unwrap_or_default()
+}
+
+fn label(function: &Function) -> Name {
+    let simple = shown_class(function).rsplit(['.', ':']).next().unwrap_or_default();
+    let nested =
+        simple.rsplit('$').next().filter(|last| last.starts_with(char::is_alphabetic) && !simple.contains("$$"));
+    Name::new(if simple.contains("$$Lambda") { "λ" } else { nested.unwrap_or(simple) })
+}

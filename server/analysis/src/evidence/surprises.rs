@@ -1,0 +1,75 @@
+//! The targets that a profile saw and that no complete list foresaw.
+
+use devirt_evidence::Function;
+use devirt_model::{CallId, Callee, ClassId, Db, Name};
+
+use super::observed::{self, is_class_of_target};
+use super::placing::placed;
+use super::{Evidence, ObservedTarget};
+use crate::hierarchy::{Slot, ancestry, cone};
+use crate::verdict::{by_all_means, by_declarations};
+use crate::{Proof, Site};
+
+/// A class that ran, and that the project's hierarchy lacks. It is kept by name from when the evidence was read, so
+/// that it outlasts an edit, or a fix, in the file where it was seen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Stranger {
+    /// The qualified name of the receiver's static class.
+    below: Name,
+    function: Function,
+    label: Name,
+}
+
+/// In the order of their places.
+pub(super) fn all(db: &dyn Db, evidence: Evidence) -> Vec<(CallId, ObservedTarget)> {
+    let surprise =
+        |call| Some((call, observed::at(db, evidence, call, || by_all_means(db, call))?.unexpected()?.clone()));
+    placed_calls(db, evidence).filter_map(surprise).collect()
+}
+
+pub(super) fn strangers(db: &dyn Db, evidence: Evidence) -> Vec<Stranger> {
+    let at_call = |call: CallId| {
+        let Callee::Virtual(callee) = &call.get(db).callee else { return Vec::new() };
+        let root = Slot::of_call(db, callee).root(db);
+        let observed =
+            observed::at(db, evidence, call, || by_declarations(db, callee).clone()).filter(|_| !root.is_library(db));
+        let unknown = observed
+            .into_iter()
+            .flat_map(|each| each.targets)
+            .filter(|each| each.is_unexpected && each.receiver.is_none());
+        unknown
+            .map(|each| Stranger { below: root.get(db).qualified_name, function: each.function, label: each.label })
+            .collect()
+    };
+    let mut seen = rustc_hash::FxHashSet::default();
+    placed_calls(db, evidence).flat_map(at_call).filter(|stranger| seen.insert(*stranger)).collect()
+}
+
+fn placed_calls(db: &dyn Db, evidence: Evidence) -> impl Iterator<Item = CallId> {
+    evidence.files(db).into_iter().flat_map(move |file| {
+        let mut calls = Vec::from_iter(placed(db, evidence, file).calls());
+        calls.sort_by_key(|call| (call.location(db).span, call.index));
+        calls
+    })
+}
+
+/// A class that was seen and that may be below `class`, though the project does not show it.
+#[salsa::tracked(returns(copy))]
+pub(super) fn around(db: &dyn Db, evidence: Evidence, class: ClassId) -> Option<Name> {
+    if evidence.strangers(db).is_empty() || class.is_library(db) {
+        return None;
+    }
+    let relatives = [&ancestry(db, class)[..], cone(db, class)].concat();
+    let is_still_unknown = |stranger: &&Stranger| {
+        let mut roots = relatives.iter().filter(|each| each.get(db).qualified_name == stranger.below);
+        roots.any(|&root| !cone(db, root).iter().any(|&each| is_class_of_target(db, each, &stranger.function)))
+    };
+    evidence.strangers(db).iter().find(is_still_unknown).map(|stranger| stranger.label)
+}
+
+/// The same, for a site that counts on knowing the whole hierarchy. One that is only a bet has said so already.
+pub(super) fn bearing_on(db: &dyn Db, evidence: Evidence, site: &Site) -> Option<Name> {
+    let rests_on_hierarchy =
+        site.answer.is_closed && matches!(site.answer.proof, Proof::Hierarchy | Proof::Instantiation);
+    around(db, evidence, site.receiver.filter(|_| rests_on_hierarchy)?)
+}

@@ -1,0 +1,83 @@
+//! Finds the project's file for a path or a class in the evidence, which may have been recorded in another folder.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use devirt_model::{Db, File, Key, KeyKind, Origin};
+use rustc_hash::FxHashMap;
+
+use crate::FileFacts;
+
+pub struct Sources<'a> {
+    db: &'a dyn Db,
+    pub root: &'a Path,
+    by_path: FxHashMap<String, Option<File>>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(db: &'a dyn Db, root: &'a Path) -> Self {
+        Self { db, root, by_path: FxHashMap::default() }
+    }
+
+    /// The one file whose path ends like this one, or that this one ends with.
+    pub fn at_path(&mut self, spelled: &str) -> Option<File> {
+        if !self.by_path.contains_key(spelled) {
+            self.by_path.insert(spelled.to_owned(), self.find(spelled));
+        }
+        self.by_path[spelled]
+    }
+
+    fn find(&self, spelled: &str) -> Option<File> {
+        let mut parts = Vec::new();
+        for part in spelled.split(['/', '\\']).filter(|part| *part != ".") {
+            if part == ".." { _ = parts.pop() } else { parts.push(part) }
+        }
+        let path = parts.join("/");
+        let ends_with =
+            |path: &str, end: &str| path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
+        let named = Vec::from_iter(self.named(parts.last()?));
+        let whole = named.iter().filter(|file| ends_with(&path, file.path(self.db)));
+        let longest = whole.max_by_key(|file| file.path(self.db).len());
+        longest.copied().or_else(|| only(named.iter().copied().filter(|file| ends_with(file.path(self.db), &path))))
+    }
+
+    /// The files called `name` that declare a package such as `java/util`.
+    pub fn in_package(&self, package: &str, name: &str) -> Vec<File> {
+        let package = package.replace('/', ".");
+        let is_in_package = |file: &File| {
+            let declared = file.text(self.db).lines().find_map(|line| {
+                let line = line.rsplit("*/").next()?.trim_start();
+                Some(line.strip_prefix("package ")?.split_once(';')?.0.trim())
+            });
+            declared.unwrap_or_default() == package
+        };
+        self.named(name).filter(is_in_package).collect()
+    }
+
+    /// Whether a call of a function of this name can be a site.
+    pub fn may_be_virtual(&self, name: &str) -> bool {
+        name.starts_with('~') || !self.db.peek(Key::new(KeyKind::Virtual, name)).is_empty()
+    }
+
+    pub fn saved_state(&self, file: File) -> FileFacts {
+        let (path, text) = (self.root.join(file.path(self.db)), &file.content(self.db).text);
+        let bytes = std::fs::read(&path).unwrap_or_default();
+        let on_disk = encoding_rs::UTF_8.decode(&bytes).0;
+        let saved_text = if *on_disk == **text { text.clone() } else { on_disk.into() };
+        FileFacts { facts: Vec::new(), saved_text, modified: modified(&path) }
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = File> {
+        let is_named = move |file: &File| file.path(self.db).rsplit('/').next() == Some(name);
+        let files = self.db.peek(Key::new(KeyKind::FileName, name)).iter().copied();
+        files.filter(is_named).filter(|file| file.origin(self.db) != Origin::Library)
+    }
+}
+
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    std::fs::metadata(path).ok()?.modified().ok()
+}
+
+pub fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

@@ -1,0 +1,117 @@
+//! The names of C++ functions, as linkers, compilers and profilers print them.
+
+use devirt_model::{Name, is_identifier_char};
+
+/// A function by its names. Overloads are alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Function {
+    /// Without template arguments or anonymous namespaces: `geo::Circle`. In Java the binary name, `geo.Shapes$1`.
+    pub class: Name,
+    /// As declared: `area`, `~Circle`, `operator()`.
+    pub name: Name,
+}
+
+/// What tells overloads apart.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Signature {
+    pub parameters: Vec<String>,
+    pub is_const: bool,
+}
+
+impl Function {
+    /// Takes `_ZNK3geo6Circle4areaEv`, `virtual int geo::Circle::area() const` and a thunk to either.
+    pub fn parse(text: &str) -> Option<(Self, Signature)> {
+        // GCC calls a thunk `virtual int Square::_ZThn16_NK6Square4areaEv() const`.
+        let mangled =
+            text.split(|next| !is_identifier_char(next)).find(|word| word.starts_with("_Z") || word.starts_with("__Z"));
+        match mangled {
+            Some(mangled) => Self::parse_readable(&demangled(mangled)?),
+            None => Self::parse_readable(text),
+        }
+    }
+
+    fn parse_readable(text: &str) -> Option<(Self, Signature)> {
+        let text = text.split(" [with ").next()?.replace("(anonymous namespace)::", "").replace("{anonymous}::", "");
+        let is_whole_word =
+            |at: &usize| !text[..*at].ends_with(is_identifier_char) && !text[at + 8..].starts_with(is_identifier_char);
+        let operator = text.match_indices("::operator").map(|(at, _)| at + 2).find(is_whole_word);
+        let (path, name, rest) = match operator.filter(|at| depth_at(&text, *at) == 0) {
+            Some(at) => {
+                let skipped = if text[at..].starts_with("operator()") { at + 10 } else { at };
+                let open = skipped + text[skipped..].find('(')?;
+                (outermost(&text[..at]), text[at..open].to_owned(), &text[open..])
+            }
+            None => {
+                // In `main()::Local::run(int)` the parameters are the last parentheses.
+                let (open, _) = outer_characters(&text).filter(|(_, next)| *next == '(').last()?;
+                let path = outermost(&text[..open]);
+                let name = path.rsplit([':', ' ']).next()?.to_owned();
+                (path[..path.len() - name.len()].to_owned(), name, &text[open..])
+            }
+        };
+        let class = path.rsplit([' ', '*', '&']).next()?.trim_matches(':');
+        Some((Self { class: Name::new(class), name: Name::new(&name) }, Signature::parse(rest)))
+    }
+
+    pub fn simple_class(&self) -> &'static str {
+        self.class.as_str().rsplit("::").next().unwrap_or_default()
+    }
+}
+
+impl Signature {
+    /// Takes a text from its opening parenthesis on, also that of a declaration.
+    pub fn parse(text: &str) -> Self {
+        let inside = text.get(1..).unwrap_or_default();
+        let (mut parameters, mut start) = (Vec::new(), 0);
+        for (at, next) in outer_characters(inside).filter(|(_, next)| matches!(next, ',' | ')')) {
+            parameters
+                .extend(Some(inside[start..at].trim()).filter(|each| !matches!(*each, "" | "void")).map(str::to_owned));
+            start = at + 1;
+            if next == ')' {
+                break;
+            }
+        }
+        Self { parameters, is_const: inside[start..].trim_start().starts_with("const") }
+    }
+}
+
+fn demangled(mangled: &str) -> Option<String> {
+    // A thunk's symbol is its target's with offsets in front: `_ZThn16_N...`, `_ZTv0_n24_N...`.
+    let is_thunk =
+        ["_ZTh", "_ZTv", "_ZTc"].iter().any(|start| mangled.trim_start_matches('_').starts_with(&start[1..]));
+    let plain = match is_thunk {
+        true => format!(
+            "_Z{}",
+            &mangled[mangled.find("ZT")? + 2..].trim_start_matches(|next: char| !next.is_ascii_uppercase())
+        ),
+        false => mangled.to_owned(),
+    };
+    cpp_demangle::Symbol::new(plain.as_bytes()).ok()?.demangle().ok()
+}
+
+/// Those outside any brackets, with the outermost brackets themselves.
+fn outer_characters(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut depth = 0_usize;
+    text.char_indices().filter(move |(_, next)| {
+        let was_outside = depth == 0;
+        depth = step(depth, *next);
+        was_outside
+    })
+}
+
+fn depth_at(text: &str, offset: usize) -> usize {
+    text[..offset].chars().fold(0, step)
+}
+
+fn step(depth: usize, next: char) -> usize {
+    match next {
+        '(' | '<' | '[' | '{' => depth + 1,
+        ')' | '>' | ']' | '}' => depth.saturating_sub(1),
+        _ => depth,
+    }
+}
+
+/// Without template arguments, ABI tags and the parameters of an enclosing function.
+fn outermost(text: &str) -> String {
+    outer_characters(text).map(|(_, next)| next).filter(|next| !"(<[{".contains(*next)).collect()
+}
