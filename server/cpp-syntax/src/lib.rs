@@ -1,3 +1,25 @@
 //! C++ text to syntax: the preprocessor and the parser.
+//!
+//! [`scan`] takes a file's macros and includes. With those of all files in place, [`read`] expands its text and gives
+//! its outline. [`parse_body`] parses one body on demand. No name is looked up here, but for those of macros.
 
+mod affected;
 pub mod ast;
+mod body_source;
+mod brackets;
+mod includes;
+mod lexer;
+mod limits;
+mod outline;
+mod parse;
+mod preprocess;
+mod read;
+mod scan;
+mod token;
+mod uses;
+
+pub use affected::affected_words;
+pub use body_source::{BodySource, body_source, parse_body};
+pub use includes::{included_files, is_included, sees};
+pub use read::{broken_declarations, positions, read, template_arguments};
+pub use scan::{includes, scan};

@@ -139,6 +139,8 @@ impl Database {
                 changed.push((file, file.set_directives(self).with_durability(Durability::HIGH).to(scan.directives)));
             }
         }
+        // A front end may ask queries about the directives while it reads.
+        self.touch_stale_keys();
         if is_first_load {
             return Vec::new();
         }

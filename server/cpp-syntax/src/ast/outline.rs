@@ -96,6 +96,9 @@ bitflags::bitflags! {
         const C_LINKAGE = 1 << 25;
         /// A variable with an initializer, whether or not that is a body.
         const INITIALIZED = 1 << 26;
+        const MUTABLE = 1 << 27;
+        /// A slot, a signal or a `Q_INVOKABLE`. The file has a doubt about its name.
+        const REFLECTED = 1 << 28;
     }
 }
 
@@ -207,4 +210,18 @@ pub struct Using {
     pub path: Path,
     /// `using namespace` or `using enum`.
     pub is_directive: bool,
+}
+
+impl Outline {
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.namespaces.shrink_to_fit();
+        self.classes.shrink_to_fit();
+        self.forward_classes.shrink_to_fit();
+        self.enums.shrink_to_fit();
+        self.functions.shrink_to_fit();
+        self.variables.shrink_to_fit();
+        self.aliases.shrink_to_fit();
+        self.usings.shrink_to_fit();
+        self.bodies.shrink_to_fit();
+    }
 }

@@ -1,6 +1,14 @@
 //! Where an outline's declarations are in the file. Each list is indexed like the outline's.
 
-use devirt_model::Span;
+use devirt_model::{Name, Span};
+
+/// `Pump` in `Doubled<ns::Pump>`, anywhere in a file. Both names are by their last part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TemplateArgument {
+    pub template: Name,
+    pub argument: Name,
+    pub offset: u32,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Positions {
@@ -41,4 +49,12 @@ pub struct VariablePosition {
     pub position: Position,
     /// Its type's specifier, without `const`, `*` or `&`. `None` where it is shared, as in `Shape *a, *b;`.
     pub type_span: Option<Span>,
+}
+
+impl Positions {
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.classes.shrink_to_fit();
+        self.functions.shrink_to_fit();
+        self.variables.shrink_to_fit();
+    }
 }

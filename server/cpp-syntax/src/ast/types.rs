@@ -55,8 +55,8 @@ pub enum TypeBase {
     MemberPointer(Box<(Path, Type)>),
     /// A template's argument that is a literal, by its text: `0`, `true`.
     Literal(Name),
-    /// A template's argument that is any other expression.
-    Computed,
+    /// A template's argument that is any other expression, by the identifiers in it.
+    Computed(Box<[Name]>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -112,6 +112,14 @@ impl Layers {
     pub fn iter(self) -> impl Iterator<Item = Layer> {
         let count = (u32::BITS - self.0.leading_zeros()).div_ceil(Self::BITS);
         (0..count).rev().filter_map(move |depth| Self(self.0 >> (depth * Self::BITS)).outermost())
+    }
+}
+
+impl Type {
+    /// Adds an outermost layer.
+    #[must_use]
+    pub fn with(self, layer: Layer) -> Self {
+        Self { layers: self.layers.with(layer), ..self }
     }
 }
 

@@ -1,0 +1,60 @@
+//! Which files must be read again when the directives of one have changed.
+
+use devirt_model::{Data, Db, File, Key, KeyKind, Word};
+use rustc_hash::FxHashSet;
+
+use crate::includes::{Closure, ResolvedIncludes, possible_includers};
+use crate::preprocess::is_chosen_by_includes;
+use crate::scan::{Directives, file_name};
+
+/// Besides its identifiers, a file mentions its own path and the name of each file that it includes.
+pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
+    let (old, new) = (old.get::<Directives>(), Directives::of(db, file));
+    let comes_or_goes = old.is_none() || new.is_none();
+    let nothing = Directives::default();
+    let (old, new) = (old.unwrap_or(&nothing), new.unwrap_or(&nothing));
+    let all_macros = old.macros.iter().chain(&new.macros).map(|definition| definition.word);
+    let mut words = Vec::from_iter(all_macros.filter(|&word| old.macros_named(word) != new.macros_named(word)));
+    let name = file_name(file.path(db));
+    let namesakes = if comes_or_goes { db.peek(Key::new(KeyKind::FileName, name)) } else { &[] };
+    let is_fragment = |file: &File| Directives::of(db, *file).is_some_and(|it| it.fragment.is_some());
+    if old.fragment.is_some() || new.fragment.is_some() || namesakes.iter().any(is_fragment) {
+        words.push(Word::new(name));
+    }
+    let (before, after) = (ResolvedIncludes::new(db, file, old), ResolvedIncludes::new(db, file, new));
+    let targets = before.files.iter().chain(&after.files).chain(namesakes).copied().filter(is_fragment);
+    for fragment in Closure::of(db, targets).files.into_iter().filter(is_fragment) {
+        words.push(Word::new(fragment.path(db)));
+    }
+    if (before != after || comes_or_goes) && !possible_includers(db, file).is_empty() {
+        let changed = words_that_came_or_went(db, &before, &after, namesakes);
+        words.extend(includers_that_mention(db, file, changed).map(|includer| Word::new(includer.path(db))));
+    }
+    words
+}
+
+/// The macros that an includer may now choose otherwise. A namesake may have been what its `#include` meant.
+fn words_that_came_or_went(
+    db: &dyn Db,
+    before: &ResolvedIncludes,
+    after: &ResolvedIncludes,
+    namesakes: &[File],
+) -> FxHashSet<Word> {
+    let [old, new] = [before, after].map(|includes| Closure::of(db, includes.files.iter().copied()));
+    let shadowed = Closure::of(db, namesakes.iter().copied());
+    let files = old.files.symmetric_difference(&new.files).chain(&shadowed.files);
+    let macros = files.filter_map(|&file| Directives::of(db, file)).flat_map(|directives| &directives.macros);
+    let frameworks = (old.frameworks | before.frameworks) ^ (new.frameworks | after.frameworks) | shadowed.frameworks;
+    let macros = macros.filter(|definition| is_chosen_by_includes(db, definition)).map(|definition| definition.word);
+    macros.chain(frameworks.macro_words()).collect()
+}
+
+fn includers_that_mention(db: &dyn Db, file: File, words: FxHashSet<Word>) -> impl Iterator<Item = File> {
+    let mut includers = FxHashSet::default();
+    let mut unvisited = Vec::from_iter((!words.is_empty()).then_some(file));
+    while let Some(file) = unvisited.pop() {
+        unvisited.extend(possible_includers(db, file).iter().filter(|&&includer| includers.insert(includer)));
+    }
+    let mentioners = words.into_iter().flat_map(|word| db.peek(Key::of_word(KeyKind::Mentions, word)));
+    mentioners.copied().filter(move |mentioner| includers.remove(mentioner))
+}

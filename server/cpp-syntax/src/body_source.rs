@@ -1,0 +1,128 @@
+//! What is kept of a body so that it can be parsed on demand, alone.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use devirt_model::{Db, File, Span};
+
+use crate::ast::{BodyIndex, BodySyntax};
+use crate::brackets;
+use crate::lexer::Lexer;
+use crate::parse::Parser;
+use crate::preprocess::{Macro, replay};
+use crate::read::Syntax;
+use crate::token::{Kind, Marks, Token};
+
+/// All that a body's syntax depends on. An edit elsewhere in the file leaves it equal.
+#[derive(Clone)]
+pub struct BodySource {
+    text: Arc<str>,
+    range: Range<usize>,
+    recipe: Recipe,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum BodyKind {
+    Function,
+    /// These two start with their `=` or bracket, and take in the token that ends them.
+    Initializer,
+    Expression,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Recipe {
+    pub kind: BodyKind,
+    pub tokens: Tokens,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Tokens {
+    /// Those of its text, which starts on a line of this indent, expanded with these macros.
+    InText { indent: u16, macros: Option<Arc<[Arc<Macro>]>> },
+    /// Where a macro wrote its braces, or it holds a directive or a class.
+    Stored(Arc<StoredTokens>),
+}
+
+#[derive(PartialEq, Eq)]
+pub(crate) struct StoredTokens {
+    texts: Box<str>,
+    tokens: Box<[StoredToken]>,
+    has_directive: bool,
+}
+
+#[derive(PartialEq, Eq)]
+struct StoredToken {
+    /// Relative to the body's start.
+    span: Span,
+    length: u16,
+    kind: Kind,
+    marks: Marks,
+}
+
+impl PartialEq for BodySource {
+    fn eq(&self, other: &Self) -> bool {
+        let is_stored = matches!(self.recipe.tokens, Tokens::Stored(_));
+        self.recipe == other.recipe && (is_stored || self.text[self.range.clone()] == other.text[other.range.clone()])
+    }
+}
+
+impl Eq for BodySource {}
+
+impl std::fmt::Debug for BodySource {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "BodySource({:?})", self.range)
+    }
+}
+
+pub fn body_source(db: &dyn Db, file: File, index: BodyIndex) -> Option<BodySource> {
+    let content = file.content(db);
+    let recipe = content.syntax.get::<Syntax>()?.recipes.get(index as usize)?.clone();
+    Some(BodySource { text: content.text.clone(), range: content.bodies.get(index as usize)?.span.range(), recipe })
+}
+
+pub fn parse_body(source: &BodySource) -> BodySyntax {
+    let (mut tokens, origin, has_directive) = match &source.recipe.tokens {
+        Tokens::InText { indent, macros } => {
+            let lexer = Lexer::of_part(&source.text, source.range.clone(), *indent);
+            (replay(lexer, source.range.len(), macros.as_deref().unwrap_or_default()), source.range.start as u32, false)
+        }
+        Tokens::Stored(stored) => (stored.tokens(), 0, stored.has_directive),
+    };
+    let partners = brackets::pair(&mut tokens);
+    let mut parser = Parser::new(&tokens, &partners, Some(origin));
+    let mut body = BodySyntax::default();
+    match source.recipe.kind {
+        _ if tokens.len() < 2 => {}
+        BodyKind::Function => body = parser.function_body(),
+        BodyKind::Initializer => body.statements.extend(parser.variable_initializer()),
+        BodyKind::Expression => body.statements.push(parser.default_argument()),
+    }
+    body.is_unordered = has_directive || tokens.iter().any(|token| token.kind == Kind::Goto);
+    body
+}
+
+impl StoredTokens {
+    pub fn new(tokens: &[Token], origin: u32, has_directive: bool) -> Self {
+        let mut texts = String::new();
+        let stored = tokens.iter().map(|token| {
+            let text = match token.kind {
+                Kind::String if token.text.ends_with('"') => "\"\"",
+                _ => &token.text[..token.text.floor_char_boundary(u16::MAX.into())],
+            };
+            texts.push_str(text);
+            let span = Span::new(token.span.start.saturating_sub(origin), token.span.end.saturating_sub(origin));
+            StoredToken { span, length: text.len() as u16, kind: token.kind, marks: token.marks }
+        });
+        Self { tokens: stored.collect(), texts: texts.into(), has_directive }
+    }
+
+    fn tokens(&self) -> Vec<Token<'_>> {
+        let mut rest = &*self.texts;
+        let restore = |stored: &StoredToken| {
+            let text;
+            (text, rest) = rest.split_at(stored.length.into());
+            Token { marks: stored.marks, ..Token::new(stored.kind, text, stored.span) }
+        };
+        self.tokens.iter().map(restore).collect()
+    }
+}

@@ -1,0 +1,147 @@
+//! Which files an `#include` means, found without compiler flags.
+
+use devirt_model::{Db, File, Key, KeyKind};
+use rustc_hash::FxHashSet;
+use salsa::plumbing::AsId;
+use smallvec::SmallVec;
+
+use crate::preprocess::FrameworkSet;
+use crate::scan::{Directives, Fragment, Include, file_name};
+
+/// All that the `#include`s of a file may mean, in any `#if` branch.
+pub fn included_files(db: &dyn Db, file: File) -> &[File] {
+    &resolved_includes(db, file).files
+}
+
+/// Whether some other file includes it.
+#[salsa::tracked(returns(copy))]
+pub fn is_included(db: &dyn Db, file: File) -> bool {
+    possible_includers(db, file).iter().any(|&other| other != file && included_files(db, other).contains(&file))
+}
+
+/// Whether `file` is `other` or includes it, however indirectly.
+pub fn sees(db: &dyn Db, file: File, other: File) -> bool {
+    file == other || seen_files(db, file).binary_search(&other.as_id().index()).is_ok()
+}
+
+#[salsa::tracked(returns(deref))]
+fn seen_files(db: &dyn Db, file: File) -> Vec<u32> {
+    let mut files = Vec::from_iter(Closure::of(db, [file]).files.iter().map(|seen| seen.as_id().index()));
+    files.sort_unstable();
+    files
+}
+
+/// The files that include one of this name.
+pub(crate) fn possible_includers(db: &dyn Db, file: File) -> &[File] {
+    db.lookup(Key::new(KeyKind::Includes, file_name(file.path(db))))
+}
+
+#[derive(Default, PartialEq, Eq)]
+pub(crate) struct ResolvedIncludes {
+    pub files: Vec<File>,
+    pub frameworks: FrameworkSet,
+}
+
+#[salsa::tracked]
+fn resolved_includes(db: &dyn Db, file: File) -> ResolvedIncludes {
+    Directives::of(db, file).map(|directives| ResolvedIncludes::new(db, file, directives)).unwrap_or_default()
+}
+
+impl ResolvedIncludes {
+    pub fn new(db: &dyn Db, file: File, directives: &Directives) -> Self {
+        let mut seen = FxHashSet::default();
+        let files = directives.includes.iter().flat_map(|include| resolve(db, file, include));
+        let frameworks = directives.includes.iter().map(|include| FrameworkSet::of_header(&include.path));
+        Self { files: files.filter(|&target| seen.insert(target)).collect(), frameworks: frameworks.collect() }
+    }
+}
+
+/// Some files, and all that they include.
+#[derive(Default)]
+pub(crate) struct Closure {
+    pub files: FxHashSet<File>,
+    pub frameworks: FrameworkSet,
+}
+
+impl Closure {
+    pub fn of(db: &dyn Db, roots: impl IntoIterator<Item = File>) -> Self {
+        let mut closure = Self { files: roots.into_iter().collect(), ..Self::default() };
+        let mut unvisited = Vec::from_iter(closure.files.iter().copied());
+        while let Some(file) = unvisited.pop() {
+            let includes = resolved_includes(db, file);
+            closure.frameworks |= includes.frameworks;
+            unvisited.extend(includes.files.iter().filter(|&&target| closure.files.insert(target)));
+        }
+        closure
+    }
+}
+
+/// Beside the includer, else in an include folder, else the nearest of the files whose paths end so.
+pub(crate) fn resolve(db: &dyn Db, includer: File, include: &Include) -> SmallVec<[File; 2]> {
+    let named = db.lookup(Key::new(KeyKind::FileName, file_name(&include.path)));
+    if named.is_empty() {
+        return SmallVec::new();
+    }
+    let from = includer.path(db);
+    let in_folder = |folder: &str| {
+        let path = joined(folder, &include.path);
+        named.binary_search_by(|file| file.path(db).cmp(&path)).ok().map(|at| named[at])
+    };
+    if let Some(beside) = include.is_quoted.then(|| in_folder(&from[..from.len() - file_name(from).len()])).flatten() {
+        return SmallVec::from_elem(beside, 1);
+    }
+    let mut suffix = &*include.path;
+    while let Some(rest) = suffix.strip_prefix("../").or(suffix.strip_prefix("./")) {
+        suffix = rest;
+    }
+    let ends_so = |file: &File| {
+        let folder = file.path(db).strip_suffix(suffix);
+        *file != includer && folder.is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
+    };
+    let mut files: SmallVec<[File; 2]> = named.iter().copied().filter(ends_so).collect();
+    if files.len() > 1 {
+        // The folders are joined over all compile commands, so their order says nothing.
+        let listed = SmallVec::from_iter(db.config().compilation.include_folders.iter().filter_map(|it| in_folder(it)));
+        if !listed.is_empty() {
+            files = listed;
+        }
+        let nearness = |file: &File| from.split('/').zip(file.path(db).split('/')).take_while(|(a, b)| a == b).count();
+        let nearest = files.iter().map(nearness).max();
+        files.retain(|file| Some(nearness(file)) == nearest);
+    }
+    files
+}
+
+fn joined(folder: &str, path: &str) -> String {
+    let mut parts = Vec::from_iter(folder.split_terminator('/').filter(|_| !path.starts_with('/')));
+    for part in path.split('/').filter(|&part| part != ".") {
+        if part != ".." || parts.pop().is_none() {
+            parts.push(part);
+        }
+    }
+    parts.join("/")
+}
+
+/// Whether a fragment is read where `includer` includes it, rather than on its own.
+pub(crate) fn is_read_inside(fragment: &Fragment, includer: &Directives, include: &Include) -> bool {
+    include.is_nested || fragment.starts_with_call || includer.defined.iter().any(|word| fragment.words.contains(word))
+}
+
+/// Whether some file includes this one, and each that does reads it in place.
+pub(crate) fn is_only_read_inside(db: &dyn Db, file: File, fragment: &Fragment) -> bool {
+    let name = file_name(file.path(db));
+    let mut verdicts =
+        possible_includers(db, file).iter().filter(|&&includer| includer != file).flat_map(|&includer| {
+            Directives::of(db, includer).into_iter().flat_map(move |directives| {
+                let means_file =
+                    move |it: &&Include| it.path.ends_with(name) && resolve(db, includer, it).contains(&file);
+                let is_root = directives.fragment.is_none() || is_included(db, includer);
+                directives
+                    .includes
+                    .iter()
+                    .filter(means_file)
+                    .map(move |it| is_root && is_read_inside(fragment, directives, it))
+            })
+        });
+    verdicts.next() == Some(true) && verdicts.all(|is_inside| is_inside)
+}

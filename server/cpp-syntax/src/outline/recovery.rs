@@ -1,0 +1,190 @@
+//! What is not understood outside the bodies: macros that nothing defines, and broken code. Its names are in doubt.
+
+use std::ops::Range;
+
+use devirt_model::{Cause, Doubt, Effects, Name, name};
+
+use super::{Context, Head, Reader};
+use crate::ast::{BodyOwner, Flags};
+use crate::body_source::BodyKind;
+use crate::token::{Kind, Token, identifiers, looks_like_macro};
+
+impl<'a> Reader<'_, 'a> {
+    /// Whether the identifier here starts no declaration, as in `REGISTER(Circle);` or `BEGIN_NAMESPACE` on its own.
+    pub(super) fn is_unknown_macro(&self, context: Context) -> bool {
+        let (parser, at) = (&self.parser, self.parser.at);
+        match parser.next_kind() {
+            Kind::OpenParen => {
+                let is_pointer = parser.is_grouping(at + 1)
+                    && matches!(parser.kind_at(parser.after(at + 1)), Kind::OpenParen | Kind::OpenBracket);
+                let is_named =
+                    !looks_like_macro(parser.text()) && parser.kind_at(parser.after(at + 1)) == Kind::OpenParen;
+                parser.text() != context.class_name && !is_pointer && !is_named
+            }
+            Kind::Access
+            | Kind::Template
+            | Kind::Using
+            | Kind::Namespace
+            | Kind::StaticAssert
+            | Kind::Semicolon
+            | Kind::End => true,
+            Kind::Extern | Kind::Export | Kind::Typedef | Kind::Friend => true,
+            // A return type on its own line is followed by a name and then by parameters.
+            Kind::Identifier | Kind::Class | Kind::Enum
+                if parser.starts_line_at(at + 1) && looks_like_macro(parser.text()) =>
+            {
+                let is_macro_next = parser.kind_at(at + 2) == Kind::Colon || looks_like_macro(parser.text_at(at + 1));
+                parser.next_kind() != Kind::Identifier || is_macro_next
+            }
+            _ => false,
+        }
+    }
+
+    /// It may write a class that derives from an argument, an override that is named by one, or a call.
+    pub(super) fn unknown_macro(&mut self, head: Head, context: Context<'a>) -> Option<()> {
+        let start = self.parser.at;
+        self.parser.at += 1;
+        self.parser.skip_parentheses();
+        let (tokens, end) = (self.parser.tokens, self.parser.at);
+        let cause = Cause::UnknownMacro(tokens[start].name());
+        // `DISALLOW_COPY(Shape);` cannot derive from the class that it is in.
+        let names = identifiers(&tokens[start + 1..end]).filter(|token| token.text != context.class_name);
+        self.found.doubts.extend(names.map(|token| (token.span.start, Doubt::new(token.name(), Effects::CODE, cause))));
+        let is_annotation = !self.parser.starts_line_at(end) && self.parser.kind().is_word() || head.template.is_some();
+        match self.parser.kind() {
+            Kind::OpenBrace => self.stray_block(context),
+            // `API(int) count();` has the type among the arguments.
+            _ if is_annotation && !self.is_unknown_macro(context) => {
+                return self.simple_declaration(Head { has_unknown_macro: true, ..head }, context);
+            }
+            _ => self.class_of(context).into_iter().for_each(|class| class.flags |= Flags::INCOMPLETE),
+        }
+        Some(())
+    }
+
+    /// Gives up the rest of the line, so that the next one gets its chance.
+    pub(super) fn recover(&mut self, start: usize, context: Context<'a>) {
+        self.class_of(context).into_iter().for_each(|class| class.flags |= Flags::INCOMPLETE);
+        let parser = &self.parser;
+        self.found.broken.extend(parser.tokens.get(start).map(|first| first.span.start));
+        let mut end = start;
+        while end < parser.end
+            && (end == start || !parser.starts_line_at(end))
+            && parser.kind_at(end) != Kind::OpenBrace
+        {
+            if parser.defines_class(end) {
+                end = self.broken_class_end(end);
+                break;
+            }
+            end = parser.after(end);
+            if parser.tokens[end - 1].kind == Kind::Semicolon {
+                break;
+            }
+        }
+        let says_hierarchy = |it: &Token| {
+            matches!(it.kind, Kind::Class | Kind::Virtual | Kind::Access) || matches!(it.text, "override" | "final")
+        };
+        let effects = if parser.tokens[start..end].iter().any(says_hierarchy) {
+            Effects::CODE
+        } else if self.class_of(context).is_some_and(|class| !class.bases.is_empty()) {
+            Effects::USE | Effects::OVERRIDE
+        } else {
+            Effects::USE
+        };
+        self.doubt_each(start..end, effects, Cause::BrokenCode);
+        self.parser.at = end;
+        if self.parser.kind() == Kind::OpenBrace {
+            self.stray_block(context);
+        }
+    }
+
+    /// Braces whose head was not understood hold declarations or statements.
+    fn stray_block(&mut self, context: Context<'a>) {
+        let (open, after) = (self.parser.at, self.parser.after(self.parser.at));
+        let declares = |kind| matches!(kind, Kind::Access | Kind::Virtual | Kind::Template | Kind::Namespace);
+        let is_outline = self.parser.inside(|parser| parser.find(parser.at, declares) < parser.end);
+        if is_outline || self.parser.tokens[open..after].iter().any(|token| token.text == "override") {
+            self.doubt_each(open..after, Effects::CODE, Cause::BrokenCode);
+        }
+        self.add_body(BodyOwner::Other(context.scope), BodyKind::Function, open..after);
+    }
+
+    /// Past the members, or else where the next declaration starts: `class Half : public` must not swallow it.
+    fn broken_class_end(&self, key: usize) -> usize {
+        let parser = &self.parser;
+        let mut at = key + 1;
+        loop {
+            let is_next = parser.starts_line_at(at) && parser.tokens[at].indent <= parser.tokens[key].indent;
+            match parser.kind_at(at) {
+                Kind::OpenBrace => return parser.after(at),
+                Kind::Semicolon | Kind::End | Kind::Class | Kind::Namespace => return at.min(parser.end),
+                kind if kind.closes() || (is_next && kind.is_word() && kind != Kind::Access) => return at,
+                _ => at = parser.after(at),
+            }
+        }
+    }
+
+    pub(super) fn doubt_broken_class(&mut self, key: usize) {
+        self.doubt_each(key..self.broken_class_end(key), Effects::CODE, Cause::BrokenCode);
+    }
+
+    /// Whether an initializer that lacks its `;` has run on into a class's definition.
+    pub(super) fn hides_class(&self, range: Range<usize>) -> bool {
+        let mut at = range.start;
+        while at < range.end
+            && !matches!(self.parser.tokens[at].kind, Kind::Class | Kind::Virtual | Kind::Namespace | Kind::Access)
+        {
+            at = self.parser.after(at);
+        }
+        at < range.end
+    }
+
+    /// A plugin or a QML element.
+    pub(super) fn doubt_class_made_by_qt(&mut self, context: Context) -> Option<()> {
+        let doubt = Doubt::new(
+            Name::new(context.class_name),
+            Effects::CONSTRUCT | Effects::EXTEND,
+            Cause::Framework(name!("Q_OBJECT")),
+        );
+        self.found.doubts.push((0, doubt));
+        self.parser.expect(Kind::Semicolon)
+    }
+
+    pub(super) fn doubt_past_limit(&mut self, range: Range<usize>) {
+        self.doubt_each(range, Effects::CODE, Cause::Limit);
+    }
+
+    pub(super) fn doubt_each(&mut self, range: Range<usize>, effects: Effects, cause: Cause) {
+        let names = identifiers(&self.parser.tokens[range]);
+        self.found.doubts.extend(names.map(|token| (token.span.start, Doubt::new(token.name(), effects, cause))));
+    }
+
+    /// `static_assert(is_same_v<decltype(shape.area()), int>)` runs nothing, but would not compile without `area`.
+    pub(super) fn doubt_calls(&mut self, range: Range<usize>) {
+        let tokens = &self.parser.tokens[range];
+        let is_named = |at: usize| {
+            let qualifiers =
+                tokens[..at].iter().rev().take_while(|it| matches!(it.kind, Kind::Scope | Kind::Identifier));
+            let before = at.checked_sub(qualifiers.take(16).count() + 1).map(|before| tokens[before].kind);
+            let is_called = tokens.get(at + 1).is_some_and(|next| next.kind == Kind::OpenParen);
+            is_called || (at > 0 && tokens[at - 1].kind == Kind::Scope && before == Some(Kind::Ampersand))
+        };
+        let names = (0..tokens.len()).filter(|&at| tokens[at].is_identifier() && is_named(at)).map(|at| &tokens[at]);
+        self.found
+            .doubts
+            .extend(names.map(|token| (token.span.start, Doubt::new(token.name(), Effects::CALL, Cause::Escapes))));
+    }
+
+    /// The same for each `decltype(...)` and `noexcept(...)` in a declaration.
+    pub(super) fn doubt_calls_in_types(&mut self, range: Range<usize>) {
+        let mut at = range.start;
+        while at < range.end {
+            let is_unevaluated = matches!(self.parser.tokens[at].kind, Kind::Decltype | Kind::Noexcept | Kind::Sizeof);
+            at += 1;
+            if is_unevaluated && self.parser.kind_at(at) == Kind::OpenParen {
+                self.doubt_calls(at..self.parser.after(at));
+                at = self.parser.after(at);
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! A file's text to the tokens that are parsed: macros expanded, fragments included, and all `#if` branches joined.
+
+mod branches;
+mod choice;
+mod conditionals;
+mod definition;
+mod directive;
+mod expander;
+mod file_source;
+mod frameworks;
+mod macro_table;
+
+use std::sync::Arc;
+
+use devirt_model::{Db, Doubt, File, Word};
+
+pub(crate) use self::choice::is_chosen_by_includes;
+pub(crate) use self::conditionals::{BranchId, Conditionals};
+pub(crate) use self::definition::Macro;
+pub(crate) use self::directive::{Condition, Directive};
+use self::expander::{Source, expand};
+use self::file_source::FileSource;
+pub(crate) use self::frameworks::FrameworkSet;
+use crate::lexer::Lexer;
+use crate::token::Token;
+
+/// Real code has about one token in this many bytes.
+const BYTES_PER_TOKEN: usize = 5;
+
+/// All that the preprocessor has learnt of a text, but for its tokens.
+#[derive(Default)]
+pub(crate) struct Notes {
+    /// Each expanded macro with the offset of its use, in order.
+    pub uses: Vec<(u32, Arc<Macro>)>,
+    /// Where each directive is, and each use of a macro that was past a limit. Such text cannot be expanded alone.
+    pub obstacles: Vec<u32>,
+    /// With the offset of what raised each.
+    pub doubts: Vec<(u32, Doubt)>,
+    /// What other definitions of the macro at an offset name. Outside a body it may be a base class.
+    pub rivals: Vec<(u32, Arc<[Doubt]>)>,
+    /// The words whose meaning was asked for.
+    pub mentions: Vec<Word>,
+    pub is_past_limit: bool,
+}
+
+pub(crate) fn preprocess<'a>(db: &'a dyn Db, file: File, text: &'a str) -> (Vec<Token<'a>>, Notes) {
+    let mut source = FileSource::new(db, file, text);
+    let mut tokens = expand(&mut source, (text.len() / BYTES_PER_TOKEN).min(1 << 18));
+    let mut notes = source.finish();
+    if !notes.obstacles.is_empty() {
+        branches::join(&mut tokens, &mut notes.doubts);
+    }
+    (tokens, notes)
+}
+
+/// Expands again a part of a file that holds no directive, with the macros that it was found to use.
+pub(crate) fn replay<'a>(lexer: Lexer<'a>, length: usize, macros: &[Arc<Macro>]) -> Vec<Token<'a>> {
+    expand(&mut Replay { lexer, macros }, (length / 3).min(1 << 18))
+}
+
+struct Replay<'a, 'm> {
+    lexer: Lexer<'a>,
+    /// In the order of their words.
+    macros: &'m [Arc<Macro>],
+}
+
+impl<'a> Source<'a> for Replay<'a, '_> {
+    fn next_token(&mut self) -> Token<'a> {
+        self.lexer.next_token()
+    }
+
+    fn definition(&mut self, name: &Token) -> Option<Arc<Macro>> {
+        let at = self.macros.binary_search_by_key(&name.word, |definition| definition.word).ok()?;
+        Some(self.macros[at].clone())
+    }
+}
