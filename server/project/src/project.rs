@@ -68,6 +68,11 @@ impl Project {
         Ok(Root::find(path)?.folder)
     }
 
+    /// Absolute and without symbolic links, as in [`DiskChanges`]. The file need not exist.
+    pub fn real_path(path: &Path) -> PathBuf {
+        paths::real(path)
+    }
+
     /// Whether a folder is a root by its own `devirt.toml` or version control, rather than for want of one.
     pub fn is_marked(folder: &Path) -> bool {
         crate::root::is_marked(folder)
@@ -123,10 +128,9 @@ impl Project {
         }
     }
 
-    /// Calls `on_change`, from a thread of its own, once the disk has settled after each burst of changes.
-    /// The paths include the evidence files of the settings. Watching ends when the result is dropped.
-    pub fn watch(&self, on_change: impl FnMut(DiskChanges) + Send + 'static) -> Result<Watcher> {
-        Watcher::start(&self.setup, on_change)
+    /// Has a watcher also follow what the project reads outside its root, such as evidence and linked folders.
+    pub fn watch_outside(&self, watcher: &mut Watcher) {
+        watcher.add_outside(&self.setup);
     }
 
     /// The file for an editor's buffer, saved or not. `None` if it is no part of the project.

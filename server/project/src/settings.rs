@@ -56,7 +56,7 @@ pub struct Settings {
     pub binary: Vec<PathBuf>,
     /// The file of accepted findings.
     pub baseline: Option<PathBuf>,
-    /// Which calls get a hint in the editor. By default all but `unknown` and `library-final`.
+    /// Which calls get a hint in the editor. By default all but `unknown`, `library-final` and `library-open`.
     pub hints: Option<Vec<HintKind>>,
 }
 
@@ -81,6 +81,8 @@ pub enum HintKind {
     Unknown,
     /// Direct calls into a library, such as those on a `String`.
     LibraryFinal,
+    /// Calls on a library's class whose targets cannot be listed, such as most on a `List`.
+    LibraryOpen,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -120,7 +122,7 @@ impl Settings {
     }
 
     pub fn shows_hint(&self, kind: HintKind) -> bool {
-        let is_default = !matches!(kind, HintKind::Unknown | HintKind::LibraryFinal);
+        let is_default = !matches!(kind, HintKind::Unknown | HintKind::LibraryFinal | HintKind::LibraryOpen);
         self.hints.as_ref().map_or(is_default, |kinds| kinds.contains(&kind))
     }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::project::Setup;
-use crate::root::Extent;
+use crate::root::{Extent, Root};
 use crate::{listing, paths};
 
 /// A burst ends when the disk has been quiet this long, or else after the longest wait.
@@ -34,13 +34,16 @@ impl DiskChanges {
 }
 
 pub struct Watcher {
-    _watching: RecommendedWatcher,
+    watching: RecommendedWatcher,
 }
 
 impl Watcher {
-    pub(crate) fn start(setup: &Setup, mut on_change: impl FnMut(DiskChanges) + Send + 'static) -> Result<Self> {
+    /// Watches the project that holds `path`, whether or not it can be opened, until the result is dropped.
+    /// Calls `on_change`, from a thread of its own, once the disk has settled after each burst of changes.
+    pub fn start(path: &Path, mut on_change: impl FnMut(DiskChanges) + Send + 'static) -> Result<Self> {
         let (sender, receiver) = mpsc::channel();
-        let root = setup.root.folder.clone();
+        let Root { folder, extent } = Root::find(path)?;
+        let root = folder.clone();
         let on_event = move |event: notify::Result<Event>| {
             if event.as_ref().is_ok_and(|event| !is_change(&root, event)) {
                 return;
@@ -49,11 +52,18 @@ impl Watcher {
         };
         let config = notify::Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
         let mut watching = RecommendedWatcher::new(on_event, config)?;
-        let root = &setup.root.folder;
-        let mode =
-            if setup.root.extent == Extent::Tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
-        watching.watch(root, mode).with_context(|| format!("cannot watch {} for changes", root.display()))?;
+        let mode = if extent == Extent::Tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+        watching.watch(&folder, mode).with_context(|| format!("cannot watch {} for changes", folder.display()))?;
+        std::thread::Builder::new().name("watcher".to_owned()).spawn(move || {
+            while let Some(changes) = next_burst(&receiver) {
+                on_change(changes);
+            }
+        })?;
+        Ok(Self { watching })
+    }
 
+    pub(crate) fn add_outside(&mut self, setup: &Setup) {
+        let (root, watching) = (&setup.root.folder, &mut self.watching);
         // A file is watched through its folder, as tools replace it. One that does not exist yet may have no folder.
         let settings = &setup.settings;
         let named = settings.evidence_files().chain(&settings.baseline).chain(&setup.commands.files);
@@ -65,12 +75,6 @@ impl Watcher {
                 let _ = watching.watch(folder, RecursiveMode::NonRecursive);
             }
         }
-        std::thread::Builder::new().name("watcher".to_owned()).spawn(move || {
-            while let Some(changes) = next_burst(&receiver) {
-                on_change(changes);
-            }
-        })?;
-        Ok(Self { _watching: watching })
     }
 }
 

@@ -75,7 +75,7 @@ fn the_watcher_brings_a_branch_switch() {
     let folder = Folder::with(&[("a.cpp", "")]);
     let (mut project, mut sources, _) = folder.load();
     let (sender, receiver) = mpsc::channel();
-    let _watcher = project.watch(move |changes| drop(sender.send(changes))).unwrap();
+    let _watcher = crate::Watcher::start(project.root(), move |changes| drop(sender.send(changes))).unwrap();
     (0..1000).for_each(|index| folder.write(&format!("new/{}/{index}.h", index % 10), "struct A;"));
     fs::remove_file(folder.path("a.cpp")).unwrap();
     let expected = folder.load().1;
