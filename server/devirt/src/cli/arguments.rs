@@ -38,6 +38,12 @@ pub enum Command {
     Fix(FixArguments),
     /// Write one self-contained HTML page of the calls, the advice and the hierarchies
     Report(ReportArguments),
+    /// Run the language server, on standard input and output
+    Lsp {
+        /// Some editors pass this
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print the completion script for a shell
     Completions { shell: Shell },
 }

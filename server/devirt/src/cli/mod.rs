@@ -20,13 +20,15 @@ use anyhow::{Result, anyhow};
 use clap::{CommandFactory, Parser};
 use devirt_model::{STACK_BYTES, guarded};
 
+use crate::lsp;
 use arguments::{Arguments, Command};
+pub(crate) use report::page_of;
 
 /// The exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
     Success = 0,
-    /// `check` has findings at warning level or above, or `fix` had to leave a file alone.
+    /// `check` has findings at warning level or above, `fix` had to leave a file alone, or `lsp` was not shut down.
     Findings = 1,
     /// devirt could not run, or could not do all that was asked.
     Failure = 2,
@@ -51,6 +53,10 @@ fn start(Arguments { command, threads, color }: Arguments) -> Result<Status> {
         Command::Explain(arguments) => on_worker(|| explain::run(arguments)),
         Command::Fix(arguments) => on_worker(|| fix::run(arguments)),
         Command::Report(arguments) => on_worker(|| report::run(arguments)),
+        Command::Lsp { stdio: _ } => Ok(match lsp::run()? {
+            lsp::Ending::AfterShutdown => Status::Success,
+            lsp::Ending::Abrupt => Status::Findings,
+        }),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "devirt", &mut script);

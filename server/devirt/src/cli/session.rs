@@ -61,6 +61,12 @@ impl Session {
         Ok((session, baseline))
     }
 
+    /// For all of a project that is loaded already.
+    pub fn over(workspace: Workspace) -> Self {
+        let (paths, scope) = (PathStyle::for_terminal(workspace.project.root()), FxHashSet::from_iter([String::new()]));
+        Self { workspace: ManuallyDrop::new(workspace), paths, scope, start: Instant::now(), has_failed: false.into() }
+    }
+
     fn with_baseline(mut self, baseline: Arc<Baseline>) -> Result<Self> {
         let (path, text) = self.workspace.project.baseline();
         let is_missing = text.is_none() && self.workspace.project.settings().baseline.is_some();

@@ -1,0 +1,63 @@
+//! Code actions: a finding's fix and its silencing, `final` at a class or a call, and the guarded fast path.
+
+use devirt_analysis::{Action, ActionKind, Finding};
+use devirt_model::{File, Safety};
+use tower_lsp::lsp_types::{CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Diagnostic};
+
+use super::{diagnostics, fix_all};
+use crate::lsp::snapshot::{Readiness, Snapshot};
+
+pub const KINDS: [CodeActionKind; 3] = [CodeActionKind::QUICKFIX, CodeActionKind::REFACTOR_REWRITE, fix_all::KIND];
+
+pub fn at(snapshot: &Snapshot, file: File, params: &CodeActionParams) -> Vec<CodeActionOrCommand> {
+    let (analysis, places) = (snapshot.analysis(), snapshot.places());
+    let range = places.span(file, params.range);
+    let is_ours = |diagnostic: &&Diagnostic| diagnostic.source.as_deref() == Some(diagnostics::SOURCE);
+    let shown = Vec::from_iter(params.context.diagnostics.iter().filter(is_ours).map(|diagnostic| diagnostic.range));
+    // Editors ask at every move of the cursor, which must not wait for the whole project.
+    let needs_findings = !shown.is_empty() || snapshot.readiness == Readiness::Settled;
+    let findings = if needs_findings { analysis.findings(file) } else { Vec::new() };
+    let is_here = |finding: &&Finding| {
+        finding.location.span.overlaps(range.span) || shown.contains(&places.range(finding.location))
+    };
+
+    let mut offers: Vec<(Action, Option<&Finding>)> = Vec::new();
+    for finding in findings.iter().filter(is_here) {
+        offers.extend(analysis.actions_for(finding).into_iter().map(|action| (action, Some(finding))));
+    }
+    let is_about_findings = !offers.is_empty();
+    for action in analysis.actions(range) {
+        if !offers.iter().any(|(other, _)| other.patch.edits == action.patch.edits) {
+            offers.push((action, None));
+        }
+    }
+    offers.sort_by_key(|(action, _)| action.kind == ActionKind::Silence);
+    let mut actions =
+        Vec::from_iter(offers.into_iter().filter_map(|(action, finding)| convert(snapshot, action, finding)));
+    if is_about_findings && fix_all::fixed_at_first(snapshot, file, &findings) > 1 {
+        actions.push(fix_all::action_for(&params.text_document.uri));
+    }
+    let is_wanted = |action: &CodeAction| {
+        let wanted = params.context.only.as_ref().zip(action.kind.as_ref());
+        wanted.is_none_or(|(wanted, kind)| wanted.iter().any(|each| includes(each, kind)))
+    };
+    actions.into_iter().filter(is_wanted).map(CodeActionOrCommand::from).collect()
+}
+
+/// `refactor` includes `refactor.rewrite`.
+pub fn includes(wanted: &CodeActionKind, kind: &CodeActionKind) -> bool {
+    kind.as_str().strip_prefix(wanted.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+fn convert(snapshot: &Snapshot, action: Action, finding: Option<&Finding>) -> Option<CodeAction> {
+    let is_safe = action.patch.safety == Safety::Safe;
+    let is_quick_fix = finding.is_some() || (action.kind == ActionKind::MarkFinal && is_safe);
+    Some(CodeAction {
+        title: action.title,
+        kind: Some(if is_quick_fix { CodeActionKind::QUICKFIX } else { CodeActionKind::REFACTOR_REWRITE }),
+        diagnostics: finding.map(|finding| vec![diagnostics::diagnostic(snapshot, finding)]),
+        edit: Some(snapshot.places().workspace_edit(&action.patch.edits)?),
+        is_preferred: Some(action.kind == ActionKind::Fix && is_safe),
+        ..Default::default()
+    })
+}

@@ -1,0 +1,88 @@
+//! Applies every safe fix that stays inside one file, round after round as `devirt fix` does.
+
+use std::path::Path;
+
+use devirt_analysis::{Finding, FixRound, apply_edits, prepare};
+use devirt_model::{Edit, File, Lines, Location, Safety, Span};
+use serde_json::json;
+use similar::{DiffOp, DiffTag, TextDiff};
+use tower_lsp::lsp_types::{
+    CodeAction, CodeActionContext, CodeActionKind, CodeActionOrCommand, Command, Url, WorkspaceEdit,
+};
+
+use super::actions;
+use crate::lsp::session::Session;
+use crate::lsp::snapshot::{Readiness, Snapshot, attempt};
+
+/// Takes a URI, has the editor apply the edit, and tells whether there was one.
+pub const COMMAND: &str = "devirt.applySafeFixes";
+pub const KIND: CodeActionKind = CodeActionKind::new("source.fixAll.devirt");
+pub const TITLE: &str = "Apply all of devirt's safe fixes in this file";
+
+/// A round makes one kind of change to a class, and drops one `virtual`.
+const MAX_ROUNDS: usize = 200;
+
+/// An editor asks for source actions by themselves, as when it fixes on save.
+pub fn is_asked_for(context: &CodeActionContext) -> bool {
+    let is_wanted = |kind| context.only.iter().flatten().any(|wanted| actions::includes(wanted, kind));
+    let [quick_fix, rewrite, fix_all] = &actions::KINDS;
+    is_wanted(fix_all) && !is_wanted(quick_fix) && !is_wanted(rewrite)
+}
+
+pub fn action_with(edit: WorkspaceEdit) -> CodeActionOrCommand {
+    CodeAction { title: TITLE.to_owned(), kind: Some(KIND), edit: Some(edit), ..Default::default() }.into()
+}
+
+/// For the list at a finding, where working out the edit would be in vain most of the time.
+pub fn action_for(uri: &Url) -> CodeAction {
+    let command = Some(Command::new(TITLE.to_owned(), COMMAND.to_owned(), Some(vec![json!(uri)])));
+    CodeAction { title: TITLE.to_owned(), kind: Some(CodeActionKind::QUICKFIX), command, ..Default::default() }
+}
+
+pub fn has_work(snapshot: &Snapshot, file: File) -> bool {
+    if snapshot.readiness == Readiness::Cold {
+        prepare(&snapshot.database, &|_, _| {});
+    }
+    fixed_at_first(snapshot, file, &snapshot.analysis().findings(file)) > 0
+}
+
+/// How many findings the first round would fix.
+pub fn fixed_at_first(snapshot: &Snapshot, file: File, findings: &[Finding]) -> usize {
+    plan(snapshot, file, findings).fixed.len()
+}
+
+pub fn edit(session: &mut Session, path: &Path) -> Option<WorkspaceEdit> {
+    let file = session.file(path)?;
+    let original = file.content(&session.snapshot()?.database).text.clone();
+    let mut fixed = original.to_string();
+    for _ in 0..MAX_ROUNDS {
+        let Ok(Some(next)) = attempt(|| after_a_round(&session.snapshot()?, file)) else { break };
+        session.suppose(path, &next);
+        fixed = next;
+    }
+    session.suppose(path, &original);
+    let edits = difference(file, &original, &fixed);
+    session.snapshot()?.places().workspace_edit(&edits).filter(|_| !edits.is_empty())
+}
+
+fn after_a_round(snapshot: &Snapshot, file: File) -> Option<String> {
+    let (_, edits) = plan(snapshot, file, &snapshot.analysis().findings(file)).edits.pop()?;
+    Some(apply_edits(file.text(&snapshot.database), &edits))
+}
+
+fn plan(snapshot: &Snapshot, file: File, findings: &[Finding]) -> FixRound {
+    FixRound::plan(&snapshot.database, findings, Safety::Safe, |edited| edited == file)
+}
+
+fn difference(file: File, old: &str, new: &str) -> Vec<Edit> {
+    let (diff, old_lines, new_lines) = (TextDiff::from_lines(old, new), Lines::new(old), Lines::new(new));
+    let bytes = |lines: &Lines, range: std::ops::Range<usize>| {
+        Span::new(lines.span_of(range.start as u32).start, lines.span_of(range.end as u32).start)
+    };
+    let changed = diff.ops().iter().filter(|operation| operation.tag() != DiffTag::Equal);
+    let edit = |operation: &DiffOp| Edit {
+        location: Location { file, span: bytes(&old_lines, operation.old_range()) },
+        text: new[bytes(&new_lines, operation.new_range()).range()].to_owned(),
+    };
+    changed.map(edit).collect()
+}

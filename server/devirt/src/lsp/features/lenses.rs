@@ -1,0 +1,38 @@
+//! Code lenses on classes and virtual methods: what derives from them, and the calls that stay virtual.
+
+use devirt_analysis::counted;
+use devirt_model::{File, Language};
+use serde_json::json;
+use tower_lsp::lsp_types::{CodeLens, Command};
+
+use super::related::{self, Relation, Subject};
+use crate::lsp::snapshot::{Readiness, Snapshot};
+
+pub fn of(snapshot: &Snapshot, file: File) -> Vec<CodeLens> {
+    let (analysis, places) = (snapshot.analysis(), snapshot.places());
+    let counts_calls = snapshot.readiness > Readiness::Cold || !snapshot.abilities.refreshes_lenses;
+    let (uri, mut lenses) = (places.uri(file), Vec::new());
+    for (subject, name) in related::subjects(analysis, file) {
+        let (below, noun) = match subject {
+            Subject::Class(class) => (analysis.class_overview(class).subclasses.len(), "subclass"),
+            Subject::Method(method) => (analysis.method_overview(method).overrides.len(), "override"),
+        };
+        // Nearly every Java method is virtual, so only one that is overridden is worth a line.
+        if below == 0 && matches!(subject, Subject::Method(_)) && file.language(analysis.db) == Language::Java {
+            continue;
+        }
+        let calls = if counts_calls { subject.calls(analysis).len() } else { 0 };
+        let range = places.range(name);
+        for (count, noun, relation) in
+            [(below, noun, Relation::Implementations), (calls, "virtual call", Relation::Calls)]
+        {
+            if count > 0 {
+                let arguments = vec![json!(uri), json!(range.start), json!(relation)];
+                let command = Command::new(counted(count, noun), related::COMMAND.to_owned(), Some(arguments));
+                lenses.push(CodeLens { range, command: Some(command), data: None });
+            }
+        }
+    }
+    lenses.sort_by_key(|lens| lens.range.start);
+    lenses
+}

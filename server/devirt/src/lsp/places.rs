@@ -1,0 +1,101 @@
+//! Turns the model's files and spans into the protocol's URIs and ranges, and back.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use devirt_model::{Db, Edit, File, Location, Span};
+use rustc_hash::FxHashMap;
+use tower_lsp::lsp_types::{self as lsp, Position, Range, Url};
+
+use super::capabilities::Abilities;
+use super::positions::Encoding;
+
+/// By what names the client knows a project's files.
+#[derive(Clone, Debug, Default)]
+pub struct Addresses {
+    pub root: PathBuf,
+    /// The real path of the folder that the client opened, and its own path to it, which may be through a link.
+    pub alias: (PathBuf, PathBuf),
+    /// The open documents with their versions, by the database's paths.
+    pub open: FxHashMap<String, (Url, i32)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Places<'a> {
+    pub db: &'a dyn Db,
+    pub addresses: &'a Addresses,
+    pub abilities: Abilities,
+}
+
+impl Places<'_> {
+    pub fn offset(self, file: File, position: Position) -> u32 {
+        let line = file.lines(self.db).span_of(position.line);
+        let characters = file.text(self.db)[line.range()].chars();
+        line.start + self.abilities.encoding.bytes_before(characters, position.character) as u32
+    }
+
+    pub fn span(self, file: File, range: Range) -> Location {
+        Location { file, span: Span::new(self.offset(file, range.start), self.offset(file, range.end)) }
+    }
+
+    pub fn position(self, file: File, offset: u32) -> Position {
+        let (line, before) = self.line_up_to(file, offset);
+        Position::new(line, self.abilities.encoding.width(before))
+    }
+
+    pub fn range(self, Location { file, span }: Location) -> Range {
+        Range::new(self.position(file, span.start), self.position(file, span.end))
+    }
+
+    /// `None` in a built-in header.
+    pub fn location(self, location: Location) -> Option<lsp::Location> {
+        Some(lsp::Location::new(self.uri(location.file)?, self.range(location)))
+    }
+
+    pub fn uri(self, file: File) -> Option<Url> {
+        let path = Some(file.path(self.db)).filter(|path| !path.starts_with('<'))?;
+        if let Some((uri, _)) = self.addresses.open.get(path) {
+            return Some(uri.clone());
+        }
+        let (real, (folder, alias)) = (self.addresses.root.join(path), &self.addresses.alias);
+        Url::from_file_path(real.strip_prefix(folder).map_or(real.clone(), |below: &Path| alias.join(below))).ok()
+    }
+
+    /// With the version of each open document, so that the editor refuses it once the text has moved on.
+    pub fn workspace_edit(self, edits: &[Edit]) -> Option<lsp::WorkspaceEdit> {
+        let mut edits = Vec::from_iter(edits);
+        edits.sort_by_key(|edit| edit.location.sort_key(self.db));
+        let by_file = edits.chunk_by(|one, other| one.location.file == other.location.file).map(|edits| {
+            let file = edits[0].location.file;
+            let version = self.addresses.open.get(file.path(self.db)).map(|(_, version)| *version);
+            let convert = |edit: &&Edit| {
+                let is_exact = version.is_some() || self.has_exact_columns(edit.location);
+                is_exact.then(|| lsp::TextEdit::new(self.range(edit.location), edit.text.clone()))
+            };
+            Some((self.uri(file)?, version, edits.iter().map(convert).collect::<Option<Vec<_>>>()?))
+        });
+        let by_file = by_file.collect::<Option<Vec<_>>>()?.into_iter();
+        if !self.abilities.takes_versioned_edits {
+            return Some(lsp::WorkspaceEdit::new(HashMap::from_iter(by_file.map(|(uri, _, edits)| (uri, edits)))));
+        }
+        let documents = by_file.map(|(uri, version, edits)| lsp::TextDocumentEdit {
+            text_document: lsp::OptionalVersionedTextDocumentIdentifier { uri, version },
+            edits: edits.into_iter().map(lsp::OneOf::Left).collect(),
+        });
+        let document_changes = Some(lsp::DocumentChanges::Edits(documents.collect()));
+        Some(lsp::WorkspaceEdit { document_changes, ..Default::default() })
+    }
+
+    /// A Latin-1 byte on disk is one unit of UTF-16 however the editor decodes it, but two or three of UTF-8.
+    fn has_exact_columns(self, Location { file, span }: Location) -> bool {
+        let is_clean = |offset| !self.line_up_to(file, offset).1.contains(char::REPLACEMENT_CHARACTER);
+        self.abilities.encoding == Encoding::Utf16 || (is_clean(span.start) && is_clean(span.end))
+    }
+
+    fn line_up_to(&self, file: File, offset: u32) -> (u32, &str) {
+        let (text, lines) = (file.text(self.db), file.lines(self.db));
+        let end = text.floor_char_boundary(offset as usize);
+        let line = lines.line_of(end as u32);
+        (line, &text[lines.span_of(line).start as usize..end])
+    }
+}

@@ -1,0 +1,195 @@
+//! Reads a session's project, and follows its disk and its settings.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use anyhow::{Context as _, Result};
+use devirt_analysis::counted;
+use devirt_model::Origin;
+use devirt_project::{DiskChanges, Project, Settings, Update, Watcher};
+use salsa::Database as _;
+use serde_json::Value;
+use tower_lsp::lsp_types::MessageType;
+
+use super::{Event, Index, Session};
+use crate::lsp::features::report;
+use crate::lsp::outbox::{State, Status};
+use crate::lsp::places::Addresses;
+use crate::workspace::{FRONT_ENDS, Workspace, context_of};
+
+/// Sources of this size are checked whole in about a tenth of a second.
+const SMALL_PROJECT_BYTES: usize = 2 << 20;
+
+impl Session {
+    pub(super) fn load(&mut self) {
+        let is_reload = !self.addresses.root.as_os_str().is_empty();
+        self.unload();
+        self.handle.is_indexing.store(true, Ordering::Relaxed);
+        match self.read_project() {
+            Ok(index) => {
+                self.index = Some(index);
+                self.notices.forget_failure();
+                self.report_ready();
+                self.handle.is_indexing.store(false, Ordering::Relaxed);
+                if is_reload {
+                    self.outbox.refresh_hints();
+                }
+            }
+            Err(error) => self.fail(format!("{error:#}")),
+        }
+    }
+
+    fn read_project(&mut self) -> Result<Index> {
+        let started = Instant::now();
+        self.locate()?;
+        self.report(State::Indexing, String::new());
+        let progress = self.outbox.progress(format!("Indexing {}", self.name()));
+        // Before the files are listed, so that no change is missed, and a fault in the settings is seen mended.
+        let handle = self.handle.clone();
+        let watching = Watcher::start(&self.anchor, move |changes| handle.send(Event::Disk(changes)));
+        let unwatched = |error| format!("{error:#}; changes made outside the editor go unnoticed until a restart");
+        self.watcher = watching.map_err(|error| self.notices.tell(vec![unwatched(error)])).ok();
+
+        let overrides = Settings { hints: None, ..editor_settings(&self.options)? };
+        let (anchor, watcher) = (&self.anchor, &mut self.watcher);
+        let (workspace, messages) = self.workers.on_every_core(|| {
+            let mut workspace = Workspace::open(anchor, overrides)?;
+            watcher.iter_mut().for_each(|watcher| workspace.project.watch_outside(watcher));
+            let messages = workspace.load(&|done, total| progress.report(done, total));
+            anyhow::Ok((workspace, messages))
+        })?;
+        self.notices.tell(messages);
+        let settings = with_chosen_hints(&workspace, &self.options);
+        let mut index = Index { workspace, settings, unapplied: Vec::new(), is_small: true, source_count: 0 };
+        index.measure();
+        let (files, root) = (counted(index.source_count, "file"), self.addresses.root.display());
+        self.outbox.log(MessageType::INFO, format!("read {files} of {root} in {:.2?}", started.elapsed()));
+        Ok(index)
+    }
+
+    pub fn report_order(&self) -> Option<report::Order> {
+        Some(report::Order {
+            anchor: self.anchor.clone(),
+            overrides: editor_settings(&self.options).ok()?,
+            open_documents: self.documents.sources().cloned().collect(),
+            progress: self.outbox.progress(format!("Writing the report on {}", self.name())),
+        })
+    }
+
+    fn locate(&mut self) -> Result<()> {
+        // A lone file may be deleted while its neighbours are still open.
+        if !self.anchor.exists() {
+            let mut open = self.documents.at_home().map(|(path, _)| path);
+            self.anchor = open.find(|path| path.exists()).unwrap_or(&self.anchor).clone();
+        }
+        let folder = Some(&*self.anchor).filter(|anchor| anchor.is_dir()).or(self.anchor.parent());
+        let alias = folder.map(|folder| (Project::real_path(folder), folder.to_owned())).unwrap_or_default();
+        self.addresses = Arc::new(Addresses { root: Project::root_of(&self.anchor)?, alias, ..Addresses::default() });
+        Ok(())
+    }
+
+    pub(super) fn follow_disk(&mut self, changes: &DiskChanges) {
+        let Some(index) = self.index.as_mut().filter(|_| !self.needs_loading) else {
+            self.needs_loading = true;
+            return;
+        };
+        let Workspace { project, context, .. } = &mut index.workspace;
+        // The pool may be busy with the whole project, and most events turn out to change nothing.
+        let Update::Files(loaded) = project.update(changes, FRONT_ENDS.cpp) else {
+            self.needs_loading = true;
+            return;
+        };
+        if project.settings().evidence_files().any(|path| changes.may_touch(path)) {
+            match context_of(project) {
+                Ok(current) => *context = current,
+                Err(_) => self.needs_loading = true,
+            }
+            self.review.invalidate();
+        }
+        self.notices.tell(loaded.messages);
+        self.documents.mark_all_dirty();
+        if !loaded.changes.is_empty() {
+            index.unapplied.extend(loaded.changes);
+            self.review.expect_notices();
+            self.handle.post(|session| session.index.iter_mut().for_each(Index::measure));
+        }
+    }
+
+    pub(super) fn configure(&mut self, options: Value) {
+        let but_hints = |options| editor_settings(options).ok().map(|settings| Settings { hints: None, ..settings });
+        let is_same_project = but_hints(&options).is_some_and(|new| Some(new) == but_hints(&self.options));
+        match &mut self.index {
+            Some(index) if is_same_project => index.settings = with_chosen_hints(&index.workspace, &options),
+            _ => self.needs_loading = true,
+        }
+        self.options = options;
+        self.review.invalidate();
+    }
+
+    /// Settings that cannot be read might have opened a class, so nothing is claimed without them.
+    pub(super) fn fail(&mut self, reason: String) {
+        self.unload();
+        self.handle.is_indexing.store(false, Ordering::Relaxed);
+        self.notices.tell_failure(&reason);
+        self.report(State::Failed, reason);
+        self.withdraw();
+    }
+
+    pub(super) fn end(mut self) {
+        self.unload();
+        self.report(State::Closed, String::new());
+        self.withdraw();
+    }
+
+    fn withdraw(&mut self) {
+        self.documents.withdraw_all(&self.outbox);
+        self.outbox.refresh_hints();
+        self.outbox.refresh_lenses();
+    }
+
+    fn unload(&mut self) {
+        if let Some(mut index) = self.index.take() {
+            index.workspace.database.trigger_cancellation();
+        }
+        self.documents.start_over();
+        self.review.start_over();
+    }
+
+    pub(super) fn report_ready(&self) {
+        self.index.iter().for_each(|index| self.report(State::Ready, counted(index.source_count, "file")));
+    }
+
+    fn report(&self, state: State, detail: String) {
+        let root = self.addresses.root.display().to_string();
+        self.outbox.status(Status { root, state, detail, notices: self.notices.all() });
+    }
+
+    pub(super) fn name(&self) -> impl std::fmt::Display {
+        self.addresses.root.file_name().map_or(&*self.addresses.root, Path::new).display()
+    }
+}
+
+impl Index {
+    fn measure(&mut self) {
+        let db = self.workspace.database.as_db();
+        let sources =
+            Vec::from_iter(db.files().filter(|file| file.is_source(db) && file.origin(db) != Origin::Library));
+        self.source_count = sources.len();
+        self.is_small = sources.iter().map(|file| file.text(db).len()).sum::<usize>() < SMALL_PROJECT_BYTES;
+    }
+}
+
+/// Lua cannot tell an empty table from an empty list.
+fn editor_settings(options: &Value) -> Result<Settings> {
+    if options.is_null() || options.as_array().is_some_and(Vec::is_empty) {
+        return Ok(Settings::default());
+    }
+    Settings::from_json(options.clone()).context("in the editor's settings")
+}
+
+fn with_chosen_hints(workspace: &Workspace, options: &Value) -> Arc<Settings> {
+    let own = workspace.project.settings().clone();
+    Arc::new(Settings { hints: editor_settings(options).ok().and_then(|chosen| chosen.hints).or(own.hints), ..own })
+}

@@ -1,0 +1,185 @@
+//! One project, on a thread of its own: the only writer of its database.
+//!
+//! Events only note what has changed. The database catches up before a request and when the queue is empty, so a burst
+//! of keystrokes is one write. Requests wait in the queue while the project is read: no answer comes from a part of it.
+
+mod documents;
+mod handle;
+mod hinting;
+mod loading;
+mod review;
+mod sharpenings;
+mod workers;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError};
+
+use devirt_model::{Change, File, SourceFile};
+use devirt_project::{DiskChanges, Settings, Watcher};
+use salsa::Database as _;
+use serde_json::Value;
+
+use super::document::Document;
+use super::features::notices::Notices;
+use super::outbox::Outbox;
+use super::places::Addresses;
+use super::snapshot::{Readiness, Snapshot, attempt};
+use crate::workspace::Workspace;
+use documents::Documents;
+pub use documents::Role;
+pub use handle::{Event, SessionHandle};
+use review::Review;
+pub use workers::Lane;
+use workers::Workers;
+
+pub struct Session {
+    handle: SessionHandle,
+    outbox: Outbox,
+    /// The folder or the file by which the project is found, as the client spells it.
+    anchor: PathBuf,
+    /// The editor's settings.
+    options: Value,
+    documents: Documents,
+    addresses: Arc<Addresses>,
+    /// `None` where the project cannot be opened, as with a fault in its settings.
+    index: Option<Index>,
+    needs_loading: bool,
+    watcher: Option<Watcher>,
+    notices: Notices,
+    review: Review,
+    workers: Workers,
+}
+
+struct Index {
+    workspace: Workspace,
+    /// The project's, but for the choice of hints, which changes without a new database.
+    settings: Arc<Settings>,
+    /// From the disk and from closed documents.
+    unapplied: Vec<Change>,
+    /// Any question about it takes moments, so each is answered in full and in its turn.
+    is_small: bool,
+    source_count: usize,
+}
+
+impl Session {
+    fn new(handle: SessionHandle, anchor: PathBuf, options: Value, outbox: Outbox) -> anyhow::Result<Self> {
+        Ok(Self {
+            handle,
+            notices: Notices::new(outbox.clone()),
+            outbox,
+            anchor,
+            options,
+            documents: Documents::default(),
+            addresses: Arc::default(),
+            index: None,
+            needs_loading: true,
+            watcher: None,
+            review: Review::default(),
+            workers: Workers::new()?,
+        })
+    }
+
+    fn run(mut self, queue: Receiver<Event>) {
+        loop {
+            let event = match queue.try_recv() {
+                Err(TryRecvError::Empty) => {
+                    self.guard(Self::catch_up);
+                    match self.advance_review() {
+                        Some(delay) => queue.recv_timeout(delay).ok(),
+                        None => queue.recv().ok(),
+                    }
+                }
+                received => received.ok(),
+            };
+            match event {
+                Some(Event::End) => return self.end(),
+                Some(Event::Document(path, document, role)) => self.track(path, document, role),
+                Some(Event::Closed(path)) => self.guard(|session| session.close(&path)),
+                Some(Event::Disk(changes)) => self.guard(|session| session.follow_disk(&changes)),
+                Some(Event::Options(options)) => self.configure(options),
+                Some(Event::Call(work)) => {
+                    self.guard(Self::catch_up);
+                    self.guard(work);
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// A panic in a write may leave the database half changed, so the project is given up until something changes.
+    fn guard(&mut self, step: impl FnOnce(&mut Self)) {
+        if let Err(failure) = attempt(|| step(self)) {
+            self.fail(failure.to_string());
+        }
+    }
+
+    fn track(&mut self, path: PathBuf, document: Document, role: Role) {
+        self.documents.track(path, document, role, &self.outbox);
+    }
+
+    /// The file may have been saved a moment ago, which the watcher has yet to tell.
+    fn close(&mut self, path: &Path) {
+        let Some(closed) = self.documents.close(path, &self.outbox) else { return };
+        Arc::make_mut(&mut self.addresses).open.remove(&closed.path);
+        let Some(Index { workspace, unapplied, .. }) = &mut self.index else { return };
+        let saved = workspace.project.saved_state(path);
+        if !matches!(&saved, Change::Saved(source) if *source == closed) {
+            unapplied.push(saved);
+        }
+        let on_disk = workspace.project.disk_path(&closed.path);
+        self.review.invalidate();
+        self.follow_disk(&DiskChanges::Paths([on_disk].into()));
+    }
+
+    fn catch_up(&mut self) {
+        if std::mem::take(&mut self.needs_loading) {
+            self.load();
+        }
+        let Some(index) = &mut self.index else { return };
+        let mut changes = std::mem::take(&mut index.unapplied);
+        let is_news = self.documents.overlay(&index.workspace.project, &mut changes, &mut self.addresses);
+        if is_news || !changes.is_empty() {
+            self.review.invalidate();
+        }
+        self.write(changes);
+    }
+
+    fn write(&mut self, changes: Vec<Change>) {
+        let Some(index) = self.index.as_mut().filter(|_| !changes.is_empty()) else { return };
+        let database = &mut index.workspace.database;
+        // First, so that the pool is free for the write.
+        database.trigger_cancellation();
+        self.workers.on_every_core(|| database.apply(changes));
+    }
+
+    pub fn snapshot(&self) -> Option<Snapshot> {
+        let Index { workspace, settings, is_small, .. } = self.index.as_ref()?;
+        Some(Snapshot {
+            database: workspace.database.clone(),
+            context: workspace.context.clone(),
+            settings: Arc::clone(settings),
+            addresses: Arc::clone(&self.addresses),
+            abilities: self.outbox.abilities,
+            readiness: if *is_small { Readiness::Settled } else { self.review.readiness() },
+        })
+    }
+
+    /// `None` for anything but a source of the project.
+    pub fn file(&self, path: &Path) -> Option<File> {
+        let Workspace { project, database, .. } = &self.index.as_ref()?.workspace;
+        database.as_db().file(&project.database_path(path)).filter(|file| file.is_source(database))
+    }
+
+    /// Puts other text in a file's place. The caller puts the original back before it returns.
+    pub fn suppose(&mut self, path: &Path, text: &str) {
+        let source = self.index.as_ref().and_then(|index| index.workspace.project.source_file(path, text));
+        self.write(Vec::from_iter(source.map(|source: SourceFile| Change::Edited(source))));
+        self.review.invalidate();
+    }
+
+    fn run_request(&self, lane: Lane, job: impl FnOnce(&Snapshot) + Send + 'static) {
+        let Some((snapshot, index)) = self.snapshot().zip(self.index.as_ref()) else { return };
+        if index.is_small && lane == Lane::Quick { job(&snapshot) } else { self.workers.spawn(lane, snapshot, job) }
+    }
+}

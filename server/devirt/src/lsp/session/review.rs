@@ -1,0 +1,172 @@
+//! What runs behind the hints once typing pauses: whether the hints on show still hold, and the findings.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use devirt_analysis::prepare;
+use tokio::sync::oneshot;
+use tower_lsp::lsp_types::{Diagnostic, MessageType};
+
+use super::{Lane, Session};
+use crate::lsp::features::diagnostics;
+use crate::lsp::outbox::Progress;
+use crate::lsp::snapshot::{Failure, Readiness, Snapshot, attempt};
+
+/// Longer than the gap between most keystrokes, so what a half-typed word does to other files is seldom shown.
+const PAUSE: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+pub struct Review {
+    /// Counts the changes. A result from before the last one is dropped.
+    revision: u64,
+    last_change: Option<Instant>,
+    pub hints: Pass,
+    findings: Pass,
+    /// Every body has been read once.
+    is_prepared: bool,
+    /// They depend on the disk alone: a half-typed import is no missing package.
+    has_told_notices: bool,
+    progress: Option<Arc<Progress>>,
+    /// They are told when nothing is left to do, and no pause is waited for meanwhile.
+    pub waiters: Vec<oneshot::Sender<()>>,
+}
+
+#[derive(Default)]
+pub struct Pass {
+    pub is_due: bool,
+    is_running: bool,
+}
+
+struct Findings {
+    by_document: Vec<(PathBuf, Vec<Diagnostic>)>,
+    notices: Option<Vec<String>>,
+}
+
+impl Review {
+    pub fn invalidate(&mut self) {
+        self.revision += 1;
+        self.last_change = Some(Instant::now());
+        (self.hints.is_due, self.findings.is_due) = (true, true);
+    }
+
+    pub fn start_over(&mut self) {
+        self.invalidate();
+        (self.is_prepared, self.has_told_notices, self.progress) = (false, false, None);
+    }
+
+    pub fn expect_notices(&mut self) {
+        self.has_told_notices = false;
+    }
+
+    pub fn readiness(&self) -> Readiness {
+        match self.is_prepared {
+            false => Readiness::Cold,
+            true if self.findings.is_done() => Readiness::Settled,
+            true => Readiness::Warm,
+        }
+    }
+}
+
+impl Pass {
+    fn can_start(&self) -> bool {
+        self.is_due && !self.is_running
+    }
+
+    fn is_done(&self) -> bool {
+        !self.is_due && !self.is_running
+    }
+}
+
+impl Session {
+    /// Starts what is due, or tells how much longer the pause must last.
+    pub(super) fn advance_review(&mut self) -> Option<Duration> {
+        let review = &self.review;
+        if review.hints.can_start() || review.findings.can_start() {
+            let rest = review.last_change.and_then(|change| PAUSE.checked_sub(change.elapsed()));
+            if rest.is_some() && review.waiters.is_empty() {
+                return rest;
+            }
+        }
+        if self.review.hints.can_start() {
+            let job = self.hint_review();
+            self.start_pass(|review| &mut review.hints, Lane::Quick, job, Self::finish_hint_review);
+        }
+        if self.review.findings.can_start() {
+            let job = self.findings_job();
+            self.start_pass(|review| &mut review.findings, Lane::WholeProject, job, Self::publish);
+        }
+        if self.review.hints.is_done() && self.review.findings.is_done() {
+            self.review.waiters.drain(..).for_each(|waiter| self.outbox.confirm(waiter));
+        }
+        None
+    }
+
+    fn start_pass<T: Send + 'static>(
+        &mut self,
+        pass: fn(&mut Review) -> &mut Pass,
+        lane: Lane,
+        job: impl FnOnce(&Snapshot) -> T + Send + 'static,
+        finish: fn(&mut Self, T),
+    ) {
+        let (snapshot, handle, revision) = (self.snapshot(), self.handle.clone(), self.review.revision);
+        *pass(&mut self.review) = Pass { is_due: false, is_running: snapshot.is_some() };
+        let Some(snapshot) = snapshot else { return };
+        self.workers.spawn(lane, snapshot, move |snapshot| {
+            let outcome = attempt(|| job(snapshot));
+            handle.post(move |session| {
+                pass(&mut session.review).is_running = false;
+                match outcome {
+                    Ok(result) if revision == session.review.revision => finish(session, result),
+                    Err(failure @ Failure::Panicked(_)) => {
+                        session.review.progress = None;
+                        session.documents.withdraw_all(&session.outbox);
+                        session.outbox.log(MessageType::ERROR, failure.to_string());
+                    }
+                    _ => {}
+                }
+            });
+        });
+    }
+
+    /// With no document open, the whole project is not worth reading.
+    fn findings_job(&mut self) -> impl FnOnce(&Snapshot) -> Findings + use<> {
+        let files = Vec::from_iter(self.documents.at_home().map(|(path, _)| (path.clone(), self.file(path))));
+        let is_wanted = files.iter().any(|(_, file)| file.is_some());
+        let (is_cold, wants_notices) =
+            (is_wanted && !self.review.is_prepared, is_wanted && !self.review.has_told_notices);
+        if !is_wanted {
+            self.review.progress = None;
+        } else if is_cold && self.review.progress.is_none() && self.index.as_ref().is_some_and(|index| !index.is_small)
+        {
+            self.review.progress = Some(Arc::new(self.outbox.progress(format!("Checking {}", self.name()))));
+        }
+        let progress = self.review.progress.clone();
+        move |snapshot| {
+            if is_cold {
+                prepare(&snapshot.database, &|done, total| progress.iter().for_each(|bar| bar.report(done, total)));
+            }
+            let diagnose =
+                |(path, file): (_, Option<_>)| (path, file.map_or(Vec::new(), |file| diagnostics::of(snapshot, file)));
+            Findings {
+                by_document: files.into_iter().map(diagnose).collect(),
+                notices: wants_notices.then(|| snapshot.analysis().notices()),
+            }
+        }
+    }
+
+    fn publish(&mut self, Findings { by_document, notices }: Findings) {
+        self.review.progress = None;
+        if let Some(notices) = notices {
+            (self.review.is_prepared, self.review.has_told_notices) = (true, true);
+            self.notices.tell(notices);
+            self.report_ready();
+        }
+        if !by_document.is_empty() {
+            self.outbox.refresh_lenses();
+        }
+        for (path, diagnostics) in by_document {
+            self.documents.get_mut(&path).into_iter().for_each(|open| open.publish(diagnostics.clone(), &self.outbox));
+        }
+    }
+}
