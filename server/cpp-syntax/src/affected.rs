@@ -1,6 +1,6 @@
 //! Which files must be read again when the directives of one have changed.
 
-use devirt_model::{Data, Db, File, Key, KeyKind, Word};
+use devirt_model::{Data, Db, File, Key, KeyKind, Word, Words};
 use rustc_hash::FxHashSet;
 
 use crate::includes::{Closure, ResolvedIncludes, possible_includers};
@@ -21,10 +21,17 @@ pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
     if old.fragment.is_some() || new.fragment.is_some() || namesakes.iter().any(is_fragment) {
         words.push(Word::new(name));
     }
+    let [was, is] = [old, new].map(|it| it.fragment.as_ref().map(|fragment| &fragment.undefined));
+    if was != is {
+        words.extend(was.into_iter().chain(is).flat_map(Words::iter));
+    }
     let (before, after) = (ResolvedIncludes::new(db, file, old), ResolvedIncludes::new(db, file, new));
     let targets = before.files.iter().chain(&after.files).chain(namesakes).copied().filter(is_fragment);
     for fragment in Closure::of(db, targets).files.into_iter().filter(is_fragment) {
         words.push(Word::new(fragment.path(db)));
+    }
+    if before != after && before.files.iter().chain(&after.files).any(is_fragment) {
+        words.extend(new.macros.iter().map(|definition| definition.word));
     }
     if (before != after || comes_or_goes) && !possible_includers(db, file).is_empty() {
         let changed = words_that_came_or_went(db, &before, &after, namesakes);

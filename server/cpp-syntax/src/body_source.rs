@@ -88,11 +88,14 @@ pub fn parse_body(source: &BodySource) -> BodySyntax {
         }
         Tokens::Stored(stored) => (stored.tokens(), 0, stored.has_directive),
     };
+    if source.recipe.kind != BodyKind::Function {
+        tokens.pop();
+    }
     let partners = brackets::pair(&mut tokens);
     let mut parser = Parser::new(&tokens, &partners, Some(origin));
     let mut body = BodySyntax::default();
     match source.recipe.kind {
-        _ if tokens.len() < 2 => {}
+        _ if tokens.is_empty() => {}
         BodyKind::Function => body = parser.function_body(),
         BodyKind::Initializer => body.statements.extend(parser.variable_initializer()),
         BodyKind::Expression => body.statements.push(parser.default_argument()),

@@ -4,6 +4,8 @@
 pub(crate) const MAX_NESTING: usize = 200;
 /// Of one expression's tree, which grows with each operator in a chain.
 pub(crate) const MAX_EXPRESSION_HEIGHT: usize = 400;
+/// The operands and operators of one expression, outside its brackets.
+pub(crate) const MAX_EXPRESSION_SYMBOLS: usize = 2000;
 /// Of macros that expand inside others.
 pub(crate) const MAX_EXPANSION_DEPTH: usize = 1000;
 /// The tokens that are copied to expand one use of a macro.

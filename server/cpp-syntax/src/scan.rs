@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::lexer::{Lexer, Surroundings};
 use crate::preprocess::{BranchId, Condition, Conditionals, Directive, Macro};
-use crate::token::{Kind, Marks};
+use crate::token::Kind;
 
 /// Free of positions, so that an edit to the code leaves it equal.
 #[derive(Default, PartialEq, Eq)]
@@ -36,8 +36,9 @@ pub(crate) struct Include {
 pub(crate) struct Fragment {
     pub text: Box<str>,
     pub words: Words,
-    /// The macros that it is for an includer to define: those that it calls or undefines.
-    pub parameters: Words,
+    /// These two are the macros that it is for an includer to define.
+    pub called: Words,
+    pub undefined: Words,
     pub starts_with_call: bool,
 }
 
@@ -120,7 +121,7 @@ impl Scanner {
             Directive::EndIf => self.conditionals.close(),
             _ if self.conditionals.is_dead() => {}
             Directive::Define(text) => {
-                let definition = Arc::new(Macro::new(text, self.conditionals.marks().contains(Marks::UNLIKELY)));
+                let definition = Arc::new(Macro::new(text, self.conditionals.marks()));
                 self.undefine(definition.word);
                 self.macros.entry(definition.word).or_default().push((self.conditionals.branch(), definition));
             }
@@ -182,23 +183,23 @@ fn starts_with_call(text: &str) -> bool {
 
 impl Fragment {
     fn new(text: &str) -> Self {
-        let (mut words, mut parameters) = (Vec::new(), Vec::new());
+        let (mut words, mut called, mut undefined) = (Vec::new(), Vec::new(), Vec::new());
         let mut previous = None;
         for token in Lexer::of_file(text) {
             match token.kind {
                 Kind::Identifier => words.push(token.word),
-                Kind::OpenParen => parameters.extend(previous),
+                Kind::OpenParen => called.extend(previous),
                 Kind::Directive => {
                     words.extend(Lexer::of_line(token.text).skip(1).map(|inside| inside.word));
                     if let Directive::Undefine(word) = Directive::parse(token.text) {
-                        parameters.push(word);
+                        undefined.push(word);
                     }
                 }
                 _ => {}
             }
             previous = token.is_identifier().then_some(token.word);
         }
-        let (words, parameters) = (Words::from_iter(words), Words::from_iter(parameters));
-        Self { text: text.into(), words, parameters, starts_with_call: starts_with_call(text) }
+        let [words, called, undefined] = [words, called, undefined].map(Words::from_iter);
+        Self { text: text.into(), words, called, undefined, starts_with_call: starts_with_call(text) }
     }
 }

@@ -310,7 +310,7 @@ pub(crate) fn looks_like_macro(name: &str) -> bool {
     let is_capitals = |part: &str| {
         part.bytes().filter(u8::is_ascii_uppercase).nth(1).is_some() && !part.bytes().any(|b| b.is_ascii_lowercase())
     };
-    let is_reserved = matches!(name.as_bytes(), [b'_', b'_' | b'A'..=b'Z', ..]);
+    let is_reserved = matches!(name.as_bytes(), [b'_', b'_', .., b'_', b'_'] | [b'_', b'A'..=b'Z', .., b'_']);
     is_reserved || is_capitals(name) || name.rsplit_once('_').is_some_and(|(_, last)| is_capitals(last))
 }
 

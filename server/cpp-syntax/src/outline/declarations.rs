@@ -25,6 +25,10 @@ impl<'a> Reader<'_, 'a> {
         specifiers.has_unknown_macro = head.has_unknown_macro;
         let place = Place::Outline(context.class_name);
         self.parser.specifiers(&mut specifiers, place)?;
+        if specifiers.flags.contains(Flags::EXPLICIT) && context.class_name.is_empty() {
+            // Outside a class only a deduction guide can be.
+            return self.skip_declaration();
+        }
         let mut start = head.start;
         let is_definition = specifiers.base.is_none() && matches!(self.parser.kind(), Kind::Class | Kind::Enum);
         if is_definition {

@@ -10,7 +10,10 @@ use std::ops::Range;
 use devirt_model::{Access, Doubt, Span};
 
 pub(crate) use self::bodies::FoundBody;
-use crate::ast::{ClassIndex, Flags, Namespace, Outline, Position, Positions, Scope, Statement, Template};
+use crate::ast::{
+    Alias, Class, ClassIndex, Enum, Flags, Namespace, Outline, Position, Positions, Scope, Statement, Template, Type,
+    TypeBase, Using,
+};
 use crate::limits::MAX_NESTING;
 use crate::parse::Parser;
 use crate::token::{Kind, Marks, Token};
@@ -96,7 +99,8 @@ impl<'a> Reader<'_, 'a> {
             (Kind::Access, Kind::Identifier) if parser.kind_at(parser.at + 2) == Kind::Colon => 3,
             (Kind::Access, next) => 1 + usize::from(next == Kind::Colon),
             (Kind::Identifier, Kind::Colon)
-                if !context.class_name.is_empty() && parser.kind_at(parser.at + 2) != Kind::Number =>
+                if !context.class_name.is_empty()
+                    && (parser.starts_line_at(parser.at + 2) || parser.text().to_lowercase().ends_with("signals")) =>
             {
                 2
             }
@@ -212,16 +216,30 @@ impl<'a> Reader<'_, 'a> {
         Some(())
     }
 
-    fn using(&mut self, mut head: Head, context: Context) -> Option<()> {
+    fn using(&mut self, mut head: Head, context: Context<'a>) -> Option<()> {
         let start = self.parser.at;
+        if self.parser.kind_at(start + 3) == Kind::Class && self.parser.defines_class(start + 3) {
+            self.parser.at = start + 3;
+            let base = TypeBase::Defined(self.class_definition(&mut head, context)?);
+            let (name, target) = (self.parser.tokens[start + 1].name(), Type { base, ..Type::default() });
+            self.found.outline.aliases.push(Alias {
+                scope: context.scope,
+                name,
+                template: None,
+                target,
+                flags: head.flags,
+            });
+            return Some(());
+        }
         for statement in self.parser.using_declaration()? {
             match statement {
                 Statement::Alias(alias) => {
                     let (scope, template, flags) = (context.scope, head.template.take(), head.flags);
-                    self.found.outline.aliases.push(crate::ast::Alias { scope, template, flags, ..*alias });
+                    self.found.outline.aliases.push(Alias { scope, template, flags, ..*alias });
                 }
-                Statement::Using(using) => {
-                    self.found.outline.usings.push(crate::ast::Using { scope: context.scope, ..*using })
+                Statement::Using(using) => self.found.outline.usings.push(Using { scope: context.scope, ..*using }),
+                Statement::Enum(name, enumerators) => {
+                    self.found.outline.enums.push(Enum { scope: context.scope, name, enumerators, flags: head.flags });
                 }
                 _ => {}
             }
@@ -248,7 +266,7 @@ impl<'a> Reader<'_, 'a> {
         (is_between_uses && is_use_end).then_some(tokens[at - 1].span.end)
     }
 
-    fn class_of(&mut self, context: Context) -> Option<&mut crate::ast::Class> {
+    fn class_of(&mut self, context: Context) -> Option<&mut Class> {
         let Scope::Class(index) = context.scope else { return None };
         self.found.outline.classes.get_mut(index as usize)
     }

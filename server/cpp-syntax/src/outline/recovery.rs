@@ -47,12 +47,21 @@ impl<'a> Reader<'_, 'a> {
         self.parser.skip_parentheses();
         let (tokens, end) = (self.parser.tokens, self.parser.at);
         let cause = Cause::UnknownMacro(tokens[start].name());
+        let is_guide = self.parser.kind() == Kind::Arrow && self.parser.text_at(end + 1) == tokens[start].text;
         // `DISALLOW_COPY(Shape);` cannot derive from the class that it is in.
-        let names = identifiers(&tokens[start + 1..end]).filter(|token| token.text != context.class_name);
+        let names = identifiers(&tokens[start + 1..end]).filter(|token| token.text != context.class_name && !is_guide);
         self.found.doubts.extend(names.map(|token| (token.span.start, Doubt::new(token.name(), Effects::CODE, cause))));
         let is_annotation = !self.parser.starts_line_at(end) && self.parser.kind().is_word() || head.template.is_some();
         match self.parser.kind() {
             Kind::OpenBrace => self.stray_block(context),
+            // `BENCHMARK(run)->Arg(8);`, or the deduction guide `Box(T) -> Box<T>;`.
+            Kind::Arrow | Kind::Dot => {
+                self.parser.at = self.parser.find(end, |kind| kind == Kind::Semicolon);
+                (!self.hides_class(end..self.parser.at)).then_some(())?;
+                if !is_guide {
+                    self.doubt_each(end..self.parser.at, Effects::USE, cause);
+                }
+            }
             // `API(int) count();` has the type among the arguments.
             _ if is_annotation && !self.is_unknown_macro(context) => {
                 return self.simple_declaration(Head { has_unknown_macro: true, ..head }, context);

@@ -164,7 +164,9 @@ impl Parser<'_, '_> {
         match self.kind_at(at + 1) {
             Kind::Identifier if is_macro(at) => place != Place::Type,
             Kind::Identifier => matches!(place, Place::Outline(_)) && !is_macro(at + 1) && !self.starts_line_at(at + 1),
-            Kind::Star | Kind::Ampersand | Kind::Operator | Kind::Const => is_macro(at),
+            Kind::Star | Kind::Ampersand | Kind::Operator | Kind::Const => {
+                is_macro(at) || !matches!(place, Place::Type | Place::Body)
+            }
             _ => false,
         }
     }

@@ -9,7 +9,7 @@ use super::grammar::{self, Symbol};
 use super::names::operator_name;
 use super::{Angles, Parser};
 use crate::ast::{Expression, ExpressionKind, NameUse, Operator, Type};
-use crate::limits::MAX_EXPRESSION_HEIGHT;
+use crate::limits::{MAX_EXPRESSION_HEIGHT, MAX_EXPRESSION_SYMBOLS};
 use crate::token::Kind;
 
 /// What one symbol of a shape stands for. A `Span` is that of the symbol's tokens.
@@ -141,7 +141,7 @@ impl Parser<'_, '_> {
     }
 
     fn push(&mut self, shape: &mut Shape, symbol: Symbol, atom: Atom) {
-        if shape.len() <= 2 * MAX_EXPRESSION_HEIGHT {
+        if shape.len() <= MAX_EXPRESSION_SYMBOLS {
             shape.push(symbol);
             self.atoms.push(atom);
         }
@@ -225,6 +225,10 @@ impl Parser<'_, '_> {
             )
             || (self.next_kind() == Kind::Builtin && self.is_grouping(self.at + 2));
         match self.kind_at(next) {
+            // `(Handle)(intptr_t)value`
+            Kind::OpenParen if self.kind_at(self.after(next)) == Kind::Identifier => {
+                is_surely_type || !self.starts_line_at(self.after(next))
+            }
             Kind::OpenParen | Kind::Plus | Kind::OpenBracket => is_surely_type,
             Kind::Increment => is_surely_type || self.kind_at(next + 1) == Kind::Identifier,
             Kind::Star | Kind::Ampersand => {
@@ -264,22 +268,28 @@ impl Parser<'_, '_> {
 
     /// `None` for a shape that is past the limit.
     fn build(&mut self, shape: &[Symbol], base: usize) -> Option<Expression> {
-        self.height += shape.iter().filter(|&&symbol| symbol != Symbol::Operand).count().max(1);
+        self.height += 1;
         if let [Atom::Operand(_)] = &self.atoms[base..]
             && let Some(Atom::Operand(only)) = self.atoms.pop()
         {
             return Some(only);
         }
-        let order = (self.height <= MAX_EXPRESSION_HEIGHT).then(|| grammar::parse_expression(shape))??;
-        let mut operands: SmallVec<[Expression; 4]> = SmallVec::new();
+        let order = (shape.len() <= MAX_EXPRESSION_SYMBOLS).then(|| grammar::parse_expression(shape))??;
+        let mut operands: SmallVec<[(Expression, usize); 4]> = SmallVec::new();
         for &index in order.iter() {
             let built = match std::mem::take(&mut self.atoms[base + index as usize]) {
-                Atom::Operand(operand) => operand,
-                atom => apply(atom, operands.pop()?, || operands.pop())?,
+                Atom::Operand(operand) => (operand, 0),
+                atom => {
+                    let (last, mut height) = operands.pop()?;
+                    let previous = || operands.pop().inspect(|(_, other)| height = height.max(*other)).map(|it| it.0);
+                    (apply(atom, last, previous)?, height + 1)
+                }
             };
             operands.push(built);
         }
-        operands.pop()
+        let (built, height) = operands.pop()?;
+        self.height += height;
+        Some(built)
     }
 }
 

@@ -56,7 +56,12 @@ impl Parser<'_, '_> {
             Kind::Identifier if self.starts_line_at(at) && matches!(self.kind_at(at + 1), Kind::Dot | Kind::Arrow) => {
                 return false;
             }
+            // `if (low < x || high > y)`
+            Kind::Identifier if context == Context::Condition => {
+                return matches!(self.kind_at(at + 1), Kind::Assign | Kind::OpenBrace);
+            }
             Kind::Identifier | Kind::Const | Kind::Volatile | Kind::Attribute => return true,
+            Kind::Static | Kind::Inline if !self.starts_line_at(at) => return true,
             Kind::Builtin | Kind::Auto | Kind::Static | Kind::Inline => return looks_like_macro(self.text()),
             // `Shape* (*make)(int) = ...`, but `at(*key)(1)` and `at(*key)[1] = 2`.
             Kind::OpenParen => {
@@ -207,7 +212,7 @@ impl Parser<'_, '_> {
         Some((name.map(|token| token.name()).unwrap_or_default(), enumerators.into(), flags))
     }
 
-    /// At `using` or `namespace`, up to the `;`. Gives only aliases and usings.
+    /// At `using` or `namespace`, up to the `;`. Gives aliases, usings and enums.
     pub fn using_declaration(&mut self) -> Option<Vec<Statement>> {
         self.at += 1;
         if self.kind() == Kind::Identifier && !matches!(self.next_kind(), Kind::Scope | Kind::Less | Kind::Semicolon) {
@@ -216,6 +221,9 @@ impl Parser<'_, '_> {
             self.skip_trailing_macros();
             self.expect(Kind::Assign)?;
             let end = self.find(self.at, |kind| kind == Kind::Semicolon);
+            if let Some((own, enumerators, _)) = (self.kind() == Kind::Enum).then(|| self.enum_definition()).flatten() {
+                return Some(vec![Statement::Enum(if own.is_empty() { name } else { own }, enumerators)]);
+            }
             let target = self
                 .attempt(Self::type_alone)
                 .filter(|_| self.at == end || self.starts_line_at(self.at) || self.kind() == Kind::Identifier)?;
@@ -229,6 +237,8 @@ impl Parser<'_, '_> {
             let path = self.path(Angles::InType)?.0;
             usings.push(Statement::Using(Box::new(Using { path, is_directive, ..Using::default() })));
             self.eat(Kind::Ellipsis);
+            self.attributes();
+            self.skip_trailing_macros();
             if !self.eat(Kind::Comma) {
                 return Some(usings);
             }

@@ -116,6 +116,10 @@ impl Parser<'_, '_> {
                         return Some(());
                     }
                     found.base = Some(TypeBase::Named(self.path(Angles::InType)?.0));
+                    if matches!(place, Place::Outline(_) | Place::Parameter) && self.is_call_that_gives_type(start) {
+                        found.base = Some(TypeBase::Unknown);
+                        self.skip();
+                    }
                     found.base_tokens = start..self.at;
                     continue;
                 }
@@ -123,6 +127,16 @@ impl Parser<'_, '_> {
             }
             self.at += 1;
         }
+    }
+
+    /// `STACK_OF(X509)* chain`
+    fn is_call_that_gives_type(&self, name: usize) -> bool {
+        let next = self.after(name + 1);
+        self.at == name + 1
+            && self.kind() == Kind::OpenParen
+            && !self.is_grouping(name + 1)
+            && matches!(self.kind_at(next), Kind::Identifier | Kind::Star)
+            && !self.starts_line_at(next)
     }
 
     fn builtin_keyword(&mut self, found: &mut Specifiers) {
@@ -188,15 +202,18 @@ impl Parser<'_, '_> {
     fn is_annotation(&self, at: usize, place: Place) -> bool {
         let class = if let Place::Outline(class) = place { class } else { "" };
         let is_macro = || looks_like_macro(self.tokens[at].text);
-        let next = match self.kind_at(at + 1) {
-            Kind::Const if is_macro() => at + 2,
+        let mut next = at + 1;
+        while matches!(self.kind_at(next), Kind::Const | Kind::Volatile | Kind::Attribute) && is_macro() {
+            next = if self.kind_at(next) == Kind::Attribute { self.after(next + 1) } else { next + 1 };
+        }
+        match self.kind_at(next) {
             Kind::Identifier
             | Kind::Builtin
             | Kind::Auto
             | Kind::Class
             | Kind::Enum
             | Kind::Typename
-            | Kind::Decltype => at + 1,
+            | Kind::Decltype => {}
             Kind::Virtual
             | Kind::Static
             | Kind::Inline
@@ -206,10 +223,9 @@ impl Parser<'_, '_> {
             | Kind::Typedef => return is_macro(),
             Kind::Tilde => return place != Place::Body,
             // `API operator bool()`, but `T operator+(T)`.
-            Kind::Operator => return matches!(self.kind_at(at + 2), Kind::Builtin | Kind::Const | Kind::Identifier),
-            Kind::Attribute => return is_macro(),
+            Kind::Operator => return matches!(self.kind_at(next + 1), Kind::Builtin | Kind::Const | Kind::Identifier),
             _ => return false,
-        };
+        }
         if self.kind_at(next) != Kind::Identifier {
             return self.kind_at(next).is_word() && (is_macro() || place != Place::Body);
         }
@@ -219,7 +235,11 @@ impl Parser<'_, '_> {
         let Some((end, last)) = self.path_end(next) else { return false };
         match self.kind_at(end) {
             _ if self.kind_at(last) == Kind::Operator => is_macro() && self.kind_at(end) == Kind::Builtin,
-            Kind::Star | Kind::Ampersand | Kind::And | Kind::Const | Kind::Operator => true,
+            // `Status Shape::draw()`, but `API Shape::Shape()`.
+            Kind::OpenParen if last > next && self.kind_at(last) == Kind::Identifier => {
+                self.tokens[next..last].iter().any(|part| part.text == self.tokens[last].text) && is_macro()
+            }
+            Kind::Star | Kind::Ampersand | Kind::And | Kind::Const | Kind::Operator | Kind::Tilde => true,
             // `DB db GUARDED_BY(mutex);`, but `API Status WINAPI open();`.
             Kind::Identifier if looks_like_macro(self.text_at(end)) && !looks_like_macro(self.text_at(last)) => {
                 is_macro() && matches!(self.kind_at(end + 1), Kind::Identifier | Kind::Scope)

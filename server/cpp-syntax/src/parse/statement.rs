@@ -29,13 +29,12 @@ impl Parser<'_, '_> {
 
     /// From the `=`, `(` or `{` on.
     pub fn variable_initializer(&mut self) -> Option<Statement> {
-        self.end -= 1;
         self.initializer().map(Statement::Initializer)
     }
 
     /// From the `=` on.
     pub fn default_argument(&mut self) -> Statement {
-        Statement::Expression(self.within(1..self.end - 1, Self::whole_expression))
+        Statement::Expression(self.within(1..self.end, Self::whole_expression))
     }
 
     /// The `{` of a constructor's body, or the `;` or the end where that is missing.

@@ -51,7 +51,7 @@ impl<'a> Joiner<'a, '_> {
         let rank = |at: &usize| (imbalance(&branches[*at]).abs(), !branches[*at][0].marks.contains(Marks::UNLIKELY));
         let kept = branches.remove((0..branches.len()).rev().max_by_key(rank).unwrap_or(0));
         self.output.truncate(start);
-        let construct = self.output.iter().rposition(|token| token.kind.ends_statement()).map_or(0, |at| at + 1);
+        let construct = start_of_construct(&self.output);
         let mut variants = Vec::new();
         for branch in &branches {
             let is_ended = branch.last().is_some_and(|last| last.kind.ends_statement());
@@ -139,6 +139,16 @@ fn can_follow_another(before: &[Token], branch: &[Token]) -> bool {
     }
     let starts_whole = previous.ends_statement() || previous == Kind::Colon || branch[0].kind == Kind::Namespace;
     starts_whole && matches!(last, Kind::Semicolon | Kind::CloseBrace | Kind::Colon)
+}
+
+/// Of the statement or declaration that `before` breaks off in. The search stops once it is too far to be copied.
+fn start_of_construct(before: &[Token]) -> usize {
+    let mut depth = 0;
+    let length = before.iter().rev().take(MAX_CONTEXT + 1).take_while(|token| {
+        depth += i32::from(token.kind == Kind::CloseParen) - i32::from(token.kind == Kind::OpenParen && depth > 0);
+        depth > 0 || !token.kind.ends_statement()
+    });
+    before.len() - length.count()
 }
 
 /// Up to the end of the statement or head, along the first branch of any group. `None` where that is too far.

@@ -11,9 +11,10 @@ use rustc_hash::FxHashMap;
 
 use super::definition::Macro;
 use super::frameworks::{FrameworkSet, built_ins_named};
-use crate::includes::Closure;
+use crate::includes::{Closure, included_files};
+use crate::lexer::Lexer;
 use crate::scan::Directives;
-use crate::token::looks_like_macro;
+use crate::token::{Kind, Marks, looks_like_macro};
 
 /// The definition that is expanded, and those that other builds may have.
 pub(crate) struct Choice {
@@ -23,10 +24,17 @@ pub(crate) struct Choice {
 }
 
 impl Choice {
+    pub fn only(definition: Arc<Macro>) -> Self {
+        Self { chosen: Some(definition), rivals: Vec::new() }
+    }
+
     /// Takes the definition that shows most, so that the others add least.
     pub fn among(mut candidates: Vec<Arc<Macro>>) -> Option<Self> {
-        // `#define close _close` is for Windows alone, and must not rename a method.
-        if !looks_like_macro(candidates.first()?.name()) && candidates.iter().all(|it| it.is_unlikely) {
+        let first = candidates.first()?;
+        let is_optional =
+            candidates.iter().all(|it| it.is_unlikely()) || candidates.len() == 1 && first.is_conditional();
+        // `#define close _close` is for some builds alone, and must not rename a method in the others.
+        if is_optional && !looks_like_macro(first.name()) && !first.replacement().shapes_hierarchy() {
             return Some(Self { chosen: None, rivals: candidates });
         }
         if candidates.len() > 1 {
@@ -34,7 +42,7 @@ impl Choice {
             candidates.dedup_by(|one, other| one == other);
             candidates.sort_by_cached_key(|definition| {
                 let it = definition.replacement();
-                (it.shapes_hierarchy(), it.used_parameter_count(), !definition.is_unlikely, it.pieces.len())
+                (it.shapes_hierarchy(), it.used_parameter_count(), !definition.is_unlikely(), it.pieces.len())
             });
         }
         Some(Self { chosen: candidates.pop(), rivals: candidates })
@@ -63,7 +71,8 @@ impl<'db> OuterMacros<'db> {
         }
         let others = || definers.iter().copied().filter(|&definer| definer != self.file);
         let definitions_in = |definer: File| {
-            let definitions = Directives::of(db, definer).map_or(&[][..], |it| it.macros_named(word));
+            let exporter = Directives::of(db, definer).filter(|_| !is_undefined_by_fragment(db, definer, word));
+            let definitions = exporter.map_or(&[][..], |it| it.macros_named(word));
             preferred_over(db, definer, word).map_or(definitions, std::slice::from_ref).iter()
         };
         candidates.extend(others().filter(|it| self.closure().files.contains(it)).flat_map(definitions_in).cloned());
@@ -84,6 +93,12 @@ impl<'db> OuterMacros<'db> {
     fn closure(&self) -> &Closure {
         self.closure.get_or_init(|| Closure::of(self.db, [self.file]))
     }
+}
+
+/// A header defines `HANDLE(x)` for the table that it includes next, and leaves the `#undef` to that.
+fn is_undefined_by_fragment(db: &dyn Db, definer: File, word: Word) -> bool {
+    let mut fragments = included_files(db, definer).iter().filter_map(|&it| Directives::of(db, it)?.fragment.as_ref());
+    fragments.any(|fragment| fragment.undefined.contains(word))
 }
 
 /// The built-in macro that stands in for that of a framework's own header.
@@ -109,8 +124,8 @@ pub(crate) fn is_chosen_by_includes(db: &dyn Db, definition: &Macro) -> bool {
 fn applies_anywhere(definition: &Macro) -> bool {
     let name = definition.name();
     let is_constant = || {
-        let value = definition.text_after_name().trim_start_matches([' ', '\t', '(', '-']);
-        value.starts_with(|first: char| first.is_ascii_digit() || matches!(first, '"' | '\''))
+        let first = Lexer::of_line(definition.text_after_name()).next_token().kind;
+        first.is_literal() || matches!(first, Kind::OpenParen | Kind::Plus | Kind::Tilde | Kind::Cast | Kind::Sizeof)
     };
     name.contains('_')
         && looks_like_macro(name)
@@ -122,7 +137,7 @@ fn applies_anywhere(definition: &Macro) -> bool {
 fn configured_macros(db: &dyn Db) -> FxHashMap<Word, Vec<Arc<Macro>>> {
     let mut macros: FxHashMap<Word, Vec<Arc<Macro>>> = FxHashMap::default();
     for text in db.config().compilation.definitions.iter().chain(&db.config().frameworks.macros) {
-        let definition = Arc::new(Macro::new(text, false));
+        let definition = Arc::new(Macro::new(text, Marks::empty()));
         macros.entry(definition.word).or_default().push(definition);
     }
     macros

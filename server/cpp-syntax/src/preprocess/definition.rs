@@ -5,13 +5,13 @@ use std::sync::OnceLock;
 use devirt_model::{Effects, Word};
 
 use crate::lexer::Lexer;
-use crate::token::{Kind, Token};
+use crate::token::{Kind, Marks, Token};
 
 #[derive(Debug)]
 pub(crate) struct Macro {
     pub word: Word,
-    /// It is in a branch that an ordinary build on Linux most likely skips.
-    pub is_unlikely: bool,
+    /// Those of the branch that it is in.
+    marks: Marks,
     name_length: u32,
     /// As it follows `#define`.
     text: Box<str>,
@@ -47,27 +47,29 @@ pub(crate) enum Piece {
 
 impl PartialEq for Macro {
     fn eq(&self, other: &Self) -> bool {
-        self.text == other.text && self.is_unlikely == other.is_unlikely
+        self.text == other.text && self.marks == other.marks
     }
 }
 
 impl Eq for Macro {}
 
 impl Macro {
-    pub fn new(text: &str, is_unlikely: bool) -> Self {
+    pub fn new(text: &str, marks: Marks) -> Self {
         let text = text.trim_start();
         let name = Lexer::of_line(text).next_token();
-        Self {
-            word: name.word,
-            is_unlikely,
-            name_length: name.span.end,
-            text: text.into(),
-            replacement: OnceLock::new(),
-        }
+        Self { word: name.word, marks, name_length: name.span.end, text: text.into(), replacement: OnceLock::new() }
     }
 
     pub fn name(&self) -> &str {
         &self.text[..self.name_length as usize]
+    }
+
+    pub fn is_conditional(&self) -> bool {
+        self.marks.contains(Marks::CONDITIONAL)
+    }
+
+    pub fn is_unlikely(&self) -> bool {
+        self.marks.contains(Marks::UNLIKELY)
     }
 
     /// All that follows the name.

@@ -181,7 +181,8 @@ impl<'a> FileSource<'a> {
         let Some((fragment, _)) = self.input.fragment else { return condition };
         let is_defined = |name: &str| {
             let word = Word::new(name);
-            let is_left_out = || fragment.parameters.contains(word) && !self.macros.may_be_defined(word);
+            let is_parameter = fragment.called.contains(word) || fragment.undefined.contains(word);
+            let is_left_out = || is_parameter && !self.macros.may_be_defined(word);
             self.macros.is_defined(word).or_else(|| is_left_out().then_some(false))
         };
         match condition.evaluate(&is_defined) {
@@ -194,7 +195,7 @@ impl<'a> FileSource<'a> {
     fn follow_unconditional(&mut self, directive: Directive, span: Span) {
         match directive {
             Directive::Define(text) => {
-                let definition = Arc::new(Macro::new(text, self.marks.contains(Marks::UNLIKELY)));
+                let definition = Arc::new(Macro::new(text, self.marks));
                 self.macros.define(definition.word, Some(definition));
             }
             Directive::Undefine(word) => self.macros.define(word, None),

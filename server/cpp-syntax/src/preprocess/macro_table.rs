@@ -83,7 +83,12 @@ impl<'db> MacroTable<'db> {
         if self.own.get(&word).is_some_and(|history| history.iter().any(|(at, _)| *at != BranchId::default())) {
             self.branch_bound.push(word);
         }
-        let meaning = Choice::among(self.candidates(word)).map_or(Meaning::Plain, |choice| {
+        let certain = self.own.get(&word).and_then(|it| it.last()).filter(|(at, _)| self.conditionals.is_inside(*at));
+        let choice = match certain {
+            Some((_, definition)) => definition.clone().map(Choice::only),
+            None => Choice::among(self.candidates(word)),
+        };
+        let meaning = choice.map_or(Meaning::Plain, |choice| {
             self.choices.push(choice);
             Meaning::Macro { choice: self.choices.len() as u32 - 1, last_use: u32::MAX }
         });
