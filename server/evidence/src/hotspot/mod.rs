@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use devirt_model::Name;
 
-use self::log::Log;
+pub(crate) use self::log::Log;
 use crate::lines::LineReader;
 use crate::sources::{Sources, only};
 use crate::{Content, Fact, Reading};

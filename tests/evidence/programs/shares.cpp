@@ -1,0 +1,27 @@
+// Each call that the tests look at has a comment with its name.
+#include "shares.h"
+
+#define APART __attribute__((noinline))
+
+using namespace geo;
+
+static int pair(int one, int other) { return 3 * one + other; }
+
+APART int two(const Shape& one, const Shape& other) { return pair(one.area(), other.area()); }  // two
+APART int outer(const Shape& shape) { return 2 * inner(shape); }
+APART int tick(const Clock& clock) {	return /* é */ clock.now() + 1; }  // tick
+APART int step(Step& step) { return step.next() + 1; }  // step
+APART void drop(Shape* shape) { delete shape; }  // drop
+
+int main(int count, char** arguments) {
+  Circle circle;
+  Square square;
+  Clock clock;
+  const Shape* shapes[] = {&circle, &square};
+  int sum = shapes[count % 2]->dump(arguments[0]);
+  for (int i = 0; i < 1000; i++) {
+    sum += two(*shapes[i % 10 < count], *shapes[count]) + outer(*shapes[i % 4 < count]) + tick(clock) + step(plugin());
+    drop(new Circle);
+  }
+  return sum == 0;
+}
