@@ -7,6 +7,7 @@ use std::sync::Arc;
 use devirt_model::{FileKind, FrontEnd, Language, MAX_FILE_BYTES, Name, is_identifier_char};
 use memchr::memmem;
 
+use crate::prose;
 use crate::text::{self, Stamp};
 
 /// Only the words of a resource or of foreign code matter, so a larger one is not kept whole.
@@ -65,6 +66,7 @@ impl DiskFile {
             }
             FileKind::Source(Language::Cpp) => file.facts = Facts::of_cpp(&file.text, cpp),
             FileKind::Source(Language::Java) => file.facts = Facts::of_java(&file.text),
+            _ if !is_large => file.text = prose::blanked(path, &file.text).into(),
             _ => {}
         }
         Ok(file)

@@ -97,7 +97,9 @@ fn source_language(extension: &str) -> Option<Language> {
 fn is_java_resource(path: &str, extension: &str) -> bool {
     let folders = || paths::parent(path).split('/');
     if folders().any(|folder| JAVA_RESOURCE_FOLDERS.contains(&folder)) {
-        return !is_among(extension, &["class", "jar", "png", "gif", "jpg", "ico", "js", "css", "html", "txt", "md"]);
+        let is_legal = ["LICENSE", "NOTICE"].iter().any(|word| paths::file_name(path).contains(word));
+        return !is_legal
+            && !is_among(extension, &["class", "jar", "png", "gif", "jpg", "ico", "js", "css", "html", "txt", "md"]);
     }
     let is_packaged = || folders().any(|folder| matches!(folder, "resources" | "webapp" | "res"));
     if extension == "json" {

@@ -13,6 +13,7 @@ mod listing;
 mod origin;
 mod paths;
 mod project;
+mod prose;
 mod root;
 mod settings;
 mod survey;

@@ -159,7 +159,11 @@ impl<'db> Calls<'db> {
 
     fn search_named(&self, fact: &Fact, name: Name, target: Option<&Function>) -> Search<'_> {
         let line = self.line_text(fact.line);
-        let mentions = identifiers(line).filter(|word| *word == &*name).count();
+        let is_called = |word: &&str| {
+            let after = &line[word.as_ptr().addr() - line.as_ptr().addr() + word.len()..];
+            after.trim_start().starts_with(['(', '<'])
+        };
+        let mentions = identifiers(line).filter(|word| *word == &*name).filter(is_called).count();
         let named = self.by_name.get(&family_name(name)).map_or(&[][..], Vec::as_slice);
         let after = named.partition_point(|each| each.line <= fact.line);
         let on_line = &named[named.partition_point(|each| each.line < fact.line)..after];
@@ -176,11 +180,11 @@ impl<'db> Calls<'db> {
                     .filter(|each| each.span.end > start && self.file.language(self.db) == Language::Cpp);
                 match around {
                     Some(call) if mentions == 0 => Search::Found(call, false),
-                    _ if mentions > 0 || is_implicit(name) || self.may_hide_calls(line) => Search::Unrelated,
+                    _ if line.contains(&*name) || is_implicit(name) || self.may_hide_calls(line) => Search::Unrelated,
                     _ => Search::Missing,
                 }
             }
-            (_, Position::Nth { index, count }) if count as usize == on_line.len() && mentions == on_line.len() => {
+            (_, Position::Nth { index, count }) if count as usize == on_line.len() => {
                 let mut in_order = Vec::from_iter(on_line);
                 in_order.sort_by_key(|each| each.span.end);
                 let is_out_of_order =

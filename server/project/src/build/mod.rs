@@ -54,7 +54,10 @@ impl Targets {
     /// `has_entry` tells whether a folder has a `main` below it that is no test, sample or tool.
     pub fn read(files: &[BuildFile], has_entry: &dyn Fn(&str) -> bool) -> Self {
         let mut targets = Self::default();
-        let named = |test: fn(&str) -> bool| files.iter().filter(move |file| test(paths::file_name(file.path)));
+        let files =
+            Vec::from_iter(files.iter().filter(|file| !file.folder().split('/').any(kinds::is_test_or_sample_folder)));
+        let named =
+            |test: fn(&str) -> bool| files.iter().copied().filter(move |file| test(paths::file_name(file.path)));
         cmake::read(named(|name| name == "CMakeLists.txt" || name.ends_with(".cmake")), &mut targets);
         scripts::read_meson(named(|name| name == "meson.build"), &mut targets);
         scripts::read_bazel(named(|name| matches!(name, "BUILD" | "BUILD.bazel")), &mut targets);

@@ -110,6 +110,20 @@ fn other_languages_and_resources_are_read_where_they_can_use_a_class() {
 }
 
 #[test]
+fn prose_in_other_files_names_nothing() {
+    let folder = Folder::with(&[
+        ("A.java", ""),
+        ("B.kt", "/* Licence\n * Version */ class B\n// Note\nval glob = \"/*\"; Cart()\n"),
+        ("a.properties", "# Note\ncart=Cart"),
+        ("pom.xml", "<!-- a.Old -->\n<name>Cart</name>\n<mainClass>Main</mainClass>\n<x>a.Cart</x>"),
+    ]);
+    let texts = Vec::from_iter(folder.load().1.into_values().skip(1).map(|source| source.text.to_string()));
+    let expected =
+        ["\n class B\n\nval glob = \"/*\"; Cart()\n", "\ncart=Cart", "\n\n<mainClass>Main</mainClass>\n<x>a.Cart</x>"];
+    assert_eq!(texts, expected);
+}
+
+#[test]
 fn a_header_of_any_name_is_read_once_something_includes_it() {
     let folder = Folder::with(&[
         ("Eigen/Dense", "#include \"ops.def\""),

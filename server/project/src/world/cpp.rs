@@ -35,10 +35,7 @@ impl CppLayout {
             return Self::default();
         }
         let has_entry = |folder: &str| clues.entries.iter().any(|path| paths::below(folder, path).is_some());
-        let mut targets = Targets::read(clues.build_files, &has_entry);
-        let is_for_tests = |folder: &str| folder.split('/').any(kinds::is_test_or_sample_folder);
-        targets.libraries.retain(|library| !is_for_tests(&library.folders[0]));
-        targets.unsure_folders.retain(|folder| !is_for_tests(folder));
+        let targets = Targets::read(clues.build_files, &has_entry);
 
         let headers =
             clues.sources.iter().map(|(path, _)| *path).filter(|path| !origin::is_vendored(path, &Facts::default()));
