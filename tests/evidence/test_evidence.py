@@ -131,6 +131,45 @@ class HotSpot17(Case):
         self.assertEqual(self.shares(self.records("sites", *self.options), "hot"), [{"Hot": 100}])
         self.assertIn("is cut off", self.messages)
 
+    def test_the_editor_shows_a_log_once_it_is_written(self):
+        (self.root / "devirt.toml").write_text(f"profile = 'run.log'\nclasspath = ['{self.build}']")
+        server = self.enterContext(subprocess.Popen([DEVIRT, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+        document = {"uri": (self.root / "Shares.java").as_uri()}
+        line = self.place("two")[1] - 1
+
+        def send(message):
+            body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+            server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+            server.stdin.flush()
+
+        def ask(method, params):
+            send({"id": "asked", "method": method, "params": params})
+            while True:
+                length = int(server.stdout.readline().split(b":")[1])
+                server.stdout.readline()
+                if (message := json.loads(server.stdout.read(length))).get("id") == "asked":
+                    return message.get("result") or []
+
+        def await_hints(expected):
+            whole_line = {"start": {"line": line, "character": 0}, "end": {"line": line + 1, "character": 0}}
+            for _ in range(600):
+                hints = ask("textDocument/inlayHint", {"textDocument": document, "range": whole_line})
+                if (labels := ["".join(part["value"] for part in hint["label"]) for hint in hints]) == expected:
+                    return
+                time.sleep(0.05)
+            self.assertEqual(labels, expected)
+
+        ask("initialize", {"rootUri": self.root.as_uri(), "capabilities": {}})
+        send({"method": "initialized", "params": {}})
+        opened = {**document, "languageId": "java", "version": 1, "text": (self.root / "Shares.java").read_text()}
+        send({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
+        await_hints(["→ Circle | Square | Star"] * 2)
+        shutil.copy(self.log, self.root / "run.log")
+        await_hints(["→ Circle 95%, inlined", "→ Cube 100%, inlined"])
+        position = {"line": line, "character": opened["text"].splitlines()[line].index("area")}
+        hover = ask("textDocument/hover", {"textDocument": document, "position": position})
+        self.assertIn("HotSpot inlined it", hover["contents"]["value"])
+
 
 class HotSpot25(HotSpot17):
     jdk = TOOLS

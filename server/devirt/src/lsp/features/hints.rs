@@ -82,7 +82,7 @@ pub fn kind_of(db: &dyn Db, site: &Site) -> HintKind {
         Verdict::Monomorphic => HintKind::Monomorphic,
         Verdict::Polymorphic => HintKind::Polymorphic,
         Verdict::Megamorphic => HintKind::Megamorphic,
-        Verdict::Open if is_on_library => HintKind::LibraryOpen,
+        Verdict::Open if is_on_library && site.observed.is_none() => HintKind::LibraryOpen,
         Verdict::Open => HintKind::Open,
         Verdict::Unknown => HintKind::Unknown,
     }
@@ -99,7 +99,13 @@ impl Labeller<'_> {
         // A call that a macro wrote is not there to be read.
         let mut parts = vec![plain(if site.is_expanded { format!("{} → ", site.name) } else { "→ ".to_owned() })];
         let is_open = answer.verdict == Verdict::Open;
-        if let Some(names) = self.names(answer) {
+        if let Some(observed) = &site.observed {
+            let shares = observed.leading().map(|target| Part {
+                text: observed.share(target),
+                link: target.receiver.and_then(|(_, body)| self.target(body).link),
+            });
+            parts.extend(shares.flat_map(|share| [plain(" | "), share]).skip(1));
+        } else if let Some(names) = self.names(answer) {
             parts.extend(names.into_iter().flat_map(|name| [plain(" | "), name]).skip(1));
             parts.extend(is_open.then(|| plain(" | …")));
         } else {
@@ -111,6 +117,7 @@ impl Labeller<'_> {
             parts.push(Part { text, link: site.method.and_then(|method| self.target(method).link) });
         }
         let (mark, legend) = match answer.verdict {
+            _ if site.observed.is_some() => (None, Some("The shares of the calls in the profile.")),
             Verdict::Direct => (Some(" (direct)"), Some("The language guarantees the target.")),
             Verdict::Open => (None, Some("The targets cannot all be listed. Hover over the method's name for why.")),
             Verdict::Unknown => (None, Some("The receiver or the overload was not resolved.")),
@@ -118,6 +125,7 @@ impl Labeller<'_> {
             _ => (Some("?"), Some("A bet: code outside the project could add a target.")),
         };
         parts.extend(mark.map(plain));
+        parts.extend(site.evidence_tag().map(|tag| plain(format!(", {tag}"))));
         Hint { position: self.snapshot.places().position(site.location.file, site.end), parts, legend }
     }
 

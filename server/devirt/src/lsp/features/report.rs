@@ -36,6 +36,7 @@ fn write_now(Order { anchor, overrides, open_documents, progress }: Order) -> Re
     let mut workspace = Workspace::open(&anchor, overrides)?;
     workspace.load(&|done, total| progress.report(done, total));
     workspace.database.apply(open_documents.into_iter().map(Change::Saved).collect());
+    workspace.load_evidence();
     let page = page_of(workspace)?;
     let mut file = tempfile::Builder::new().prefix("devirt-report-").suffix(".html").tempfile()?;
     file.write_all(page.as_bytes())?;

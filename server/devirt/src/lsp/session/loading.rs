@@ -17,7 +17,7 @@ use super::{Event, Index, Session};
 use crate::lsp::features::report;
 use crate::lsp::outbox::{State, Status};
 use crate::lsp::places::Addresses;
-use crate::workspace::{FRONT_ENDS, Workspace, context_of};
+use crate::workspace::{FRONT_ENDS, Workspace};
 
 /// Sources of this size are checked whole in about a tenth of a second.
 const SMALL_PROJECT_BYTES: usize = 2 << 20;
@@ -62,11 +62,24 @@ impl Session {
         })?;
         self.notices.tell(messages);
         let settings = with_chosen_hints(&workspace, &self.options);
-        let mut index = Index { workspace, settings, unapplied: Vec::new(), is_small: true, source_count: 0 };
+        let needs_evidence = settings.evidence_files().next().is_some();
+        let mut index =
+            Index { workspace, settings, unapplied: Vec::new(), needs_evidence, is_small: true, source_count: 0 };
         index.measure();
         let (files, root) = (counted(index.source_count, "file"), self.addresses.root.display());
         self.outbox.log(MessageType::INFO, format!("read {files} of {root} in {:.2?}", started.elapsed()));
         Ok(index)
+    }
+
+    /// Once the database is up to date, as evidence is placed in its files.
+    pub(super) fn load_evidence(&mut self) {
+        let Some(index) = self.index.as_mut().filter(|index| index.needs_evidence) else { return };
+        index.needs_evidence = false;
+        index.workspace.database.trigger_cancellation();
+        let (warnings, errors) = self.workers.on_every_core(|| index.workspace.load_evidence());
+        self.notices.tell([errors, warnings].concat());
+        self.review.invalidate();
+        self.outbox.refresh_hints();
     }
 
     pub fn report_order(&self) -> Option<report::Order> {
@@ -95,19 +108,13 @@ impl Session {
             self.needs_loading = true;
             return;
         };
-        let Workspace { project, context, .. } = &mut index.workspace;
+        let project = &mut index.workspace.project;
         // The pool may be busy with the whole project, and most events turn out to change nothing.
         let Update::Files(loaded) = project.update(changes, FRONT_ENDS.cpp) else {
             self.needs_loading = true;
             return;
         };
-        if project.settings().evidence_files().any(|path| changes.may_touch(path)) {
-            match context_of(project) {
-                Ok(current) => *context = current,
-                Err(_) => self.needs_loading = true,
-            }
-            self.review.invalidate();
-        }
+        index.needs_evidence |= project.settings().evidence_files().any(|path| changes.may_touch(path));
         self.notices.tell(loaded.messages);
         self.documents.mark_all_dirty();
         if !loaded.changes.is_empty() {

@@ -57,6 +57,7 @@ struct Index {
     settings: Arc<Settings>,
     /// From the disk and from closed documents.
     unapplied: Vec<Change>,
+    needs_evidence: bool,
     /// Any question about it takes moments, so each is answered in full and in its turn.
     is_small: bool,
     source_count: usize,
@@ -143,6 +144,7 @@ impl Session {
             self.review.invalidate();
         }
         self.write(changes);
+        self.load_evidence();
     }
 
     fn write(&mut self, changes: Vec<Change>) {
