@@ -1,62 +1,117 @@
 //! C++ syntax to the model: name lookup, overloads and types.
+//!
+//! Each module builds on those before it: `index` finds declarations by name, `resolve` gives names and types their
+//! meaning, `model` makes classes of them, `body` types the code, and `rewrite` spells the fixes.
 
-use std::sync::LazyLock;
+mod body;
+mod index;
+mod item;
+mod library;
+mod model;
+mod resolve;
+mod rewrite;
+mod ty;
 
+use std::borrow::Cow;
+
+use devirt_cpp_syntax as syntax;
 use devirt_model::{
-    Body, BodyId, Class, ClassId, Db, Declaration, File, FrontEnd, MethodId, Patch, Reading, Rewrite, Subclasses,
-    Variable, VariableId,
+    Body, BodyId, BodyLayout, Class, ClassId, Config, Data, Db, Declaration, File, FrontEnd, Key, KeyKind, Language,
+    MethodId, Name, Patch, Reading, Rewrite, Scan, Subclasses, Tag, Variable, VariableId, Word,
 };
+
+use crate::item::outline;
 
 pub struct Cpp;
 
 impl FrontEnd for Cpp {
-    fn read(&self, _: &dyn Db, _: File, _: &str) -> Reading {
-        Reading::default()
+    fn builtins(&self, _: &Config) -> Vec<(&'static str, Cow<'static, str>)> {
+        library::HEADERS.map(|(path, text)| (path, text.into())).into()
     }
 
-    fn classes(&self, _: &dyn Db, _: File) -> Vec<ClassId> {
-        Vec::new()
+    fn includes(&self, text: &str) -> Vec<String> {
+        syntax::includes(text)
     }
 
-    fn class<'db>(&self, _: &'db dyn Db, _: ClassId) -> &'db Class {
-        static EMPTY: LazyLock<Class> = LazyLock::new(Class::default);
-        &EMPTY
+    fn scan(&self, config: &Config, path: &str, text: &str) -> Scan {
+        syntax::scan(config, path, text)
     }
 
-    fn subclasses(&self, _: &dyn Db, _: ClassId) -> Subclasses {
-        Subclasses::default()
+    fn affected_words(&self, db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
+        syntax::affected_words(db, file, old)
     }
 
-    fn class_declaration(&self, _: &dyn Db, _: ClassId) -> Option<Declaration> {
-        None
+    fn read(&self, db: &dyn Db, file: File, text: &str) -> Reading {
+        let mut reading = syntax::read(db, file, text);
+        index::keys::complete(file.path(db), &mut reading);
+        reading
     }
 
-    fn method_declaration(&self, _: &dyn Db, _: MethodId) -> Option<Declaration> {
-        None
+    fn classes(&self, db: &dyn Db, file: File) -> Vec<ClassId> {
+        let indexes = 0..outline(db, file).classes.len() as u32;
+        indexes.map(|index| ClassId::new(db, Language::Cpp, Some(file), index, Tag::None)).collect()
     }
 
-    fn body<'db>(&self, _: &'db dyn Db, _: BodyId) -> &'db Body {
-        static EMPTY: LazyLock<Body> = LazyLock::new(Body::default);
-        &EMPTY
+    fn class<'db>(&self, db: &'db dyn Db, class: ClassId) -> &'db Class {
+        model::class::class(db, class)
     }
 
-    fn definitions(&self, _: &dyn Db, _: MethodId) -> Vec<BodyId> {
-        Vec::new()
+    fn subclasses(&self, db: &dyn Db, class: ClassId) -> Subclasses {
+        model::subclasses::subclasses(db, class)
     }
 
-    fn variables(&self, _: &dyn Db, _: File) -> Vec<VariableId> {
-        Vec::new()
+    fn instance_count(&self, db: &dyn Db, template: ClassId) -> Option<u32> {
+        let instances = model::instances::instances(db, template);
+        instances.unknown_in.is_none().then_some(instances.known.len() as u32)
     }
 
-    fn variable(&self, _: &dyn Db, _: VariableId) -> Variable {
-        Variable::default()
+    fn class_declaration(&self, db: &dyn Db, class: ClassId) -> Option<Declaration> {
+        model::places::of_class(db, class)
     }
 
-    fn variable_declaration(&self, _: &dyn Db, _: VariableId) -> Option<Declaration> {
-        None
+    fn method_declaration(&self, db: &dyn Db, method: MethodId) -> Option<Declaration> {
+        model::places::of_method(db, method)
     }
 
-    fn rewrite(&self, _: &dyn Db, _: &Rewrite) -> Option<Patch> {
-        None
+    fn body<'db>(&self, db: &'db dyn Db, body: BodyId) -> &'db Body {
+        body::body(db, body)
+    }
+
+    fn may_dispatch(&self, db: &dyn Db, _: BodyId, layout: &BodyLayout) -> bool {
+        let is_published = |key| !db.lookup(key).is_empty();
+        is_published(index::keys::virtual_operator())
+            || layout.words.iter().any(|word| is_published(Key::of_word(KeyKind::Virtual, word)))
+    }
+
+    fn definitions(&self, db: &dyn Db, method: MethodId) -> Vec<BodyId> {
+        model::linking::definitions(db, method)
+    }
+
+    fn variables(&self, db: &dyn Db, file: File) -> Vec<VariableId> {
+        (0..outline(db, file).variables.len() as u32).map(|index| VariableId { file, index }).collect()
+    }
+
+    fn variable(&self, db: &dyn Db, variable: VariableId) -> Variable {
+        model::variables::variable(db, variable).clone()
+    }
+
+    fn variable_declaration(&self, db: &dyn Db, variable: VariableId) -> Option<Declaration> {
+        model::places::of_variable(db, variable)
+    }
+
+    fn sees(&self, db: &dyn Db, file: File, other: File) -> bool {
+        syntax::sees(db, file, other) || library::is_builtin(db, other)
+    }
+
+    fn is_inline(&self, db: &dyn Db, body: BodyId) -> bool {
+        model::linking::is_inline(db, body)
+    }
+
+    fn undefined_callees(&self, db: &dyn Db, body: BodyId) -> Vec<Name> {
+        model::linking::undefined_callees(db, body)
+    }
+
+    fn rewrite(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
+        rewrite::rewrite(db, rewrite)
     }
 }

@@ -1,0 +1,302 @@
+//! Picking a call's function among those of its name, passing the arguments, and recording the call.
+
+use devirt_cpp_syntax::ast::{Flags, Layer, NameUse, Operator, TypeBase};
+use devirt_model::{
+    BodyId, Call, CallForm, Callee, File, MethodId, MethodKind, Name, Origin, Span, Value, VirtualCall,
+};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{CallShape, Deduction, MAX_DEDUCTIONS, Place, Purpose, Receiver, Typed, Typer, deduced_result};
+use crate::index::keys::is_virtual_name;
+use crate::item::{ClassRef, FunctionRef, is_operator};
+use crate::library;
+use crate::model::identity;
+use crate::resolve::{Argument, Arguments, Candidate, function_definitions};
+use crate::ty::{Base, Bindings, Ty};
+
+/// With more candidates left than this, a call is recorded as unknown.
+const MAX_RECORDED: usize = 8;
+
+#[derive(Clone, Copy)]
+pub struct Site {
+    pub name: Name,
+    pub span: Span,
+    pub end: u32,
+    pub form: CallForm,
+}
+
+impl Site {
+    pub fn of_name(name: &NameUse, whole: Span) -> Self {
+        Self::of_operator(Operator { name: name.path.name, span: name.span, is_written: name.is_written }, whole)
+    }
+
+    pub fn of_operator(operator: Operator, whole: Span) -> Self {
+        let form = if operator.is_written { CallForm::Written } else { CallForm::Expanded };
+        Self { name: operator.name, span: operator.span, end: whole.end, form }
+    }
+
+    pub fn implicit(name: Name, span: Span) -> Self {
+        Self { name, span, end: span.end, form: CallForm::Implicit }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Dispatch {
+    /// With the receiver, if one is written before `.` or `->`.
+    Dynamic(Option<Receiver>),
+    /// By qualified name.
+    Static,
+}
+
+#[derive(Clone, Copy)]
+pub struct Invocation<'a> {
+    pub site: Site,
+    pub object: Option<Typed>,
+    pub arguments: &'a [Typed],
+    pub types: Option<&'a [Ty]>,
+    pub dispatch: Dispatch,
+}
+
+impl Typer<'_> {
+    /// `None` where none of the functions takes that many arguments.
+    pub(super) fn invoke(&mut self, functions: &[FunctionRef], invocation: Invocation) -> Option<Typed> {
+        let values: SmallVec<[Argument; 6]> = invocation.arguments.iter().map(Typed::argument).collect();
+        let is_open_ended = values.last().is_some_and(|last| last.ty.is(Layer::Pack));
+        let object = invocation.object.as_ref().map(Typed::argument);
+        let candidates = self
+            .resolver
+            .choose(functions, Arguments { object, values: &values, types: invocation.types, is_open_ended });
+        let result = match &*candidates {
+            [] => return None,
+            [only] => return Some(self.invoke_candidate(only, invocation)),
+            [first, others @ ..] => {
+                Some(first.signature.result).filter(|&ty| others.iter().all(|other| other.signature.result == ty))
+            }
+        };
+        let may_dispatch = candidates.iter().any(|each| self.virtual_method(each.function).is_some());
+        if may_dispatch || candidates.len() > MAX_RECORDED {
+            self.record_unknown(invocation.site);
+        }
+        let callee_count = self.trace.as_ref().map(|trace| trace.callees.len());
+        for candidate in &candidates {
+            let values = self.pass_arguments(candidate, invocation.arguments);
+            if !may_dispatch && candidates.len() <= MAX_RECORDED {
+                self.record(candidate, invocation, values);
+            }
+        }
+        self.trace.iter_mut().zip(callee_count).for_each(|(trace, count)| trace.callees.truncate(count));
+        Some(self.typed_as(result.unwrap_or_default()))
+    }
+
+    fn invoke_candidate(&mut self, candidate: &Candidate, invocation: Invocation) -> Typed {
+        let syntax = candidate.function.syntax(self.db);
+        let declared = match (&syntax.result, syntax.body) {
+            (Some(written), Some(body)) if written.base == TypeBase::Auto => {
+                self.deduced_result(candidate.function.file, body, candidate.bindings)
+            }
+            _ => candidate.signature.result,
+        };
+        let result = self.typed_as(declared);
+        if let (Some(source), true) = (invocation.arguments.first(), library::gives_its_argument(syntax)) {
+            let is_same_pointer = declared.is_reference();
+            return Typed {
+                value: source.value,
+                place: if is_same_pointer { source.place } else { Place::None },
+                ..result
+            };
+        }
+        let values = self.pass_arguments(candidate, invocation.arguments);
+        match self.record(candidate, invocation, values) {
+            Some(index) if !result.is_exact && self.tracked(declared).is_some() => {
+                self.body.calls[index as usize].result = self.tracked(declared);
+                Typed { value: Value::Result(index), ..result }
+            }
+            _ => result,
+        }
+    }
+
+    pub(super) fn deduced_result(&self, file: File, body: u32, bindings: Bindings) -> Ty {
+        let steps_left = match self.purpose {
+            Purpose::Types { deductions: 0 } => return Ty::default(),
+            Purpose::Types { deductions } => deductions - 1,
+            Purpose::Facts | Purpose::Trace => MAX_DEDUCTIONS - 1,
+        };
+        deduced_result(self.db, Deduction::new(self.db, BodyId::new(self.db, file, body), bindings, steps_left))
+    }
+
+    fn pass_arguments(&mut self, candidate: &Candidate, arguments: &[Typed]) -> SmallVec<[Value; 6]> {
+        if !self.is_recording() {
+            return SmallVec::new();
+        }
+        let syntax = candidate.function.syntax(self.db);
+        if syntax.template.is_some() {
+            self.note_deduction(syntax.path.name, arguments);
+        }
+        let written = &syntax.parameters;
+        let is_builtin = library::is_builtin(self.db, candidate.function.file);
+        let mut is_past_pack = false;
+        let pass = |(position, argument): (usize, &Typed)| {
+            let parameter = candidate.parameter(position).unwrap_or(Base::Null.into());
+            let may_write = || written.get(position).or(written.last()).is_some_and(library::may_write_argument);
+            is_past_pack |= argument.ty.is(Layer::Pack);
+            let value = self.bind(
+                *argument,
+                if is_builtin && !may_write() { parameter.plain().with(Layer::Const) } else { parameter },
+            );
+            if is_past_pack { Value::Unknown } else { value }
+        };
+        arguments.iter().enumerate().map(pass).collect()
+    }
+
+    pub(super) fn note_deduction(&mut self, template: Name, arguments: &[Typed]) {
+        if self.trace.is_some() {
+            let classes = arguments.iter().filter_map(|each| Some((template, self.referent(each.ty)?)));
+            let classes = Vec::from_iter(classes);
+            self.trace.iter_mut().for_each(|trace| trace.deduced.extend(&classes));
+        }
+    }
+
+    pub(super) fn virtual_method(&self, function: FunctionRef) -> Option<MethodId> {
+        let name = function.syntax(self.db).path.name;
+        function.class(self.db).filter(|_| self.is_recording() && is_virtual_name(self.db, name))?;
+        identity::method_id(self.db, function).filter(|method| method.get(self.db).is_virtual)
+    }
+
+    /// Gives the index of the call, unless it concerns neither dispatch nor flow.
+    fn record(
+        &mut self,
+        candidate: &Candidate,
+        invocation: Invocation,
+        mut values: SmallVec<[Value; 6]>,
+    ) -> Option<u32> {
+        let Invocation { site, object, dispatch, .. } = invocation;
+        let function = Some(candidate.function).filter(|_| self.is_recording())?;
+        let receiver = object.as_ref().map_or(Value::Unknown, |object| self.value_of(object));
+        let callee = match (self.virtual_method(function), dispatch, object) {
+            (Some(method), Dispatch::Dynamic(written), Some(object)) => {
+                let shape = CallShape {
+                    index: self.body.calls.len() as u32,
+                    method: function,
+                    object: object.ty,
+                    result: candidate.signature.result,
+                    receiver: written,
+                    argument_count: invocation.arguments.len(),
+                };
+                if let Some(trace) = self.trace.as_mut().filter(|_| !is_operator(site.name)) {
+                    trace.calls.push(shape);
+                }
+                self.dispatched(method, object)
+            }
+            (Some(method), ..) => Callee::Method(method),
+            (None, ..) => self.plain_callee(candidate, dispatch)?,
+        };
+        while values.last() == Some(&Value::Unknown) {
+            values.pop();
+        }
+        Some(self.push_call(site, callee, receiver, values.into_boxed_slice()))
+    }
+
+    fn dispatched(&self, method: MethodId, object: Typed) -> Callee {
+        match object.ty.class().and_then(|class| identity::sure_id(self.db, class)) {
+            Some(class) => {
+                Callee::Virtual(VirtualCall { method, receivers: [class].into(), is_exact: object.is_exact })
+            }
+            None => Callee::Unknown,
+        }
+    }
+
+    fn plain_callee(&mut self, candidate: &Candidate, dispatch: Dispatch) -> Option<Callee> {
+        let function = Some(candidate.function).filter(|function| function.file.origin(self.db) != Origin::Library)?;
+        self.trace.iter_mut().for_each(|trace| trace.callees.push(function));
+        let syntax = function.syntax(self.db);
+        let class = function.class(self.db);
+        let is_in_mixin = |class: ClassRef| class.bindings.is_vague(self.db) || class.bindings == Bindings::NONE;
+        if class.is_some_and(|class| is_in_mixin(class) && identity::is_mixin(self.db, class))
+            && matches!(dispatch, Dispatch::Dynamic(_))
+            && is_virtual_name(self.db, syntax.path.name)
+        {
+            return Some(Callee::Unknown);
+        }
+        // The definition may know a class that the declaration does not.
+        let may_flow = |ty: Ty| {
+            self.tracked(ty).is_some()
+                || ty.base.is_wild()
+                || self.pointee(ty).is_some_and(|pointee| pointee.base.is_wild())
+        };
+        let has_object =
+            class.is_some_and(|class| !syntax.flags.contains(Flags::STATIC) && self.resolver.may_be_polymorphic(class));
+        let gives_object = syntax.result.is_some() && may_flow(candidate.signature.result);
+        if !has_object && !gives_object && !candidate.signature.parameters.iter().any(|&each| may_flow(each)) {
+            return None;
+        }
+        match class {
+            Some(_) => identity::method_id(self.db, function).map(Callee::Method),
+            None if is_operator(syntax.path.name) => None,
+            None => Some(Callee::Function(function_definitions(self.db, function).into())),
+        }
+    }
+
+    fn push_call(&mut self, site: Site, callee: Callee, receiver: Value, arguments: Box<[Value]>) -> u32 {
+        let Site { name, span, end, form } = site;
+        let call = Call { name, span, end, form, callee, receiver, arguments, result: None, is_nested: false };
+        self.body.calls.push(call);
+        self.body.calls.len() as u32 - 1
+    }
+
+    fn record_unknown(&mut self, site: Site) {
+        if self.is_recording() {
+            self.push_call(site, Callee::Unknown, Value::Unknown, Box::default());
+        }
+    }
+
+    /// There is no site where the callee is surely not the project's.
+    pub(super) fn call_unresolved(&mut self, site: Option<Site>, arguments: &[Typed]) -> Typed {
+        site.into_iter().for_each(|site| self.record_unknown(site));
+        self.escape_all(arguments);
+        Typed::default()
+    }
+
+    /// `&Door::open` is a call on any door, with any arguments.
+    pub(super) fn record_method_pointer(&mut self, function: FunctionRef, site: Site) {
+        let Some(method) = self.is_recording().then(|| identity::method_id(self.db, function)).flatten() else {
+            return;
+        };
+        let callee = match (method.get(self.db).is_virtual, function.class(self.db)) {
+            (true, Some(class)) => self.dispatched(method, Typed::lvalue(class.into())),
+            _ => Callee::Method(method),
+        };
+        self.push_call(site, callee, Value::Unknown, Box::default());
+    }
+
+    /// `delete`, or a destructor that is called by name.
+    pub(super) fn destroy(&mut self, object: Typed, site: Site) {
+        let class = object.ty.class().filter(|&class| self.is_recording() && self.resolver.may_be_polymorphic(class));
+        let Some(id) = class.and_then(|class| identity::sure_id(self.db, class)) else { return };
+        let mut methods = id.methods(self.db);
+        if let Some((method, declared)) =
+            methods.find(|(_, each)| each.kind == MethodKind::Destructor && each.is_virtual)
+        {
+            let (callee, receiver) = (self.dispatched(method, object), self.value_of(&object));
+            self.push_call(Site { name: declared.name, ..site }, callee, receiver, Box::default());
+        }
+    }
+}
+
+/// A macro can expand its argument twice, and a statement that `#if` splits is read once for each branch.
+pub fn merge_repeated_sites(calls: &mut [Call]) {
+    let mut first_at: FxHashMap<Span, usize> = FxHashMap::default();
+    for index in 0..calls.len() {
+        let call = &calls[index];
+        if call.form != CallForm::Written || !matches!(call.callee, Callee::Virtual(_) | Callee::Unknown) {
+            continue;
+        }
+        let first = *first_at.entry(call.span).or_insert(index);
+        if first != index && calls[first].callee == call.callee {
+            if calls[first].receiver != call.receiver {
+                calls[first].receiver = Value::Unknown;
+            }
+            calls[index].form = CallForm::Implicit;
+        }
+    }
+}

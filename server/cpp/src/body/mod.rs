@@ -1,0 +1,284 @@
+//! Typing one body: its calls, its constructions, and where its objects flow.
+
+mod calls;
+mod construction;
+mod expressions;
+mod flow;
+mod invocation;
+mod operators;
+mod statements;
+mod trace;
+
+use devirt_cpp_syntax::ast::{BodyOwner, BodySyntax, Expression, ExpressionKind, Flags, Layer, Layers};
+use devirt_cpp_syntax::{BodySource, body_source, parse_body};
+use devirt_model::{Body, BodyId, Cause, Db, Doubt, Effects, Name, Owner, Span, Value, VariableId, guarded};
+
+use self::flow::Flow;
+pub use self::trace::{CallShape, Receiver, Trace};
+use crate::item::{FunctionRef, VariableRef, is_constructor, is_destructor, is_operator, outline};
+use crate::model::{self, identity};
+use crate::resolve::{Argument, Context, Enclosing, Found, LocalMeaning, LocalName, Resolver, declaration_of};
+use crate::ty::{Base, Bindings, Ty};
+
+/// Through how many functions in a row an `auto` result is followed.
+const MAX_DEDUCTIONS: u8 = 3;
+
+/// Stands between the file's content and the body, so that an edit elsewhere in the file does not retype it.
+#[salsa::tracked]
+fn source(db: &dyn Db, id: BodyId) -> Option<BodySource> {
+    body_source(db, id.file(db), id.index(db))
+}
+
+fn syntax(db: &dyn Db, id: BodyId) -> BodySyntax {
+    source(db, id).as_ref().map(parse_body).unwrap_or_default()
+}
+
+#[salsa::tracked]
+pub fn body(db: &dyn Db, id: BodyId) -> Body {
+    guarded(|| read(&Resolver::new(db), id, Bindings::NONE, Purpose::Facts).finish()).unwrap_or_else(|_| {
+        let text = id.layout(db).and_then(|layout| id.file(db).text(db).get(layout.span.range())).unwrap_or_default();
+        let doubts = Doubt::about_each(devirt_model::identifiers(text), Effects::USE, Cause::BrokenCode);
+        Body { doubts, returns: vec![Value::Unknown], ..Body::default() }
+    })
+}
+
+/// Types the body again, for the details that [`body`] does not keep.
+pub fn trace(db: &dyn Db, id: BodyId) -> Trace {
+    let traced = || read(&Resolver::new(db), id, Bindings::NONE, Purpose::Trace).trace.unwrap_or_default();
+    guarded(traced).unwrap_or_default()
+}
+
+#[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
+struct Deduction {
+    #[returns(copy)]
+    body: BodyId,
+    #[returns(copy)]
+    bindings: Bindings,
+    /// Falls with each step, so that the query has no cycles.
+    #[returns(copy)]
+    steps_left: u8,
+}
+
+/// The type of what a function with an `auto` result returns.
+#[salsa::tracked(returns(copy))]
+fn deduced_result(db: &dyn Db, key: Deduction) -> Ty {
+    let purpose = Purpose::Types { deductions: key.steps_left(db) };
+    read(&Resolver::new(db), key.body(db), key.bindings(db), purpose).returned.unwrap_or_default()
+}
+
+/// `decltype`. It reads no body, so declarations may ask for it.
+pub fn declared_type(resolver: &Resolver, expression: &Expression, context: &Context) -> Ty {
+    let mut typer = Typer::new(resolver, *context, Purpose::Types { deductions: 0 });
+    if let ExpressionKind::Name(name) = &expression.kind {
+        match typer.lookup(&name.path) {
+            Found::Local(_, ty) | Found::Constant(ty) => return ty,
+            Found::Variable(variable) => return typer.variable_type(variable),
+            _ => {}
+        }
+    }
+    let typed = typer.expression(expression);
+    let is_field = matches!(expression.kind, ExpressionKind::Member { .. });
+    // Of a field only `is_exact` tells that it is no reference, and only that of an object matters.
+    let is_by_value = if is_field { typed.is_exact || typed.ty.class().is_none() } else { !typed.is_lvalue };
+    if is_by_value { typed.ty } else { typed.ty.with(Layer::Reference) }
+}
+
+fn read<'r>(resolver: &'r Resolver<'r>, id: BodyId, bindings: Bindings, purpose: Purpose) -> Typer<'r> {
+    let (db, file) = (resolver.db, id.file(resolver.db));
+    let syntax = syntax(db, id);
+    let mut typer = Typer::new(resolver, resolver.context_of_body(file, id.index(db), bindings), purpose);
+    typer.flow = Flow::new(syntax.is_unordered);
+    match outline(db, file).bodies.get(id.index(db) as usize) {
+        Some(&BodyOwner::Function(index)) => typer.enter_function(FunctionRef::new(file, index, bindings)),
+        Some(&BodyOwner::Variable(index)) => typer.initialized = Some(VariableRef::new(file, index, bindings)),
+        Some(BodyOwner::Other(_)) | None => {}
+    }
+    syntax.member_initializers.iter().for_each(|each| typer.member_initializer(each));
+    typer.statements(&syntax.statements);
+    typer
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Facts,
+    Trace,
+    /// Only types are wanted, so nothing is asked of the model.
+    Types {
+        deductions: u8,
+    },
+}
+
+struct Typer<'r> {
+    db: &'r dyn Db,
+    resolver: &'r Resolver<'r>,
+    purpose: Purpose,
+    /// Its `locals` are superseded by `names`.
+    outer: Context<'r>,
+    names: Vec<LocalName>,
+    /// Where the innermost scope starts in `names`.
+    scope_start: usize,
+    /// The object that `this` points to.
+    this: Option<Typed>,
+    /// The variable whose initializer this is.
+    initialized: Option<VariableRef>,
+    /// The declared result of the innermost function or lambda. `Err` has the layers around an `auto`.
+    result: Result<Ty, Layers>,
+    /// The type of the first `return` with a known one.
+    returned: Option<Ty>,
+    /// The lists that a [`Place`] refers to.
+    lists: Vec<Vec<Typed>>,
+    flow: Flow,
+    body: Body,
+    trace: Option<Trace>,
+}
+
+/// What is known of an expression.
+#[derive(Clone, Copy, Default)]
+struct Typed {
+    /// Never a reference.
+    ty: Ty,
+    /// The object that it is, or that it points to.
+    value: Value,
+    place: Place,
+    is_lvalue: bool,
+    /// The language says that the object is of just its class. For `this`, the object that it points to.
+    is_exact: bool,
+    is_zero: bool,
+}
+
+/// The pointer that an expression denotes, as far as writing to it matters.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Place {
+    #[default]
+    None,
+    Local(u32),
+    Variable(VariableId, Span),
+    /// Perhaps any variable of this name.
+    Unresolved(Name),
+    /// The branches of `?:`, or the elements of a braced list.
+    List(u32),
+}
+
+impl Typed {
+    fn of(ty: Ty) -> Self {
+        let is_lvalue = ty.is(Layer::Reference);
+        Self { ty: ty.unreferenced(), is_lvalue, ..Self::default() }
+    }
+
+    fn lvalue(ty: Ty) -> Self {
+        Self::of(ty.with(Layer::Reference))
+    }
+
+    fn argument(&self) -> Argument {
+        Argument { ty: self.ty, is_lvalue: self.is_lvalue, is_zero: self.is_zero }
+    }
+}
+
+impl<'r> Typer<'r> {
+    fn new(resolver: &'r Resolver<'r>, outer: Context<'r>, purpose: Purpose) -> Self {
+        let this = match outer.enclosing {
+            Enclosing::Class(class) => Some(Typed::lvalue(class.into())),
+            _ => None,
+        };
+        Self {
+            db: resolver.db,
+            resolver,
+            purpose,
+            outer,
+            names: outer.locals.to_vec(),
+            scope_start: 0,
+            this,
+            initialized: None,
+            result: Ok(Ty::default()),
+            returned: None,
+            lists: Vec::new(),
+            flow: Flow::default(),
+            body: Body::default(),
+            trace: (purpose == Purpose::Trace).then(Trace::default),
+        }
+    }
+
+    fn context(&self) -> Context<'_> {
+        Context { locals: &self.names, ..self.outer }
+    }
+
+    fn is_recording(&self) -> bool {
+        !matches!(self.purpose, Purpose::Types { .. })
+    }
+
+    /// What the innermost scope has declared under this name before, which only another `#if` branch can have.
+    fn earlier_meaning(&self, name: Name) -> Option<&Found> {
+        let scope = if self.flow.jumps > 0 && !name.is_empty() { &self.names[self.scope_start..] } else { &[] };
+        match &scope.iter().rfind(|each| each.name == name)?.meaning {
+            LocalMeaning::Found(found) => Some(found),
+            LocalMeaning::Directive(_) => None,
+        }
+    }
+
+    fn name(&mut self, name: Name, found: Found) {
+        let found = match (self.earlier_meaning(name), found) {
+            (Some(Found::Type(earlier)), Found::Type(ty)) if *earlier != ty => {
+                Found::Type(Base::Dependent(name).into())
+            }
+            (_, found) => found,
+        };
+        self.names.push(LocalName { name, meaning: LocalMeaning::Found(found) });
+    }
+
+    fn doubt(&mut self, name: Name, effects: Effects, cause: Cause) {
+        if self.is_recording() && !name.is_empty() {
+            self.body.doubts.push(Doubt::new(name, effects, cause));
+        }
+    }
+
+    fn enter_function(&mut self, function: FunctionRef) {
+        let syntax = function.syntax(self.db);
+        let declaration = declaration_of(self.resolver, function);
+        if self.is_recording() {
+            self.body.owner = self.owner(function, declaration);
+        }
+        let flags = syntax.flags | declaration.map_or(Flags::empty(), |each| each.syntax(self.db).flags);
+        if flags.intersects(Flags::STATIC | Flags::FRIEND) {
+            self.this = None;
+        }
+        // The calls of a mixin's methods go to its instances, so they are not found from the template.
+        let class = self.this.and_then(|this| this.ty.class()).filter(|_| self.is_recording());
+        let has_known_callers = !class.is_some_and(|class| identity::is_mixin(self.db, class));
+        if let Some(this) = &mut self.this {
+            this.ty = if flags.contains(Flags::CONST) { this.ty.with(Layer::Const) } else { this.ty };
+            this.is_exact = is_constructor(syntax) || is_destructor(syntax.path.name);
+            this.value = if has_known_callers { Value::This } else { Value::Unknown };
+        }
+        let mut position = has_known_callers.then_some(0);
+        for parameter in &syntax.parameters {
+            let ty = self.parameter_type(parameter);
+            position = position.filter(|_| !ty.is(Layer::Pack) && parameter.name != devirt_model::name!("this"));
+            self.declare_parameter(parameter.name, ty, position);
+            position = position.map(|position| position + 1);
+        }
+        self.result = self.declared_result(syntax.result.as_ref());
+    }
+
+    fn owner(&self, function: FunctionRef, declaration: Option<FunctionRef>) -> Owner {
+        let syntax = function.syntax(self.db);
+        match declaration.and_then(|method| identity::method_id(self.db, method)) {
+            Some(method) => Owner::Method(method),
+            None if is_operator(syntax.path.name) || !matches!(self.outer.enclosing, Enclosing::Namespace(_)) => {
+                Owner::None
+            }
+            None => Owner::Function(syntax.path.name, model::visibility::of_function(self.db, function)),
+        }
+    }
+
+    fn finish(mut self) -> Body {
+        self.flow.finish(&mut self.body.locals);
+        let mut body = self.body;
+        invocation::merge_repeated_sites(&mut body.calls);
+        body.doubts.sort_unstable();
+        body.doubts.dedup();
+        body.calls.shrink_to_fit();
+        body.locals.shrink_to_fit();
+        body.doubts.shrink_to_fit();
+        body
+    }
+}

@@ -1,0 +1,190 @@
+//! Built-in and overloaded operators.
+
+use devirt_cpp_syntax::ast::{Expression, ExpressionKind, Flags, Layer, Operator, Path, Scope};
+use devirt_model::{Name, Value, name};
+
+use super::calls::Assign;
+use super::expressions::builtin;
+use super::invocation::{Dispatch, Invocation, Site};
+use super::{Place, Typed, Typer};
+use crate::item::is_qualified;
+use crate::resolve::{Context, Enclosing, Found, Functions, Want};
+use crate::ty::{Base, Bindings, Ty};
+
+/// An operator with more overloads in sight than this is left unresolved.
+const MAX_FREE_OPERATORS: usize = 24;
+
+impl<'r> Typer<'r> {
+    pub(super) fn unary(&mut self, whole: &Expression, operator: Operator, written: &Expression) -> Typed {
+        let operand = self.expression(written);
+        let site = Site::of_operator(operator, whole.span);
+        match symbol(operator.name) {
+            "*" => self.dereference(operand, site),
+            "&" => self.address(operand, written),
+            "!" => {
+                self.call_project_operator(site, operand, &[]);
+                builtin(name!("bool"))
+            }
+            "++" | "--" if operand.ty.class().is_some() => {
+                let is_postfix = operator.span.start > written.span.start;
+                let marker = [builtin(name!("int"))];
+                let result = self.call_project_operator(site, operand, &marker[..is_postfix.into()]);
+                result.unwrap_or(Typed::of(operand.ty))
+            }
+            _ if operand.ty.class().is_some() => self.call_operator(site, operand, &[]).unwrap_or_default(),
+            " co_await" => Typed::default(),
+            _ => Typed { is_zero: false, is_lvalue: false, ..operand },
+        }
+    }
+
+    pub(super) fn dereference(&mut self, pointer: Typed, site: Site) -> Typed {
+        match pointer.ty.base {
+            Base::Function(_) => pointer,
+            _ => self.pointed_to(&pointer).or_else(|| self.call_operator(site, pointer, &[])).unwrap_or_default(),
+        }
+    }
+
+    fn address(&mut self, operand: Typed, written: &Expression) -> Typed {
+        if !operand.ty.is_const() {
+            self.escape(operand.place);
+        } else if let Place::Local(number) = operand.place {
+            self.share(number);
+        }
+        let names_member = matches!(&written.kind, ExpressionKind::Name(name) if is_qualified(&name.path) && self.is_instance_member(&name.path));
+        if names_member {
+            return Typed::of(Base::MemberPointer(Bindings::unnamed(self.db, [operand.ty])).into());
+        }
+        if operand.ty == Ty::default() {
+            return Typed::default();
+        }
+        let value = if self.pointee(operand.ty).is_none() { operand.value } else { Value::Unknown };
+        Typed { value, ..Typed::of(operand.ty.with(Layer::Pointer)) }
+    }
+
+    fn is_instance_member(&self, path: &Path) -> bool {
+        let (scope, flags) = match self.lookup(path) {
+            Found::Functions(functions) => (functions[0].syntax(self.db).scope, functions[0].syntax(self.db).flags),
+            Found::Variable(variable) => (variable.syntax(self.db).scope, variable.syntax(self.db).flags),
+            _ => return false,
+        };
+        matches!(scope, Scope::Class(_)) && !flags.contains(Flags::STATIC)
+    }
+
+    pub(super) fn binary(&mut self, whole: &Expression, operator: Operator, operands: &[Expression; 2]) -> Typed {
+        if operator.name == name!("operator=") {
+            return self.assignment(operator, operands, Self::assign_later);
+        }
+        let (left, right) = (self.expression(&operands[0]), self.expression(&operands[1]));
+        let site = Site::of_operator(operator, whole.span);
+        match symbol(operator.name) {
+            "," => right,
+            "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => {
+                self.call_project_operator(site, left, &[right]).unwrap_or(builtin(name!("bool")))
+            }
+            ".*" | "->*" => match right.ty.bare() {
+                Some(Base::MemberPointer(member)) => Typed::lvalue(member.types(self.db).next().unwrap_or_default()),
+                _ => Typed::default(),
+            },
+            "[]" if self.pointee(left.ty).is_some() => {
+                Typed { is_exact: false, ..self.pointed_to(&left).unwrap_or_default() }
+            }
+            symbol if is_scalar(left.ty) && is_scalar(right.ty) => arithmetic(symbol, left, right),
+            _ => self.call_operator(site, left, &[right]).unwrap_or_else(|| self.free_operator(site, [left, right])),
+        }
+    }
+
+    /// Leaves out the library's operators, where their result is known anyway.
+    fn call_project_operator(&mut self, site: Site, object: Typed, arguments: &[Typed]) -> Option<Typed> {
+        object.ty.class().filter(|class| !class.is_library(self.db))?;
+        self.call_operator(site, object, arguments)
+    }
+
+    fn free_operator(&mut self, site: Site, operands: [Typed; 2]) -> Typed {
+        let is_overloadable = operands.iter().any(|each| each.ty.class().is_some());
+        let mut functions = match is_overloadable.then(|| self.lookup_free(site.name)) {
+            Some(Found::Functions(functions)) => functions,
+            _ => Functions::new(),
+        };
+        if is_overloadable {
+            self.add_associated(&mut functions, site, &operands);
+        }
+        let is_known = operands.iter().all(|each| !each.ty.base.is_wild());
+        let invocation =
+            Invocation { site, object: None, arguments: &operands, types: None, dispatch: Dispatch::Static };
+        // A lone overload in sight need not be the one, as the library's may be missing.
+        functions
+            .retain(|&mut function| is_known && self.resolver.accepts(function, &operands.map(|each| each.argument())));
+        let result = (functions.len() <= MAX_FREE_OPERATORS).then(|| self.invoke(&functions, invocation)).flatten();
+        result.unwrap_or_else(|| {
+            // `archive >> pointer`
+            if matches!(symbol(site.name), ">>" | "<<" | "&" | "%" | "|") {
+                self.escape_all(&operands[1..]);
+            }
+            Typed::default()
+        })
+    }
+
+    /// Members do not hide the free operators.
+    fn lookup_free(&self, name: Name) -> Found {
+        let enclosing = Enclosing::Namespace(self.resolver.namespace_around(self.outer.enclosing));
+        let context = Context { enclosing, ..self.context() };
+        self.resolver.path(&Path::bare(name), Want::Anything, &context)
+    }
+
+    pub(super) fn assignment(&mut self, operator: Operator, operands: &[Expression; 2], assign: Assign<'r>) -> Typed {
+        let source = self.expression(&operands[1]);
+        let target = self.expression(&operands[0]);
+        let site = Site::of_operator(operator, operands[1].span);
+        if self.pointee(target.ty).is_none() && self.call_project_operator(site, target, &[source]).is_some() {
+            return target;
+        }
+        let value = self.bind(source, target.ty.plain().with(Layer::Const));
+        assign(self, target.place, value, Some(&source), operands[0].span);
+        if self.pointee(target.ty).is_some() { Typed { value, ..target } } else { target }
+    }
+
+    pub(super) fn delete(&mut self, whole: &Expression, operator: Operator, operand: &Expression) -> Typed {
+        let pointer = self.expression(operand);
+        if let Some(object) = self.pointed_to(&pointer).filter(|_| operator.name == name!("operator delete")) {
+            self.destroy(object, Site::of_operator(operator, whole.span));
+        }
+        builtin(name!("void"))
+    }
+}
+
+fn symbol(operator: Name) -> &'static str {
+    operator.as_str().strip_prefix("operator").unwrap_or_default()
+}
+
+fn is_scalar(ty: Ty) -> bool {
+    matches!(ty.bare(), None | Some(Base::Builtin(_) | Base::Enum(..) | Base::Null))
+}
+
+fn arithmetic(symbol: &str, left: Typed, right: Typed) -> Typed {
+    const BY_WIDTH: [&str; 9] = [
+        "int",
+        "unsigned int",
+        "long",
+        "unsigned long",
+        "long long",
+        "unsigned long long",
+        "float",
+        "double",
+        "long double",
+    ];
+    let width = |typed: &Typed| match typed.ty.base {
+        Base::Builtin(name) => BY_WIDTH.iter().position(|each| *each == &*name),
+        _ => None,
+    };
+    match (left.ty.pointee(), right.ty.pointee()) {
+        _ if symbol.ends_with('=') => left,
+        (Some(_), Some(_)) => builtin(name!("long")),
+        (Some(_), None) => Typed::of(left.ty.decayed()),
+        (None, Some(_)) => Typed::of(right.ty.decayed()),
+        // Flags often overload `|`.
+        _ if matches!(left.ty.base, Base::Enum(..)) && matches!(right.ty.base, Base::Enum(..)) => Typed::default(),
+        _ if width(&right) > width(&left) && !matches!(symbol, "<<" | ">>") => Typed::of(right.ty.plain()),
+        _ if width(&left).is_some() => Typed::of(left.ty.plain()),
+        _ => builtin(name!("int")),
+    }
+}

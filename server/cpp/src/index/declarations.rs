@@ -1,0 +1,86 @@
+//! The declarations of one name in every namespace of the project.
+
+use devirt_cpp_syntax::ast::Flags;
+use devirt_model::{Db, File, Key, KeyKind, Name};
+
+use super::symbols::{Container, Entity, symbols};
+use super::units::is_unit;
+use crate::item::outline;
+use crate::library;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Declared {
+    pub namespace: Name,
+    pub file: File,
+    pub entity: Entity,
+    /// Every file sees it.
+    pub is_builtin: bool,
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Declarations {
+    /// Those in files that others may include, but for the next two kinds.
+    pub shared: Vec<Declared>,
+    /// `class Shape;`, in such files.
+    pub forward: Vec<Declared>,
+    /// In any file.
+    pub specializations: Vec<Declared>,
+    /// The rest: those that are a source file's own, and the classes that are defined out of line.
+    pub private: Vec<Declared>,
+}
+
+pub fn declarations(db: &dyn Db, name: Name) -> &Declarations {
+    declarations_named(db, NameKey::new(db, name))
+}
+
+#[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
+pub struct NameKey {
+    #[returns(copy)]
+    pub name: Name,
+}
+
+#[salsa::tracked]
+fn declarations_named(db: &dyn Db, key: NameKey) -> Declarations {
+    let name = key.name(db);
+    let mut all = Declarations::default();
+    for &file in db.lookup(Key::new(KeyKind::Declares, &name)) {
+        let (is_builtin, is_unit) = (library::is_builtin(db, file), is_unit(db, file));
+        for symbol in symbols(db, file).named(Container::Namespaces, name) {
+            let list = match symbol.entity {
+                Entity::Specialization(_) => &mut all.specializations,
+                Entity::OutOfLineClass(_) => &mut all.private,
+                // A module's interface is a source file.
+                Entity::Class(index) if outline(db, file).classes[index as usize].flags.contains(Flags::EXPORTED) => {
+                    &mut all.shared
+                }
+                _ if is_unit => &mut all.private,
+                Entity::Forward => &mut all.forward,
+                _ => &mut all.shared,
+            };
+            list.push(Declared { namespace: symbol.namespace, file, entity: symbol.entity, is_builtin });
+        }
+    }
+    all.settle_rivals_of_builtins(db);
+    all
+}
+
+impl Declarations {
+    /// The built-in standard library stands in for any other. A built-in framework gives way to the real one.
+    fn settle_rivals_of_builtins(&mut self, db: &dyn Db) {
+        let builtins = Vec::from_iter(self.shared.iter().filter(|each| each.is_builtin).copied());
+        for builtin in builtins {
+            let is_rival = |each: &Declared| !each.is_builtin && each.namespace == builtin.namespace;
+            if library::is_standard(db, builtin.file) {
+                self.shared.retain(|each| !is_rival(each));
+                self.forward.retain(|each| !is_rival(each));
+                self.specializations.retain(|each| !is_rival(each));
+            } else if self.shared.iter().any(is_rival) {
+                self.shared.retain(|each| *each != builtin);
+            }
+        }
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = &Declared> {
+        self.shared.iter().chain(&self.private).filter(|each| matches!(each.entity, Entity::Function(_)))
+    }
+}

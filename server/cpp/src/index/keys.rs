@@ -1,0 +1,199 @@
+//! The keys by which a file's declarations are found, and the doubts that follow from their syntax alone.
+
+use devirt_cpp_syntax::ast::{self, BodyOwner, Layer, Outline, Type, TypeBase};
+use devirt_model::{Cause, Db, Doubt, Effects, Key, KeyKind, Name, Reading, Word};
+use rustc_hash::FxHashSet;
+
+use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors};
+use super::units::has_source_extension;
+use super::written::{Named, held_name, last_name, walk_path, walk_type};
+use crate::item::{SAYS_VIRTUAL, is_destructor, is_operator, parameters_of};
+
+/// The file opens this namespace.
+pub fn namespace(parent: &str, name: &str) -> Key {
+    Key::scoped(KeyKind::Declares, parent, name)
+}
+
+/// The file defines `qualifier::name` out of line.
+pub fn out_of_line(qualifier: &str, name: &str) -> Key {
+    Key::scoped(KeyKind::Defines, qualifier, name)
+}
+
+/// The file declares a template of this name in a class.
+pub fn member_template(name: &str) -> Key {
+    Key::scoped(KeyKind::Declares, "template", name)
+}
+
+/// A header with `using namespace` or an inline namespace.
+pub fn directive() -> Key {
+    Key::new(KeyKind::Aliases, "using namespace")
+}
+
+/// The file has a class whose base is a `decltype`, or was not understood.
+pub fn nameless_base() -> Key {
+    Key::new(KeyKind::Extends, "decltype")
+}
+
+/// The file has a class whose base may be a template's parameter.
+pub fn parameter_base() -> Key {
+    Key::new(KeyKind::Extends, "typename")
+}
+
+/// Whether some method of this name says that it is virtual.
+pub fn is_virtual_name(db: &dyn Db, name: Name) -> bool {
+    !db.lookup(Key::new(KeyKind::Virtual, &name)).is_empty()
+}
+
+/// The file declares a virtual operator, which any expression may call.
+pub fn virtual_operator() -> Key {
+    Key::new(KeyKind::Virtual, "operator")
+}
+
+/// The file has a function that can take a temporary of this class by reference.
+pub fn takes_temporary(class: &str) -> Key {
+    Key::scoped(KeyKind::Instantiates, "const&", class)
+}
+
+/// The name of the class whose temporaries a parameter can bind.
+pub fn temporary_name(parameter: &ast::Parameter) -> Option<Name> {
+    let layers = Vec::from_iter(parameter.declared.layers.iter());
+    last_name(&parameter.declared)
+        .filter(|_| matches!(*layers, [Layer::Const, Layer::Reference] | [Layer::RvalueReference]))
+}
+
+/// Adds to what the parser has read of a file.
+pub fn complete(path: &str, reading: &mut Reading) {
+    let data = reading.outline.clone();
+    let Some(outline) = data.get::<Outline>() else { return };
+    add_declaration_keys(path, outline, &mut reading.keys);
+    add_hierarchy_keys(outline, &mut reading.keys);
+    if !path.starts_with('<') {
+        add_doubts(outline, &mut reading.doubts);
+    }
+    for (owner, layout) in outline.bodies.iter().zip(&mut reading.bodies) {
+        if let BodyOwner::Variable(variable) = *owner {
+            let stored = Word::new(&outline.variables[variable as usize].path.name);
+            layout.words = layout.words.iter().chain([stored]).collect();
+        }
+    }
+}
+
+fn add_declaration_keys(path: &str, outline: &Outline, keys: &mut Vec<Key>) {
+    let namespaces = Namespaces::new(outline);
+    keys.extend(outline.namespaces.iter().map(|each| namespace(&namespaces.path(each.scope), &each.name)));
+    each_symbol(outline, &namespaces, |symbol| match symbol.container {
+        Container::Namespaces => keys.push(Key::new(KeyKind::Declares, &symbol.name)),
+        Container::Qualifier(qualifier) => {
+            keys.extend([out_of_line(&qualifier, &symbol.name), Key::new(KeyKind::Defines, &symbol.name)]);
+        }
+        Container::Class(_) | Container::Body(_) => {}
+    });
+    let classes = outline.classes.iter().map(|each| (each.path.name, &each.template, each.scope));
+    let functions = outline.functions.iter().map(|each| (each.path.name, &each.template, each.scope));
+    let aliases = outline.aliases.iter().map(|each| (each.name, &each.template, each.scope));
+    let forward = outline.forward_classes.iter().map(|each| (each.name, &each.template, each.scope));
+    let all = classes.chain(functions).chain(aliases).chain(forward);
+    let members = all.filter(|(_, template, scope)| template.is_some() && matches!(scope, ast::Scope::Class(_)));
+    keys.extend(members.map(|(name, ..)| member_template(&name)));
+    let has_directive =
+        outline.usings.iter().any(|using| using.is_directive) || outline.namespaces.iter().any(|each| each.is_inline);
+    keys.extend((has_directive && !has_source_extension(path)).then(directive));
+    let parameters = outline.functions.iter().flat_map(|function| &function.parameters);
+    keys.extend(parameters.filter_map(temporary_name).map(|class| takes_temporary(&class)));
+}
+
+fn add_hierarchy_keys(outline: &Outline, keys: &mut Vec<Key>) {
+    for function in outline.functions.iter().filter(|function| function.flags.intersects(SAYS_VIRTUAL)) {
+        let name = function.path.name;
+        keys.push(Key::new(KeyKind::Virtual, if is_destructor(name) { "delete" } else { &name }));
+        keys.extend(is_operator(name).then(virtual_operator));
+    }
+    for base in outline.classes.iter().flat_map(|class| &class.bases) {
+        keys.extend(possible_classes(&base.class).iter().map(|name| Key::new(KeyKind::Extends, name)));
+        keys.extend(last_name(&base.class).is_none().then(nameless_base));
+    }
+    let may_be_mixin = |class: &ast::Class| {
+        let is_parameter = |name| parameters_of(&class.template).iter().any(|parameter| parameter.name == name);
+        let is_local = matches!(class.scope, ast::Scope::Body(_));
+        class.bases.iter().flat_map(|base| possible_classes(&base.class)).any(|name| is_local || is_parameter(name))
+    };
+    keys.extend(outline.classes.iter().any(may_be_mixin).then(parameter_base));
+    for alias in &outline.aliases {
+        keys.extend(possible_classes(&alias.target).iter().map(|name| Key::new(KeyKind::Aliases, name)));
+    }
+}
+
+/// The names of the classes that a type may turn out to be: `conditional_t<c, A, B>` is `A` or `B`.
+pub fn possible_classes(written: &Type) -> Vec<Name> {
+    let mut names = Vec::from_iter(held_name(written));
+    if !names.is_empty() {
+        walk_type(written, &mut |named| {
+            if let Named::Argument(argument) = named {
+                names.extend(last_name(argument));
+            }
+        });
+    }
+    names
+}
+
+/// Code can construct a class without naming it wherever a declaration holds one by value.
+fn add_doubts(outline: &Outline, doubts: &mut Vec<Doubt>) {
+    let mut held = FxHashSet::default();
+    let mut used = FxHashSet::default();
+    let mut note = |named: Named| match named {
+        Named::Argument(argument) => held.extend(last_name(argument)),
+        Named::InExpression(name) => _ = used.insert(name),
+        Named::Instance(_) => {}
+    };
+    each_written_type(outline, |_, written, usage| {
+        walk_type(written, &mut note);
+        if usage == Usage::Object && held_name(written).is_some() {
+            note(Named::Argument(written));
+        }
+    });
+    outline.instantiations.iter().for_each(|(_, path)| walk_path(path, &mut note));
+    held.extend(outline.usings.iter().filter(|using| inherits_constructors(using)).map(|using| using.path.name));
+    for variable in &outline.variables {
+        if let TypeBase::Defined(class) = variable.declared.base {
+            held.insert(outline.classes[class as usize].path.name);
+        }
+    }
+    doubts.extend(held.into_iter().map(|name| Doubt::new(name, Effects::CONSTRUCT | Effects::CALL, Cause::Escapes)));
+    doubts.extend(used.into_iter().map(|name| Doubt::new(name, Effects::USE, Cause::Escapes)));
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Usage {
+    /// There may be an object of this very type.
+    Object,
+    Base,
+}
+
+/// The declaration in which a type is written.
+#[derive(Clone, Copy)]
+pub enum Writer {
+    Class(u32),
+    Function(u32),
+    Variable(u32),
+    Alias(u32),
+}
+
+pub fn each_written_type<'a>(outline: &'a Outline, mut visit: impl FnMut(Writer, &'a Type, Usage)) {
+    let defaults = |template| parameters_of(template).iter().filter_map(|parameter| parameter.default.as_ref());
+    for (index, class) in (0..).zip(&outline.classes) {
+        class.bases.iter().for_each(|base| visit(Writer::Class(index), &base.class, Usage::Base));
+        defaults(&class.template).for_each(|written| visit(Writer::Class(index), written, Usage::Object));
+    }
+    for (index, function) in (0..).zip(&outline.functions) {
+        let parameters = function.parameters.iter().map(|parameter| &parameter.declared);
+        let all = function.result.iter().chain(parameters).chain(defaults(&function.template));
+        all.for_each(|written| visit(Writer::Function(index), written, Usage::Object));
+    }
+    for (index, variable) in (0..).zip(&outline.variables) {
+        visit(Writer::Variable(index), &variable.declared, Usage::Object);
+    }
+    for (index, alias) in (0..).zip(&outline.aliases) {
+        let all = std::iter::once(&alias.target).chain(defaults(&alias.template));
+        all.for_each(|written| visit(Writer::Alias(index), written, Usage::Object));
+    }
+}

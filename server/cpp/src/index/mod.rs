@@ -1,0 +1,8 @@
+//! Finding declarations by name, before any name is resolved.
+
+pub mod declarations;
+pub mod keys;
+pub mod mentions;
+pub mod symbols;
+pub mod units;
+pub mod written;

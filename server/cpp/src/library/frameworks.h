@@ -1,0 +1,71 @@
+// The classes of widely used libraries, for when their own headers are out of sight. See standard.h for the names that
+// mean more. A class that is no template may have more virtual methods than it lists.
+
+namespace testing {
+class Test {
+ public:
+  virtual ~Test();
+ protected:
+  virtual void SetUp();
+  virtual void TearDown();
+ private:
+  virtual void TestBody() = 0;
+};
+template <class T> struct WithParamInterface { static const T& GetParam(); };
+template <class T> struct TestWithParam : Test, WithParamInterface<T> {};
+template <class T> struct TestParamInfo { T param; };
+template <class Mock> struct NiceMock : Mock {};
+template <class Mock> struct NaggyMock : Mock {};
+template <class Mock> struct StrictMock : Mock {};
+template <class T> struct Matcher { template <class M> Matcher(M); };
+}
+
+namespace boost {
+using std::shared_ptr; using std::weak_ptr; using std::enable_shared_from_this; using std::make_shared;
+using std::static_pointer_cast; using std::dynamic_pointer_cast;
+using std::optional; using std::function; using std::variant; using std::unordered_map; using std::unordered_set;
+template <class __Pointee> struct scoped_ptr {};
+template <class __Pointee> struct intrusive_ptr {};
+}
+
+namespace absl {
+using std::make_unique; using std::optional; using std::string_view; using std::variant;
+template <class T> using Span = std::span<T>;
+template <class T> struct StatusOr : std::optional<T> { template <class U> StatusOr(U); };
+template <class T, int N> struct InlinedVector : std::__sequence<T> {};
+template <class K, class V, class... C> struct flat_hash_map : std::__map<K, V> {};
+template <class K, class V, class... C> struct node_hash_map : std::__map<K, V> {};
+template <class K, class V, class... C> struct btree_map : std::__map<K, V> {};
+template <class K, class... C> struct flat_hash_set : std::__table<const K> {};
+}
+
+namespace gsl {
+template <class T> using not_null = T;
+template <class T> using owner = T;
+using std::span;
+}
+
+template <class __Pointee> struct QPointer {};
+template <class __Pointee> struct QSharedPointer {};
+template <class __Pointee, class... D> struct QScopedPointer {};
+template <class T> T qobject_cast(const void* __same);
+template <class T> struct QList : std::__sequence<T> {
+  void append(...);
+  T& first() const;
+  T& last() const;
+  T value(...) const;
+  T takeFirst();
+  T takeLast();
+  T takeAt(int);
+};
+template <class T> using QVector = QList<T>;
+template <class T> struct QSet : std::__container<const T> {};
+template <class K, class V> struct QMap : std::__container<V> {
+  V& operator[](const K&) const;
+  V value(...) const;
+  V take(const K&);
+  QList<K> keys() const;
+  QList<V> values() const;
+  void insert(...);
+};
+template <class K, class V> struct QHash : QMap<K, V> {};

@@ -1,0 +1,139 @@
+//! What is known of libraries: their classes in headers of our own, and here the few names that mean more.
+
+use devirt_cpp_syntax::ast::{self, Flags, Layer, Path, PathDetail, Qualifier};
+use devirt_model::{Db, File, Name, name};
+
+use crate::item::ClassRef;
+use crate::resolve::{Context, Found, Resolver, Want};
+use crate::ty::{Base, Ty};
+
+const STANDARD: &str = "<standard library>";
+
+pub const HEADERS: [(&str, &str); 2] =
+    [(STANDARD, include_str!("standard.h")), ("<framework classes>", include_str!("frameworks.h"))];
+
+pub fn is_builtin(db: &dyn Db, file: File) -> bool {
+    file.path(db).starts_with('<')
+}
+
+pub fn is_standard(db: &dyn Db, file: File) -> bool {
+    file.path(db) == STANDARD
+}
+
+/// The built-in header lists only some of the class's virtual methods, or none.
+pub fn is_abridged(db: &dyn Db, class: ClassRef) -> bool {
+    is_builtin(db, class.file) && !is_standard(db, class.file) && class.syntax(db).template.is_none()
+        || class.syntax(db).flags.contains(Flags::INCOMPLETE) && class.is_library(db)
+}
+
+/// `std::name`.
+pub fn standard_type(resolver: &Resolver, name: Name, context: &Context) -> Ty {
+    let detail = PathDetail { qualifier: Qualifier::Path(Path::bare(name!("std"))), arguments: None };
+    match resolver.path(&Path { name, detail: Some(Box::new(detail)) }, Want::Type, context) {
+        Found::Type(ty) => ty,
+        _ => Ty::default(),
+    }
+}
+
+/// A smart pointer is a class of the built-in headers whose first parameter is named `__Pointee`.
+pub fn smart_pointee(resolver: &Resolver, ty: Ty) -> Option<Ty> {
+    let &(parameter, pointee) = ty.class()?.bindings.entries(resolver.db).first()?;
+    (parameter == name!("__Pointee")).then(|| if pointee.is(Layer::Array) { pointee.peeled() } else { pointee })
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PointerMethod {
+    Get,
+    Lock,
+    Reset,
+    Swap,
+}
+
+pub fn pointer_method(name: Name) -> Option<PointerMethod> {
+    match &*name {
+        "get" | "release" | "data" | "take" => Some(PointerMethod::Get),
+        "lock" => Some(PointerMethod::Lock),
+        "reset" | "clear" => Some(PointerMethod::Reset),
+        "swap" => Some(PointerMethod::Swap),
+        _ => None,
+    }
+}
+
+/// It constructs its first template argument from all its arguments. Many projects have one of their own.
+pub fn is_factory(name: Name) -> bool {
+    name == name!("make_unique") || name == name!("make_shared")
+}
+
+/// The template never holds an argument by value.
+pub fn only_refers_to_arguments(template: Name) -> bool {
+    is_factory(template)
+        || matches!(
+            &*template,
+            "unique_ptr"
+                | "shared_ptr"
+                | "weak_ptr"
+                | "auto_ptr"
+                | "reference_wrapper"
+                | "enable_shared_from_this"
+                | "static_pointer_cast"
+                | "dynamic_pointer_cast"
+                | "const_pointer_cast"
+                | "default_delete"
+        )
+}
+
+/// Its result refers to the object of its first argument, which the headers show by naming that `__same`.
+pub fn gives_its_argument(function: &ast::Function) -> bool {
+    function.parameters.first().is_some_and(|first| first.name == name!("__same"))
+}
+
+/// The library writes through `T&` and through what a template's argument makes one, but not through `T&&`.
+pub fn may_write_argument(parameter: &ast::Parameter) -> bool {
+    let mut layers = parameter.declared.layers.iter().filter(|&layer| layer != Layer::Pack);
+    parameter.name == name!("__passed") || layers.next() == Some(Layer::Reference)
+}
+
+/// The language or the library's templates call methods of these names on what they are given.
+pub fn is_called_by_templates(method: Name) -> bool {
+    matches!(
+        &*method,
+        "begin"
+            | "end"
+            | "lock"
+            | "unlock"
+            | "try_lock"
+            | "try_lock_for"
+            | "try_lock_until"
+            | "lock_shared"
+            | "unlock_shared"
+            | "try_lock_shared"
+            | "push_back"
+            | "push_front"
+            | "allocate"
+            | "deallocate"
+            | "await_ready"
+            | "await_suspend"
+            | "await_resume"
+            | "initial_suspend"
+            | "final_suspend"
+            | "get_return_object"
+            | "return_value"
+            | "return_void"
+            | "yield_value"
+            | "unhandled_exception"
+    )
+}
+
+/// As `std::size(x)` calls `x.size()`.
+pub fn calls_method_of_its_name(function: Name) -> bool {
+    matches!(&*function, "size" | "empty" | "data" | "rbegin" | "rend")
+}
+
+/// What structured bindings get from a `tuple` or an `array`.
+pub fn tuple_elements(db: &dyn Db, class: ClassRef, count: usize) -> Option<Vec<Ty>> {
+    let first = class.bindings.types(db).next().filter(|_| is_standard(db, class.file))?;
+    match first.base {
+        Base::Pack(elements) => Some(elements.types(db).collect()),
+        _ => (class.name(db) == name!("array")).then(|| vec![first; count]),
+    }
+}

@@ -1,0 +1,210 @@
+//! One class of the model: its bases, its methods and the doubts about it.
+
+use devirt_cpp_syntax::ast::{self, Flags, Scope};
+use devirt_model::{
+    Access, Base, Cause, Class, ClassId, ClassKind, Db, Doubt, Effects, Key, KeyKind, Method, MethodId, MethodKind,
+    Name,
+};
+
+use super::identity::{class_id, class_of, is_mixin, pattern_id, sure_id};
+use super::{overriding, visibility};
+use crate::index::declarations::declarations;
+use crate::index::keys;
+use crate::index::symbols::{Container, Entity, Linkage, symbols};
+use crate::index::written::last_name;
+use crate::item::{ClassRef, FunctionRef, SAYS_VIRTUAL, is_constructor, is_destructor, is_operator, outline};
+use crate::library;
+use crate::resolve::{Likeness, Resolver, is_converting};
+use crate::ty::Bindings;
+
+#[salsa::tracked]
+pub fn class(db: &dyn Db, id: ClassId) -> Class {
+    let Some(class) = class_of(db, id) else { return Class::default() };
+    let (resolver, syntax) = (Resolver::new(db), class.syntax(db));
+    let is_instance = class.bindings != Bindings::NONE;
+    let fields = symbols(db, class.file).fields(class.index).iter();
+    let mut fields = fields.map(|&index| &outline(db, class.file).variables[index as usize]);
+    let mut model = Class {
+        name: syntax.path.name,
+        qualified_name: resolver.qualified_name(class),
+        kind: if is_instance { ClassKind::Instance } else { ClassKind::Class },
+        visibility: visibility::of_class(db, class),
+        has_internal_linkage: visibility::linkage(db, class.file, syntax.scope) == Linkage::Internal,
+        is_final: syntax.flags.contains(Flags::FINAL) && (is_instance || !is_mixin(db, class)),
+        is_abstract: !is_instance && is_mixin(db, class),
+        is_template: !is_instance && resolver.is_templated(class),
+        has_fields: fields.any(|field| !field.flags.contains(Flags::STATIC)),
+        ..Class::default()
+    };
+    add_bases(&resolver, class, &mut model);
+    add_methods(&resolver, class, &mut model);
+    add_doubts(&resolver, class, &mut model);
+    model
+}
+
+fn add_bases(resolver: &Resolver, class: ClassRef, model: &mut Class) {
+    let db = resolver.db;
+    let is_instance = class.bindings != Bindings::NONE;
+    let inherited = if is_instance { &pattern_id(db, class).get(db).bases[..] } else { &[] };
+    model.bases.extend(is_instance.then(|| Base { class: pattern_id(db, class), is_shared: false }));
+    // `template <int N> struct Chain : Chain<N - 1>` is one class here, which must not derive from itself.
+    let is_same =
+        |one: ClassRef, other: ClassRef| one.has_same_pattern(other) && class_id(db, one) == class_id(db, other);
+    for (clause, ty) in resolver.bases(class) {
+        let Some(base) = ty.class().filter(|&base| resolver.is_proper_base(class, base, is_same)) else {
+            model.has_unknown_base = true;
+            continue;
+        };
+        model.has_unknown_base |= sure_id(db, base).is_none() || library::is_abridged(db, base);
+        let base = Base { class: class_id(db, base), is_shared: class.syntax(db).bases[clause].is_virtual };
+        if !inherited.iter().chain(&model.bases).any(|other| other.class == base.class) {
+            model.bases.push(base);
+        }
+    }
+}
+
+fn add_methods(resolver: &Resolver, class: ClassRef, model: &mut Class) {
+    let db = resolver.db;
+    let functions = symbols(db, class.file).methods(class.index).iter();
+    let functions = functions.map(|&index| FunctionRef::new(class.file, index, class.bindings));
+    model.methods = functions.map(|function| method(resolver, class, function)).collect();
+    if !model.bases.is_empty() && model.methods.iter().all(|method| method.kind != MethodKind::Destructor) {
+        let overrides = overriding::of_destructor(resolver, class);
+        let name = Name::new(&format!("~{}", model.name));
+        let implicit = Method { name, kind: MethodKind::Destructor, is_virtual: true, overrides, ..Method::default() };
+        model.methods.extend(Some(implicit).filter(|implicit| !implicit.overrides.is_empty()));
+    }
+    if class.bindings != Bindings::NONE {
+        let pattern = pattern_id(db, class);
+        for ((id, original), method) in pattern.methods(db).zip(&mut model.methods) {
+            method.overrides.extend(Some::<MethodId>(id).filter(|_| original.is_virtual));
+        }
+    }
+    let is_final_destructor = |method: &Method| method.kind == MethodKind::Destructor && method.is_final;
+    model.is_final |= !model.is_abstract && model.methods.iter().any(is_final_destructor);
+    let mut constructors = model.methods.iter().filter(|method| method.kind == MethodKind::Constructor).peekable();
+    model.is_sealed = constructors.peek().is_some() && constructors.all(|each| each.access == Access::Private);
+}
+
+fn method(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> Method {
+    let syntax = function.syntax(resolver.db);
+    let name = syntax.path.name;
+    let kind = match name {
+        _ if is_destructor(name) => MethodKind::Destructor,
+        _ if is_operator(name) => MethodKind::Operator,
+        _ if is_constructor(syntax) => MethodKind::Constructor,
+        _ => MethodKind::Ordinary,
+    };
+    let overridden = overriding::of_method(resolver, class, function);
+    let mut method = Method {
+        name,
+        kind,
+        access: syntax.access,
+        is_virtual: syntax.flags.intersects(SAYS_VIRTUAL) || !overridden.methods.is_empty(),
+        is_abstract: syntax.flags.contains(Flags::PURE) && kind != MethodKind::Destructor,
+        is_final: syntax.flags.contains(Flags::FINAL),
+        is_cold: syntax.flags.contains(Flags::COLD),
+        claims_override: syntax.flags.contains(Flags::OVERRIDE),
+        overrides: overridden.methods,
+        doubts: Vec::new(),
+    };
+    let mut doubt = |effects, cause| method.doubts.push(Doubt::new(name, effects, cause));
+    if overridden.is_unsure || has_twin(resolver, class, function) {
+        doubt(Effects::OVERRIDE | Effects::CALL, Cause::Unresolved);
+    }
+    // In the usual build the class runs the method of its base.
+    if syntax.flags.contains(Flags::UNLIKELY)
+        && !class.syntax(resolver.db).flags.contains(Flags::UNLIKELY)
+        && !method.overrides.is_empty()
+    {
+        doubt(Effects::OVERRIDE, Cause::Unresolved);
+    }
+    let is_default = || syntax.parameters.first().is_some_and(|first| first.has_default);
+    if library::is_called_by_templates(name)
+        || kind == MethodKind::Constructor && (is_converting(syntax) || is_default())
+    {
+        doubt(Effects::CALL, Cause::Template);
+    }
+    method
+}
+
+/// Another `#if` branch declares the same method, and calls find only one of them.
+fn has_twin(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> bool {
+    let syntax = function.syntax(resolver.db);
+    let is_twin =
+        |&other: &FunctionRef| other != function && resolver.compare_functions(function, other) == Likeness::Same;
+    syntax.flags.contains(Flags::CONDITIONAL) && resolver.methods_named(class, syntax.path.name).iter().any(is_twin)
+}
+
+fn add_doubts(resolver: &Resolver, class: ClassRef, model: &mut Class) {
+    let db = resolver.db;
+    if class.is_library(db) {
+        return;
+    }
+    let name = model.name;
+    if is_shadowed(db, class) {
+        model.doubts.push(Doubt::new(name, Effects::all(), Cause::UnresolvedBase(name)));
+    }
+    if name.is_empty() || is_built_unnamed(resolver, class) {
+        model.doubts.push(Doubt::new(name, Effects::CONSTRUCT, Cause::Escapes));
+    }
+}
+
+/// Lookup prefers a class of the same name in another `#if` branch, so the uses of this one are not seen.
+fn is_shadowed(db: &dyn Db, class: ClassRef) -> bool {
+    let syntax = class.syntax(db);
+    if !syntax.flags.contains(Flags::CONDITIONAL) && !matches!(syntax.scope, Scope::Body(_))
+        || syntax.path.arguments().is_some()
+    {
+        return false;
+    }
+    let (name, table) = (syntax.path.name, symbols(db, class.file));
+    let home = table.namespaces.path(syntax.scope);
+    let container = match syntax.scope {
+        Scope::Global | Scope::Namespace(_) => Container::Namespaces,
+        Scope::Class(outer) => Container::Class(outer),
+        Scope::Body(body) => Container::Body(body),
+    };
+    let is_unlikely = syntax.flags.contains(Flags::UNLIKELY);
+    let is_preferred = |other: u32| {
+        let theirs = outline(db, class.file).classes[other as usize].flags.contains(Flags::UNLIKELY);
+        (theirs, other) < (is_unlikely, class.index) || other != class.index && matches!(syntax.scope, Scope::Body(_))
+    };
+    let in_file = table.named(container, name).iter().filter(|symbol| symbol.namespace == home).any(|symbol| {
+        match symbol.entity {
+            Entity::Class(other) | Entity::OutOfLineClass(other) => is_preferred(other),
+            Entity::Alias(_) | Entity::Using(_) => true,
+            _ => false,
+        }
+    });
+    let elsewhere =
+        || declarations(db, name).shared.iter().any(|each| each.file != class.file && each.namespace == home);
+    in_file
+        || is_unlikely
+            && container == Container::Namespaces
+            && !crate::index::units::is_unit(db, class.file)
+            && elsewhere()
+}
+
+/// Whether an argument can turn into a temporary of the class: by a converting constructor, or from braces.
+fn is_built_unnamed(resolver: &Resolver, class: ClassRef) -> bool {
+    let (db, name) = (resolver.db, class.name(resolver.db));
+    let constructors = resolver.methods_named(class, name);
+    let is_copy =
+        |each: &ast::Function| each.parameters.first().is_some_and(|first| last_name(&first.declared) == Some(name));
+    let own = Vec::from_iter(constructors.iter().map(|each| each.syntax(db)).filter(|each| !is_copy(each)));
+    let takers = db.lookup(keys::takes_temporary(&name));
+    if own.iter().any(|each| is_converting(each)) {
+        return true;
+    }
+    let has_pointers = |each: &&ast::Function| each.parameters.iter().any(|each| last_name(&each.declared).is_some());
+    let matters = resolver.may_be_polymorphic(class) || own.iter().any(has_pointers);
+    if !matters || !own.is_empty() && own.iter().all(|each| each.flags.contains(Flags::EXPLICIT)) {
+        return false;
+    }
+    takers.iter().flat_map(|&file| &outline(db, file).functions).any(|function| {
+        let mut taking = function.parameters.iter().filter(|each| keys::temporary_name(each) == Some(name)).peekable();
+        let is_given_braces = || !db.lookup(Key::new(KeyKind::Lambda, &function.path.name)).is_empty();
+        taking.peek().is_some() && (taking.any(|each| each.has_default) || is_given_braces())
+    })
+}

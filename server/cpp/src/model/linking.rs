@@ -1,0 +1,71 @@
+//! What the linker will find: the bodies of methods, and the functions that have none.
+
+use devirt_cpp_syntax::ast::{BodyOwner, Flags, Scope};
+use devirt_model::{BodyId, Db, Effects, File, Key, KeyKind, Language, MethodId, Name, Origin, doubts_about};
+
+use super::identity::function_of;
+use crate::body;
+use crate::index::declarations::declarations;
+use crate::index::symbols::Entity;
+use crate::item::{FunctionRef, outline};
+use crate::resolve::{Resolver, method_definitions};
+use crate::ty::Bindings;
+
+pub fn definitions(db: &dyn Db, method: MethodId) -> Vec<BodyId> {
+    let Some(function) = function_of(db, method) else { return Vec::new() };
+    let definitions = method_definitions(&Resolver::new(db), function.pattern());
+    definitions.iter().filter_map(|each| Some(BodyId::new(db, each.file, each.syntax(db).body?))).collect()
+}
+
+pub fn is_inline(db: &dyn Db, body: BodyId) -> bool {
+    let (file, resolver) = (body.file(db), Resolver::new(db));
+    let Some(&BodyOwner::Function(index)) = outline(db, file).bodies.get(body.index(db) as usize) else { return false };
+    let function = FunctionRef::new(file, index, Bindings::NONE);
+    let says_inline = |function: FunctionRef| function.syntax(db).flags.contains(Flags::INLINE);
+    matches!(function.syntax(db).scope, Scope::Class(_))
+        || function.syntax(db).template.as_deref().is_some_and(|parameters| !parameters.is_empty())
+        || says_inline(function)
+        || crate::resolve::declaration_of(&resolver, function).is_some_and(says_inline)
+}
+
+pub fn undefined_callees(db: &dyn Db, body: BodyId) -> Vec<Name> {
+    let undefined = body::trace(db, body).callees.into_iter().filter(|&callee| is_undefined(db, callee));
+    let mut names = Vec::from_iter(undefined.map(|callee| callee.syntax(db).path.name));
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+/// It goes by the name alone, so that no misread signature can make a claim.
+pub fn is_undefined(db: &dyn Db, function: FunctionRef) -> bool {
+    let syntax = function.syntax(db);
+    let name = syntax.path.name;
+    let may_be_provided = Flags::DEFAULTED | Flags::DELETED | Flags::C_LINKAGE | Flags::EXPORTED | Flags::AMBIGUOUS;
+    let is_exported = function.class(db).is_some_and(|class| class.syntax(db).flags.contains(Flags::EXPORTED));
+    if syntax.body.is_some()
+        || syntax.flags.intersects(may_be_provided)
+        || is_exported
+        || function.file.origin(db) != Origin::Project
+    {
+        return false;
+    }
+    let is_defined = match function.class(db) {
+        Some(class) => db
+            .lookup(crate::index::keys::out_of_line(&class.name(db), &name))
+            .iter()
+            .any(|&file| may_be_compiled(db, file)),
+        None => {
+            let has_body = |file, entity| matches!(entity, Entity::Function(index) if outline(db, file).functions[index as usize].body.is_some());
+            declarations(db, name)
+                .functions()
+                .any(|each| has_body(each.file, each.entity) && may_be_compiled(db, each.file))
+                || db.lookup(Key::new(KeyKind::Defines, &name)).iter().any(|&file| may_be_compiled(db, file))
+        }
+    };
+    !is_defined && doubts_about(db, Language::Cpp, name, Effects::OVERRIDE).next().is_none()
+}
+
+fn may_be_compiled(db: &dyn Db, file: File) -> bool {
+    let compiled = db.config().compilation.compiled_files.as_ref();
+    compiled.is_none_or(|compiled| !crate::index::units::is_unit(db, file) || compiled.contains(file.path(db)))
+}

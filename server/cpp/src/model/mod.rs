@@ -1,0 +1,13 @@
+//! Classes, methods and variables in the vocabulary that the analysis reads.
+
+pub mod class;
+mod deductions;
+pub mod derivations;
+pub mod identity;
+pub mod instances;
+pub mod linking;
+mod overriding;
+pub mod places;
+pub mod subclasses;
+pub mod variables;
+pub mod visibility;

@@ -1,0 +1,160 @@
+//! Finding the classes that derive from one, by the names that their bases can be given.
+
+use devirt_cpp_syntax::ast::Type;
+use devirt_model::{Cause, ClassId, Db, Doubt, Effects, File, Key, KeyKind, Name, RaisedDoubt, Subclasses};
+use rustc_hash::FxHashSet;
+
+use super::derivations::derivations;
+use super::identity::{class_of, is_mixin, pattern_id, sure_id};
+use crate::index::keys::{self, possible_classes};
+use crate::index::mentions::files_naming;
+use crate::index::written::last_name;
+use crate::item::{AliasRef, ClassRef, outline};
+use crate::resolve::Resolver;
+use crate::ty::{Base, Bindings, Ty};
+
+/// A class with more aliases than this is in doubt.
+const MAX_NAMES: usize = 256;
+
+pub fn subclasses(db: &dyn Db, id: ClassId) -> Subclasses {
+    let Some(class) = class_of(db, id) else { return Subclasses::default() };
+    let mut search =
+        Search { resolver: Resolver::new(db), id, class, found: Subclasses::default(), seen: FxHashSet::default() };
+    for name in search.names() {
+        for &file in db.lookup(Key::new(KeyKind::Extends, &name)) {
+            search.visit_base_clauses(file, |written| possible_classes(written).contains(&name));
+        }
+        for &file in db.lookup(Key::new(KeyKind::Instantiates, &name)) {
+            search.visit_template_arguments(file, name);
+        }
+    }
+    for &file in db.lookup(keys::nameless_base()) {
+        search.visit_base_clauses(file, |written| last_name(written).is_none());
+    }
+    if class.bindings == Bindings::NONE && is_mixin(db, class) {
+        search.visit_instances();
+    }
+    if let Some(file) = super::deductions::deduced_as_base(&search.resolver, class) {
+        search.doubt(file, Cause::Template);
+    }
+    search.found
+}
+
+struct Search<'db> {
+    resolver: Resolver<'db>,
+    id: ClassId,
+    class: ClassRef,
+    found: Subclasses,
+    seen: FxHashSet<ClassId>,
+}
+
+impl Search<'_> {
+    /// Its own, and those of the aliases that may stand for it.
+    fn names(&mut self) -> Vec<Name> {
+        let db = self.resolver.db;
+        let mut names = vec![self.class.name(db)];
+        let mut next = 0;
+        while let Some(&name) = names.get(next) {
+            next += 1;
+            for &file in db.lookup(Key::new(KeyKind::Aliases, &name)) {
+                for (index, alias) in (0..).zip(&outline(db, file).aliases) {
+                    let target = || {
+                        self.resolver.resolve(
+                            &alias.target,
+                            &self.resolver.context_of_alias(AliasRef::new(file, index, Bindings::NONE)),
+                        )
+                    };
+                    if !names.contains(&alias.name)
+                        && possible_classes(&alias.target).contains(&name)
+                        && self.may_be_it(target())
+                    {
+                        names.push(alias.name);
+                    }
+                }
+                if names.len() > MAX_NAMES {
+                    self.doubt(file, Cause::Limit);
+                    return names;
+                }
+            }
+        }
+        names
+    }
+
+    fn may_be_it(&self, ty: Ty) -> bool {
+        match ty.base {
+            Base::Class(other) => other.name(self.resolver.db) == self.class.name(self.resolver.db),
+            other => other.is_wild(),
+        }
+    }
+
+    fn visit_base_clauses(&mut self, file: File, is_relevant: impl Fn(&Type) -> bool) {
+        let db = self.resolver.db;
+        for (index, syntax) in (0..).zip(&outline(db, file).classes) {
+            if !syntax.bases.iter().any(|base| is_relevant(&base.class)) {
+                continue;
+            }
+            let derived = ClassRef::new(file, index, Bindings::NONE);
+            let is_linked = self.consider(pattern_id(db, derived));
+            for (clause, base) in self.resolver.bases(derived) {
+                let written = &syntax.bases[clause].class;
+                let is_lost = match base.base {
+                    Base::Class(base) => !is_linked && self.is_lost_link(derived, base),
+                    // The instances of a mixin are found by their arguments.
+                    Base::Parameter(_) => false,
+                    // `ext::Wrapper<Shape>` is a class of its own, and it is its argument that is in doubt.
+                    Base::Opaque(name, _) => last_name(written) != Some(name) || name == self.class.name(db),
+                    _ => last_name(written).is_some() || files_naming(db, self.class.name(db)).contains(&file),
+                };
+                if is_lost && is_relevant(written) {
+                    self.doubt(
+                        file,
+                        Cause::UnresolvedBase(last_name(written).unwrap_or(devirt_model::name!("decltype"))),
+                    );
+                }
+            }
+        }
+    }
+
+    /// Whether `base` may be this class, though the model has no link from `derived`.
+    fn is_lost_link(&self, derived: ClassRef, base: ClassRef) -> bool {
+        let db = self.resolver.db;
+        base.has_same_pattern(self.class)
+            && !derived.has_same_pattern(self.class)
+            && sure_id(db, base).is_none_or(|id| id == self.id)
+    }
+
+    fn visit_template_arguments(&mut self, file: File, name: Name) {
+        let all = derivations(self.resolver.db, file);
+        all.instances.iter().for_each(|&instance| _ = self.consider(instance));
+        if all.doubted.contains(&name) {
+            self.doubt(file, Cause::Template);
+        }
+    }
+
+    fn visit_instances(&mut self) {
+        let db = self.resolver.db;
+        let uses = super::instances::instances(db, self.id);
+        for id in uses.known.iter().filter_map(|&instance| sure_id(db, instance)) {
+            self.consider(id);
+        }
+        uses.unknown_in.into_iter().for_each(|file| self.doubt(file, Cause::Template));
+    }
+
+    /// Gives whether it is a direct subclass.
+    fn consider(&mut self, candidate: ClassId) -> bool {
+        let derived = candidate.get(self.resolver.db);
+        let is_subclass = derived.bases.iter().any(|base| base.class == self.id);
+        if let (true, Some(file)) = (is_subclass && self.seen.insert(candidate), candidate.file(self.resolver.db)) {
+            self.found.candidates.push(candidate);
+            let doubts = derived.methods.iter().flat_map(|method| &method.doubts);
+            let unsure = doubts.filter(|doubt| doubt.effects.contains(Effects::OVERRIDE));
+            self.found.doubts.extend(unsure.map(|&doubt| RaisedDoubt { doubt, file }));
+        }
+        is_subclass
+    }
+
+    fn doubt(&mut self, file: File, cause: Cause) {
+        let doubt = Doubt::new(self.class.name(self.resolver.db), Effects::EXTEND, cause);
+        self.found.doubts.push(RaisedDoubt { doubt, file });
+    }
+}

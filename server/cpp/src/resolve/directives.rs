@@ -1,0 +1,76 @@
+//! The `using namespace` directives that are in force in a file. An inline namespace counts as one.
+
+use devirt_cpp_syntax::ast::Scope;
+use devirt_model::{Db, File, Name};
+use smallvec::SmallVec;
+
+use super::{Context, Found, LocalMeaning, LocalName, Resolver, Stratum, Want};
+use crate::index::keys;
+use crate::index::symbols::{nearest_namespace, symbols};
+use crate::item::outline;
+use crate::library;
+use crate::ty::Bindings;
+use devirt_cpp_syntax::sees;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Directive {
+    /// The namespace in which it is written.
+    site: Name,
+    nominated: Name,
+}
+
+impl Resolver<'_> {
+    /// Adds to `nominated` what the directives at the chosen sites nominate, and what those namespaces do in turn.
+    pub(super) fn nominated(
+        &self,
+        file: File,
+        is_chosen: impl Fn(&str) -> bool,
+        mut nominated: SmallVec<[&'static str; 4]>,
+    ) -> SmallVec<[&'static str; 4]> {
+        let directives: &[_] =
+            if self.stratum > Stratum::Directives { directives_in_force(self.db, file) } else { &[] };
+        loop {
+            let count = nominated.len();
+            for directive in directives {
+                let (site, target) = (directive.site.as_str(), directive.nominated.as_str());
+                if (is_chosen(site) || nominated.contains(&site)) && !nominated.contains(&target) {
+                    nominated.push(target);
+                }
+            }
+            if nominated.len() == count {
+                return nominated;
+            }
+        }
+    }
+}
+
+#[salsa::tracked(returns(deref))]
+fn directives_in_force(db: &dyn Db, file: File) -> Vec<Directive> {
+    let headers = db.lookup(keys::directive()).iter().copied();
+    let in_sight = headers.filter(|&header| sees(db, file, header) || library::is_builtin(db, header));
+    let mut all = Vec::from_iter(in_sight.chain([file]).flat_map(|each| own_directives(db, each)).copied());
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+#[salsa::tracked(returns(deref))]
+fn own_directives(db: &dyn Db, file: File) -> Vec<Directive> {
+    let (outline, namespaces) = (outline(db, file), &symbols(db, file).namespaces);
+    let inline = (0..).zip(&outline.namespaces).filter(|(_, namespace)| namespace.is_inline);
+    let mut directives = Vec::from_iter(inline.map(|(index, namespace)| Directive {
+        site: namespaces.path(namespace.scope),
+        nominated: namespaces.path(Scope::Namespace(index)),
+    }));
+    let resolver = Resolver::in_stratum(db, Stratum::Directives);
+    let mut earlier = Vec::new();
+    for using in outline.usings.iter().filter(|using| using.is_directive) {
+        let scope = nearest_namespace(outline, using.scope);
+        let context = Context { locals: &earlier, ..resolver.context_in(file, scope, Bindings::NONE) };
+        if let Found::Namespace(nominated) = resolver.path(&using.path, Want::Scope, &context) {
+            directives.push(Directive { site: namespaces.path(scope), nominated });
+            earlier.push(LocalName { name: Name::default(), meaning: LocalMeaning::Directive(nominated) });
+        }
+    }
+    directives
+}

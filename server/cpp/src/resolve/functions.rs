@@ -1,0 +1,186 @@
+//! The signatures of functions, and which declarations and definitions are the same function.
+
+use devirt_cpp_syntax::ast::{self, Flags, TemplateParameter};
+use devirt_model::{BodyId, Db, File, Name};
+use smallvec::SmallVec;
+
+use super::templates::own_parameters;
+use super::types::{Types, as_parameter};
+use super::{Context, Enclosing, Found, Functions, Likeness, LocalMeaning, LocalName, Resolver, Stratum};
+use crate::index::declarations::declarations;
+use crate::index::keys;
+use crate::index::symbols::{Container, Entity, Linkage, symbols};
+use crate::item::{ClassRef, FunctionRef, is_qualified, parameters_of};
+use crate::ty::{Bindings, Ty};
+use devirt_cpp_syntax::sees;
+
+/// The parameters of a function template are slots in it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Signature {
+    pub result: Ty,
+    pub parameters: Types,
+}
+
+/// What tells overloads apart besides their parameters.
+const QUALIFIERS: Flags =
+    Flags::CONST.union(Flags::VOLATILE).union(Flags::LVALUE).union(Flags::RVALUE).union(Flags::VARIADIC);
+
+#[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
+struct FunctionKey {
+    #[returns(copy)]
+    file: File,
+    #[returns(copy)]
+    index: u32,
+}
+
+impl FunctionKey {
+    fn function(self, db: &dyn Db) -> FunctionRef {
+        FunctionRef::new(self.file(db), self.index(db), Bindings::NONE)
+    }
+}
+
+#[salsa::tracked(returns(clone))]
+fn signature(db: &dyn Db, key: FunctionKey) -> Signature {
+    Resolver::in_stratum(db, Stratum::Signatures).signature(key.function(db))
+}
+
+impl<'db> Resolver<'db> {
+    pub fn signature(&self, function: FunctionRef) -> Signature {
+        if self.stratum > Stratum::Signatures && function.bindings == Bindings::NONE {
+            return signature(self.db, FunctionKey::new(self.db, function.file, function.index));
+        }
+        let bindings = self.with_slots(function.bindings, self.template_parameters(function));
+        let context = Context { bindings, ..self.context_of_function(function) };
+        let syntax = function.syntax(self.db);
+        let parameters = self.expand(syntax.parameters.iter().map(|parameter| &parameter.declared), &context);
+        Signature {
+            result: self.result(syntax, &context),
+            parameters: parameters.into_iter().map(as_parameter).collect(),
+        }
+    }
+
+    pub fn template_parameters(&self, function: FunctionRef) -> &'db [TemplateParameter] {
+        let syntax = function.syntax(self.db);
+        own_parameters(parameters_of(&syntax.template), &syntax.path)
+    }
+
+    pub fn result(&self, function: &ast::Function, context: &Context) -> Ty {
+        let Some(written) = &function.result else { return Ty::default() };
+        if !matches!(written.base, ast::TypeBase::Decltype(_)) {
+            return self.resolve(written, context);
+        }
+        let as_local = |parameter: &ast::Parameter| LocalName {
+            name: parameter.name,
+            meaning: LocalMeaning::Found(Found::Constant(self.resolve(&parameter.declared, context))),
+        };
+        let locals = Vec::from_iter(function.parameters.iter().map(as_local));
+        self.resolve(written, &Context { locals: &locals, ..*context })
+    }
+
+    /// Whether two functions of one name have the same parameters and qualifiers.
+    pub fn compare_functions(&self, one: FunctionRef, other: FunctionRef) -> Likeness {
+        let (ones, others) = (one.syntax(self.db), other.syntax(self.db));
+        let template_count = |function| self.template_parameters(function).len();
+        if ones.flags & QUALIFIERS != others.flags & QUALIFIERS || template_count(one) != template_count(other) {
+            return Likeness::Different;
+        }
+        if ones.parameters.is_empty() && others.parameters.is_empty() {
+            return Likeness::Same;
+        }
+        self.unify_all(&self.signature(one).parameters, &self.signature(other).parameters, &mut [])
+    }
+
+    /// The member functions of this name in the class itself.
+    pub fn methods_named(&self, class: ClassRef, name: Name) -> Functions {
+        let indexes = symbols(self.db, class.file).functions_named(Container::Class(class.index), name);
+        indexes.map(|index| FunctionRef::new(class.file, index, class.bindings)).collect()
+    }
+
+    /// Those of `candidates` that are most like `function`, unless they surely differ.
+    fn most_alike(&self, function: FunctionRef, candidates: impl Iterator<Item = FunctionRef>) -> Functions {
+        let rated: SmallVec<[_; 4]> = candidates.map(|each| (self.compare_functions(function, each), each)).collect();
+        let best = rated.iter().map(|&(likeness, _)| likeness).max().filter(|&best| best != Likeness::Different);
+        rated.into_iter().filter(|&(likeness, _)| Some(likeness) == best).map(|(_, each)| each).collect()
+    }
+}
+
+/// The declaration in its class of a method, from its definition or itself.
+pub fn declaration_of(resolver: &Resolver, function: FunctionRef) -> Option<FunctionRef> {
+    let (db, syntax) = (resolver.db, function.syntax(resolver.db));
+    if !is_qualified(&syntax.path) {
+        return function.class(db).map(|_| function);
+    }
+    let Enclosing::Class(class) = resolver.context_of_function(function).enclosing else { return None };
+    match *resolver.methods_named(class, syntax.path.name) {
+        [only] => Some(only),
+        ref several => {
+            let alike = resolver.most_alike(function, several.iter().copied());
+            let is_spelled_alike = |each: &&FunctionRef| {
+                let types = |function: FunctionRef| function.syntax(db).parameters.iter().map(|each| &each.declared);
+                types(**each).eq(types(function))
+            };
+            alike.iter().find(is_spelled_alike).or(alike.first().filter(|_| alike.len() == 1)).copied()
+        }
+    }
+}
+
+/// The definitions of a method: itself, or those that are out of line.
+pub fn method_definitions(resolver: &Resolver, method: FunctionRef) -> Functions {
+    let (db, syntax) = (resolver.db, method.syntax(resolver.db));
+    let Some(class) = method.class(db).filter(|_| syntax.body.is_none()) else {
+        return Functions::from_iter([method.pattern()]);
+    };
+    let is_of_method =
+        |each: &FunctionRef| declaration_of(resolver, *each).map(FunctionRef::pattern) == Some(method.pattern());
+    out_of_line(db, class.name(db), syntax.path.name).filter(is_of_method).collect()
+}
+
+fn out_of_line(db: &dyn Db, qualifier: Name, name: Name) -> impl Iterator<Item = FunctionRef> {
+    db.lookup(keys::out_of_line(&qualifier, &name)).iter().flat_map(move |&file| {
+        let indexes = symbols(db, file).functions_named(Container::Qualifier(qualifier), name);
+        indexes.map(move |index| FunctionRef::new(file, index, Bindings::NONE))
+    })
+}
+
+/// The bodies that a function outside any class may have.
+pub fn function_definitions(db: &dyn Db, function: FunctionRef) -> &[BodyId] {
+    bodies_of_function(db, FunctionKey::new(db, function.file, function.index))
+}
+
+#[salsa::tracked(returns(deref))]
+fn bodies_of_function(db: &dyn Db, key: FunctionKey) -> Vec<BodyId> {
+    let (resolver, function) = (Resolver::new(db), key.function(db));
+    let name = function.syntax(db).path.name;
+    let home = resolver.namespace_around(resolver.context_of_function(function).enclosing);
+    let is_internal = |function: FunctionRef| {
+        let syntax = function.syntax(db);
+        syntax.flags.contains(Flags::STATIC)
+            || symbols(db, function.file).namespaces.linkage(syntax.scope) == Linkage::Internal
+    };
+    let has_c_linkage = |function: FunctionRef| function.syntax(db).flags.contains(Flags::C_LINKAGE);
+    let unqualified = declarations(db, name).functions().filter_map(|each| {
+        let Entity::Function(index) = each.entity else { return None };
+        let other = FunctionRef::new(each.file, index, Bindings::NONE);
+        (each.namespace == home || has_c_linkage(function) && has_c_linkage(other)).then_some(other)
+    });
+    let qualifier = Name::new(home.rsplit("::").next().unwrap_or_default());
+    let qualified = out_of_line(db, qualifier, name)
+        .filter(|&each| resolver.context_of_function(each).enclosing == Enclosing::Namespace(home));
+    let is_linked = |other: &FunctionRef| {
+        let is_in_one_unit = || sees(db, other.file, function.file) || sees(db, function.file, other.file);
+        other.syntax(db).body.is_some() && (!is_internal(function) && !is_internal(*other) || is_in_one_unit())
+    };
+    let definitions = unqualified.chain(qualified).filter(is_linked);
+    // An explicit specialization may be what a call of the template runs.
+    let is_specialization = |other: &FunctionRef| {
+        function.syntax(db).template.is_some() && other.syntax(db).template.as_deref() == Some(&[])
+    };
+    let mut alike: Functions = definitions
+        .filter(|other| is_specialization(other) || resolver.compare_functions(function, *other) != Likeness::Different)
+        .collect();
+    // Programs that share a repository each have their own `helper`.
+    if crate::index::units::is_unit(db, function.file) && alike.iter().any(|other| other.file == function.file) {
+        alike.retain(|other| other.file == function.file);
+    }
+    alike.iter().filter_map(|other| Some(BodyId::new(db, other.file, other.syntax(db).body?))).collect()
+}

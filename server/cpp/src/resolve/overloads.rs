@@ -1,0 +1,265 @@
+//! Overload resolution. Where the types that are known do not decide, it leaves several candidates.
+
+use std::cmp::Ordering;
+
+use devirt_cpp_syntax::ast::{self, Flags, Layer};
+use devirt_model::name;
+use smallvec::SmallVec;
+
+use super::conversions::{ADDS_CONST, ELLIPSIS, EXACT, Fit};
+use super::types::{Types, as_parameter};
+use super::{Argument, Context, Likeness, Resolver, Signature};
+use crate::index::written::{Named, walk_type};
+use crate::item::FunctionRef;
+use crate::ty::{Base, Bindings, Ty};
+
+/// With more candidates than this, none is ruled out by comparing them.
+const MAX_COMPARED: usize = 64;
+
+#[derive(Clone, Copy, Default)]
+pub struct Arguments<'a> {
+    pub object: Option<Argument>,
+    pub values: &'a [Argument],
+    /// Those of a function template, where they are written.
+    pub types: Option<&'a [Ty]>,
+    /// The last value is a pack, so their number is not known.
+    pub is_open_ended: bool,
+}
+
+#[derive(Clone)]
+pub struct Candidate {
+    pub function: FunctionRef,
+    /// With what was deduced filled in.
+    pub signature: Signature,
+    /// Those of the function's own template too.
+    pub bindings: Bindings,
+    /// For the object, then for each value.
+    fits: SmallVec<[Fit; 6]>,
+}
+
+impl Resolver<'_> {
+    /// The functions that a call may mean. None only if none takes that many arguments.
+    pub fn choose(&self, functions: &[FunctionRef], arguments: Arguments) -> SmallVec<[Candidate; 1]> {
+        let takes = |function: &FunctionRef| takes_count(function.syntax(self.db), arguments);
+        let mut possible: SmallVec<[FunctionRef; 4]> = functions.iter().copied().filter(takes).collect();
+        if possible.len() > 1 && possible.len() <= MAX_COMPARED {
+            self.drop_redeclarations(&mut possible);
+        }
+        let mut candidates: SmallVec<[Candidate; 1]> =
+            possible.iter().map(|&each| self.deduce(each, arguments)).collect();
+        if candidates.len() < 2 {
+            return candidates;
+        }
+        for candidate in &mut candidates {
+            candidate.fits = self.fits(candidate, arguments);
+        }
+        let is_viable = |candidate: &Candidate| !candidate.fits.contains(&Fit::No);
+        if candidates.iter().any(is_viable) {
+            candidates.retain(|candidate| is_viable(candidate));
+        }
+        if candidates.len() > MAX_COMPARED {
+            return candidates;
+        }
+        let is_beaten = |loser: &Candidate| candidates.iter().any(|winner| self.beats(winner, loser));
+        let unbeaten: SmallVec<[Candidate; 1]> = candidates.iter().filter(|each| !is_beaten(each)).cloned().collect();
+        if unbeaten.is_empty() { candidates } else { unbeaten }
+    }
+
+    /// Whether a function outside any class surely takes these arguments.
+    pub fn accepts(&self, function: FunctionRef, values: &[Argument]) -> bool {
+        let arguments = Arguments { values, ..Arguments::default() };
+        takes_count(function.syntax(self.db), arguments)
+            && self.fits(&self.deduce(function, arguments), arguments).iter().all(|fit| matches!(fit, Fit::Rank(_)))
+    }
+
+    /// One function can be declared often, and `using Base::put;` brings in what an override then hides.
+    fn drop_redeclarations(&self, functions: &mut SmallVec<[FunctionRef; 4]>) {
+        let home = |function: FunctionRef| match function.class(self.db) {
+            Some(_) => None,
+            None => Some(self.namespace_around(self.context_of_function(function).enclosing)),
+        };
+        let is_hidden_by = |one: FunctionRef, other: FunctionRef| match (one.class(self.db), other.class(self.db)) {
+            (Some(above), Some(below)) if above != below => self.distance(below, above).is_some(),
+            _ => one.syntax(self.db).flags.contains(Flags::UNLIKELY),
+        };
+        let mut kept: SmallVec<[FunctionRef; 4]> = SmallVec::new();
+        for &function in functions.iter() {
+            let is_same = |other: &&mut FunctionRef| {
+                let (one, other) = (function.syntax(self.db), **other);
+                one.parameters.len() == other.syntax(self.db).parameters.len()
+                    && (one.template.is_none() || one.result == other.syntax(self.db).result)
+                    && self.compare_functions(function, other) == Likeness::Same
+                    && home(function) == home(other)
+            };
+            match kept.iter_mut().find(is_same) {
+                Some(earlier) if is_hidden_by(*earlier, function) => *earlier = function,
+                Some(_) => {}
+                None => kept.push(function),
+            }
+        }
+        *functions = kept;
+    }
+
+    fn deduce(&self, function: FunctionRef, arguments: Arguments) -> Candidate {
+        let mut signature = self.signature(function);
+        let syntax = function.syntax(self.db);
+        if has_explicit_object(syntax) && !signature.parameters.is_empty() {
+            signature.parameters.remove(0);
+        }
+        let template = self.template_parameters(function);
+        if template.is_empty() {
+            return Candidate { function, signature, bindings: function.bindings, fits: SmallVec::new() };
+        }
+        let given = arguments.types.unwrap_or_default();
+        let mut slots = vec![None; template.len()];
+        for (position, parameter) in template.iter().enumerate().take(given.len()) {
+            let pack = || Base::Pack(Bindings::unnamed(self.db, given[position..].iter().copied())).into();
+            slots[position] = Some(if parameter.is_pack { pack() } else { given[position] });
+        }
+        for (&pattern, &argument) in signature.parameters.iter().zip(arguments.values) {
+            self.deduce_from(pattern, argument, &mut slots);
+        }
+        let mut context = self.context_of_function(function);
+        for (parameter, slot) in template.iter().zip(slots) {
+            let default = || Some(self.resolve(parameter.default.as_ref()?, &context));
+            context.bindings =
+                context.bindings.extended(self.db, [(parameter.name, slot.or_else(default).unwrap_or_default())]);
+        }
+        Candidate {
+            function,
+            signature: self.substituted(syntax, &context),
+            bindings: context.bindings,
+            fits: SmallVec::new(),
+        }
+    }
+
+    fn substituted(&self, function: &ast::Function, context: &Context) -> Signature {
+        let written = function.parameters.iter().skip(has_explicit_object(function).into());
+        let parameters: Types =
+            self.expand(written.map(|each| &each.declared), context).into_iter().map(as_parameter).collect();
+        Signature { result: self.result(function, context), parameters }
+    }
+
+    fn deduce_from(&self, pattern: Ty, argument: Argument, slots: &mut [Option<Ty>]) {
+        if pattern.is(Layer::Pack) || argument.ty.base == Base::Braces {
+            return;
+        }
+        let is_forwarding = pattern.is(Layer::RvalueReference)
+            && matches!(pattern.peeled(), Ty { base: Base::Slot(_), layers } if layers.outermost().is_none());
+        let (mut pattern, mut actual) = match pattern {
+            _ if is_forwarding && argument.is_lvalue => (pattern.peeled(), argument.ty.with(Layer::Reference)),
+            _ if pattern.is_reference() && !pattern.is_const() => (pattern.peeled(), argument.ty),
+            _ if pattern.is_reference() => (pattern.plain(), argument.ty.plain()),
+            _ => (pattern, argument.ty.decayed()),
+        };
+        if let (Some(pointee), Some(actual_pointee)) = (pattern.pointee(), actual.pointee()) {
+            (pattern, actual) =
+                (pointee.plain(), if pointee.is_const() { actual_pointee.plain() } else { actual_pointee });
+        }
+        if let (Some(wanted), Some(class)) = (pattern.class(), actual.class()) {
+            (pattern, actual) =
+                (wanted.into(), self.ancestor_like(class, wanted).map_or(class, |(base, _)| base).into());
+        }
+        self.unify(pattern, actual, slots);
+    }
+
+    fn fits(&self, candidate: &Candidate, arguments: Arguments) -> SmallVec<[Fit; 6]> {
+        let syntax = candidate.function.syntax(self.db);
+        let object = match arguments.object {
+            _ if arguments.types.is_some() && syntax.template.is_none() => Fit::No,
+            Some(object) if !syntax.flags.contains(Flags::STATIC) => object_fit(object, syntax.flags),
+            _ => Fit::Rank(EXACT),
+        };
+        let value_fit = |(position, &argument): (usize, &Argument)| match parameter_at(candidate, position) {
+            Some(parameter) if parameter.is(Layer::Pack) => Fit::Maybe,
+            Some(parameter) => self.fit(argument, parameter),
+            None => Fit::Rank(ELLIPSIS),
+        };
+        [object].into_iter().chain(arguments.values.iter().enumerate().map(value_fit)).collect()
+    }
+
+    /// Whether `loser` cannot be the one, whatever the types that are not known.
+    fn beats(&self, winner: &Candidate, loser: &Candidate) -> bool {
+        let (winning, losing) = (winner.function.syntax(self.db), loser.function.syntax(self.db));
+        let mut is_better = winning.template.is_none() && losing.template.is_some();
+        for (position, fits) in winner.fits.iter().zip(&loser.fits).enumerate() {
+            let is_same_parameter = || {
+                let at = |candidate| parameter_at(candidate, position.checked_sub(1)?);
+                matches!((at(winner), at(loser)), (Some(one), Some(other)) if one == other && one.base != Base::Unknown)
+            };
+            match fits {
+                (Fit::Rank(one), Fit::Rank(other)) if one.cmp(other) == Ordering::Greater => return false,
+                (Fit::Rank(one), Fit::Rank(other)) => is_better |= one < other,
+                // No conversion is better than none, and a tie would be an error.
+                (Fit::Rank(..=1), Fit::Maybe)
+                    if losing.template.is_none()
+                        && !is_same_parameter()
+                        && {
+                            let at = |candidate| parameter_at(candidate, position.checked_sub(1)?).map(Ty::decayed);
+                            matches!((at(winner), at(loser)), (Some(one), Some(other)) if self.compare(one, other) != Likeness::Same)
+                        } =>
+                {
+                    is_better = true
+                }
+                _ if is_same_parameter() => {}
+                _ => return false,
+            }
+        }
+        is_better && !may_be_disabled(winning)
+    }
+}
+
+fn parameter_at(candidate: &Candidate, position: usize) -> Option<Ty> {
+    let parameters = &candidate.signature.parameters;
+    parameters.get(position).or(parameters.last().filter(|last| last.is(Layer::Pack))).copied()
+}
+
+impl Candidate {
+    /// `None` for an argument that C's `...` takes.
+    pub fn parameter(&self, position: usize) -> Option<Ty> {
+        parameter_at(self, position).map(|ty| if ty.is(Layer::Pack) { ty.peeled() } else { ty })
+    }
+}
+
+fn has_explicit_object(function: &ast::Function) -> bool {
+    function.parameters.first().is_some_and(|first| first.name == name!("this"))
+}
+
+fn takes_count(function: &ast::Function, arguments: Arguments) -> bool {
+    let is_pack = |parameter: &ast::Parameter| parameter.declared.layers.outermost() == Some(Layer::Pack);
+    let parameters = &function.parameters[has_explicit_object(function).into()..];
+    let required = parameters.iter().filter(|parameter| !parameter.has_default && !is_pack(parameter)).count();
+    let count = arguments.values.len() - usize::from(arguments.is_open_ended);
+    let has_room =
+        count <= parameters.len() || function.flags.contains(Flags::VARIADIC) || parameters.iter().any(is_pack);
+    has_room && (count >= required || arguments.is_open_ended)
+}
+
+fn object_fit(object: Argument, flags: Flags) -> Fit {
+    let is_const = flags.contains(Flags::CONST);
+    let is_wrong_category = flags.contains(Flags::RVALUE) && object.is_lvalue
+        || flags.contains(Flags::LVALUE) && !is_const && !object.is_lvalue;
+    match (object.ty.is_const(), is_const) {
+        (true, false) => Fit::No,
+        _ if is_wrong_category => Fit::No,
+        (false, true) => Fit::Rank(ADDS_CONST),
+        _ => Fit::Rank((flags.contains(Flags::LVALUE) && !object.is_lvalue).into()),
+    }
+}
+
+/// A template with `enable_if` or the like may drop out of a call that it would win.
+fn may_be_disabled(function: &ast::Function) -> bool {
+    let Some(template) = &function.template else { return false };
+    let mut is_conditional = template.iter().any(|each| each.default.is_some() || each.name.is_empty());
+    let written = function.result.iter().chain(function.parameters.iter().map(|each| &each.declared));
+    written.for_each(|each| {
+        walk_type(each, &mut |named| {
+            is_conditional |= match named {
+                Named::Instance(path) => path.name.starts_with("enable_if"),
+                Named::InExpression(_) => true,
+                Named::Argument(_) => false,
+            };
+        });
+    });
+    is_conditional
+}

@@ -1,0 +1,135 @@
+//! What a fix would leave behind for the compiler to warn of or to reject.
+
+use devirt_cpp_syntax::ast::{BodyOwner, Flags, Scope};
+use devirt_model::{Access, BodyId, ClassId, Db, File, MethodId, Name, Owner, Safety, Word, identifiers};
+use rustc_hash::FxHashSet;
+
+use super::{bodies_naming, files_naming};
+use crate::index::symbols::Linkage;
+use crate::item::{FunctionRef, is_constructor, is_destructor, is_qualified, outline};
+use crate::model::identity::class_of;
+use crate::model::subclasses::subclasses;
+use crate::model::visibility::linkage;
+use crate::resolve::Resolver;
+
+/// A class with more descendants than this keeps its last virtual method.
+const MAX_DESCENDANTS: usize = 64;
+
+/// How safe it is for a class to lose these virtual methods. `None` where code may need it to be polymorphic.
+pub fn polymorphism_after(db: &dyn Db, id: ClassId, lost: &[MethodId]) -> Option<Safety> {
+    if lost.is_empty() || stays_polymorphic(db, id, lost) {
+        return Some(Safety::Safe);
+    }
+    let mut family = vec![id];
+    for next in 0..MAX_DESCENDANTS {
+        let Some(&class) = family.get(next) else {
+            // Without a vtable it may be trivial, and then an unused or uninitialized object of it is warned of.
+            let has_code =
+                |(_, method): (_, &devirt_model::Method)| method.kind == devirt_model::MethodKind::Constructor;
+            let is_unchanged = family.len() == 1 && (!id.get(db).has_fields || id.methods(db).any(has_code));
+            return Some(if is_unchanged { Safety::Safe } else { Safety::Unsafe });
+        };
+        let asks_for_type = |&file: &File| {
+            identifiers(file.text(db)).any(|word| matches!(word, "dynamic_cast" | "dynamic_pointer_cast" | "typeid"))
+        };
+        if files_naming(db, class.get(db).name).iter().any(asks_for_type) {
+            return None;
+        }
+        family.extend(subclasses(db, class).candidates);
+    }
+    None
+}
+
+fn stays_polymorphic(db: &dyn Db, id: ClassId, lost: &[MethodId]) -> bool {
+    let keeps_one = |id: ClassId| {
+        id.get(db).has_unknown_base || id.methods(db).any(|(each, method)| method.is_virtual && !lost.contains(&each))
+    };
+    let mut stays = keeps_one(id);
+    if let Some(class) = class_of(db, id) {
+        Resolver::new(db).walk_bases(class, |base| {
+            stays |= keeps_one(crate::model::identity::class_id(db, base));
+            !stays
+        });
+    }
+    stays
+}
+
+/// GCC warns of a method in an anonymous namespace that is defined out of line and never called.
+pub fn is_only_kept_by_vtable(db: &dyn Db, method: FunctionRef) -> bool {
+    let syntax = method.syntax(db);
+    let is_caller = |body: BodyId| body.get(db).calls.iter().any(|call| call.name == syntax.path.name);
+    linkage(db, method.file, syntax.scope) == Linkage::Internal
+        && syntax.body.is_none()
+        && !is_destructor(syntax.path.name)
+        && !bodies_naming(db, syntax.path.name).any(is_caller)
+}
+
+/// Whether the bodies that are to go are the last to use something that compilers want used.
+pub fn leaves_something_unused(db: &dyn Db, going: &[BodyId], classes: &[ClassId]) -> bool {
+    let words: FxHashSet<Word> =
+        going.iter().filter_map(|body| body.layout(db)).flat_map(|layout| layout.words.iter()).collect();
+    let is_orphaned = |name: Name, file: Option<File>| {
+        let is_user = |&body: &BodyId| {
+            file.is_none_or(|file| body.file(db) == file) && !going.contains(&body) && keeps_using(db, body, name)
+        };
+        words.contains(&Word::new(&name)) && !bodies_naming(db, name).any(|body| is_user(&body))
+    };
+    let files: FxHashSet<File> = going.iter().map(|body| body.file(db)).collect();
+    files.into_iter().any(|file| file_local_names(db, file).any(|name| is_orphaned(name, Some(file))))
+        || classes.iter().any(|&class| private_fields(db, class).any(|name| is_orphaned(name, None)))
+}
+
+/// The functions and variables that only this file can use, and that are warned of when it does not.
+fn file_local_names(db: &dyn Db, file: File) -> impl Iterator<Item = Name> {
+    let outline = outline(db, file);
+    let is_local = move |scope: Scope, flags: Flags| {
+        !matches!(scope, Scope::Class(_))
+            && (flags.contains(Flags::STATIC) || linkage(db, file, scope) == Linkage::Internal)
+    };
+    let functions = outline.functions.iter().filter(move |each| is_local(each.scope, each.flags));
+    let is_constant = move |each: &devirt_cpp_syntax::ast::Variable| {
+        let is_const = each.flags.contains(Flags::INLINE)
+            || each.declared.layers.iter().any(|layer| layer == devirt_cpp_syntax::ast::Layer::Const);
+        is_const
+            && !matches!(each.scope, Scope::Class(_))
+            && !is_qualified(&each.path)
+            && crate::index::units::is_unit(db, file)
+    };
+    let variables = outline.variables.iter().filter(move |each| is_local(each.scope, each.flags) || is_constant(each));
+    functions.map(|each| each.path.name).chain(variables.map(|each| each.path.name))
+}
+
+fn private_fields(db: &dyn Db, class: ClassId) -> impl Iterator<Item = Name> {
+    let variables = class.file(db).into_iter().flat_map(|file| &outline(db, file).variables);
+    let fields = variables.filter(move |each| each.scope == Scope::Class(class.index(db)));
+    fields
+        .filter(|each| each.access == Access::Private && !each.flags.contains(Flags::STATIC))
+        .map(|each| each.path.name)
+}
+
+/// Whether a body that has the word uses it, and will not go by another fix.
+fn keeps_using(db: &dyn Db, body: BodyId, name: Name) -> bool {
+    let outline = outline(db, body.file(db));
+    let function = match outline.bodies[body.index(db) as usize] {
+        BodyOwner::Function(index) => &outline.functions[index as usize],
+        BodyOwner::Variable(index) => return outline.variables[index as usize].path.name != name,
+        BodyOwner::Other(_) => return true,
+    };
+    if function.path.name == name {
+        return false;
+    }
+    let text = body.layout(db).and_then(|layout| body.file(db).text(db).get(layout.span.range())).unwrap_or_default();
+    // A member initializer is no use.
+    let is_used = !is_constructor(function) || identifiers(text).filter(|&word| word == &*name).count() > 1;
+    let may_go = match body.get(db).owner {
+        Owner::Method(method) if method.get(db).is_virtual && !is_destructor(function.path.name) => {
+            let is_caller = |other: BodyId| {
+                other.get(db).calls.iter().any(|call| call.name == function.path.name)
+                    && !matches!(other.get(db).owner, Owner::Method(owner) if owner.get(db).name == function.path.name)
+            };
+            !bodies_naming(db, function.path.name).any(is_caller)
+        }
+        _ => false,
+    };
+    is_used && !may_go && !function.flags.contains(Flags::UNLIKELY)
+}
