@@ -205,7 +205,7 @@ pub struct Overrides {
     binary: Vec<PathBuf>,
     /// The file of accepted findings and recorded calls [default: devirt-baseline.json, if it exists]
     #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
     /// Use no baseline, even if the project has one
     #[arg(long, conflicts_with = "baseline")]
     pub no_baseline: bool,

@@ -1,8 +1,9 @@
 //! `devirt check`: the findings and an exit code for CI, or a new baseline.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use devirt_analysis::{Baseline, Level, counted};
 
 use super::arguments::{CheckArguments, FindingFormat, Target};
@@ -34,13 +35,18 @@ pub fn run(CheckArguments { format, all, write_baseline, target }: CheckArgument
 
 /// Entries for other paths, and of rules that did not run, stay as they are.
 fn accept(target: Target) -> Result<Status> {
+    let is_named = target.overrides.baseline.is_some();
     let (session, old) = Session::open_apart_from_baseline(target)?;
+    let project = &session.workspace.project;
+    let (path, _) = project.baseline();
+    // The settings come with the project, which may be a stranger's.
+    let is_inside = path.parent().is_some_and(|folder| Path::new(&project.database_path(folder)).is_relative());
+    ensure!(is_named || is_inside, "{} is outside the project; to write it, name it with --baseline", path.display());
     let has_run = |name: &str| session.workspace.context.rules.iter().any(|rule| rule.name == name);
     let mut kept = Arc::unwrap_or_clone(old);
     kept.retain(|path, rule| !(session.covers(path) && has_run(rule)));
     session.prepare();
     let baseline = Baseline::joined(session.map_with_progress("Checking", Baseline::of_file).into_iter().chain([kept]));
-    let (path, _) = session.workspace.project.baseline();
     output_file::save(path, baseline.to_text().as_bytes())?;
     let (findings, calls) = (counted(baseline.finding_count(), "finding"), counted(baseline.call_count(), "call"));
     let name = path.to_string_lossy();

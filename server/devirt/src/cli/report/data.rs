@@ -14,7 +14,7 @@ use crate::cli::render::Reported;
 use crate::cli::session::Session;
 use crate::cli::snippet::Excerpt;
 
-const MAX_TARGETS: usize = 12;
+const MAX_TARGETS: usize = 5;
 
 #[derive(Serialize)]
 pub struct Report<'a> {

@@ -19,6 +19,12 @@
 
 const PAGE_SIZE = 100;
 
+// In pixels.
+const GRAPH_WIDTH = 900;
+const CHARACTER_WIDTH = 7.3;
+const ROW_HEIGHT = 28;
+const GAP = 32;
+
 /** @type {Record<string, string>} */
 const MEANINGS = {
   direct: "The language guarantees the target",
@@ -269,74 +275,62 @@ function hierarchiesPanel(found) {
   return [html("div", { class: "hierarchies" }, roots, graph)];
 }
 
-/** @typedef {{member: Class, parent?: Box, depth: number, y: number, note: string, width: number}} Box */
+/** @typedef {{member: Class, parent?: Box, x: number, y: number, note: string, width: number}} Box */
 
 /**
- * Bases stand left of their subclasses, and a class in the row of its first subclass.
  * @param {Class} root
- * @returns {Map<Class, Box>}
+ * @param {"beside" | "below"} placement Where the first subclass of a class goes.
  */
-function layOut(root) {
-  const [CHARACTER, PADDING, ROW] = [7.3, 16, 30];
+function layOut(root, placement) {
+  /** @type {Map<Class, Box>} */
   const boxes = new Map();
   /** @type {{member: Class, parent?: Box}[]} */
   const pending = [{ member: root }];
-  /** @type {Box | undefined} */
-  let last;
+  let [last, right, y] = [root, 0, 0];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const { member, parent } = next;
     if (boxes.has(member)) continue;
     const note = member.calls > 0 ? ` ${counted(member.calls, "call")}` : "";
-    const width = (member.name.length + note.length) * CHARACTER + PADDING;
-    const y = last ? last.y + (last === parent ? 0 : ROW) : ROW;
-    last = { member, parent, depth: parent ? parent.depth + 1 : 0, y, note, width };
-    boxes.set(member, last);
-    for (const subclass of subclasses.get(member)?.toReversed() ?? []) pending.push({ member: subclass, parent: last });
+    const width = (member.name.length + note.length) * CHARACTER_WIDTH + 16;
+    const x = parent ? parent.x + GAP + (placement === "beside" ? parent.width : 0) : GAP / 2;
+    y += placement === "beside" && parent?.member === last ? 0 : ROW_HEIGHT;
+    const box = { member, parent, x, y, note, width };
+    boxes.set(member, box);
+    [last, right] = [member, Math.max(right, x + width)];
+    for (const subclass of subclasses.get(member)?.toReversed() ?? []) pending.push({ member: subclass, parent: box });
   }
-  return boxes;
+  return { boxes, width: right + 2 * GAP, height: y + ROW_HEIGHT };
 }
 
 /** @param {Hierarchy} hierarchy */
 function drawing({ root }) {
-  const GAP = 36;
-  const boxes = layOut(root);
-  /** @type {number[]} */
-  const widths = [];
-  for (const { depth, width } of boxes.values()) widths[depth] = Math.max(widths[depth] ?? 0, width);
-  const lefts = [GAP / 2];
-  widths.forEach((width, depth) => lefts.push(lefts[depth] + width + GAP));
+  const wide = layOut(root, "beside");
+  const { boxes, width, height } = wide.width <= GRAPH_WIDTH ? wide : layOut(root, "below");
   const [edges, nodes] = [svg("g", {}), svg("g", {})];
-  let bottom = 0;
   for (const box of boxes.values()) {
-    const left = lefts[box.depth];
     for (const base of box.member.bases.flatMap((index) => boxes.get(data.classes[index]) ?? [])) {
-      const start = lefts[base.depth] + base.width;
-      const course =
-        base === box.parent
-          ? `H${left - GAP / 2}V${box.y}H${left}`
-          : `C${start + GAP} ${base.y} ${left - GAP} ${box.y} ${left} ${box.y}`;
-      edges.append(svg("path", { d: `M${start} ${base.y}${course}`, class: base === box.parent ? "" : "further" }));
+      const [start, end] = [base.x + base.width, box.x + box.width];
+      const bend = Math.max(start, end) + 2 * GAP;
+      const elbow = { d: `M${base.x} ${base.y}H${box.x - GAP / 2}V${box.y}H${box.x}` };
+      const arc = { d: `M${start} ${base.y}C${bend} ${base.y} ${bend} ${box.y} ${end} ${box.y}`, class: "further" };
+      edges.append(svg("path", base === box.parent ? elbow : arc));
     }
-    nodes.append(classNode(box, left));
-    bottom = box.y;
+    nodes.append(classNode(box));
   }
-  const picture = svg("svg", { width: `${lefts.at(-1)}`, height: `${bottom + GAP}`, role: "img" }, edges, nodes);
+  const picture = svg("svg", { width: `${width}`, height: `${height}`, role: "img" }, edges, nodes);
   const kinds = [tag("open", "abstract"), tag("info", "concrete"), tag("monomorphic", "final")];
-  const legend = [...kinds.flatMap((kind) => [kind, " \u2003"]), faint("with the calls on each that stay virtual")];
+  const legend = [...kinds.flatMap((kind) => [kind, " \u2003"]), faint("Each with its calls that stay virtual. Dashes lead to a further base.")];
   return [html("p", { class: "legend" }, ...legend), html("div", { class: "drawing" }, picture)];
 }
 
-/**
- * @param {Box} box
- * @param {number} left
- */
-function classNode({ member, y, note, width }, left) {
+/** @param {Box} box */
+function classNode({ member, x, y, note, width }) {
   const color = member.is_abstract ? "open" : member.is_final ? "monomorphic" : "info";
   const isMatch = state.words.length > 0 && state.words.every((word) => word.test(member.qualified));
   const world = member.is_open ? "\nOutside code can name it" : "";
   return svg(
     "g",
-    { transform: `translate(${left} ${y})`, style: tone(color), class: isMatch ? "match" : "" },
+    { transform: `translate(${x} ${y})`, style: tone(color), class: isMatch ? "match" : "" },
     svg("title", {}, `${member.qualified}\n${member.path}:${member.line}${world}`),
     svg("rect", { y: "-11", width: `${width}`, height: "22", rx: "5" }),
     svg("text", { x: "8", y: "4" }, member.name, svg("tspan", {}, note)),
