@@ -20,6 +20,7 @@ pub struct Shared {
     front_ends: FrontEnds,
     pub(crate) index: Index,
     pub(crate) files: BTreeMap<String, Entry>,
+    pub(crate) directive_changes: usize,
 }
 
 pub(crate) struct Entry {
@@ -72,7 +73,8 @@ impl Database {
     }
 
     fn with_storage(config: Config, front_ends: FrontEnds, storage: salsa::Storage<Self>) -> Self {
-        let shared = Shared { config, front_ends, index: Index::default(), files: BTreeMap::new() };
+        let shared =
+            Shared { config, front_ends, index: Index::default(), files: BTreeMap::new(), directive_changes: 0 };
         Self { shared: Arc::new(shared), storage }
     }
 
@@ -117,6 +119,11 @@ impl dyn Db + '_ {
     /// Like [`Self::lookup`], but salsa does not learn of it: for [`FrontEnd::read`], which runs outside any query.
     pub fn peek(&self, key: Key) -> &[File] {
         self.shared().index.peek(key)
+    }
+
+    /// Counts the changes to any file's directives, so that [`FrontEnd::read`] can tell what still holds of a reading.
+    pub fn directive_changes(&self) -> usize {
+        self.shared().directive_changes
     }
 
     /// Every file, in the order of their paths. Not for use inside a query.

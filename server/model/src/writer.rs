@@ -139,6 +139,7 @@ impl Database {
                 changed.push((file, file.set_directives(self).with_durability(Durability::HIGH).to(scan.directives)));
             }
         }
+        self.shared_mut().directive_changes += changed.len();
         // A front end may ask queries about the directives while it reads.
         self.touch_stale_keys();
         if is_first_load {
