@@ -46,7 +46,9 @@ class Case(unittest.TestCase):
         return [json.loads(line) for line in self.devirt(command, "--format", "jsonl", *options).splitlines()]
 
     def place(self, marker):
-        lines = ((name, *each) for name in self.sources for each in enumerate((self.root / name).read_text().splitlines(), 1))
+        lines = (
+            (name, *each) for name in self.sources for each in enumerate((self.root / name).read_text().splitlines(), 1)
+        )
         return next((name, number) for name, number, line in lines if line.endswith(f"// {marker}"))
 
     def at(self, records, marker):
@@ -55,7 +57,9 @@ class Case(unittest.TestCase):
     def shares(self, sites, marker):
         """For each call on the line, the percentage of each class."""
         observed = [site.get("observed", {"targets": []}) for site in self.at(sites, marker)]
-        return [{each["class"]: round(100 * each["calls"] / seen["calls"]) for each in seen["targets"]} for seen in observed]
+        return [
+            {each["class"]: round(100 * each["calls"] / seen["calls"]) for each in seen["targets"]} for seen in observed
+        ]
 
     def edit(self, name, old, new):
         text = (self.root / name).read_text()
@@ -107,7 +111,9 @@ class HotSpot17(Case):
 
     def test_moved_lines_show_nothing_on_another_call(self):
         # Now `many` is where `two` was. The date does not give the edit away.
-        self.edit("Shares.java", "import java.util.function.IntSupplier;\n\n", "import java.util.function.IntSupplier;\n")
+        self.edit(
+            "Shares.java", "import java.util.function.IntSupplier;\n\n", "import java.util.function.IntSupplier;\n"
+        )
         os.utime(self.root / "Shares.java", (0, 0))
         self.assertEqual([site for site in self.records("sites", *self.options) if "observed" in site], [])
         self.assertIn("no longer match", self.messages)
@@ -179,7 +185,11 @@ class Native(Case):
     sources = ["shares.cpp", "shares.h", "bodies.cpp"]
 
     def compile(self, compiler, *options):
-        units = ["../my project/shares.cpp", "../my project/bodies.cpp", shutil.copy(PROGRAMS / "plugin.cpp", self.build)]
+        units = [
+            "../my project/shares.cpp",
+            "../my project/bodies.cpp",
+            shutil.copy(PROGRAMS / "plugin.cpp", self.build),
+        ]
         return self.run_tool(compiler, *options, "-I../my project", *units, "-o", "shares")
 
 
@@ -191,10 +201,17 @@ class Callgrind(Native):
 
     def test_shares_are_at_the_right_calls(self):
         # The arguments of `pair` are evaluated from the right by GCC, and from the left by Clang.
-        builds = [("g++", "-g"), ("g++", "-g", "-O2", "-no-pie"), ("clang++-19", "-gdwarf-4", "-O2"), (TOOLS / "g++", "-gdwarf-4", "-O2")]
+        builds = [
+            ("g++", "-g"),
+            ("g++", "-g", "-O2", "-no-pie"),
+            ("clang++-19", "-gdwarf-4", "-O2"),
+            (TOOLS / "g++", "-gdwarf-4", "-O2"),
+        ]
         for build in builds:
             with self.subTest(build):
-                sites = self.record([*build, *["-fno-devirtualize-speculatively"] * ("clang++-19" not in build)], "--dump-instr=yes")
+                sites = self.record(
+                    [*build, *["-fno-devirtualize-speculatively"] * ("clang++-19" not in build)], "--dump-instr=yes"
+                )
                 self.assertEqual(self.shares(sites, "two"), [{"Circle": 90, "Square": 10}, {"Square": 100}])
                 self.assertEqual(self.shares(sites, "inner"), [{"Circle": 75, "Square": 25}])
                 self.assertEqual(self.shares(sites, "drop"), [{"Circle": 100}])
@@ -202,7 +219,11 @@ class Callgrind(Native):
                 self.assertNotIn("dropped", self.messages)
 
     def test_without_addresses_two_calls_on_a_line_are_left_out(self):
-        for options in [[], ["--compress-strings=no", "--compress-pos=no"], ["--collect-jumps=yes", "--separate-callers=2"]]:
+        for options in [
+            [],
+            ["--compress-strings=no", "--compress-pos=no"],
+            ["--collect-jumps=yes", "--separate-callers=2"],
+        ]:
             with self.subTest(options):
                 sites = self.record(["g++", "-g", "-O1"], *options)
                 self.assertEqual(self.shares(sites, "two"), [{}, {}])
@@ -232,7 +253,9 @@ class Callgrind(Native):
 class Remarks(Native):
     def outcomes(self, log, marker):
         (self.build / "log").write_text(f"[1/2] Building CXX object shares.cpp.o\n{log}")
-        return [site.get("compiler") for site in self.at(self.records("sites", "--remarks", self.build / "log"), marker)]
+        return [
+            site.get("compiler") for site in self.at(self.records("sites", "--remarks", self.build / "log"), marker)
+        ]
 
     def test_gcc_leaves_a_call_virtual_or_guards_it(self):
         options = ["-O2", "-fopt-info", "-fdiagnostics-color=always"]
@@ -241,7 +264,12 @@ class Remarks(Native):
 
         self.edit("shares.cpp", "using namespace geo;", '#include "bodies.cpp"\nusing namespace geo;')
         log = self.run_tool(TOOLS / "g++", *options, "-c", "../my project/shares.cpp")
-        guarded = {"outcome": "guarded", "targets": ["geo::Circle::area", "geo::Square::area"], "inlined": True, "remedy": None}
+        guarded = {
+            "outcome": "guarded",
+            "targets": ["geo::Circle::area", "geo::Square::area"],
+            "inlined": True,
+            "remedy": None,
+        }
         self.assertEqual(self.outcomes(log, "two") + self.outcomes(log, "inner"), [guarded] * 3)
         self.assertEqual(self.outcomes(log, "tick")[0]["targets"], ["Clock::now"])
 
@@ -276,7 +304,10 @@ class Binaries(Native):
         self.run_tool("ar", "rc", "bodies.a", "bodies.o")
         for name in ["bodies.o", "bodies.a", "shares"]:
             self.assertEqual(self.dead_bytes(name), self.listed_bytes(name))
-        self.assertIn(f"{self.listed_bytes('shares')} bytes of code would go", self.devirt("check", "--binary", self.build / "shares"))
+        self.assertIn(
+            f"{self.listed_bytes('shares')} bytes of code would go",
+            self.devirt("check", "--binary", self.build / "shares"),
+        )
         self.assertIn("__cxa_pure_virtual", self.messages)
         self.run_tool("strip", "shares")
         self.assertIsNone(self.dead_bytes("shares"))
@@ -288,7 +319,9 @@ class Binaries(Native):
             self.run_tool("clang++-19", f"--target={target}", "-O1", "-c", "../my project/bodies.cpp", "-o", name)
         self.run_tool("llvm-ar-19", "rc", "--format=darwin", "arm.a", "arm.o")
         self.run_tool("llvm-lipo-19", "-create", "arm.a", "-output", "universal.a")
-        self.assertEqual([self.dead_bytes(name) for name in ["arm.o", "arm.a", "universal.a"]], [self.listed_bytes("elf.o")] * 3)
+        self.assertEqual(
+            [self.dead_bytes(name) for name in ["arm.o", "arm.a", "universal.a"]], [self.listed_bytes("elf.o")] * 3
+        )
 
 
 if __name__ == "__main__":

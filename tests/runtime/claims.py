@@ -43,7 +43,9 @@ class Tally:
                 self.confirmed[site["proof"]] += 1
                 return
         site = sites[0]
-        self.refuted.append(f"{site['path']}:{site['line']}: {site['name']} reached {observed}, against {site['proof']}")
+        self.refuted.append(
+            f"{site['path']}:{site['line']}: {site['name']} reached {observed}, against {site['proof']}"
+        )
 
     def report(self, title: str) -> bool:
         by_proof = ", ".join(f"{count} by {proof}" for proof, count in sorted(self.confirmed.items()))

@@ -72,7 +72,10 @@ class Generator:
             base = f": public {owner.base.name}" if is_cpp else f"extends {owner.base.name}"
             initializer = f": {owner.base.name}(a), {own}(a)" if is_cpp else f"super(a); {own} = a;"
         abstract = "abstract" if owner.is_abstract else ""
-        lines = [spell(dialect.class_head, name=owner.name, base=base, abstract=abstract), spell(dialect.field, name=own)]
+        lines = [
+            spell(dialect.class_head, name=owner.name, base=base, abstract=abstract),
+            spell(dialect.field, name=own),
+        ]
         if is_cpp and not owner.base:
             lines.append("  virtual ~Node() = default;")
         lines += self.constructor(owner, scope, initializer)

@@ -30,7 +30,10 @@ def programs() -> Iterator[tuple[str, str]]:
         if siblings >= 0:
             lines = ["int count;", "void backend();"]
             lines.append(f"struct Base {{ virtual void draw() {'= 0;' if is_pure else '{ count = 9; }'} }};")
-            lines += [f"struct Kind{each} : Base {{ void draw() override {{ count += {each + 1}; }} }};" for each in range(siblings)]
+            lines += [
+                f"struct Kind{each} : Base {{ void draw() override {{ count += {each + 1}; }} }};"
+                for each in range(siblings)
+            ]
             lines += [suspect, "void render(Base* base) { base->draw(); }", "int main() {}", ""]
             yield f"{kind}, {bodies} bodies, {'pure' if is_pure else 'plain'} base", "\n".join(lines)
 

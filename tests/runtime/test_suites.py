@@ -14,7 +14,16 @@ from claims import Record, Tally, records, run
 
 HERE = Path(__file__).resolve().parent
 JARS = ("junit4", "hamcrest", "easymock", "objenesis", "byte-buddy", "commons-lang3", "asm", "asm-tree")
-PACKAGES = ("junit4", "libeasymock-java", "libcommons-lang3-java", "libasm-java", "clang-19", "llvm-19", "cmake", "make")
+PACKAGES = (
+    "junit4",
+    "libeasymock-java",
+    "libcommons-lang3-java",
+    "libasm-java",
+    "clang-19",
+    "llvm-19",
+    "cmake",
+    "make",
+)
 
 
 def upstream(corpus: str) -> Path:
@@ -91,7 +100,18 @@ class JavaBody:
 def check_commons_collections(devirt: Path, scratch: Path) -> Tally:
     root, classes, trace = upstream("commons-collections"), scratch / "classes", scratch / "calls.txt"
     jars = ":".join(f"/usr/share/java/{jar}.jar" for jar in JARS)
-    run("javac", "-g", "-nowarn", "-encoding", "ISO-8859-1", "-cp", jars, "-d", classes, *root.glob("src/*/java/**/*.java"))
+    run(
+        "javac",
+        "-g",
+        "-nowarn",
+        "-encoding",
+        "ISO-8859-1",
+        "-cp",
+        jars,
+        "-d",
+        classes,
+        *root.glob("src/*/java/**/*.java"),
+    )
     run("javac", "-cp", jars, "-d", scratch, HERE / "TraceCalls.java")
     run("java", "-cp", f"{scratch}:{jars}", "TraceCalls", classes)
     tests = [path.relative_to(classes).with_suffix("") for path in sorted(classes.glob("**/*Test.class"))]
