@@ -1,0 +1,16 @@
+# A change in one file can cause a finding in another, so the hooks take no file names.
+- id: devirt
+  name: devirt check
+  description: Fails on unused virtuals and on calls that gained targets. Needs devirt on PATH.
+  entry: devirt check
+  language: system
+  types_or: [c, c++, java]
+  pass_filenames: false
+
+- id: devirt-fix
+  name: devirt fix
+  description: Applies the safe fixes, such as `final`. Needs devirt on PATH.
+  entry: devirt fix
+  language: system
+  types_or: [c, c++, java]
+  pass_filenames: false
