@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use devirt_model::{
     BodyId, CallForm, CallId, Callee, Cause, ClassId, Database, Db, Doubt, Effects, FILE_GROUPS, File, Key, Language,
-    MethodId, Name, Owner, RaisedDoubt,
+    MethodId, Name, Owner, RaisedDoubt, Span,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -125,7 +125,11 @@ impl GroupUsage {
             }
             if !method.class.is_library(db) {
                 let caller = match facts.owner {
-                    Owner::Method(caller) if !call.is_nested => Some(caller),
+                    _ if call.is_nested => {
+                        let is_around = |(span, _): &&(Span, MethodId)| span.touches(call.span.start);
+                        facts.nested_methods.iter().find(is_around).map(|&(_, method)| method)
+                    }
+                    Owner::Method(caller) => Some(caller),
                     _ => None,
                 };
                 self.uses.entry(method).or_default().push(Use {

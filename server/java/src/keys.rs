@@ -29,3 +29,16 @@ pub fn binds() -> Key {
 pub fn loads_classes() -> Key {
     Key::scoped(KeyKind::Includes, "reflection", "loads")
 }
+
+/// A string with the member's name follows a class literal.
+pub fn names_member(name: &str) -> Key {
+    Key::scoped(KeyKind::Instantiates, "member", name)
+}
+
+pub fn has_native_methods() -> Key {
+    Key::scoped(KeyKind::Includes, "reflection", "native")
+}
+
+pub fn inner_class(name: &str) -> Key {
+    Key::scoped(KeyKind::Declares, "inner", name)
+}

@@ -54,6 +54,10 @@ impl FrontEnd for Java {
         hierarchy::subclasses::subclasses(db, class)
     }
 
+    fn expects_subclass(&self, db: &dyn Db, class: ClassId) -> Option<Location> {
+        hierarchy::cross_casts::expects_subclass(db, class)
+    }
+
     fn class_declaration(&self, db: &dyn Db, class: ClassId) -> Option<Declaration> {
         match as_lambda(db, class) {
             Some(lambda) => lambda_declaration(db, lambda),
@@ -74,7 +78,7 @@ impl FrontEnd for Java {
     }
 
     fn may_dispatch(&self, db: &dyn Db, body: BodyId, _layout: &BodyLayout) -> bool {
-        read::syntax(db, body.file(db)).bodies.get(body.index(db) as usize).is_some_and(|body| body.has_calls)
+        read::syntax(db, body.file(db)).bodies.get(body.index(db) as usize).is_some_and(|body| body.needs_typing)
     }
 
     fn definitions(&self, db: &dyn Db, MethodId { class, index }: MethodId) -> Vec<BodyId> {

@@ -7,6 +7,7 @@ use devirt_model::*;
 use rustc_hash::FxHashSet;
 
 use crate::frameworks::clues::Clues;
+
 use crate::keys;
 use crate::outline::{
     BodyMember, BodyRole, ClassLink, ClassPlaces, Flags, Nesting, Outline, Place, Places, TypeName, source,
@@ -31,6 +32,8 @@ pub struct Syntax {
     pub bodies: Vec<BodySyntax>,
     /// Nothing outside its bodies was mended or left out.
     pub is_sound: bool,
+    /// See [`Clues::named_members`].
+    pub named_members: Vec<(Name, Name)>,
     parsed: Option<Parsed>,
 }
 
@@ -38,7 +41,8 @@ pub struct Syntax {
 pub struct BodySyntax {
     /// Where its code starts. A method's body spans its head too, for the sake of the parameters.
     pub code_start: u32,
-    pub has_calls: bool,
+    /// It may call a method or relate two types, which is all that findings ask of a body.
+    pub needs_typing: bool,
     pub has_lambdas: bool,
 }
 
@@ -58,13 +62,13 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     let (tokens, balance) = paired_tokens(text);
     let stem = file.path(db).rsplit('/').next().and_then(|name| name.strip_suffix(".java")).unwrap_or_default();
     if stem == "module-info" {
-        let providers = tokens.words(0..tokens.len());
+        let providers = tokens.words(0..tokens.len()).filter(|word| word.starts_with(char::is_uppercase));
         let doubts = Doubt::about_each(providers, Effects::USE, Cause::Framework(name!("provides")));
         return Reading { doubts, ..Reading::default() };
     }
     let preamble = preamble(&tokens);
     let mut skeleton = Skeleton::new(&tokens, preamble.end);
-    let Clues { keys, mut doubts, is_introspective } = Clues::find(db.config(), &tokens, &preamble);
+    let Clues { keys, mut doubts, named_members, is_introspective } = Clues::find(db.config(), &tokens, &preamble);
     let mut hasher = DefaultHasher::new();
     (&skeleton.text, preamble.package, &preamble.imports, is_introspective).hash(&mut hasher);
     let fingerprint = hasher.finish();
@@ -95,6 +99,7 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     let is_sound = damage.is_empty() && balance == Balance::Balanced && skeleton.left_out.is_empty();
     let parsed = damage.is_empty().then_some(parsed);
     doubts.append(&mut damage);
+
     let cause = if skeleton.is_too_deep { Cause::Limit } else { Cause::BrokenCode };
     for unread in outermost(tokens.hidden.iter().chain(&skeleton.left_out).copied().collect()) {
         doubts.extend(doubts_about_unread(&text[unread.range()], cause));
@@ -108,6 +113,7 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
             class_braces,
             bodies: body_syntax,
             is_sound,
+            named_members,
             parsed,
         }),
         bodies,
@@ -157,16 +163,21 @@ fn in_source(class: &ClassPlaces, skeleton: &Skeleton) -> ClassPlaces {
 fn lay_out(tokens: &Tokens, code: &Code, role: Option<BodyRole>, outline: &Outline) -> (BodyLayout, BodySyntax) {
     let end = tokens.list[code.tokens.end - 1].span.end;
     let code_start = tokens.list.get(code.tokens.start).map_or(end, |first| first.span.start.min(end));
-    let mut body = BodySyntax { code_start, has_calls: false, has_lambdas: false };
+    let mut body = BodySyntax { code_start, needs_typing: false, has_lambdas: false };
     let mut words = Vec::new();
     let mut implied = Vec::new();
     for index in code.tokens.clone() {
         match tokens.kind(index) {
             TokenKind::Word => {
                 words.push(Word::new(tokens.spelling(index)));
-                body.has_calls |= tokens.is(index + 1, b'(');
+                body.needs_typing |= tokens.is(index + 1, b'(');
             }
             TokenKind::Arrow | TokenKind::DoubleColon => body.has_lambdas = true,
+            TokenKind::Mark(b')' | b'=') | TokenKind::Keyword
+                if !body.needs_typing && may_relate_types(tokens, index) =>
+            {
+                body.needs_typing = true
+            }
             TokenKind::Mark(b'+') if implied.last() != Some(&"toString") => implied.push("toString"),
             TokenKind::Keyword if tokens.is(index + 1, b'(') => match tokens.spelling(index) {
                 "for" => implied.extend(["iterator", "hasNext", "next"]),
@@ -176,7 +187,7 @@ fn lay_out(tokens: &Tokens, code: &Code, role: Option<BodyRole>, outline: &Outli
             _ => {}
         }
     }
-    body.has_calls |= body.has_lambdas || !implied.is_empty() || role.is_none();
+    body.needs_typing |= body.has_lambdas || !implied.is_empty() || role.is_none();
     words.extend(implied.into_iter().map(Word::new));
     let mut start = code_start;
     if body.has_lambdas {
@@ -201,11 +212,25 @@ fn lay_out(tokens: &Tokens, code: &Code, role: Option<BodyRole>, outline: &Outli
     (BodyLayout { span: Span::new(start, end), words: words.into_iter().collect() }, body)
 }
 
+/// Whether a token may end a cast or a comparison's operator, or start a test of a type.
+fn may_relate_types(tokens: &Tokens, index: usize) -> bool {
+    let is_operand = |at| tokens.kind(at) == TokenKind::Word || matches!(tokens.spelling(at), "this" | "(");
+    match tokens.spelling(index) {
+        ")" => is_operand(index + 1) && tokens.kind(tokens.partner(index).wrapping_sub(1)) != TokenKind::Word,
+        "=" => matches!(tokens.spelling(index - 1), "=" | "!") && is_operand(index + 1),
+        keyword => matches!(keyword, "instanceof" | "case"),
+    }
+}
+
 fn keys_of(outline: &Outline) -> Vec<Key> {
     let mut keys = vec![keys::package(&outline.package), keys::extends("Object")];
     let mut declared_with = FxHashSet::default();
     for class in &outline.classes {
         keys.extend(class.bases.into_iter().filter_map(TypeName::simple_name).map(|name| keys::extends(&name)));
+        keys.extend(
+            class.methods.iter().any(|method| method.flags.contains(Flags::NATIVE)).then(keys::has_native_methods),
+        );
+        keys.extend(class.is_inner().then(|| keys::inner_class(&class.name)));
         let virtuals = class.methods.iter().filter(|method| method.flags.is_virtual());
         keys.extend(virtuals.map(|method| Key::new(KeyKind::Virtual, &method.name)));
         let of_members = class

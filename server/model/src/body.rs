@@ -29,6 +29,8 @@ pub struct Body {
     pub returns: Vec<Value>,
     /// The classes of the complete objects that it creates, in whatever way.
     pub constructed: Vec<ClassId>,
+    /// The methods of the classes declared inside it, an inner one before the one around it. It need not be whole.
+    pub nested_methods: Vec<(Span, MethodId)>,
     /// About uses only. Every name that was not resolved is here, or in a [`Callee::Unknown`].
     pub doubts: Vec<Doubt>,
 }

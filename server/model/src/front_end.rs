@@ -5,8 +5,8 @@
 use std::borrow::Cow;
 
 use crate::{
-    Body, BodyId, BodyLayout, Class, ClassId, Config, Data, Db, Declaration, Doubt, File, Key, MethodId, Name, Patch,
-    Rewrite, Subclasses, Variable, VariableId, Word,
+    Body, BodyId, BodyLayout, Class, ClassId, Config, Data, Db, Declaration, Doubt, File, Key, Location, MethodId,
+    Name, Patch, Rewrite, Subclasses, Variable, VariableId, Word,
 };
 
 /// What a file gives others to read with: its macros and includes.
@@ -70,6 +70,11 @@ pub trait FrontEnd: Send + Sync {
 
     /// How many instances the project makes of a template, if that is certain.
     fn instance_count(&self, _db: &dyn Db, _template: ClassId) -> Option<u32> {
+        None
+    }
+
+    /// Code that compiles only while the class can have subclasses, such as a cast to an interface that it lacks.
+    fn expects_subclass(&self, _db: &dyn Db, _class: ClassId) -> Option<Location> {
         None
     }
 

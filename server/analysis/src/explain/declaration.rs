@@ -19,6 +19,10 @@ pub(super) fn of_class(db: &dyn Db, class: ClassId, location: Location) -> Expla
         Some(Hindrance::IsAbstract) => ("cannot be final", vec![Line::new("it is abstract")]),
         Some(Hindrance::CannotSayIt) => ("cannot be marked final", vec![Line::new("the language has no place for it")]),
         Some(Hindrance::Doubt(obstacle)) => ("may have a subclass", vec![doubt_line(db, obstacle)]),
+        Some(Hindrance::Expected(at)) => (
+            "cannot be final",
+            vec![Line::at("this compiles only while a subclass could implement the interface", Some(at))],
+        ),
         None if world::is_open(db, class) => ("has no subclass here, but is open", vec![open_line(db, class)]),
         None => ("can be final", vec![Line::new("it has no subclass, and no outside code can name it")]),
     };

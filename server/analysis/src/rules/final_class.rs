@@ -1,6 +1,6 @@
 //! A leaf class whose calls `final` would make direct.
 
-use devirt_model::{ClassId, ClassKind, Db, Rewrite, Safety};
+use devirt_model::{ClassId, ClassKind, Db, Location, Rewrite, Safety};
 
 use super::{Checked, Example, Rule, with_gaining_calls};
 use crate::doubts::{self, Obstacle};
@@ -65,6 +65,8 @@ pub(crate) enum Hindrance {
     CannotSayIt,
     HasSubclasses,
     Doubt(Obstacle),
+    /// The code here would no longer compile.
+    Expected(Location),
 }
 
 pub(crate) fn hindrance(db: &dyn Db, id: ClassId) -> Option<Hindrance> {
@@ -73,7 +75,9 @@ pub(crate) fn hindrance(db: &dyn Db, id: ClassId) -> Option<Hindrance> {
         _ if class.is_final => Some(Hindrance::IsFinal),
         _ if !children(db, id).classes.is_empty() || is_top(db, id) => Some(Hindrance::HasSubclasses),
         _ if is_abstract(db, id) => Some(Hindrance::IsAbstract),
-        ClassKind::Class if !class.name.is_empty() => doubts::about_subclasses(db, id).map(Hindrance::Doubt),
+        ClassKind::Class if !class.name.is_empty() => doubts::about_subclasses(db, id)
+            .map(Hindrance::Doubt)
+            .or_else(|| id.front_end(db).expects_subclass(db, id).map(Hindrance::Expected)),
         _ => Some(Hindrance::CannotSayIt),
     }
 }

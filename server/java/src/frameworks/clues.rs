@@ -1,225 +1,27 @@
-//! The traces of reflection and mocking in a file's tokens: class literals, names in strings, calls of `mock`.
+//! The traces of reflection in a file's tokens: class literals, and names in strings.
 
 use devirt_model::{Cause, Config, Doubt, Effects, Key, Name, identifiers, is_identifier_char};
-use rustc_hash::FxHashSet;
 
-use super::{BUILT_IN, is_listed};
+use super::is_listed;
+use super::mocks::Mocks;
 use crate::keys;
 use crate::syntax::imports::Preamble;
 use crate::syntax::tokens::{TokenKind, Tokens};
 
-/// How far to look for the ends of a statement or the start of a call, in tokens.
-const MAX_REACH: usize = 200;
-
-#[derive(Default)]
-pub struct Clues {
-    pub keys: Vec<Key>,
-    pub doubts: Vec<Doubt>,
-    /// It looks through the members of `getClass()`.
-    pub is_introspective: bool,
-}
-
-impl Clues {
-    pub fn find(config: &Config, tokens: &Tokens, preamble: &Preamble) -> Self {
-        let mut finder = Finder { config, tokens, clues: Self::default(), mocked_variables: FxHashSet::default() };
-        let all = [&*BUILT_IN, &config.frameworks];
-        let mocking_methods = Vec::from_iter(all.iter().flat_map(|each| &each.mocking_methods).map(String::as_str));
-        let mocking_annotations = all.iter().flat_map(|each| &each.mocking_annotations);
-        let mocking_annotations = Vec::from_iter(mocking_annotations.filter_map(|name| name.rsplit('.').next()));
-        let (mut strings, mut finds_methods, mut loads, mut instantiates) = (Vec::new(), false, false, false);
-        for index in preamble.end..tokens.len() {
-            match tokens.kind(index) {
-                TokenKind::Text => strings.push(index),
-                TokenKind::ClassKeyword if tokens.is(index.wrapping_sub(1), b'.') => {
-                    finder.class_literal(index - 2.min(index))
-                }
-                TokenKind::Mark(b'@') => {
-                    let name = tokens.skip_qualified_name(index + 1) - 1;
-                    if mocking_annotations.contains(&tokens.spelling(name)) {
-                        finder.mocking_annotation(name);
-                    }
-                }
-                TokenKind::Word if tokens.is(index + 1, b'(') => match tokens.spelling(index) {
-                    "forName" | "loadClass" => loads |= tokens.spelling(index.wrapping_sub(2)) != "Charset",
-                    "newInstance" => instantiates |= tokens.spelling(index.wrapping_sub(2)) != "Array",
-                    "getMethod" | "getDeclaredMethod" | "findVirtual" | "findStatic" | "findSpecial" => {
-                        finds_methods = true
-                    }
-                    "findMethod" | "invokeMethod" | "getMethods" | "getDeclaredMethods" => finds_methods = true,
-                    "getClass" => {
-                        let is_own =
-                            !tokens.is(index.wrapping_sub(1), b'.') || tokens.spelling(index.wrapping_sub(2)) == "this";
-                        finder.clues.is_introspective |= is_own && finder.looks_through_members(index + 3);
-                    }
-                    name if mocking_methods.contains(&name) => finder.mocking_call(index),
-                    _ => {}
-                },
-                _ => {}
-            }
-        }
-        strings.into_iter().for_each(|index| finder.string(index, finds_methods));
-        finder.mocked_variables();
-        let mut clues = finder.clues;
-        clues.keys.extend((loads && instantiates).then(keys::loads_classes));
-        let binds = preamble.imports.iter().any(|import| is_binding(config, import.qualifier));
-        clues.keys.extend(binds.then(keys::binds));
-        clues
-    }
-}
-
-pub fn is_binding(config: &Config, qualifier: Name) -> bool {
-    is_listed(config, |frameworks| &frameworks.binding_imports, &qualifier)
-}
-
-struct Finder<'a> {
-    config: &'a Config,
-    tokens: &'a Tokens<'a>,
-    clues: Clues,
-    mocked_variables: FxHashSet<&'a str>,
-}
-
-impl Finder<'_> {
-    fn doubt(&mut self, name: &str, effects: Effects, cause: Cause) {
-        self.clues.doubts.push(Doubt::new(Name::new(name), effects, cause));
-    }
-
-    fn escape(&mut self, class: &str) {
-        self.clues.keys.push(keys::escapes(class));
-        self.doubt(class, Effects::CONSTRUCT | Effects::CALL, Cause::Reflection);
-    }
-
-    /// `name` is the token before `.class`.
-    fn class_literal(&mut self, name: usize) {
-        let tokens = self.tokens;
-        let is_part = |index: &usize| matches!(tokens.kind(*index), TokenKind::Word | TokenKind::Mark(b'.'));
-        let before = (0..name).rfind(|index| !is_part(index)).unwrap_or(0);
-        let is_compared =
-            |second: usize| tokens.is(second, b'=') && matches!(tokens.spelling(second.wrapping_sub(1)), "=" | "!");
-        let is_harmless = match tokens.is(name + 3, b'.') {
-            true => {
-                !tokens.spelling(name + 4).starts_with("getDeclared")
-                    && !ESCAPING_METHODS.contains(&tokens.spelling(name + 4))
-            }
-            false => {
-                let callee = if tokens.is(before, b'(') { tokens.spelling(before.wrapping_sub(1)) } else { "" };
-                is_compared(before) || is_compared(name + 4) || is_listed(self.config, |all| &all.inert_methods, callee)
-            }
-        };
-        if tokens.kind(name) == TokenKind::Word && !is_harmless {
-            self.escape(tokens.spelling(name));
-            if self.looks_through_members(name + 3) {
-                self.doubt(tokens.spelling(name), Effects::REFLECT, Cause::Reflection);
-            }
-        }
-    }
-
-    /// Whether the dot at `index` starts `.getMethods()`, or `.getMethod(...)` with a name that is computed.
-    fn looks_through_members(&self, index: usize) -> bool {
-        let tokens = self.tokens;
-        let is_by_literal = tokens.kind(index + 3) == TokenKind::Text && !tokens.is(index + 4, b'+');
-        tokens.is(index, b'.')
-            && match tokens.spelling(index + 1) {
-                "getMethods" | "getDeclaredMethods" | "getFields" | "getDeclaredFields" => true,
-                "getMethod" | "getDeclaredMethod" | "getField" | "getDeclaredField" => !is_by_literal,
-                _ => false,
-            }
-    }
-
-    fn string(&mut self, index: usize, finds_methods: bool) {
-        let tokens = self.tokens;
-        let text = tokens.spelling(index).trim_matches('"');
-        let is_name = |word: &str| {
-            word.starts_with(|first: char| !first.is_ascii_digit()) && word.chars().all(is_identifier_char)
-        };
-        if is_name(text) {
-            // `find(Cart.class, "total")`, `@MethodSource("carts")`
-            let is_after_class = tokens.spelling(index.wrapping_sub(2)) == "class";
-            let may_be_method = finds_methods || is_after_class || self.is_in_annotation(index);
-            self.doubt(
-                text,
-                if may_be_method { Effects::WRITE | Effects::CALL } else { Effects::WRITE },
-                Cause::Reflection,
-            );
-            if matches!(tokens.spelling(index.wrapping_sub(2)), "forName" | "loadClass") {
-                self.escape(text);
-            }
-        } else if text.contains(['.', '$']) && text.split(['.', '$']).all(is_name) {
-            if let Some(class) = text.rsplit(['.', '$']).next().filter(|last| last.starts_with(char::is_uppercase)) {
-                self.escape(class);
-            }
-        } else if text.contains(['(', '#']) && self.is_in_annotation(index) {
-            // A pointcut or an expression: `@Around("execution(* shop.Cart.*(..))")`, `@PreAuthorize("@rules.mayBuy()")`.
-            let is_pointcut =
-                ["execution(", "within(", "target(", "@annotation("].iter().any(|word| text.contains(word));
-            let effects = if is_pointcut { Effects::EXTEND | Effects::CALL } else { Effects::CALL };
-            identifiers(text).for_each(|word| self.doubt(word, effects, Cause::Reflection));
-        }
-    }
-
-    fn is_in_annotation(&self, index: usize) -> bool {
-        let tokens = self.tokens;
-        let is_outside = |before: &usize| matches!(tokens.kind(*before), TokenKind::Mark(b'(' | b')' | b';'));
-        let open =
-            (index.saturating_sub(MAX_REACH / 10)..index).rfind(is_outside).filter(|&open| tokens.is(open, b'('));
-        open.is_some_and(|open| {
-            tokens.is(open.wrapping_sub(2), b'@') && tokens.spelling(open - 1) != "SuppressWarnings"
-        })
-    }
-
-    /// `@Mock private Mailer mailer;`
-    fn mocking_annotation(&mut self, name: usize) {
-        let tokens = self.tokens;
-        let start = if tokens.is(name + 1, b'(') { tokens.skip(name + 1) } else { name + 1 };
-        let ends =
-            |index: &usize| matches!(tokens.kind(*index), TokenKind::Mark(b';' | b',' | b'{' | b'<') | TokenKind::End);
-        let end = (start..start + MAX_REACH).find(ends).unwrap_or(start + MAX_REACH);
-        self.mock_classes(name + 1..end, name);
-    }
-
-    /// `mock(Mailer.class)` names its class. `Mailer mailer = mock();` and `spy(mailer)` have it nearby.
-    fn mocking_call(&mut self, name: usize) {
-        let tokens = self.tokens;
-        let close = tokens.partner(name + 1).min(name + MAX_REACH);
-        if let Some(literal) = (name + 2..close).find(|&index| tokens.kind(index) == TokenKind::ClassKeyword) {
-            return self.mock_classes(literal - 2..close, name);
-        }
-        let ends = |index: &usize| matches!(tokens.kind(*index), TokenKind::Mark(b';' | b'{' | b'}'));
-        let statement = (name.saturating_sub(MAX_REACH)..name).rfind(ends).unwrap_or(name.saturating_sub(MAX_REACH));
-        self.mock_classes(statement..close, name);
-        self.mocked_variables.extend(tokens.words(statement..close).filter(|&word| word != tokens.spelling(name)));
-    }
-
-    fn mock_classes(&mut self, range: std::ops::Range<usize>, by: usize) {
-        let cause = Cause::Framework(Name::new(self.tokens.spelling(by)));
-        for class in self.tokens.words(range).filter(|word| word.starts_with(char::is_uppercase)) {
-            self.doubt(class, Effects::EXTEND | Effects::CONSTRUCT, cause);
-        }
-    }
-
-    /// The classes in the declarations of what was given to `spy` or assigned a mock.
-    fn mocked_variables(&mut self) {
-        let tokens = self.tokens;
-        for index in (1..tokens.len()).take_while(|_| !self.mocked_variables.is_empty()).collect::<Vec<_>>() {
-            if tokens.kind(index) == TokenKind::Word && self.mocked_variables.contains(tokens.spelling(index)) {
-                let ends = |at: &usize| {
-                    matches!(tokens.kind(*at), TokenKind::Mark(b';' | b'{' | b'}' | b'(' | b')') | TokenKind::End)
-                };
-                let start = (index.saturating_sub(MAX_REACH)..index).rfind(ends).unwrap_or(index);
-                let end = if tokens.is(index + 1, b'=') {
-                    (index..index + MAX_REACH).find(ends).unwrap_or(index)
-                } else {
-                    index
-                };
-                for class in tokens.words(start..end).filter(|word| word.starts_with(char::is_uppercase)) {
-                    self.doubt(class, Effects::EXTEND, Cause::Framework(devirt_model::name!("mock")));
-                }
-            }
-        }
-    }
-}
+/// The methods that find a method by its name.
+const METHOD_FINDERS: [&str; 8] = [
+    "getMethod",
+    "getDeclaredMethod",
+    "findVirtual",
+    "findStatic",
+    "findSpecial",
+    "bind",
+    "findMethod",
+    "invokeMethod",
+];
 
 /// The methods of `Class`, beside `getDeclared...`, through which a class is constructed, called or loaded again.
-const ESCAPING_METHODS: [&str; 9] = [
+const ESCAPING_METHODS: [&str; 8] = [
     "newInstance",
     "getConstructor",
     "getConstructors",
@@ -228,5 +30,188 @@ const ESCAPING_METHODS: [&str; 9] = [
     "getField",
     "getFields",
     "asSubclass",
-    "getCanonicalName",
 ];
+
+#[derive(Default)]
+pub struct Clues {
+    pub keys: Vec<Key>,
+    pub doubts: Vec<Doubt>,
+    /// A class and a member of it, as in `find(Cart.class, "total")`.
+    pub named_members: Vec<(Name, Name)>,
+    /// It looks through the members of `getClass()`.
+    pub is_introspective: bool,
+}
+
+impl Clues {
+    pub fn find(config: &Config, tokens: &Tokens, preamble: &Preamble) -> Self {
+        let mut finder = Finder { config, tokens, preamble, clues: Self::default(), names: Vec::new() };
+        let mut mocks = Mocks::new(config, tokens);
+        let (mut finds_by_computed_name, mut loads, mut instantiates) = (false, false, false);
+        // The parentheses around the token.
+        let mut open: Vec<usize> = Vec::new();
+        for index in preamble.end..tokens.len() {
+            match tokens.kind(index) {
+                TokenKind::Mark(b'(') if tokens.partner(index) > index => open.push(index),
+                TokenKind::Mark(b')') if tokens.partner(index) < index => _ = open.pop(),
+                TokenKind::Text => finder.string(index, open.last().copied()),
+                TokenKind::ClassKeyword if index > 1 && tokens.is(index - 1, b'.') => {
+                    finder.class_literal(index - 2, open.last().copied())
+                }
+                TokenKind::Mark(b'@') => mocks.annotation(index),
+                TokenKind::Word if tokens.is(index + 1, b'(') => match tokens.spelling(index) {
+                    "forName" | "loadClass" => loads |= tokens.spelling(index.wrapping_sub(2)) != "Charset",
+                    "newInstance" => instantiates |= tokens.spelling(index.wrapping_sub(2)) != "Array",
+                    "getMethods" | "getDeclaredMethods" => finds_by_computed_name = true,
+                    "getClass" => {
+                        let is_own =
+                            !tokens.is(index.wrapping_sub(1), b'.') || tokens.spelling(index.wrapping_sub(2)) == "this";
+                        finder.clues.is_introspective |= is_own && finder.looks_through_members(index + 3);
+                    }
+                    name if name != "bind" && METHOD_FINDERS.contains(&name) => {
+                        let arguments = (index + 2..tokens.partner(index + 1)).take(MAX_ARGUMENT_TOKENS);
+                        finds_by_computed_name |= !arguments.into_iter().any(|at| finder.is_whole_string(at));
+                    }
+                    _ => mocks.call(index),
+                },
+                _ => {}
+            }
+        }
+        let Finder { mut clues, names, .. } = finder;
+        // Any such string may name a field, through a helper in whatever file. Methods are found in fewer ways.
+        let effects = if finds_by_computed_name { Effects::WRITE | Effects::CALL } else { Effects::WRITE };
+        clues.doubts.extend(Doubt::about_each(names.into_iter(), effects, Cause::Reflection));
+        clues.doubts.extend(mocks.finish());
+        clues.keys.extend(clues.named_members.iter().map(|(_, member)| keys::names_member(member)));
+        clues.keys.extend((loads && instantiates).then(keys::loads_classes));
+        clues.keys.extend(preamble.imports.iter().any(|import| is_binding(config, import.qualifier)).then(keys::binds));
+        clues
+    }
+}
+
+/// How far into a call's arguments to look for a method's name.
+const MAX_ARGUMENT_TOKENS: usize = 32;
+
+pub fn is_binding(config: &Config, qualifier: Name) -> bool {
+    is_listed(config, |frameworks| &frameworks.binding_imports, &qualifier)
+}
+
+struct Finder<'a> {
+    config: &'a Config,
+    tokens: &'a Tokens<'a>,
+    preamble: &'a Preamble,
+    clues: Clues,
+    /// The strings that could be a member's name.
+    names: Vec<&'a str>,
+}
+
+impl<'a> Finder<'a> {
+    fn doubt(&mut self, name: &str, effects: Effects) {
+        self.clues.doubts.push(Doubt::new(Name::new(name), effects, Cause::Reflection));
+    }
+
+    fn escape(&mut self, class: &str) {
+        self.clues.keys.push(keys::escapes(class));
+        self.doubt(class, Effects::CONSTRUCT | Effects::CALL);
+    }
+
+    fn callee(&self, open: Option<usize>) -> &'a str {
+        open.map_or("", |open| self.tokens.spelling(open.wrapping_sub(1)))
+    }
+
+    /// `name` is the token before `.class`, and `open` the parenthesis around it.
+    fn class_literal(&mut self, name: usize, open: Option<usize>) {
+        let tokens = self.tokens;
+        let is_part = |index: &usize| matches!(tokens.kind(*index), TokenKind::Word | TokenKind::Mark(b'.'));
+        let before = (0..name).rfind(|index| !is_part(index)).unwrap_or(0);
+        let is_compared =
+            |second: usize| tokens.is(second, b'=') && matches!(tokens.spelling(second.wrapping_sub(1)), "=" | "!");
+        let is_harmless = if tokens.is(name + 3, b'.') {
+            let method = tokens.spelling(name + 4);
+            !method.starts_with("getDeclared") && !ESCAPING_METHODS.contains(&method)
+        } else {
+            let is_argument = matches!(tokens.kind(before), TokenKind::Mark(b'(' | b','));
+            let is_inert = || is_listed(self.config, |frameworks| &frameworks.inert_methods, self.callee(open));
+            is_compared(before) || is_compared(name + 4) || is_argument && is_inert()
+        };
+        if tokens.kind(name) == TokenKind::Word && !is_harmless {
+            self.escape(tokens.spelling(name));
+            if self.looks_through_members(name + 3) {
+                self.doubt(tokens.spelling(name), Effects::REFLECT);
+            }
+        }
+    }
+
+    /// Whether the dot at `index` starts `.getMethods()`, or `.getMethod(...)` with a name that is computed.
+    fn looks_through_members(&self, index: usize) -> bool {
+        self.tokens.is(index, b'.')
+            && match self.tokens.spelling(index + 1) {
+                "getMethods" | "getDeclaredMethods" | "getFields" | "getDeclaredFields" => true,
+                "getMethod" | "getDeclaredMethod" | "getField" | "getDeclaredField" => !self.is_whole_string(index + 3),
+                _ => false,
+            }
+    }
+
+    fn is_whole_string(&self, index: usize) -> bool {
+        self.tokens.kind(index) == TokenKind::Text
+            && !self.tokens.is(index + 1, b'+')
+            && !self.tokens.is(index - 1, b'+')
+    }
+
+    fn string(&mut self, index: usize, open: Option<usize>) {
+        let text = self.tokens.spelling(index).trim_matches('"');
+        let is_name = |word: &str| {
+            word.starts_with(|first: char| !first.is_ascii_digit()) && word.chars().all(is_identifier_char)
+        };
+        if is_name(text) && !text.contains('$') {
+            self.simple_name(text, index, open);
+        } else if text.contains(['.', '$']) && text.trim_start_matches(['.', '$']).split(['.', '$']).all(is_name) {
+            self.names.push(text);
+            if let Some(class) = text.rsplit(['.', '$']).next().filter(|last| last.starts_with(char::is_uppercase)) {
+                self.escape(class);
+            }
+        } else if text.contains(['(', '#']) && self.is_active_annotation(open) {
+            // A pointcut or an expression: `@Around("execution(* shop.Cart.*(..))")`, `@PreAuthorize("@rules.mayBuy()")`.
+            let is_pointcut =
+                ["execution(", "within(", "target(", "@annotation("].iter().any(|word| text.contains(word));
+            let effects = if is_pointcut { Effects::EXTEND | Effects::CALL } else { Effects::CALL };
+            identifiers(text).for_each(|word| self.doubt(word, effects));
+        }
+    }
+
+    fn simple_name(&mut self, text: &'a str, index: usize, open: Option<usize>) {
+        let (tokens, callee) = (self.tokens, self.callee(open));
+        // `find(Cart.class, "total")` or `Cart.class.getMethod("total")`
+        let literal = [2, 4].map(|back| index.wrapping_sub(back)).into_iter().find(|&at| {
+            tokens.spelling(at) == "class" && (tokens.is(index - 1, b',') && at + 2 == index || open == Some(at + 3))
+        });
+        if let Some(literal) = literal {
+            return self
+                .clues
+                .named_members
+                .push((Name::new(tokens.spelling(literal.wrapping_sub(2))), Name::new(text)));
+        }
+        self.names.push(text);
+        if METHOD_FINDERS.contains(&callee) || self.is_active_annotation(open) {
+            self.doubt(text, Effects::CALL);
+        } else if matches!(callee, "forName" | "loadClass") {
+            self.escape(text);
+        }
+    }
+
+    /// Whether a parenthesis opens the arguments of an annotation that is not known to be inert.
+    fn is_active_annotation(&self, open: Option<usize>) -> bool {
+        let tokens = self.tokens;
+        let is_part = |index: &usize| matches!(tokens.kind(*index), TokenKind::Word | TokenKind::Mark(b'.'));
+        let Some((mark, open)) = open.and_then(|open| Some(((0..open).rfind(|index| !is_part(index))?, open))) else {
+            return false;
+        };
+        if !tokens.is(mark, b'@') || tokens.skip_qualified_name(mark + 1) != open {
+            return false;
+        }
+        let written: String = (mark + 1..open).map(|index| tokens.spelling(index)).collect();
+        let import = self.preamble.imports.iter().find(|import| import.name.as_deref() == Some(&written));
+        let name = import.map_or_else(|| written.clone(), |import| format!("{}.{written}", import.qualifier));
+        !matches!(&*name, "SuppressWarnings" | "Deprecated")
+            && !is_listed(self.config, |all| &all.inert_annotations, &name)
+    }
+}

@@ -1,6 +1,7 @@
 //! The doubts about a class of the project, its methods and its fields.
 
 use devirt_model::*;
+use rustc_hash::FxHashMap;
 
 use super::annotations::{Powers, active};
 use super::clues::is_binding;
@@ -9,10 +10,13 @@ use crate::hierarchy::class::qualified_name;
 use crate::keys;
 use crate::lookup::header::header;
 use crate::lookup::lineage::lineage;
-use crate::lookup::packages::{core_types, package};
-use crate::lookup::scope::Scope;
-use crate::outline::{FieldOutline, Flags, Nesting, class_outline, outline};
+use crate::lookup::members::members;
+use crate::lookup::packages::{core_types, package, source_class};
+use crate::lookup::scope::{Resolver, Scope};
+use crate::outline::{ClassOutline, FieldOutline, Flags, MethodOutline, Nesting, TypeName, class_outline, outline};
+use crate::read::syntax;
 use crate::types::Type;
+use crate::types::list::List;
 
 const CONSTRUCTED_AND_REFLECTED: Effects = Effects::CONSTRUCT.union(Effects::REFLECT);
 
@@ -47,10 +51,13 @@ pub fn class_doubts(db: &dyn Db, class: ClassId) -> Vec<Doubt> {
     let mut add = |holds: bool, effects, cause| reasons.extend(holds.then_some((effects, cause)));
     add(outline.kind == ClassKind::Annotation, Effects::EXTEND | Effects::REFLECT, Cause::Proxy);
     add(is_named && is_serializable(db, class), Effects::CONSTRUCT, Cause::Serialization);
-    add(is_named && loads_classes(db), Effects::CONSTRUCT, Cause::Reflection);
+    add(is_named && is_loadable(outline) && loads_classes(db), Effects::CONSTRUCT, Cause::Reflection);
     add(outline.flags.contains(Flags::FILLED), Effects::CONSTRUCT, Cause::Framework(name!("lombok")));
     add(outline.methods.iter().any(|method| is_launched(method)), Effects::CONSTRUCT, Cause::Framework(name!("main")));
     add(has_alternative(db, class), Effects::all(), Cause::UnresolvedBase(outline.name));
+    if let Some(&effects) = given_to_native_code(db).get(&class) {
+        add(true, effects, Cause::NativeCode);
+    }
     if let Some(binder) = binder(db) {
         add(is_named, Effects::CONSTRUCT, Cause::Framework(binder));
     }
@@ -105,8 +112,15 @@ fn inherited_reasons(db: &dyn Db, class: ClassId) -> Vec<(Effects, Cause)> {
     reasons
 }
 
+/// Whether code that knows nothing of a class but its name could construct it.
+fn is_loadable(class: &ClassOutline) -> bool {
+    let is_plain =
+        |each: &MethodOutline| each.parameters.is_empty() || (each.flags & class.flags).contains(Flags::PUBLIC);
+    class.constructors().next().is_none() || class.constructors().any(is_plain)
+}
+
 /// `void main()` runs on an object that the launcher constructs.
-fn is_launched(method: &crate::outline::MethodOutline) -> bool {
+fn is_launched(method: &MethodOutline) -> bool {
     method.name == name!("main") && method.flags.is_virtual()
 }
 
@@ -121,14 +135,59 @@ fn has_alternative(db: &dyn Db, class: ClassId) -> bool {
         .any(|&other| other != own.nest && module_of(other).is_some() && module_of(other) == module_of(class))
 }
 
-fn is_serializable(db: &dyn Db, class: ClassId) -> bool {
+pub fn is_serializable(db: &dyn Db, class: ClassId) -> bool {
     let own = header(db, class);
     own.kind != ClassKind::Enum && own.supertypes.contains(&core_types(db).serializable)
 }
 
-/// Native code can call and fill whatever the class of a native method has.
-fn has_native_methods(db: &dyn Db, class: ClassId) -> bool {
-    class_outline(db, class).methods.iter().any(|method| method.flags.contains(Flags::NATIVE))
+/// What native code can do to the classes that native methods take and return.
+///
+/// It may construct them and fill their fields. It is taken to call back only an interface, or a class of the
+/// native method's own package.
+#[salsa::tracked]
+fn given_to_native_code(db: &dyn Db) -> FxHashMap<ClassId, Effects> {
+    let mut given = FxHashMap::<ClassId, Effects>::default();
+    for &file in db.lookup(keys::has_native_methods()) {
+        for class in (0..outline(db, file).classes.len() as u32).map(|index| source_class(db, file, index)) {
+            for method in members(db, class).methods.iter().filter(|method| method.flags.contains(Flags::NATIVE)) {
+                let taken = method.parameters.into_iter().map(|parameter| (parameter, Effects::REFLECT));
+                for (of, calls) in taken.chain([(method.result, Effects::empty())]) {
+                    let Some(other) = of.element().unwrap_or(of).class().filter(|other| !other.is_library(db)) else {
+                        continue;
+                    };
+                    let own = header(db, other);
+                    let is_called_back = own.is_interface() || own.package == header(db, class).package;
+                    *given.entry(other).or_insert(Effects::CONSTRUCT) |=
+                        if is_called_back { calls } else { Effects::empty() };
+                }
+            }
+        }
+    }
+    given
+}
+
+/// Whether native code has the class of a member at hand, and also an object of it if the member needs one.
+fn is_within_native_reach(db: &dyn Db, class: ClassId, member: Flags) -> bool {
+    let exposure = exposure(db, class);
+    exposure.has_native_instance_methods
+        || exposure.has_native_methods && member.intersects(Flags::STATIC | Flags::CONSTRUCTOR)
+}
+
+/// Whether a string with a member's name follows the literal of its class, or of one that inherits it.
+fn is_named_to_reflection(db: &dyn Db, class: ClassId, member: Name) -> bool {
+    db.lookup(keys::names_member(&member)).iter().any(|&file| {
+        let may_have_it =
+            |named: &Option<ClassId>| named.is_none_or(|named| header(db, named).supertype(class).is_some());
+        named_members(db, file).iter().any(|(named, name)| *name == member && may_have_it(named))
+    })
+}
+
+#[salsa::tracked]
+fn named_members(db: &dyn Db, file: File) -> Vec<(Option<ClassId>, Name)> {
+    // What a nested class means by a name is not followed, so there it can be any class.
+    let resolver = Resolver::new(db, Scope::of_member(source_class(db, file, 0), None));
+    let resolve = |&(class, member)| (resolver.raw_type(TypeName::Simple(class, List::EMPTY)).class(), member);
+    syntax(db, file).named_members.iter().map(resolve).collect()
 }
 
 pub fn method_doubts(db: &dyn Db, id: MethodId) -> Vec<Doubt> {
@@ -155,8 +214,11 @@ pub fn method_doubts(db: &dyn Db, id: MethodId) -> Vec<Doubt> {
     if is_constructor || is_property && method.flags.contains(Flags::PUBLIC) {
         causes.extend(binder(db).map(Cause::Framework));
     }
-    if exposure(db, id.class).to_native_code {
+    if is_within_native_reach(db, id.class, method.flags) {
         causes.push(Cause::NativeCode);
+    }
+    if is_named_to_reflection(db, id.class, method.name) {
+        causes.push(Cause::Reflection);
     }
     if is_constructor && matches!(class.nesting, Nesting::TopLevel | Nesting::Member(_)) {
         causes.extend(exposure(db, id.class).to_construction);
@@ -167,7 +229,8 @@ pub fn method_doubts(db: &dyn Db, id: MethodId) -> Vec<Doubt> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Exposure {
-    to_native_code: bool,
+    has_native_methods: bool,
+    has_native_instance_methods: bool,
     /// What calls its constructors with arguments of its own.
     to_construction: Option<Cause>,
 }
@@ -175,8 +238,10 @@ struct Exposure {
 #[salsa::tracked(returns(copy))]
 fn exposure(db: &dyn Db, class: ClassId) -> Exposure {
     let mut reasons = lineage(db, class).ancestors.iter().flat_map(|&ancestor| inherited_reasons(db, ancestor));
+    let mut natives = class_outline(db, class).methods.iter().filter(|method| method.flags.contains(Flags::NATIVE));
     Exposure {
-        to_native_code: has_native_methods(db, class),
+        has_native_methods: natives.clone().next().is_some(),
+        has_native_instance_methods: natives.any(|method| !method.flags.contains(Flags::STATIC)),
         to_construction: reasons.find(|(effects, _)| effects.contains(Effects::CONSTRUCT)).map(|&(_, cause)| cause),
     }
 }
@@ -189,6 +254,8 @@ pub fn is_filled_unseen(db: &dyn Db, class: ClassId, field: &FieldOutline) -> bo
     let is_reached_by_class = || binder(db).is_some() || !db.lookup(keys::escapes(&own.name)).is_empty();
     field.flags.contains(Flags::FILLED) && !is_fixed
         || is_state && (is_serializable(db, class) || !own.is_complete && !is_fixed || is_reached_by_class())
-        || !is_fixed && exposure(db, class).to_native_code
+        || !is_fixed
+            && (is_within_native_reach(db, class, field.flags) || given_to_native_code(db).contains_key(&class))
+        || is_named_to_reflection(db, class, field.name)
         || active(db, Scope::of_member(class, None), field.annotations).next().is_some()
 }

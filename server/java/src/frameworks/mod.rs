@@ -3,6 +3,7 @@
 mod annotations;
 pub mod clues;
 pub mod doubts;
+mod mocks;
 
 use std::sync::LazyLock;
 

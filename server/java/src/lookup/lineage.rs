@@ -7,9 +7,10 @@ use devirt_model::{Access, ClassId, Db, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::packages::{core_types, enclosing_class, linked_class, package_of};
+use super::packages::{core_types, enclosing_class, linked_class, package_of, source_class};
 use super::scope::{Resolver, Scope};
-use crate::outline::{Flags, MemberClasses, class_outline};
+use crate::keys;
+use crate::outline::{ClassLink, Flags, MemberClasses, TypeName, class_outline, outline};
 use crate::types::Type;
 
 /// A class with more ancestors than this is taken to have unknown bases.
@@ -83,18 +84,28 @@ pub struct MemberClass {
 impl Lineage {
     pub fn member_class(&self, db: &dyn Db, name: Name) -> Option<MemberClass> {
         let class = self.ancestors[0];
-        self.member_classes.iter().find_map(|(holder, members)| inherited_member(db, class, *holder, members, name))
+        let (holder, member) =
+            self.member_classes.iter().find_map(|(holder, all)| Some((*holder, *all.get(&name)?)))?;
+        inherited(db, class, holder, member)
+            .or_else(|| search(db, class, name, |each| lineage(db, each).written.clone()))
     }
 }
 
-fn inherited_member(
-    db: &dyn Db,
-    heir: ClassId,
-    holder: ClassId,
-    members: &MemberClasses,
-    name: Name,
-) -> Option<MemberClass> {
-    let &(link, flags) = members.get(&name)?;
+/// A member that is not inherited still hides those above its class.
+fn search(db: &dyn Db, class: ClassId, name: Name, bases: impl Fn(ClassId) -> Bases) -> Option<MemberClass> {
+    let (mut seen, mut pending) = (FxHashSet::default(), SmallVec::<[ClassId; 8]>::from_slice(&[class]));
+    while let Some(holder) = pending.pop() {
+        match class_outline(db, holder).member_classes.get(&name) {
+            Some(&member) if let Some(found) = inherited(db, class, holder, member) => return Some(found),
+            Some(_) => {}
+            None => pending
+                .extend(bases(holder).iter().rev().filter_map(|base| base.class()).filter(|&base| seen.insert(base))),
+        }
+    }
+    None
+}
+
+fn inherited(db: &dyn Db, heir: ClassId, holder: ClassId, (link, flags): (ClassLink, Flags)) -> Option<MemberClass> {
     let is_inherited = holder == heir
         || flags.access() > Access::Package
         || flags.access() == Access::Package && package_of(db, holder) == package_of(db, heir);
@@ -119,6 +130,17 @@ fn written_bases(db: &dyn Db, class: ClassId) -> Bases {
     BaseFinder::default().bases(db, class)
 }
 
+/// The base of `outer.new Inner() {}` is known without typing `outer` if the project has one inner class of that name.
+fn only_inner_class(db: &dyn Db, written: TypeName) -> Type {
+    let name = written.simple_name().unwrap_or_default();
+    let mut found = db.lookup(keys::inner_class(&name)).iter().flat_map(|&file| {
+        let classes =
+            (0..).zip(&outline(db, file).classes).filter(move |(_, class)| class.name == name && class.is_inner());
+        classes.map(move |(index, _)| Type::raw(source_class(db, file, index)))
+    });
+    found.next().filter(|_| found.next().is_none()).unwrap_or_default()
+}
+
 /// Resolves bases without queries. A base's name can be that of an inherited member class, so finding one class's
 /// bases may need those of others, and in valid code those of the class itself: `import static a.A.*; class A extends B`.
 #[derive(Default)]
@@ -135,8 +157,11 @@ impl BaseFinder {
         self.found.borrow_mut().insert(class, Bases::new());
         let outline = class_outline(db, class);
         let resolver = Resolver::for_bases(db, Scope::of_head(class), self);
-        let is_hopeless = outline.flags.contains(Flags::QUALIFIED) || self.found.borrow().len() > MAX_ANCESTORS;
-        let resolve = |base| match resolver.raw_type(base) {
+        let is_hopeless = self.found.borrow().len() > MAX_ANCESTORS;
+        let find = |base| {
+            if outline.flags.contains(Flags::QUALIFIED) { only_inner_class(db, base) } else { resolver.raw_type(base) }
+        };
+        let resolve = |base| match find(base) {
             found @ (Type::Class(..) | Type::Missing(_)) if !is_hopeless => found,
             _ => Type::Unknown,
         };
@@ -146,15 +171,8 @@ impl BaseFinder {
     }
 
     pub fn member_class(&self, db: &dyn Db, class: ClassId, name: Name) -> Option<MemberClass> {
-        let (mut seen, mut pending) = (FxHashSet::default(), SmallVec::<[ClassId; 8]>::from_slice(&[class]));
-        while let Some(holder) = pending.pop() {
-            if let Some(found) = inherited_member(db, class, holder, &class_outline(db, holder).member_classes, name) {
-                return Some(found);
-            }
-            let bases =
-                if holder.file(db).is_some() { self.bases(db, holder) } else { written_bases(db, holder).clone() };
-            pending.extend(bases.iter().rev().filter_map(|base| base.class()).filter(|&base| seen.insert(base)));
-        }
-        None
+        search(db, class, name, |each| {
+            if each.file(db).is_some() { self.bases(db, each) } else { written_bases(db, each).clone() }
+        })
     }
 }

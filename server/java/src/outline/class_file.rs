@@ -96,8 +96,8 @@ fn lower_method(method: &MethodInfo, class: &ClassOutline) -> MethodOutline {
         lowered.result = reader.one_type().unwrap_or_default();
     } else {
         // Only the descriptor has the enclosing instance that an inner class's constructor takes.
-        let is_inner = class.nesting != Nesting::TopLevel && !class.flags.contains(Flags::STATIC);
-        let parameters = method.descriptor.parameters.iter().skip(usize::from(is_constructor && is_inner));
+
+        let parameters = method.descriptor.parameters.iter().skip(usize::from(is_constructor && class.is_inner()));
         lowered.parameters = parameters.map(described).collect();
         lowered.result = match &method.descriptor.return_type {
             ReturnDescriptor::Return(result) => described(result),

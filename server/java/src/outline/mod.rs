@@ -223,6 +223,10 @@ impl ClassOutline {
         Arc::make_mut(&mut self.member_classes).entry(name).or_insert((link, flags));
     }
 
+    pub fn is_inner(&self) -> bool {
+        matches!(self.nesting, Nesting::Member(_)) && !self.flags.contains(Flags::STATIC)
+    }
+
     /// Its bases, and the bounds of its type parameters.
     pub fn head_types(&self) -> impl Iterator<Item = TypeName> {
         self.bases.into_iter().chain(self.type_parameters.into_iter().flat_map(|each| each.bounds))

@@ -1,7 +1,36 @@
-//! Spells the analysis's changes as edits to Java source.
+//! Spells the analysis's changes as edits to Java source. Each gives `None` unless its result is sure to compile.
 
-use devirt_model::{Db, Patch, Rewrite};
+mod deletion;
+mod finality;
+mod guard;
+mod narrowing;
+mod text;
 
-pub fn rewrite(_db: &dyn Db, _rewrite: &Rewrite) -> Option<Patch> {
-    None
+use devirt_model::{BodyId, Db, Patch, Rewrite, Safety};
+
+use crate::read::syntax;
+use crate::syntax::tree::Node;
+use crate::typing::source::body_source;
+use crate::typing::{Typer, with_typer};
+
+pub fn rewrite(db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
+    let (edits, safety) = match rewrite {
+        Rewrite::MarkClassFinal(class) => (vec![finality::mark_class(db, *class)?], Safety::Safe),
+        Rewrite::MarkMethodFinal(method) => (vec![finality::mark_method(db, *method)?], Safety::Safe),
+        // Java has no such keyword.
+        Rewrite::DropVirtual(_) => return None,
+        Rewrite::DeleteMethods(methods) => (deletion::delete_methods(db, methods)?, Safety::Unsafe),
+        Rewrite::Narrow(holder, class) => (narrowing::narrow(db, *holder, *class)?, Safety::Unsafe),
+        Rewrite::Guard(call, cases) => (vec![guard::guard(db, *call, cases)?], Safety::Safe),
+    };
+    let changes_identity = matches!(rewrite, Rewrite::MarkClassFinal(class) if finality::has_default_serial_version(db, *class))
+        || matches!(rewrite, Rewrite::MarkMethodFinal(method) if finality::has_default_serial_version(db, method.class));
+    let safety = if changes_identity { Safety::Unsafe } else { safety };
+    edits.iter().all(|edit| syntax(db, edit.location.file).is_sound).then_some(Patch { edits, safety })
+}
+
+/// Gives `work` a typer for a body that parses.
+fn examine<T>(db: &dyn Db, body: BodyId, work: impl for<'a> FnOnce(Typer<'a>, Node<'a>) -> Option<T>) -> Option<T> {
+    with_typer(db, body, body_source(db, body).as_ref()?, |typer, code| typer.is_sound().then(|| work(typer, code))?)
+        .ok()?
 }

@@ -109,7 +109,8 @@ impl<'a> Tokens<'a> {
         let mut nested = None;
         for slash in memchr::memchr_iter(b'/', &bytes[start + 3..]).map(|slash| start + 3 + slash) {
             if bytes[slash - 1] == b'*' {
-                self.hidden.extend(nested.map(|nested| Span::from(start..nested)));
+                let may_be_code = |&nested: &usize| bytes[start..nested].contains(&b'{');
+                self.hidden.extend(nested.filter(may_be_code).map(|nested| Span::from(start..nested)));
                 return slash + 1;
             }
             let before = || bytes[..slash].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));

@@ -146,6 +146,7 @@ impl<'a> Typer<'a> {
         arguments: Vec<Prepared<'a>>,
         explicit: Types,
     ) -> Prepared<'a> {
+        self.study_call(&site, Some(chosen), &arguments);
         let (values, first) = (chosen.values(&arguments), arguments.first().map(|first| first.value));
         let mut form = self.apply(chosen, arguments, explicit);
         let signature = &chosen.candidate.signature;
@@ -204,6 +205,7 @@ impl<'a> Typer<'a> {
         candidates: &Candidates,
         arguments: Vec<Prepared<'a>>,
     ) -> Prepared<'a> {
+        self.study_call(&site, None, &arguments);
         self.abandon(arguments);
         let first = candidates.list.first().filter(|_| !candidates.is_partial);
         let is_of_no_interest = |each: &super::candidates::Candidate| {

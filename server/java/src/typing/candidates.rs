@@ -58,6 +58,7 @@ impl Typer<'_> {
                         let owner = own.instantiate_supertype(supertype, arguments);
                         self.add_candidate(
                             &mut found,
+                            class,
                             Candidate { method: Some(method), signature: *signature, owner },
                         );
                     }
@@ -67,7 +68,7 @@ impl Typer<'_> {
         found
     }
 
-    fn add_candidate(&mut self, found: &mut Candidates, new: Candidate) {
+    fn add_candidate(&mut self, found: &mut Candidates, receiver: ClassId, new: Candidate) {
         let db = self.db;
         let is_equivalent = |old: &Candidate| {
             old.owner.class() != new.owner.class()
@@ -76,6 +77,12 @@ impl Typer<'_> {
                     || overrides(db, old, &new))
         };
         match found.list.iter().position(is_equivalent) {
+            // Unless an interface declares `equals` itself, javac picks the one of `Object`.
+            Some(at) if new.owner == self.core.object && header(db, receiver).is_interface() => {
+                if found.list[at].owner.class() != Some(receiver) {
+                    found.list[at] = new;
+                }
+            }
             Some(at) if self.is_preferred(&new, &found.list[at]) => found.list[at] = new,
             Some(_) => {}
             None => found.list.push(new),
@@ -104,7 +111,7 @@ impl Typer<'_> {
             erase(self.db, crate::lookup::supertypes::member_type(self.db, candidate.owner, candidate.signature.result))
         };
         let (later_result, earlier_result) = (result(later), result(earlier));
-        later_result != earlier_result && self.is_surely_below(later_result, earlier_result)
+        self.is_surely_below(later_result, earlier_result)
     }
 
     /// Those of `created`, whose own type parameters are also to be inferred if it is written with a diamond.
@@ -156,9 +163,10 @@ impl Typer<'_> {
 /// Through a raw receiver `compareTo(Path)` and `compareTo(T)` differ, though the one overrides the other.
 fn overrides(db: &dyn devirt_model::Db, below: &Candidate, above: &Candidate) -> bool {
     let (Some(below), Some(other)) = (below.method, above.method) else { return false };
-    let is_raw =
-        above.owner.arguments().is_empty() && above.signature.parameters.iter().any(|each| each.has_variable());
-    is_raw && crate::hierarchy::overriding::overriding(db, below.class).overrides[below.index as usize].contains(&other)
+    let is_blurred = above.owner.arguments().is_empty() || above.owner.has_unresolved();
+    is_blurred
+        && above.signature.parameters.iter().any(|each| each.has_variable())
+        && crate::hierarchy::overriding::overriding(db, below.class).overrides[below.index as usize].contains(&other)
 }
 
 fn default_constructor(name: Name) -> Signature {

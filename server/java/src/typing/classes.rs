@@ -1,6 +1,6 @@
 //! The members that have code: the body's own, and those of the classes declared inside it.
 
-use devirt_model::{ClassId, Name, Owner, Span, Value, is_identifier_char};
+use devirt_model::{ClassId, MethodId, Name, Owner, Span, Value, is_identifier_char};
 
 use super::names::LocalVariable;
 use super::{Exit, Typer};
@@ -112,6 +112,8 @@ impl<'a> Typer<'a> {
         }
         self.exit = Exit::Discarded(signature.result);
         node.children_of(Kind::Block).for_each(|block| self.statement(block));
+        let method = (self.span(node), MethodId { class, index });
+        self.typed.body.nested_methods.push(method);
     }
 }
 

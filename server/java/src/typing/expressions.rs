@@ -46,9 +46,8 @@ impl<'a> Typer<'a> {
             Kind::ClassLiteral => self.class_literal(node),
             Kind::ArrayCreation => self.array_creation(node),
             Kind::ArrayAccess => {
-                let array = self.operand(node.first()).of;
-                self.operand(node.nth(1));
-                self.any(capture(self.element_of(array).unwrap_or_default()))
+                let element = self.array_access(node);
+                self.any(capture(element))
             }
             _ => {
                 node.children().for_each(|child| self.statement(child));
@@ -63,6 +62,12 @@ impl<'a> Typer<'a> {
 
     pub(super) fn operand(&mut self, node: Option<Node<'a>>) -> Operand {
         node.map(|node| self.expression(node)).unwrap_or_default()
+    }
+
+    fn array_access(&mut self, node: Node<'a>) -> Type {
+        let array = self.operand(node.first()).of;
+        self.operand(node.nth(1));
+        self.element_of(array).unwrap_or_default()
     }
 
     pub(super) fn element_of(&self, array: Type) -> Option<Type> {
@@ -81,7 +86,11 @@ impl<'a> Typer<'a> {
         let right = second.map_or(left, |second| self.expression(second));
         let is_text = |of: Type| of == self.core.string || !of.is_primitive() && erase(self.db, of) == self.core.string;
         let of = match operator {
-            "==" | "!=" | "<" | ">" | "<=" | ">=" => Type::BOOLEAN,
+            "==" | "!=" => {
+                self.relate(left.of, right.of, node);
+                Type::BOOLEAN
+            }
+            "<" | ">" | "<=" | ">=" => Type::BOOLEAN,
             "+" if is_text(left.of) || is_text(right.of) => {
                 first
                     .into_iter()
@@ -114,6 +123,7 @@ impl<'a> Typer<'a> {
         let slot = match left.kind() {
             Kind::Identifier => self.slot_named(left.text()),
             Kind::FieldAccess => self.selected(left).ok().map(Slot::Field),
+            Kind::ArrayAccess => Some(Slot::Local(self.array_access(left), None)),
             _ => Some(Slot::Local(self.expression(left).of, None)),
         };
         let of = match slot {
@@ -157,7 +167,9 @@ impl<'a> Typer<'a> {
             }
             kind => matches!(kind, Kind::Lambda | Kind::Reference),
         };
-        let value = self.expression_for(operand, has_functions(operand.without_parentheses()).then_some(of)).value;
+        let Operand { of: from, value } =
+            self.expression_for(operand, has_functions(operand.without_parentheses()).then_some(of));
+        self.relate(from, of, node);
         match value {
             _ if of.is_primitive() => Operand { of, value: Value::Unknown },
             Value::Unknown => self.any(capture(of)),

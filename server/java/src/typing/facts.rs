@@ -6,7 +6,7 @@ use super::source::BodySource;
 use super::{Lambda, LambdaTarget, Typed, Typer};
 use crate::hierarchy::lambdas::as_lambda;
 use crate::lookup::header::header;
-use crate::lookup::supertypes::erase;
+use crate::lookup::supertypes::{as_supertype, concrete_bounds, erase};
 use crate::outline::Flags;
 use crate::syntax::tokens::{NestedComments, TokenKind, Tokens};
 use crate::syntax::tree::{Kind, Node};
@@ -16,7 +16,7 @@ use crate::types::Type;
 pub struct FactMark([usize; 6]);
 
 impl Typer<'_> {
-    pub(super) fn span(&self, node: Node) -> Span {
+    pub fn span(&self, node: Node) -> Span {
         node.span().shifted(self.shift)
     }
 
@@ -78,8 +78,53 @@ impl Typer<'_> {
         }
     }
 
+    /// Notes a cast, a test or a comparison between two types.
+    pub(super) fn relate(&mut self, one: Type, other: Type, at: Node) {
+        const MAX_DEPTH: u8 = 3;
+        if one != other
+            && !one.is_primitive()
+            && ![one, other].iter().any(|&each| each == Type::Null || each == self.core.object)
+        {
+            self.relate_within(one, other, self.span(at), MAX_DEPTH);
+            self.relate_within(other, one, self.span(at), MAX_DEPTH);
+        }
+    }
+
+    fn relate_within(&mut self, one: Type, other: Type, at: Span, depth: u8) {
+        let db = self.db;
+        for (one, other) in concrete_bounds(db, one)
+            .into_iter()
+            .flat_map(|one| concrete_bounds(db, other).into_iter().map(move |other| (one, other)))
+        {
+            let shared = match (one, other) {
+                (Type::Array(_), Type::Array(_)) => Some(one),
+                (Type::Class(..), Type::Class(class, _)) => as_supertype(db, one, class),
+                _ => None,
+            };
+            let may_be_interface =
+                || matches!(other, Type::Missing(_)) || other.class().is_some_and(|it| header(db, it).is_interface());
+            match (shared, one.class()) {
+                (Some(shared), _) if depth > 0 => {
+                    shared.parts().into_iter().zip(other.parts()).filter(|(one, other)| one != other).for_each(
+                        |(one, other)| {
+                            self.relate_within(one, other, at, depth - 1);
+                            self.relate_within(other, one, at, depth - 1);
+                        },
+                    );
+                }
+                (None, Some(class))
+                    if !class.is_library(db) && !header(db, class).is_interface() && may_be_interface() =>
+                {
+                    let may_inherit_it = other.is_unresolved() && !header(db, class).is_complete;
+                    self.typed.cross_casts.extend((!may_inherit_it).then_some((class, at)));
+                }
+                _ => {}
+            }
+        }
+    }
+
     pub(super) fn fact_mark(&self) -> FactMark {
-        let Typed { body, lambdas } = &self.typed;
+        let Typed { body, lambdas, .. } = &self.typed;
         FactMark([
             body.calls.len(),
             body.locals.len(),
@@ -105,7 +150,7 @@ impl Typer<'_> {
             let rules = self.tree.root().descendants().filter(|node| node.kind() == Kind::SwitchRule).count();
             doubt_everything(&mut self.typed, self.source, Cause::BrokenCode, rules);
         }
-        let (db, Typed { mut body, mut lambdas }) = (self.db, self.typed);
+        let (db, Typed { mut body, mut lambdas, cross_casts }) = (self.db, self.typed);
         if lambdas.iter().any(|lambda| !matches!(lambda.target, LambdaTarget::Interfaces(_))) {
             let has_class = |ordinal: usize| {
                 matches!(lambdas.get(ordinal), Some(Lambda { target: LambdaTarget::Interfaces(_), .. }))
@@ -117,6 +162,7 @@ impl Typer<'_> {
                 }
             }
         }
+        body.nested_methods.dedup();
         body.doubts.sort();
         body.doubts.dedup();
         body.calls.shrink_to_fit();
@@ -125,7 +171,7 @@ impl Typer<'_> {
         body.returns.shrink_to_fit();
         body.constructed.shrink_to_fit();
         lambdas.shrink_to_fit();
-        Typed { body, lambdas }
+        Typed { body, lambdas, cross_casts }
     }
 }
 

@@ -33,11 +33,15 @@ pub struct Function<'a> {
 pub struct Descriptor {
     pub parameters: Types,
     pub result: Type,
+    /// The target has some, so a lambda may declare wider parameters.
+    has_wildcards: bool,
 }
 
 /// How soon a waiting lambda can be typed without losing what the others would tell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Readiness {
+    /// An explicitly typed lambda or an exact reference, which javac takes into account from the start.
+    Explicit,
     Ready,
     Grounded,
     Stuck,
@@ -54,9 +58,9 @@ impl<'a> Function<'a> {
         }
     }
 
-    fn is_explicit_lambda(&self) -> bool {
+    fn is_explicit(&self) -> bool {
         let is_typed = |parameter: &Node| parameter.types().next().is_some_and(|written| written.text() != "var");
-        self.reference.is_none() && self.parameters().iter().all(is_typed)
+        self.reference.as_ref().map_or_else(|| self.parameters().iter().all(is_typed), |it| it.exact.is_some())
     }
 
     /// Whether a lambda's body suits a method without a result, and whether it suits one with.
@@ -108,17 +112,20 @@ impl<'a> Typer<'a> {
         let (owner, declared) =
             (as_supertype(self.db, Type::Class(class, ground), method.class)?, signature(self.db, method)?);
         let as_member = |declared| member_type(self.db, owner, declared);
-        Some(Descriptor { parameters: declared.parameters.map(as_member), result: as_member(declared.result) })
+        Some(Descriptor {
+            parameters: declared.parameters.map(as_member),
+            result: as_member(declared.result),
+            has_wildcards: ground != arguments,
+        })
     }
 
     pub(super) fn readiness(&self, Waiting { function, target }: &Waiting<'a>) -> Readiness {
         let Some(descriptor) = self.descriptor(*target) else { return Readiness::WithoutInterface };
         let mut inputs = descriptor.parameters.into_iter();
-        let is_exact = function.reference.as_ref().is_some_and(|reference| reference.exact.is_some());
-        if is_exact
-            || function.is_explicit_lambda()
-            || inputs.clone().all(|input| !self.inference.deep(input).has_inferred())
-        {
+        let exact = function.reference.as_ref().and_then(|reference| reference.exact.as_ref());
+        if function.is_explicit() && exact.is_none_or(|exact| exact.is_typed()) {
+            Readiness::Explicit
+        } else if inputs.clone().all(|input| !self.inference.deep(input).has_inferred()) {
             Readiness::Ready
         } else if inputs.all(|input| self.inference.is_grounded(input)) {
             Readiness::Grounded
@@ -137,7 +144,7 @@ impl<'a> Typer<'a> {
         let outer = std::mem::replace(&mut self.environment, function.environment);
         let results = match &function.reference {
             Some(reference) => vec![self.type_reference(function.node, reference, descriptor.as_ref())],
-            None => self.lambda_results(&function, descriptor.as_ref().map_or(Types::EMPTY, |it| it.parameters)),
+            None => self.lambda_results(&function, descriptor.as_ref()),
         };
         self.environment = outer;
         for result in results {
@@ -163,13 +170,16 @@ impl<'a> Typer<'a> {
         }
     }
 
-    fn lambda_results(&mut self, function: &Function<'a>, given: Types) -> Vec<Prepared<'a>> {
+    fn lambda_results(&mut self, function: &Function<'a>, descriptor: Option<&Descriptor>) -> Vec<Prepared<'a>> {
         for (position, parameter) in function.parameters().into_iter().enumerate() {
-            let given = given.get(position).copied().unwrap_or_default();
+            let given = descriptor.and_then(|it| it.parameters.get(position)).copied().unwrap_or_default();
             let declarator = parameter.child(Kind::Declarator).unwrap_or(parameter);
             let of = match self.declared_type(parameter, declarator) {
                 Some(declared) => {
-                    self.attempt(|typer| typer.is_subtype(given, declared) || typer.is_same(given, declared));
+                    let is_loose = descriptor.is_some_and(|descriptor| descriptor.has_wildcards);
+                    self.attempt(|typer| {
+                        if is_loose { typer.is_subtype(given, declared) } else { typer.is_same(given, declared) }
+                    });
                     declared
                 }
                 None => self.solve(given),
@@ -230,9 +240,9 @@ impl<'a> Typer<'a> {
     /// Whether `one` is more specific than `other` for a function, by their results.
     pub(super) fn is_better_interface(&mut self, function: &Function<'a>, one: Type, other: Type) -> bool {
         let (Some(one), Some(other)) = (self.descriptor(one), self.descriptor(other)) else { return false };
-        let is_exact = function.reference.as_ref().is_some_and(|reference| reference.exact.is_some());
+
         match (one.result, other.result) {
-            _ if !is_exact && !function.is_explicit_lambda() => false,
+            _ if !function.is_explicit() => false,
             (_, Type::Void) => true,
             (Type::Void, _) => false,
             (one, other) if one.is_primitive() == other.is_primitive() => self.is_subtype(one, other),
@@ -249,10 +259,10 @@ impl<'a> Typer<'a> {
             return reference.exact.as_ref().map(|exact| exact.result).filter(|result| !result.has_variable());
         }
         let start = function.node.span().start;
-        if !self.probes.contains_key(&start) && function.is_explicit_lambda() && self.probe_depth < MAX_PROBE_DEPTH {
+        if !self.probes.contains_key(&start) && function.is_explicit() && self.probe_depth < MAX_PROBE_DEPTH {
             let (facts, mark, outer) = (self.fact_mark(), self.inference.mark(), self.environment);
             (self.environment, self.probe_depth) = (function.environment, self.probe_depth + 1);
-            let results = self.lambda_results(function, Types::EMPTY);
+            let results = self.lambda_results(function, None);
             let result = results.iter().filter_map(Prepared::standalone).find(|&result| result != Type::Null);
             (self.environment, self.probe_depth) = (outer, self.probe_depth - 1);
             self.inference.undo(mark);

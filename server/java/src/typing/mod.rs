@@ -16,6 +16,7 @@ mod poly;
 mod references;
 pub mod source;
 mod statements;
+pub mod study;
 mod subtyping;
 
 use devirt_model::*;
@@ -40,6 +41,8 @@ pub struct Typed {
     pub body: Body,
     /// Its method references too.
     pub lambdas: Vec<Lambda>,
+    /// The classes that it casts to, tests for or compares with an interface that they do not implement.
+    pub cross_casts: Vec<(ClassId, Span)>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -101,6 +104,7 @@ pub fn with_typer<T>(
         probes: FxHashMap::default(),
         probe_depth: 0,
         resolved: FxHashMap::default(),
+        study: None,
     };
     Ok(work(typer, source.code_in(&tree, prefix)))
 }
@@ -134,6 +138,7 @@ pub struct Typer<'a> {
     probes: FxHashMap<u32, Option<Type>>,
     probe_depth: u8,
     resolved: FxHashMap<(Scope, &'a str), Type>,
+    study: Option<study::Study>,
 }
 
 /// Where a `return` goes.

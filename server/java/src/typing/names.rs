@@ -68,6 +68,7 @@ impl<'a> Typer<'a> {
 
     pub(super) fn new_variable(&mut self, name: Node<'a>, of: Type, value: Option<Value>) -> LocalVariable<'a> {
         let local = self.add_local(name.text(), self.span(name), of);
+        self.study_declaration(local, of);
         value.into_iter().for_each(|value| self.assign_local(local, value));
         LocalVariable { name: name.text(), of, local }
     }
@@ -201,7 +202,7 @@ impl<'a> Typer<'a> {
     }
 
     pub(super) fn read(&self, slot: Slot) -> Operand {
-        match slot {
+        let operand = match slot {
             Slot::Local(of, local) => Operand { of: capture(of), value: local.map_or(Value::Unknown, Value::Local) },
             Slot::Field(Field { declared: of @ (Type::Primitive(_) | Type::Array(_)), .. }) => {
                 Operand { of, value: Value::Unknown }
@@ -210,7 +211,8 @@ impl<'a> Typer<'a> {
                 of: capture(declared),
                 value: variable.map_or_else(|| self.any_value(declared), Value::Variable),
             },
-        }
+        };
+        self.study.as_ref().map_or(operand, |study| study.narrowed(operand))
     }
 
     pub(super) fn qualifier(&mut self, node: Node<'a>) -> Qualifier {

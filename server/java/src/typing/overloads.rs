@@ -235,6 +235,7 @@ impl<'a> Typer<'a> {
         let is_erased = self.inference.is_unchecked && !chosen.candidate.signature.variables.is_empty();
         let result = if is_erased { erase(self.db, chosen.candidate.signature.result) } else { instance.result };
         if result.has_inferred() {
+            self.type_explicit(&mut waiting);
             return Form::Pending { result, waiting, call: None };
         }
         self.type_waiting(waiting);

@@ -48,7 +48,10 @@ impl<'a> Typer<'a> {
             }
             (Kind::InstanceOf, _) => {
                 let tested = self.expression(first);
-                if last != first && !last.kind().is_type() {
+                if last.kind().is_type() {
+                    let wanted = self.written_type(last);
+                    self.relate(tested.of, wanted, node);
+                } else if last != first {
                     self.pattern(node.child(Kind::RecordPattern).unwrap_or(node), tested, &mut matched.when_true);
                 }
             }
@@ -70,6 +73,7 @@ impl<'a> Typer<'a> {
             Kind::Pattern => node.children().for_each(|inner| self.pattern(inner, tested, bindings)),
             Kind::RecordPattern => {
                 let written = node.first().map(|name| self.written_type(name)).unwrap_or_default();
+                self.relate(tested.of, written, node);
                 let record = capture(self.inferred_record(written, tested.of));
                 let declared = record.class().map(|class| members(self.db, class));
                 for (position, inner) in node.last().into_iter().flat_map(Node::children).enumerate() {
@@ -81,6 +85,7 @@ impl<'a> Typer<'a> {
             _ => {
                 if let Some(name) = node.last().filter(|last| last.kind() == Kind::Identifier) {
                     let of = self.declared_type(node, name).unwrap_or(tested.of);
+                    self.relate(tested.of, of, node);
                     bindings.push(self.new_variable(name, of, Some(tested.value)));
                 }
             }

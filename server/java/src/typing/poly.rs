@@ -5,7 +5,7 @@
 
 use devirt_model::Value;
 
-use super::functions::Function;
+use super::functions::{Function, Readiness};
 use super::subtyping::Conversion;
 use super::{Operand, Typer};
 use crate::lookup::supertypes::capture;
@@ -120,6 +120,16 @@ impl<'a> Typer<'a> {
     pub(super) fn pass_type(&mut self, of: Type, target: Type) {
         if !self.attempt(|typer| typer.converts(of, target, Conversion::Loose)) {
             self.is_subtype(Type::Unknown, target);
+        }
+    }
+
+    /// Types those of the waiting lambdas that need no target, since an outer call's overload can depend on them.
+    pub(super) fn type_explicit(&mut self, waiting: &mut Vec<Waiting<'a>>) {
+        for each in std::mem::take(waiting) {
+            match self.readiness(&each) {
+                Readiness::Explicit => self.type_function(*each.function, each.target, waiting),
+                _ => waiting.push(each),
+            }
         }
     }
 

@@ -36,6 +36,13 @@ pub struct Exact {
     pub result: Type,
 }
 
+impl Exact {
+    /// Not so for `List::add`, whose types depend on what it is given.
+    pub fn is_typed(&self) -> bool {
+        !self.result.has_variable() && !self.parameters.contains(&Type::Unknown)
+    }
+}
+
 impl<'a> Typer<'a> {
     pub(super) fn reference(&mut self, node: Node<'a>) -> Reference {
         let first = node.first().unwrap_or(node);
@@ -129,14 +136,14 @@ impl<'a> Typer<'a> {
         if reference.exact.is_some() {
             self.attempt(|typer| typer.may_refer(reference, descriptor));
         }
-        // An exact reference needs no types to be resolved, so variables that are still open may stay so.
-        let is_plain = reference
-            .exact
-            .as_ref()
-            .is_some_and(|exact| !exact.result.has_variable() && !exact.parameters.contains(&Type::Unknown));
-        let given = match reference.exact.as_ref().filter(|_| is_plain) {
-            Some(exact) => exact.parameters.clone(),
-            None => descriptor.parameters.into_iter().map(|each| capture(self.solve(each))).collect(),
+        // An exact reference needs at most its receiver's type, so variables that are still open may stay so.
+        let given: Vec<Type> = match &reference.exact {
+            Some(exact) if exact.is_typed() => exact.parameters.clone(),
+            exact => {
+                let needed = if exact.is_some() { 1 } else { usize::MAX };
+                let solved = |(position, each)| if position < needed { capture(self.solve(each)) } else { each };
+                descriptor.parameters.into_iter().enumerate().map(solved).collect()
+            }
         };
         let arguments = |types: &[Type]| Vec::from_iter(types.iter().map(|&each| Prepared::of_type(each)));
         let explicit = self.explicit_type_arguments(node);
