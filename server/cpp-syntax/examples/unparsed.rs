@@ -2,9 +2,9 @@
 //!
 //! `cargo run --release -p devirt-cpp-syntax --example unparsed FOLDER`
 
-#[path = "../tests/support/front_end.rs"]
+#[path = "../tests/syntax/support/front_end.rs"]
 mod front_end;
-#[path = "../tests/support/show.rs"]
+#[path = "../tests/syntax/support/show.rs"]
 #[expect(dead_code, reason = "only bodies are printed here")]
 mod show;
 

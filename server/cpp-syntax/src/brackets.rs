@@ -12,6 +12,15 @@ pub(crate) fn pair(tokens: &mut Vec<Token>) -> Vec<u32> {
     })
 }
 
+pub(crate) fn are_braces_balanced(tokens: &[Token]) -> bool {
+    let step = |depth: usize, token: &Token| match token.kind {
+        Kind::OpenBrace => Some(depth + 1),
+        Kind::CloseBrace => depth.checked_sub(1),
+        _ => Some(depth),
+    };
+    tokens.iter().try_fold(0, step) == Some(0)
+}
+
 fn partners(tokens: &[Token]) -> Option<Vec<u32>> {
     let mut partners = vec![0; tokens.len()];
     let mut open = Vec::new();

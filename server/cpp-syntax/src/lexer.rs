@@ -14,7 +14,7 @@ pub(crate) struct Lexer<'a> {
     indent: u16,
     has_directives: bool,
     /// These keep a text full of openers from being searched again for each.
-    lacks_comment_end: bool,
+    pub lacks_comment_end: bool,
     lacks_raw_string_end: bool,
     lacks_quote_before: usize,
     /// Comments in which another opens on a later line: most likely code behind a `/*` that is not closed yet.
@@ -76,6 +76,10 @@ impl<'a> Lexer<'a> {
             lacks_quote_before: 0,
             swallowed: Vec::new(),
         }
+    }
+
+    pub fn remaining(&self) -> usize {
+        self.text.len() - self.at
     }
 
     /// Gives [`Kind::End`] for ever once the text is used up.

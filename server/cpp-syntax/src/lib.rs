@@ -16,7 +16,6 @@ mod preprocess;
 mod read;
 mod scan;
 mod token;
-mod uses;
 
 pub use affected::affected_words;
 pub use body_source::{BodySource, body_source, parse_body};

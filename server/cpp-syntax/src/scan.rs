@@ -82,7 +82,8 @@ impl Directives {
         let is_header = !matches!(&*extension, "c" | "cc" | "cpp" | "cxx" | "c++" | "cp" | "cppm" | "ixx" | "ccm");
         let is_read_once = has_guard || lines.iter().any(|(directive, _)| matches!(directive, Directive::PragmaOnce));
         let is_named_as_header = matches!(&*extension, "" | "h" | "hh" | "hpp" | "hxx" | "h++");
-        let is_fragment = is_header && !is_read_once && (!is_named_as_header || starts_with_call(text));
+        let is_fragment =
+            is_header && !is_read_once && (!is_named_as_header || starts_with_call(text) || has_loose_members(text));
         let defined = scanner.macros.keys().copied().collect();
         let mut macros = Vec::from_iter(scanner.macros.into_values().flatten().map(|(_, definition)| definition));
         macros.sort_by_key(|definition| definition.word);
@@ -179,6 +180,17 @@ fn has_guard<'a>(directives: impl Iterator<Item = Directive<'a>>) -> bool {
 fn starts_with_call(text: &str) -> bool {
     let mut code = Lexer::of_file(text).map(|token| token.kind).filter(|&kind| kind != Kind::Directive);
     (code.next(), code.next()) == (Some(Kind::Identifier), Some(Kind::OpenParen))
+}
+
+/// `virtual` or `override` outside any braces.
+fn has_loose_members(text: &str) -> bool {
+    let (mut depth, mut previous) = (0, Kind::Semicolon);
+    Lexer::of_file(text).filter(|token| token.kind != Kind::Directive).any(|token| {
+        depth += token.kind.nesting();
+        let is_virtual = token.kind == Kind::Virtual && previous.ends_statement();
+        previous = token.kind;
+        depth == 0 && (is_virtual || token.text == "override")
+    })
 }
 
 impl Fragment {

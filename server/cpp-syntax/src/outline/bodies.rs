@@ -53,7 +53,7 @@ impl Reader<'_, '_> {
                         self.found.bodies[body].classes.push((at..self.parser.at, class));
                         at = self.parser.at - 1;
                     }
-                    None => self.doubt_broken_class(at),
+                    None => self.found.broken.push(self.parser.tokens[at].span.start),
                 },
                 Kind::Using | Kind::Namespace if is_plain_typedef(self) => _ = self.using(head, context),
                 Kind::Typedef if is_plain_typedef(self) => _ = self.simple_declaration(head, context),

@@ -7,6 +7,10 @@ use crate::ast::{BaseClause, Class, ClassIndex, ClassPosition, Flags, Path, Scop
 use crate::parse::Angles;
 use crate::token::{Kind, Marks, looks_like_macro};
 
+/// A class with one of these bases hands its virtual calls to another language, which may override its other bases.
+const BINDING_BASES: [(&str, &str); 4] =
+    [("Swig", "Director"), ("python", "wrapper"), ("bp", "wrapper"), ("emscripten", "wrapper")];
+
 /// A class's name, the token of its last part, and the token after it.
 type ClassName = (Path, usize, usize);
 
@@ -22,9 +26,15 @@ impl<'a> Reader<'_, 'a> {
         let bases = self.base_clauses(default_access)?;
         let open = self.parser.at;
         self.doubt_calls_in_types(key..open);
+        let binding =
+            self.parser.tokens[head_end..open].windows(3).find(|it| BINDING_BASES.contains(&(it[0].text, it[2].text)));
+        if let Some(binding) = binding {
+            self.doubt_each(head_end..open, Effects::EXTEND, Cause::Framework(binding[0].name()));
+        }
         let class =
             Class { scope: context.scope, path, template: head.template.take(), bases, access: context.access, flags };
         let index = self.add_class(class);
+        self.class_keys.insert(key);
         let tokens = self.parser.tokens;
         let class_name = if name == key { "struct" } else { tokens[name].text };
         let flags = head.flags & Flags::C_LINKAGE;
@@ -47,8 +57,20 @@ impl<'a> Reader<'_, 'a> {
             // Some of its members may have been taken for what follows it.
             self.found.outline.classes[index as usize].flags |= Flags::INCOMPLETE;
             self.doubt_each(head_end..open, Effects::EXTEND, Cause::BrokenCode);
+        } else if self.has_unread_members(open, close) {
+            self.found.outline.classes[index as usize].flags |= Flags::INCOMPLETE;
+            self.doubt_each(head_end..open, Effects::EXTEND, Cause::UnreadableFile);
         }
         Some(index)
+    }
+
+    /// Whether an `#include` that was not read stands among the members, and not inside an enum or a body.
+    fn has_unread_members(&self, open: usize, close: usize) -> bool {
+        let includes_before =
+            |at: usize| self.unread_includes.partition_point(|&offset| offset < self.parser.tokens[at].span.start);
+        let starts = std::iter::successors(Some(open + 1), |&at| (at < close).then(|| self.parser.after(at)));
+        includes_before(open) < includes_before(close)
+            && starts.into_iter().any(|at| includes_before(at - 1) < includes_before(at))
     }
 
     /// Joins it with the copy that was made of it for another branch, if there is one.

@@ -23,6 +23,12 @@ impl<'a> Reader<'_, 'a> {
     pub(super) fn simple_declaration(&mut self, mut head: Head, context: Context<'a>) -> Option<()> {
         let mut specifiers = Specifiers::default();
         specifiers.has_unknown_macro = head.has_unknown_macro;
+        if head.has_unknown_macro
+            && self.parser.next_kind() == Kind::OpenParen
+            && self.parser.text() != context.class_name
+        {
+            specifiers.base = (self.parser.kind() == Kind::Identifier).then_some(TypeBase::Unknown);
+        }
         let place = Place::Outline(context.class_name);
         self.parser.specifiers(&mut specifiers, place)?;
         if specifiers.flags.contains(Flags::EXPLICIT) && context.class_name.is_empty() {
@@ -133,7 +139,7 @@ impl<'a> Reader<'_, 'a> {
                         self.type_span(&specifiers).filter(|_| is_first && self.parser.is_last_declarator());
                     self.variable(head, Named { path, token, declared }, type_span, context)?;
                 }
-                (None, None) if has_type && matches!(self.parser.kind(), Kind::Colon | Kind::OpenBracket) => {
+                (None, None) if has_type && (self.parser.kind() == Kind::Assign || self.is_padding(context)) => {
                     self.unnamed_variable(context);
                 }
                 _ => return None,
@@ -152,10 +158,17 @@ impl<'a> Reader<'_, 'a> {
         tokens.iter().all(|token| token.is_plain()).then_some(span)
     }
 
+    fn is_padding(&self, context: Context) -> bool {
+        self.parser.kind() == Kind::Colon
+            && !context.class_name.is_empty()
+            && !self.parser.starts_line_at(self.parser.at + 1)
+    }
+
     /// Padding as a bit-field, or structured bindings.
     fn unnamed_variable(&mut self, context: Context<'a>) {
-        let start = self.parser.find(self.parser.at, |kind| matches!(kind, Kind::Assign | Kind::Semicolon));
-        self.parser.at = self.parser.find(start, |kind| kind == Kind::Semicolon);
+        let start =
+            self.parser.find(self.parser.at, |kind| matches!(kind, Kind::Assign | Kind::Comma | Kind::Semicolon));
+        self.parser.at = self.parser.element_end(start, Angles::InExpression, Kind::Semicolon);
         if start < self.parser.at && !self.parser.is_done() {
             self.add_body(BodyOwner::Other(context.scope), BodyKind::Expression, start..self.parser.at + 1);
         }
@@ -243,6 +256,10 @@ impl<'a> Reader<'_, 'a> {
             specifiers.virtual_keyword.map(|at| tokens[at]).filter(|it| it.is_plain()).map(|it| it.span);
         if body.is_none() && self.parser.kind() == Kind::Semicolon {
             position.position.whole.end = position.position.whole.end.max(tokens[self.parser.at].span.end);
+        }
+        if context.class_name.is_empty() && flags.intersects(Flags::VIRTUAL | Flags::OVERRIDE | Flags::FINAL) {
+            // Its class is broken, or includes this file.
+            self.doubt_each(named.token..named.token + 1, Effects::OVERRIDE, Cause::BrokenCode);
         }
         if flags.contains(Flags::REFLECTED) {
             self.doubt_each(named.token..named.token + 1, Effects::CALL, Cause::Framework(name!("Q_OBJECT")));

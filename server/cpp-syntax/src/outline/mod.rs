@@ -8,6 +8,7 @@ mod recovery;
 use std::ops::Range;
 
 use devirt_model::{Access, Doubt, Span};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::bodies::FoundBody;
 use crate::ast::{
@@ -29,11 +30,18 @@ pub(crate) struct Declarations {
     pub broken: Vec<u32>,
 }
 
-pub(crate) fn read_declarations(tokens: &[Token], partners: &[u32]) -> Declarations {
-    let mut reader =
-        Reader { parser: Parser::new(tokens, partners, None), found: Declarations::default(), depth: 0, variant: None };
+pub(crate) fn read_declarations(tokens: &[Token], partners: &[u32], unread_includes: &[u32]) -> Declarations {
+    let mut reader = Reader {
+        parser: Parser::new(tokens, partners, None),
+        found: Declarations::default(),
+        depth: 0,
+        variant: None,
+        class_keys: FxHashSet::default(),
+        unread_includes,
+    };
     reader.declarations(Context::default());
     reader.settle_variant();
+    reader.doubt_unread_classes();
     reader.found
 }
 
@@ -41,6 +49,10 @@ struct Reader<'t, 'a> {
     parser: Parser<'t, 'a>,
     found: Declarations,
     depth: usize,
+    /// The keyword of each class that has been read.
+    class_keys: FxHashSet<usize>,
+    /// Their offsets, in order.
+    unread_includes: &'t [u32],
     /// The class just read, if it is the copy for another `#if` branch of the one that follows, and its head's tokens.
     variant: Option<(ClassIndex, Range<usize>)>,
 }
@@ -141,6 +153,7 @@ impl<'a> Reader<'_, 'a> {
                     parser.skip_requires_clause();
                     continue;
                 }
+                (Kind::Template, _) if parser.starts_line_at(parser.at + 1) => return None,
                 (Kind::Template, _) => return self.explicit_instantiation(context),
                 (Kind::Namespace, _) if parser.kind_at(parser.at + 2) != Kind::Assign => {
                     return self.namespace(&head, context);

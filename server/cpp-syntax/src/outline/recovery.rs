@@ -19,7 +19,8 @@ impl<'a> Reader<'_, 'a> {
                     && matches!(parser.kind_at(parser.after(at + 1)), Kind::OpenParen | Kind::OpenBracket);
                 let is_named =
                     !looks_like_macro(parser.text()) && parser.kind_at(parser.after(at + 1)) == Kind::OpenParen;
-                parser.text() != context.class_name && !is_pointer && !is_named
+                let gives_type = parser.kind_at(parser.after(at + 1)) == Kind::Star;
+                parser.text() != context.class_name && !is_pointer && !is_named && !gives_type
             }
             Kind::Access
             | Kind::Template
@@ -63,7 +64,7 @@ impl<'a> Reader<'_, 'a> {
                 }
             }
             // `API(int) count();` has the type among the arguments.
-            _ if is_annotation && !self.is_unknown_macro(context) => {
+            _ if is_annotation && !looks_like_macro(self.parser.text()) => {
                 return self.simple_declaration(Head { has_unknown_macro: true, ..head }, context);
             }
             _ => self.class_of(context).into_iter().for_each(|class| class.flags |= Flags::INCOMPLETE),
@@ -133,8 +134,22 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
-    pub(super) fn doubt_broken_class(&mut self, key: usize) {
-        self.doubt_each(key..self.broken_class_end(key), Effects::CODE, Cause::BrokenCode);
+    /// Whatever broken code around it was taken for, a class that is not in the outline leaves doubt.
+    pub(super) fn doubt_unread_classes(&mut self) {
+        let mut at = 0;
+        while at < self.parser.end {
+            let is_key = self.parser.tokens[at].kind == Kind::Class && !self.class_keys.contains(&at);
+            let head_end = is_key.then(|| self.parser.definition_start(at)).flatten();
+            let start = at;
+            // `enum class Kind : Small {`
+            let has_base =
+                |colon: usize| self.parser.defines_class(start) || self.parser.kind_at(colon + 1) == Kind::Access;
+            at += 1;
+            if head_end.is_some_and(|end| self.parser.kind_at(end) == Kind::Colon && has_base(end)) {
+                at = self.broken_class_end(start);
+                self.doubt_each(start..at, Effects::CODE, Cause::BrokenCode);
+            }
+        }
     }
 
     /// Whether an initializer that lacks its `;` has run on into a class's definition.

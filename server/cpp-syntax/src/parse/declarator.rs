@@ -91,7 +91,7 @@ impl Parser<'_, '_> {
         self.pointer_parts(parts, place)?;
         parts.is_pack |= self.eat(Kind::Ellipsis);
         let is_grouped = self.kind() == Kind::OpenParen && self.is_grouping(self.at)
-            || (matches!(place, Place::Outline(_)) && self.is_parenthesized_name(self.at));
+            || (self.is_parenthesized_name(self.at) && self.may_have_parenthesized_name(place));
         if is_grouped {
             parts.push(Symbol::Open, Part::Parenthesis);
             self.deeper(|parser| {
@@ -175,7 +175,10 @@ impl Parser<'_, '_> {
     pub fn is_grouping(&self, open: usize) -> bool {
         let first = open + 1 + usize::from(self.kind_at(open + 1) == Kind::Ignored);
         match self.kind_at(first) {
-            Kind::Star | Kind::Ampersand | Kind::And => true,
+            Kind::Star | Kind::Ampersand | Kind::And | Kind::Caret => true,
+            Kind::OpenParen => {
+                self.kind_at(first + 1) == Kind::Star && self.kind_at(self.after(first)) == Kind::OpenParen
+            }
             Kind::Attribute => self.kind_at(self.after(first + 1)) == Kind::Star,
             Kind::Identifier if self.kind_at(first + 1) == Kind::Star => {
                 looks_like_macro(self.text_at(first)) && self.kind_at(self.after(open)) == Kind::OpenParen
@@ -189,6 +192,11 @@ impl Parser<'_, '_> {
     fn is_parenthesized_name(&self, open: usize) -> bool {
         self.kind_at(open) == Kind::OpenParen
             && self.path_end(open + 1).is_some_and(|(end, _)| end + 1 == self.after(open))
+    }
+
+    fn may_have_parenthesized_name(&self, place: Place) -> bool {
+        matches!(place, Place::Outline(_))
+            || place == Place::Parameter && self.kind_at(self.after(self.at)) == Kind::OpenParen
     }
 
     /// In a body, `T name(...)` declares a function only where the parentheses cannot hold arguments.

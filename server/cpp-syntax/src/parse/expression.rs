@@ -218,12 +218,13 @@ impl Parser<'_, '_> {
     /// `(T)(x)` is left to be a call, and `(a) * b` a product.
     fn may_be_cast(&self) -> bool {
         let next = self.after(self.at);
-        let is_surely_type = matches!(self.next_kind(), Kind::Const | Kind::Class | Kind::Enum | Kind::Volatile)
-            || matches!(
-                self.tokens[next - 2].kind,
-                Kind::Star | Kind::Ampersand | Kind::And | Kind::Builtin | Kind::Const
-            )
-            || (self.next_kind() == Kind::Builtin && self.is_grouping(self.at + 2));
+        let is_surely_type =
+            matches!(self.next_kind(), Kind::Const | Kind::Class | Kind::Enum | Kind::Volatile | Kind::Typename)
+                || matches!(
+                    self.tokens[next - 2].kind,
+                    Kind::Star | Kind::Ampersand | Kind::And | Kind::Builtin | Kind::Const
+                )
+                || (self.next_kind() == Kind::Builtin && self.is_grouping(self.at + 2));
         match self.kind_at(next) {
             // `(Handle)(intptr_t)value`
             Kind::OpenParen if self.kind_at(self.after(next)) == Kind::Identifier => {

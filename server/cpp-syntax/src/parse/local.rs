@@ -16,6 +16,7 @@ pub(super) enum Context {
 
 impl Parser<'_, '_> {
     pub(super) fn declaration_or_expression(&mut self, context: Context, output: &mut Vec<Statement>) -> Option<()> {
+        self.attributes();
         if matches!(self.kind(), Kind::Using | Kind::Namespace) {
             output.append(&mut self.using_declaration()?);
             return Some(());

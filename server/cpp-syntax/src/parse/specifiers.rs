@@ -112,7 +112,9 @@ impl Parser<'_, '_> {
                     found.has_unknown_macro = true
                 }
                 Kind::Identifier | Kind::Scope | Kind::Decltype => {
-                    if matches!(place, Place::Outline(class) if self.is_typeless_function(start, class)) {
+                    if !found.is_typedef
+                        && matches!(place, Place::Outline(class) if self.is_typeless_function(start, class))
+                    {
                         return Some(());
                     }
                     found.base = Some(TypeBase::Named(self.path(Angles::InType)?.0));
@@ -332,7 +334,8 @@ impl Parser<'_, '_> {
 
 pub(super) fn layer_of(kind: Kind) -> Option<Layer> {
     match kind {
-        Kind::Star => Some(Layer::Pointer),
+        // `^` is that of an Apple block.
+        Kind::Star | Kind::Caret => Some(Layer::Pointer),
         Kind::Ampersand => Some(Layer::Reference),
         Kind::And => Some(Layer::RvalueReference),
         Kind::Const => Some(Layer::Const),

@@ -173,6 +173,13 @@ impl Replacement {
         self.tokens().any(|token| matches!(token.kind, Kind::Class | Kind::Virtual) || token.text == "override")
     }
 
+    /// A constant cannot follow `::`, `.` or `->`. There the name is a member's, and this macro is not in force.
+    pub fn may_follow(&self, previous: Option<&Token>) -> bool {
+        let is_constant =
+            matches!(self.pieces.first(), Some(Piece::Token(it)) if it.kind.is_literal() || it.kind.opens());
+        !is_constant || previous.is_none_or(|token| !matches!(token.kind, Kind::Scope | Kind::Dot | Kind::Arrow))
+    }
+
     pub fn pastes(&self) -> bool {
         self.pieces.iter().any(|piece| matches!(piece, Piece::Paste))
     }

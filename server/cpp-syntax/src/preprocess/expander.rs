@@ -87,7 +87,7 @@ impl<'a, S: Source<'a>> Expander<'_, 'a, S> {
                 if self.active.is_empty() {
                     use_start = output.tokens.len();
                 }
-                match self.begin_expansion(&mut token) {
+                match self.begin_expansion(&token, output.tokens.last()) {
                     Ok(true) => continue,
                     Ok(false) => {}
                     Err(LimitReached) => {
@@ -126,12 +126,14 @@ impl<'a, S: Source<'a>> Expander<'_, 'a, S> {
 
     /// Makes the expansion of `name` the next to be read, if it is a macro's use.
     #[inline]
-    fn begin_expansion(&mut self, name: &mut Token<'a>) -> Result<bool, LimitReached> {
+    fn begin_expansion(&mut self, name: &Token<'a>, previous: Option<&Token>) -> Result<bool, LimitReached> {
         if name.marks.contains(Marks::PAINTED) {
             return Ok(false);
         }
         match self.source.definition(name) {
-            Some(definition) if definition.name() == name.text => self.invoke(name, definition.replacement()),
+            Some(definition) if definition.name() == name.text && definition.replacement().may_follow(previous) => {
+                self.invoke(name, definition.replacement())
+            }
             _ => Ok(false),
         }
     }
@@ -281,11 +283,11 @@ impl<'a, S: Source<'a>> Expander<'_, 'a, S> {
         self.waiting.extend(argument.iter().rev());
         let mut output = Vec::with_capacity(argument.len());
         loop {
-            let mut token = self.next_unexpanded();
+            let token = self.next_unexpanded();
             if token.kind == Kind::End {
                 break;
             }
-            if !token.is_identifier() || !self.begin_expansion(&mut token)? {
+            if !token.is_identifier() || !self.begin_expansion(&token, output.last())? {
                 output.push(token);
             }
         }

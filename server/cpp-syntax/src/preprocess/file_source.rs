@@ -9,10 +9,10 @@ use super::choice::preferred_over;
 use super::expander::Source;
 use super::macro_table::MacroTable;
 use super::{Condition, Directive, Macro, Notes};
-use crate::includes::{is_read_inside, resolve};
+use crate::includes::{Closure, is_read_inside, resolve};
 use crate::lexer::{Lexer, Surroundings};
 use crate::limits::{MAX_FRAGMENT_BYTES, MAX_FRAGMENT_DEPTH, MAX_NESTING};
-use crate::scan::{Directives, Fragment, Include, file_name};
+use crate::scan::{Directives, Fragment, Include, extension, file_name};
 use crate::token::{Kind, Marks, Token, identifiers};
 
 pub(super) struct FileSource<'a> {
@@ -26,9 +26,14 @@ pub(super) struct FileSource<'a> {
     expects_guard: bool,
     fragment_bytes: usize,
     unique_count: u32,
-    macros: MacroTable<'a>,
+    /// It includes a fragment that is not there, most likely because the build generates it.
+    lacks_table: bool,
+    /// Its own function-like macros.
+    definitions: Vec<Arc<Macro>>,
+    pub macros: MacroTable<'a>,
     /// The names that were dropped for a limit.
     dropped: FxHashSet<Name>,
+    dropped_fragments: FxHashSet<File>,
     notes: Notes,
 }
 
@@ -100,18 +105,21 @@ impl<'a> Source<'a> for FileSource<'a> {
 }
 
 impl<'a> FileSource<'a> {
-    pub fn new(db: &'a dyn Db, file: File, text: &'a str) -> Self {
+    pub fn new(db: &'a dyn Db, file: File, text: &'a str, lexer: Lexer<'a>) -> Self {
         Self {
             db,
             text,
-            input: Input { lexer: Lexer::of_file(text), file, fragment: None, outer_depth: 0 },
             suspended: Vec::new(),
             marks: Marks::empty(),
             expects_guard: Directives::of(db, file).is_some_and(|directives| directives.has_guard),
             fragment_bytes: 0,
             unique_count: 0,
-            macros: MacroTable::new(db, file, (text.len() / 64).min(1 << 13)),
+            lacks_table: false,
+            definitions: Vec::new(),
+            macros: MacroTable::new(db, file, (lexer.remaining() / 64).min(1 << 13)),
+            input: Input { lexer, file, fragment: None, outer_depth: 0 },
             dropped: FxHashSet::default(),
+            dropped_fragments: FxHashSet::default(),
             notes: Notes::default(),
         }
     }
@@ -196,6 +204,7 @@ impl<'a> FileSource<'a> {
         match directive {
             Directive::Define(text) => {
                 let definition = Arc::new(Macro::new(text, self.marks));
+                self.definitions.extend(definition.is_function_like().then(|| definition.clone()));
                 self.macros.define(definition.word, Some(definition));
             }
             Directive::Undefine(word) => self.macros.define(word, None),
@@ -217,7 +226,9 @@ impl<'a> FileSource<'a> {
         let (db, includer) = (self.db, self.input.file);
         self.notes.mentions.push(Word::new(file_name(&include.path)));
         let Some(directives) = Directives::of(db, includer) else { return };
-        for file in resolve(db, includer, include) {
+        let (files, waiting) = (resolve(db, includer, include), self.suspended.len());
+        self.lacks_table |= files.is_empty() && matches!(extension(&include.path), "inc" | "def");
+        for file in files {
             let Some(fragment) = Directives::of(db, file).and_then(|it| it.fragment.as_deref()) else { continue };
             let mut alike = directives.includes.iter().filter(|it| it.path == include.path).chain([include]);
             if self.input.fragment.is_none() && !alike.any(|it| is_read_inside(fragment, directives, it)) {
@@ -229,9 +240,7 @@ impl<'a> FileSource<'a> {
             self.fragment_bytes += fragment.text.len() + 1024;
             if self.suspended.len() >= MAX_FRAGMENT_DEPTH || self.fragment_bytes > MAX_FRAGMENT_BYTES {
                 self.notes.is_past_limit = true;
-                if self.dropped.insert(Name::new(file.path(db))) {
-                    self.dropped.extend(devirt_model::identifiers(&fragment.text).map(Name::new));
-                }
+                self.dropped_fragments.insert(file);
                 continue;
             }
             let outer_depth = self.macros.conditionals.depth();
@@ -239,11 +248,16 @@ impl<'a> FileSource<'a> {
                 Input { lexer: Lexer::of_file(&fragment.text), file, fragment: Some((fragment, span)), outer_depth };
             self.suspended.push(std::mem::replace(&mut self.input, input));
         }
+        self.notes.unread_includes.extend((self.suspended.len() == waiting).then_some(span.start));
     }
 
     fn doubt_each(&mut self, tokens: &[Token], effects: Effects, cause: Cause) {
         let doubts = identifiers(tokens).map(|token| (token.span.start, Doubt::new(token.name(), effects, cause)));
         self.notes.doubts.extend(doubts);
+    }
+
+    pub fn has_open_comment(&self) -> bool {
+        self.input.lexer.lacks_comment_end
     }
 
     pub fn finish(mut self) -> Notes {
@@ -259,8 +273,12 @@ impl<'a> FileSource<'a> {
                 self.notes.rivals.extend((!doubts.is_empty()).then(|| (offset, doubts.clone())));
             }
         }
+        if self.lacks_table {
+            self.doubt_unused_macros();
+        }
         self.notes.obstacles.sort_unstable();
         self.notes.mentions.extend(self.macros.words());
+        self.notes.own_macros.extend(self.macros.own_words());
         self.notes
     }
 
@@ -283,6 +301,11 @@ impl<'a> FileSource<'a> {
     }
 
     fn doubt_dropped_names(&mut self) {
+        for file in Closure::of(self.db, self.dropped_fragments.drain()).files {
+            let text = Directives::of(self.db, file).and_then(|it| it.fragment.as_ref()).map_or("", |it| &it.text);
+            self.dropped.extend(devirt_model::identifiers(text).map(Name::new));
+            self.notes.mentions.push(Word::new(file_name(file.path(self.db))));
+        }
         let mut names = Vec::from_iter(std::mem::take(&mut self.dropped));
         let mut definitions = Vec::new();
         for name in &names {
@@ -298,6 +321,18 @@ impl<'a> FileSource<'a> {
         // It may derive from a class whose name it would have pasted together.
         names.extend((pastes && shapes_hierarchy).then(|| Name::new(Doubt::ANY_NAME)));
         self.notes.doubts.extend(names.into_iter().map(|name| (0, Doubt::new(name, Effects::CODE, Cause::Limit))));
+    }
+
+    /// The table that is missing would have used them.
+    fn doubt_unused_macros(&mut self) {
+        let used = FxHashSet::from_iter(self.notes.uses.iter().map(|(_, definition)| Arc::as_ptr(definition)));
+        let mut unused = std::mem::take(&mut self.definitions);
+        unused.retain(|definition| !used.contains(&Arc::as_ptr(definition)));
+        let (declaring, others) = unused.into_iter().partition(|it| it.replacement().shapes_hierarchy());
+        for (definitions, effects) in [(declaring, Effects::CODE), (others, Effects::USE)] {
+            let names = self.macros.reachable_names(definitions, |_| {});
+            self.notes.doubts.extend(names.iter().map(|it| (0, Doubt::new(it.name(), effects, Cause::UnreadableFile))));
+        }
     }
 
     /// In a framework's own header: its macros use these names, and the built-in ones that replace them do not.

@@ -148,6 +148,10 @@ impl<'db> MacroTable<'db> {
         &self.choices[index as usize]
     }
 
+    pub fn own_words(&self) -> impl Iterator<Item = Word> {
+        self.own.keys().copied()
+    }
+
     pub fn words(&self) -> impl Iterator<Item = Word> {
         self.meanings.keys().copied()
     }

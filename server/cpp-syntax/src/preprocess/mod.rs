@@ -12,7 +12,7 @@ mod macro_table;
 
 use std::sync::Arc;
 
-use devirt_model::{Db, Doubt, File, Word};
+use devirt_model::{Db, Doubt, File, Span, Word};
 
 pub(crate) use self::choice::is_chosen_by_includes;
 pub(crate) use self::conditionals::{BranchId, Conditionals};
@@ -40,17 +40,39 @@ pub(crate) struct Notes {
     pub rivals: Vec<(u32, Arc<[Doubt]>)>,
     /// The words whose meaning was asked for.
     pub mentions: Vec<Word>,
+    /// Where an `#include` is whose text was not read in place.
+    pub unread_includes: Vec<u32>,
+    /// Those that the file, or a fragment in it, defines or undefines.
+    pub own_macros: Vec<Word>,
     pub is_past_limit: bool,
 }
 
 pub(crate) fn preprocess<'a>(db: &'a dyn Db, file: File, text: &'a str) -> (Vec<Token<'a>>, Notes) {
-    let mut source = FileSource::new(db, file, text);
+    let mut source = FileSource::new(db, file, text, Lexer::of_file(text));
     let mut tokens = expand(&mut source, (text.len() / BYTES_PER_TOKEN).min(1 << 18));
     let mut notes = source.finish();
     if !notes.obstacles.is_empty() {
         branches::join(&mut tokens, &mut notes.doubts);
     }
     (tokens, notes)
+}
+
+/// The same for a part of a file, in which `own` are the macros in force of those that the file defines.
+/// `None` if the part holds a directive, or a comment that it does not close.
+pub(crate) fn preprocess_part<'a>(
+    db: &'a dyn Db,
+    file: File,
+    text: &'a str,
+    part: Span,
+    indent: u16,
+    own: &[Arc<Macro>],
+) -> Option<(Vec<Token<'a>>, Notes)> {
+    let mut source = FileSource::new(db, file, &text[..part.end as usize], Lexer::of_part(text, part.range(), indent));
+    own.iter().for_each(|definition| source.macros.define(definition.word, Some(definition.clone())));
+    let tokens = expand(&mut source, 0);
+    let has_open_comment = source.has_open_comment();
+    let notes = source.finish();
+    (notes.obstacles.is_empty() && !notes.is_past_limit && !has_open_comment).then_some((tokens, notes))
 }
 
 /// Expands again a part of a file that holds no directive, with the macros that it was found to use.

@@ -123,7 +123,14 @@
   __devirt_bare(result) name(DEVIRT_GMOCK_PARAMETERS parameters) DEVIRT_GMOCK_SPECIFIERS specifiers { throw; }
 #define DEVIRT_GMOCK_PARAMETERS(...) __devirt_bare(__VA_ARGS__)
 #define DEVIRT_GMOCK_SPECIFIERS(...) DEVIRT_GMOCK_FOUR(__VA_ARGS__, , , , )
-#define DEVIRT_GMOCK_FOUR(a, b, c, d, ...) a b c d
+#define DEVIRT_GMOCK_FOUR(a, b, c, d, ...) DEVIRT_GMOCK_##a DEVIRT_GMOCK_##b DEVIRT_GMOCK_##c DEVIRT_GMOCK_##d
+#define DEVIRT_GMOCK_
+#define DEVIRT_GMOCK_const const
+#define DEVIRT_GMOCK_override override
+#define DEVIRT_GMOCK_final final
+#define DEVIRT_GMOCK_noexcept noexcept
+#define DEVIRT_GMOCK_ref(qualifier) qualifier
+#define DEVIRT_GMOCK_Calltype(convention)
 #define MOCK_METHOD(...) DEVIRT_GMOCK_METHOD(__VA_ARGS__, (), )
 #define EXPECT_CALL(mock, call) ::testing::Expect((mock), DEVIRT_GMOCK_NAME(call))
 #define ON_CALL(mock, call) EXPECT_CALL(mock, call)
