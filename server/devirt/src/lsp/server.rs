@@ -22,13 +22,12 @@ const SECTION: &str = "devirt";
 const REQUEST_FAILED: i64 = -32803;
 
 pub struct Server {
-    client: Client,
+    pub client: Client,
     router: OnceLock<Mutex<Router>>,
 }
 
 pub fn service() -> (LspService<Server>, ClientSocket) {
-    let server = |client| Server { client, router: OnceLock::new() };
-    LspService::build(server).custom_method("devirt/sync", Server::sync).finish()
+    LspService::build(Server::new).custom_method("devirt/sync", Server::sync).finish()
 }
 
 #[tower_lsp::async_trait]
@@ -142,6 +141,10 @@ impl LanguageServer for Server {
 }
 
 impl Server {
+    pub fn new(client: Client) -> Self {
+        Self { client, router: OnceLock::new() }
+    }
+
     /// Answers once every project has been read and all that follows from the messages so far has been sent.
     async fn sync(&self) -> Result<()> {
         let sessions = self.router().sessions();

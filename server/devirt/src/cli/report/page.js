@@ -132,7 +132,8 @@ function drawOverview() {
     });
     const cells = [tag(verdict, verdict), faint(MEANINGS[verdict]), ...counts, share(all.length)];
     byId("matrix").append(html("tr", {}, ...cells.map((cell) => html("td", {}, cell))));
-    if (all.length > 0) byId("bar").append(html("div", { title: verdict, style: `${tone(verdict)}; flex: ${all.length}` }));
+    if (all.length > 0)
+      byId("bar").append(html("div", { title: verdict, style: `${tone(verdict)}; flex: ${all.length}` }));
   }
 }
 
@@ -319,7 +320,10 @@ function drawing({ root }) {
   }
   const picture = svg("svg", { width: `${width}`, height: `${height}`, role: "img" }, edges, nodes);
   const kinds = [tag("open", "abstract"), tag("info", "concrete"), tag("monomorphic", "final")];
-  const legend = [...kinds.flatMap((kind) => [kind, " \u2003"]), faint("Each with its calls that stay virtual. Dashes lead to a further base.")];
+  const legend = [
+    ...kinds.flatMap((kind) => [kind, " \u2003"]),
+    faint("Each with its calls that stay virtual. Dashes lead to a further base."),
+  ];
   return [html("p", { class: "legend" }, ...legend), html("div", { class: "drawing" }, picture)];
 }
 

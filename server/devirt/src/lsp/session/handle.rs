@@ -114,3 +114,51 @@ impl Drop for CancelOnDrop {
         self.0.get().inspect(|token| token.cancel());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use futures::FutureExt;
+    use tower_lsp::LspService;
+
+    use super::*;
+    use crate::lsp::capabilities::Abilities;
+    use crate::lsp::server::Server;
+
+    /// Large, so that its requests run beside the session.
+    fn large_project() -> (tempfile::TempDir, PathBuf, SessionHandle) {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.cpp");
+        std::fs::write(&path, " ".repeat(3 << 20)).unwrap();
+        let (service, _) = LspService::new(Server::new);
+        let outbox = Outbox::new(service.inner().client.clone(), Abilities::default());
+        let session = SessionHandle::start(folder.path().to_owned(), Value::Null, outbox).unwrap();
+        (folder, path, session)
+    }
+
+    #[tokio::test]
+    async fn a_panic_costs_one_request() {
+        let (_folder, path, session) = large_project();
+        let panicked = Err::<Option<()>, _>(Failure::Panicked("oops".to_owned()));
+        assert_eq!(session.call(|_| panic!("oops")).await, panicked);
+        for lane in [Lane::Quick, Lane::WholeProject] {
+            assert_eq!(session.read(path.clone(), lane, |_, _| panic!("oops")).await, panicked);
+            assert_eq!(session.read(path.clone(), lane, |_, _| Some(1)).await, Ok(Some(1)));
+        }
+    }
+
+    #[tokio::test]
+    async fn dropping_a_request_stops_its_queries() {
+        let (_folder, path, session) = large_project();
+        let (alive, life) = mpsc::channel();
+        let mut request = Box::pin(session.read(path, Lane::Quick, move |snapshot, file| -> Option<()> {
+            alive.send(()).unwrap();
+            loop {
+                file.lines(&snapshot.database);
+            }
+        }));
+        assert!((&mut request).now_or_never().is_none());
+        life.recv().unwrap();
+        drop(request);
+        assert_eq!(life.recv_timeout(Duration::from_secs(60)), Err(mpsc::RecvTimeoutError::Disconnected));
+    }
+}

@@ -1,0 +1,10 @@
+//! Drives `devirt lsp`, the real binary, over its standard input and output.
+
+mod connection;
+mod consistency;
+mod editor;
+mod features;
+mod projects;
+mod protocol;
+mod samples;
+mod typing;

@@ -1,0 +1,178 @@
+//! Folders, lone files, settings and the disk.
+
+use serde_json::{Value, json};
+
+use crate::connection::eventually;
+use crate::editor::{Editor, labels};
+use crate::samples::{CLOSED, DRAW_CPP, SHAPES_H, SQUARE_CPP, add_ballast, folder, shapes, write};
+
+#[track_caller]
+fn await_first_label(editor: &mut Editor, label: Option<&str>) {
+    eventually("the hint changes", || editor.labels("draw.cpp").first().map(String::as_str) == label);
+}
+
+#[test]
+fn the_disk_is_followed_without_a_word_from_the_editor() {
+    let project = shapes();
+    let mut editor = Editor::on(project.path());
+    editor.open("draw.cpp");
+    await_first_label(&mut editor, Some("→ Circle"));
+    write(project.path(), "new/deep/square.cpp", SQUARE_CPP);
+    await_first_label(&mut editor, Some("→ Circle | Square"));
+    std::fs::remove_dir_all(project.path().join("new")).unwrap();
+    await_first_label(&mut editor, Some("→ Circle"));
+}
+
+#[test]
+fn an_open_buffer_outranks_the_disk_until_it_is_closed() {
+    let project = folder(&[CLOSED, ("shapes.h", SHAPES_H), ("draw.cpp", DRAW_CPP), ("square.cpp", "")]);
+    let mut editor = Editor::on(project.path());
+    editor.open("draw.cpp");
+    editor.open("square.cpp");
+    editor.sync();
+    write(project.path(), "square.cpp", SQUARE_CPP);
+    editor
+        .notify("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": editor.uri("square.cpp"), "type": 2}]}));
+    assert_eq!(editor.labels("draw.cpp")[0], "→ Circle");
+    editor.close("square.cpp");
+    assert_eq!(editor.labels("draw.cpp")[0], "→ Circle | Square");
+}
+
+#[test]
+fn settings_are_live_in_the_editor_and_in_the_file() {
+    let project = shapes();
+    let mut editor = Editor::on(project.path());
+    editor.open("draw.cpp");
+    editor.configure(json!({"world": "open"}));
+    assert_eq!(editor.labels("draw.cpp")[0], "→ Circle?");
+    editor.configure(json!({}));
+    assert_eq!(editor.labels("draw.cpp")[0], "→ Circle");
+    write(project.path(), "devirt.toml", "world = \"open\"");
+    await_first_label(&mut editor, Some("→ Circle?"));
+    // Asked for its settings, this editor turns all hints off.
+    editor.notify("workspace/didChangeConfiguration", json!({"settings": null}));
+    await_first_label(&mut editor, None);
+}
+
+#[test]
+fn a_fault_in_the_settings_is_told_once_and_costs_every_claim_until_it_is_mended() {
+    let project = folder(&[("devirt.toml", "wrld = \"closed\""), ("shapes.h", SHAPES_H), ("draw.cpp", DRAW_CPP)]);
+    let mut editor = Editor::on(project.path());
+    editor.open("draw.cpp");
+    editor.save("draw.cpp");
+    assert_eq!(editor.hints("draw.cpp"), Value::Null);
+    let [message] = editor.received_of("window/showMessage")[..] else { panic!("{:?}", editor.received) };
+    assert!(message["message"].as_str().unwrap().contains("did you mean `world`?"));
+    write(project.path(), CLOSED.0, CLOSED.1);
+    await_first_label(&mut editor, Some("→ Circle"));
+}
+
+#[test]
+fn a_notice_is_shown_once() {
+    let project = folder(&[CLOSED, ("A.java", "import org.absent.Base;\nclass A extends Base {}\n")]);
+    let mut editor = Editor::on(project.path());
+    editor.open("A.java");
+    editor.sync();
+    editor.append("A.java", "class B {}");
+    editor.save("A.java");
+    editor.configure(json!({"world": "open"}));
+    editor.sync();
+    let [message] = editor.received_of("window/showMessage")[..] else { panic!("{:?}", editor.received) };
+    assert!(message["message"].as_str().unwrap().contains("org.absent"));
+}
+
+#[test]
+fn each_folder_is_a_project_of_its_own() {
+    let parent = folder(&[]);
+    for (name, text) in [CLOSED, ("shapes.h", SHAPES_H), ("draw.cpp", DRAW_CPP)] {
+        ["one", "two"].iter().for_each(|project| write(&parent.path().join(project), name, text));
+    }
+    let mut editor = Editor::with(parent.path(), json!({"rootUri": null}));
+    let folders = ["one", "two"].map(|name| json!({"name": name, "uri": editor.uri(name)}));
+    editor.notify("workspace/didChangeWorkspaceFolders", json!({"event": {"added": folders, "removed": []}}));
+    editor.open("one/draw.cpp");
+    editor.open("two/draw.cpp");
+    editor.open_as("two/square.cpp", SQUARE_CPP);
+    assert_eq!(editor.labels("one/draw.cpp")[0], "→ Circle");
+    assert_eq!(editor.labels("two/draw.cpp")[0], "→ Circle | Square");
+
+    editor.close("one/draw.cpp");
+    editor.notify("workspace/didChangeWorkspaceFolders", json!({"event": {"added": [], "removed": [folders[0]]}}));
+    eventually("the project is closed", || {
+        editor.sync();
+        editor.received_of("devirt/status").iter().any(|status| status["state"] == "closed")
+    });
+    assert_eq!(editor.labels("two/draw.cpp")[0], "→ Circle | Square");
+}
+
+#[test]
+fn a_lone_file_is_read_with_its_neighbours() {
+    let project = folder(&[("shapes.h", SHAPES_H), ("draw.cpp", DRAW_CPP), ("square.cpp", SQUARE_CPP)]);
+    let mut editor = Editor::with(project.path(), json!({"rootUri": null}));
+    editor.open("draw.cpp");
+    assert!(editor.labels("draw.cpp")[0].starts_with("→ Circle | Square"));
+    let untitled = json!({"uri": "untitled:Untitled-1", "languageId": "cpp", "version": 1, "text": DRAW_CPP});
+    editor.notify("textDocument/didOpen", json!({"textDocument": untitled}));
+    assert_eq!(editor.request("textDocument/codeLens", json!({"textDocument": untitled})), Value::Null);
+}
+
+#[test]
+fn the_first_answer_is_from_the_whole_project_and_indexing_shows_progress() {
+    let project = shapes();
+    add_ballast(project.path());
+    (0..500).for_each(|index| write(project.path(), &format!("filler/{index}.h"), "struct Filler;"));
+    write(project.path(), "zzz/square.cpp", SQUARE_CPP);
+    let mut editor = Editor::on(project.path());
+    editor.open("draw.cpp");
+    assert_eq!(labels(&editor.shown_hints("draw.cpp"))[0], "→ Circle | Square");
+    let count = |editor: &Editor, kind| {
+        editor.received_of("$/progress").iter().filter(|each| each["value"]["kind"] == kind).count()
+    };
+    eventually("indexing and checking have ended", || {
+        editor.sync();
+        count(&editor, "end") == 2
+    });
+    assert!(count(&editor, "begin") == 2 && count(&editor, "report") > 2);
+}
+
+#[test]
+fn a_client_that_offers_nothing_is_asked_nothing() {
+    let project = shapes();
+    add_ballast(project.path());
+    let mut editor = Editor::with(project.path(), json!({"capabilities": {}}));
+    editor.open("shapes.h");
+    let action = editor.action("shapes.h", "Circle", "Mark `Circle` final");
+    assert!(action["edit"]["changes"][editor.uri("shapes.h")].is_array());
+    let is_basic = |message: &Value| {
+        message["method"] == "textDocument/publishDiagnostics" || message["method"] == "window/logMessage"
+    };
+    assert!(editor.received.iter().all(is_basic), "{:?}", editor.received);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_opened_through_a_link_keeps_that_name() {
+    let (project, parent) = (shapes(), folder(&[]));
+    std::os::unix::fs::symlink(project.path(), parent.path().join("link")).unwrap();
+    let mut editor = Editor::on(&parent.path().join("link"));
+    editor.open("draw.cpp");
+    assert_eq!(editor.hints("draw.cpp")[0]["label"][1]["location"]["uri"], editor.uri("shapes.h"));
+}
+
+#[test]
+fn no_edit_is_offered_at_a_column_that_latin_1_makes_uncertain() {
+    let project = shapes();
+    let (before, after) = SHAPES_H.split_once("struct Circle").unwrap();
+    std::fs::write(
+        project.path().join("shapes.h"),
+        [before.as_bytes(), b"/* \xe9 */ struct Circle", after.as_bytes()].concat(),
+    )
+    .unwrap();
+    for (encoding, is_offered) in [("utf-8", false), ("utf-16", true)] {
+        let mut editor =
+            Editor::with(project.path(), json!({"capabilities": {"general": {"positionEncodings": [encoding]}}}));
+        editor.open("draw.cpp");
+        let actions = editor.request("textDocument/codeAction", editor.at("draw.cpp", "area(); }\nint"));
+        assert_eq!(actions.to_string().contains("Mark `Circle` final"), is_offered);
+    }
+}

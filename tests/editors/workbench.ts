@@ -1,0 +1,87 @@
+// Real VS Code: code-server with an installed .vsix, shown in Chromium.
+
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+
+import type { Browser, Locator, Page } from "playwright-core";
+
+import { launchChromium } from "./chromium";
+
+const QUIET_SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "extensions.ignoreRecommendations": true,
+  "extensions.autoCheckUpdates": false,
+  "git.enabled": false,
+  "files.autoSave": "off",
+  "editor.minimap.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
+};
+
+export class Workbench {
+  private constructor(
+    private readonly server: ChildProcess,
+    private readonly host: string,
+    private readonly browser: Browser,
+    readonly page: Page,
+  ) {}
+
+  /** `home` is an empty folder for all that the editor stores. */
+  static async start(vsix: string, home: string, settings: object = {}): Promise<Workbench> {
+    const program = process.env.CODE_SERVER ?? "code-server";
+    const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: home, XDG_DATA_HOME: home };
+    mkdirSync(join(home, "code-server", "User"), { recursive: true });
+    writeFileSync(
+      join(home, "code-server", "User", "settings.json"),
+      JSON.stringify({ ...QUIET_SETTINGS, ...settings }),
+    );
+    execFileSync(program, ["--install-extension", vsix], { env });
+    const options = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"];
+    const browser = await launchChromium();
+    const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, deviceScaleFactor: 1.5 });
+    page.setDefaultTimeout(180_000);
+    const server = spawn(program, options, { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    for await (const line of createInterface(server.stdout)) {
+      const host = /listening on http:\/\/([\d.:]+)/.exec(line)?.[1];
+      if (host) {
+        server.stdout.resume();
+        return new Workbench(server, host, browser, page);
+      }
+    }
+    await browser.close();
+    throw new Error("code-server did not start");
+  }
+
+  async stop(): Promise<void> {
+    await this.browser.close();
+    if (this.server.pid) {
+      process.kill(-this.server.pid, "SIGKILL");
+    }
+  }
+
+  async openFolder(folder: string, file: string): Promise<void> {
+    const payload = JSON.stringify([["openFile", `vscode-remote://${this.host}${join(folder, file)}`]]);
+    await this.page.goto(`http://${this.host}/?${new URLSearchParams({ folder, payload }).toString()}`);
+    await this.page.locator(".view-line").first().waitFor();
+  }
+
+  /** Types into the box of Ctrl+P, and takes the entry that has `label`. */
+  async pick(typed: string, label = typed.replace(">", "")): Promise<void> {
+    await this.page.keyboard.press("Control+P");
+    await this.page.locator(".quick-input-box input").fill(typed);
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.pick(`:${line}:${column}`, `line ${line}`);
+  }
+
+  /** A line of the editor with its hints, which spells spaces as U+00A0. */
+  line(text: string): Locator {
+    const pattern = new RegExp(text.replace(/[$()*+.?[\]^{|}]/g, "\\$&").replaceAll(" ", "\\s*"));
+    return this.page.locator(".view-line", { hasText: pattern }).first();
+  }
+}
