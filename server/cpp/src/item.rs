@@ -88,7 +88,11 @@ pub fn is_destructor(name: Name) -> bool {
 }
 
 pub fn is_constructor(function: &ast::Function) -> bool {
-    function.result.is_none() && !is_destructor(function.path.name) && !is_operator(function.path.name)
+    let name = function.path.name;
+    function.result.is_none()
+        && !is_destructor(name)
+        && !is_operator(name)
+        && qualifier_name(&function.path).is_none_or(|class| class == name)
 }
 
 pub fn is_operator(name: Name) -> bool {

@@ -93,10 +93,14 @@ impl<'r> Typer<'r> {
             let may_be_ours = found == Found::Unknown || !functions.is_empty() || self.may_be_declared(name);
             self.call_unresolved(Some(site).filter(|_| may_be_ours), invocation.arguments)
         });
-        match created {
-            Some(created) if self.pointee(result.ty).is_some() => Typed { value: created.value, ..result },
-            _ => result,
-        }
+        let Some(created) = created else { return result };
+        let ty = match result.ty.base {
+            Base::Unknown | Base::Dependent(_) => {
+                library::factory_result(self.resolver, site.name, created.ty, &self.context())
+            }
+            _ => result.ty,
+        };
+        Typed { value: if self.pointee(ty).is_some() { created.value } else { Value::Unknown }, ..Typed::of(ty) }
     }
 
     /// Whether a function that lookup did not find may yet be one of the project.

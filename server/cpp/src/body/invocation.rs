@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{CallShape, Deduction, MAX_DEDUCTIONS, Place, Purpose, Receiver, Typed, Typer, deduced_result};
 use crate::index::keys::is_virtual_name;
-use crate::item::{ClassRef, FunctionRef, is_operator};
+use crate::item::{ClassRef, FunctionRef, is_operator, is_qualified};
 use crate::library;
 use crate::model::identity;
 use crate::resolve::{Argument, Arguments, Candidate, function_definitions};
@@ -28,7 +28,14 @@ pub struct Site {
 
 impl Site {
     pub fn of_name(name: &NameUse, whole: Span) -> Self {
-        Self::of_operator(Operator { name: name.path.name, span: name.span, is_written: name.is_written }, whole)
+        match is_qualified(&name.path) {
+            // It is never dispatched, even where it is not resolved.
+            true => Self::implicit(name.path.name, name.span),
+            false => Self::of_operator(
+                Operator { name: name.path.name, span: name.span, is_written: name.is_written },
+                whole,
+            ),
+        }
     }
 
     pub fn of_operator(operator: Operator, whole: Span) -> Self {
@@ -283,15 +290,16 @@ impl Typer<'_> {
     }
 }
 
-/// A macro can expand its argument twice, and a statement that `#if` splits is read once for each branch.
+/// A macro can expand its argument twice or make one call often, and a statement that `#if` splits is read once for
+/// each branch. The first of such calls is the site, and stands for them all.
 pub fn merge_repeated_sites(calls: &mut [Call]) {
-    let mut first_at: FxHashMap<Span, usize> = FxHashMap::default();
+    let mut firsts: FxHashMap<(Span, Name), usize> = FxHashMap::default();
     for index in 0..calls.len() {
         let call = &calls[index];
-        if call.form != CallForm::Written || !matches!(call.callee, Callee::Virtual(_) | Callee::Unknown) {
+        if call.form == CallForm::Implicit || !matches!(call.callee, Callee::Virtual(_) | Callee::Unknown) {
             continue;
         }
-        let first = *first_at.entry(call.span).or_insert(index);
+        let first = *firsts.entry((call.span, call.name)).or_insert(index);
         if first != index && calls[first].callee == call.callee {
             if calls[first].receiver != call.receiver {
                 calls[first].receiver = Value::Unknown;

@@ -64,6 +64,15 @@ pub fn is_factory(name: Name) -> bool {
     name == name!("make_unique") || name == name!("make_shared")
 }
 
+/// What the standard's own factory of this name gives.
+pub fn factory_result(resolver: &Resolver, factory: Name, created: Ty, context: &Context) -> Ty {
+    let pointer = if factory == name!("make_unique") { name!("unique_ptr") } else { name!("shared_ptr") };
+    match standard_type(resolver, pointer, context).base {
+        Base::Template(primary) => resolver.instantiate(primary, &[created], context),
+        _ => Ty::default(),
+    }
+}
+
 /// The template never holds an argument by value.
 pub fn only_refers_to_arguments(template: Name) -> bool {
     is_factory(template)

@@ -101,6 +101,7 @@ template <class __Pointee, class D = default_delete<__Pointee>> struct unique_pt
   typedef __Pointee element_type;
   typedef __Pointee* pointer;
   unique_ptr(nullptr_t);
+  D& get_deleter() const;
   __Pointee* operator->() const;
   explicit operator bool() const;
 };
@@ -381,6 +382,7 @@ struct streampos { streampos(streamoff); };
 struct ios_base {
   enum openmode { in, out, app, ate, binary, trunc };
   enum seekdir { beg, cur, end };
+  struct failure : system_error { const char* what() const noexcept override; };
   virtual ~ios_base();
 };
 template <class C, class T = char_traits<C>> struct basic_streambuf {

@@ -145,7 +145,9 @@ fn add_doubts(resolver: &Resolver, class: ClassRef, model: &mut Class) {
     if is_shadowed(db, class) {
         model.doubts.push(Doubt::new(name, Effects::all(), Cause::UnresolvedBase(name)));
     }
-    if name.is_empty() || is_built_unnamed(resolver, class) {
+    // A body leaves out the words of its local classes, so `struct Local {} local;` does not name one.
+    let is_local = matches!(class.syntax(db).scope, Scope::Body(_));
+    if name.is_empty() || is_local || is_built_unnamed(resolver, class) {
         model.doubts.push(Doubt::new(name, Effects::CONSTRUCT, Cause::Escapes));
     }
 }

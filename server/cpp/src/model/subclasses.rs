@@ -1,7 +1,7 @@
 //! Finding the classes that derive from one, by the names that their bases can be given.
 
 use devirt_cpp_syntax::ast::Type;
-use devirt_model::{Cause, ClassId, Db, Doubt, Effects, File, Key, KeyKind, Name, RaisedDoubt, Subclasses};
+use devirt_model::{Cause, ClassId, Db, Doubt, Effects, File, Key, KeyKind, Name, RaisedDoubt, Subclasses, Visibility};
 use rustc_hash::FxHashSet;
 
 use super::derivations::derivations;
@@ -32,7 +32,7 @@ pub fn subclasses(db: &dyn Db, id: ClassId) -> Subclasses {
         search.visit_base_clauses(file, |written| last_name(written).is_none());
     }
     if class.bindings == Bindings::NONE && is_mixin(db, class) {
-        search.visit_instances();
+        search.visit_instances(id);
     }
     if let Some(file) = super::deductions::deduced_as_base(&search.resolver, class) {
         search.doubt(file, Cause::Template);
@@ -98,6 +98,10 @@ impl Search<'_> {
             for (clause, base) in self.resolver.bases(derived) {
                 let written = &syntax.bases[clause].class;
                 let is_lost = match base.base {
+                    Base::Class(base) if self.is_instance_of(base) && is_mixin(db, derived) => {
+                        self.visit_instances(pattern_id(db, derived));
+                        false
+                    }
                     Base::Class(base) => !is_linked && self.is_lost_link(derived, base),
                     // The instances of a mixin are found by their arguments.
                     Base::Parameter(_) => false,
@@ -115,6 +119,12 @@ impl Search<'_> {
         }
     }
 
+    /// Whether this class is an instance of a mixin, and `base` that mixin with arguments that are not yet known.
+    fn is_instance_of(&self, base: ClassRef) -> bool {
+        let is_open = base.bindings == Bindings::NONE || base.bindings.is_vague(self.resolver.db);
+        self.class.bindings != Bindings::NONE && base.has_same_pattern(self.class) && is_open
+    }
+
     /// Whether `base` may be this class, though the model has no link from `derived`.
     fn is_lost_link(&self, derived: ClassRef, base: ClassRef) -> bool {
         let db = self.resolver.db;
@@ -124,16 +134,23 @@ impl Search<'_> {
     }
 
     fn visit_template_arguments(&mut self, file: File, name: Name) {
-        let all = derivations(self.resolver.db, file);
+        let db = self.resolver.db;
+        if file != self.class.file
+            && self.id.get(db).visibility == Visibility::File
+            && self.class.bindings == Bindings::NONE
+        {
+            return;
+        }
+        let all = derivations(db, file);
         all.instances.iter().for_each(|&instance| _ = self.consider(instance));
         if all.doubted.contains(&name) {
             self.doubt(file, Cause::Template);
         }
     }
 
-    fn visit_instances(&mut self) {
+    fn visit_instances(&mut self, mixin: ClassId) {
         let db = self.resolver.db;
-        let uses = super::instances::instances(db, self.id);
+        let uses = super::instances::instances(db, mixin);
         for id in uses.known.iter().filter_map(|&instance| sure_id(db, instance)) {
             self.consider(id);
         }

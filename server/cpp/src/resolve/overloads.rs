@@ -33,7 +33,7 @@ pub struct Candidate {
     pub signature: Signature,
     /// Those of the function's own template too.
     pub bindings: Bindings,
-    /// For the object, then for each value.
+    /// For the object, then for each value. Until those are known, it tells whether deduction has failed.
     fits: SmallVec<[Fit; 6]>,
 }
 
@@ -116,21 +116,21 @@ impl Resolver<'_> {
             let pack = || Base::Pack(Bindings::unnamed(self.db, given[position..].iter().copied())).into();
             slots[position] = Some(if parameter.is_pack { pack() } else { given[position] });
         }
+        let mut is_mismatch = false;
         for (&pattern, &argument) in signature.parameters.iter().zip(arguments.values) {
-            self.deduce_from(pattern, argument, &mut slots);
+            is_mismatch |=
+                self.deduce_from(pattern, argument, &mut slots) == Likeness::Different && pattern.is_vague(self.db);
         }
+        let is_undeduced =
+            template.iter().zip(&slots).any(|(parameter, slot)| slot.is_none() && parameter.default.is_none());
+        let fits = (is_mismatch && is_undeduced).then_some(Fit::No).into_iter().collect();
         let mut context = self.context_of_function(function);
         for (parameter, slot) in template.iter().zip(slots) {
             let default = || Some(self.resolve(parameter.default.as_ref()?, &context));
             context.bindings =
                 context.bindings.extended(self.db, [(parameter.name, slot.or_else(default).unwrap_or_default())]);
         }
-        Candidate {
-            function,
-            signature: self.substituted(syntax, &context),
-            bindings: context.bindings,
-            fits: SmallVec::new(),
-        }
+        Candidate { function, signature: self.substituted(syntax, &context), bindings: context.bindings, fits }
     }
 
     fn substituted(&self, function: &ast::Function, context: &Context) -> Signature {
@@ -140,9 +140,9 @@ impl Resolver<'_> {
         Signature { result: self.result(function, context), parameters }
     }
 
-    fn deduce_from(&self, pattern: Ty, argument: Argument, slots: &mut [Option<Ty>]) {
+    fn deduce_from(&self, pattern: Ty, argument: Argument, slots: &mut [Option<Ty>]) -> Likeness {
         if pattern.is(Layer::Pack) || argument.ty.base == Base::Braces {
-            return;
+            return Likeness::Unsure;
         }
         let is_forwarding = pattern.is(Layer::RvalueReference)
             && matches!(pattern.peeled(), Ty { base: Base::Slot(_), layers } if layers.outermost().is_none());
@@ -160,13 +160,13 @@ impl Resolver<'_> {
             (pattern, actual) =
                 (wanted.into(), self.ancestor_like(class, wanted).map_or(class, |(base, _)| base).into());
         }
-        self.unify(pattern, actual, slots);
+        self.unify(pattern, actual, slots)
     }
 
     fn fits(&self, candidate: &Candidate, arguments: Arguments) -> SmallVec<[Fit; 6]> {
         let syntax = candidate.function.syntax(self.db);
         let object = match arguments.object {
-            _ if arguments.types.is_some() && syntax.template.is_none() => Fit::No,
+            _ if arguments.types.is_some() && syntax.template.is_none() || candidate.fits.contains(&Fit::No) => Fit::No,
             Some(object) if !syntax.flags.contains(Flags::STATIC) => object_fit(object, syntax.flags),
             _ => Fit::Rank(EXACT),
         };
