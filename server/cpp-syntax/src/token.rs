@@ -1,6 +1,10 @@
 //! Tokens, as the lexer, the preprocessor and the parser share them.
 
+use std::cell::Cell;
+use std::hash::BuildHasher;
+
 use devirt_model::{Name, Span, Word};
+use rustc_hash::FxBuildHasher;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Token<'a> {
@@ -266,8 +270,23 @@ impl<'a> Token<'a> {
         Self { text, word, span, kind, marks: Marks::empty(), indent: 0 }
     }
 
+    /// Names recur, and the table of all names is shared between threads and too large for the processor's cache.
     pub fn name(&self) -> Name {
-        Name::new(self.text)
+        const SLOTS: usize = 1 << 12;
+        thread_local! {
+            static RECENT: [Cell<Option<(Word, Name)>>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] };
+        }
+        RECENT.with(|recent| {
+            let slot = &recent[FxBuildHasher.hash_one(self.word) as usize % SLOTS];
+            match slot.get() {
+                Some((word, name)) if word == self.word && *name == *self.text => name,
+                _ => {
+                    let name = Name::new(self.text);
+                    slot.set(Some((self.word, name)));
+                    name
+                }
+            }
+        })
     }
 
     pub fn is_identifier(&self) -> bool {

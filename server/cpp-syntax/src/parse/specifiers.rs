@@ -161,10 +161,11 @@ impl Parser<'_, '_> {
             ("int", 1, true) => name!("unsigned long"),
             ("int", _, false) => name!("long long"),
             ("int", _, true) => name!("unsigned long long"),
-            ("void", ..) => name!("void"),
+            ("char", _, false) if !keywords.is_signed => name!("char"),
+ ("void", ..) => name!("void"),
             ("bool", ..) => name!("bool"),
             ("double", 1.., _) => name!("long double"),
-            ("char", _, false) if keywords.is_signed => name!("signed char"),
+            ("char", _, false) => name!("signed char"),
             (other, _, true) => Name::new(&["unsigned ", other].concat()),
             (other, _, false) => Name::new(other),
         };

@@ -166,10 +166,10 @@ proptest! {
         }
     }
 
-    /// Text between the classes cannot hide the second without doubt, unless the language makes it a comment or dead.
+    /// Text between the classes cannot hide the second without doubt.
     #[test]
     fn no_subclass_vanishes_without_doubt(junk in soup(8)) {
-        prop_assume!(!junk.contains("#if 0") && !junk.ends_with('\\') && !junk.contains('#'));
+        let junk = junk.replace("#if 0", "#if Y").replace("#else", "#elif Z").replace("#define", "#undef");
         let project = Project::of(&format!("{BEFORE}{junk}{AFTER}"));
         let is_listed = project.classes("main.cpp").iter().any(|line| line.contains(" : Figure"));
         prop_assert!(is_listed || project.is_doubted("Figure", Effects::EXTEND));
