@@ -33,7 +33,8 @@ bitflags::bitflags! {
         const UNLIKELY = 1 << 5;
         /// A closing bracket that the text lacks.
         const REPAIRED = 1 << 6;
-        /// A bracket that closes the copy of a construct that was made for another `#if` branch.
+        /// A bracket that closes the copy of a construct that was made for another `#if` branch, or a `final` that
+        /// only some builds have.
         const VARIANT = 1 << 7;
     }
 }

@@ -23,7 +23,8 @@ pub struct Position {
     pub name: Span,
     /// From `template`, the first attribute or the first specifier, to the `;` or a function's closing brace.
     pub whole: Span,
-    /// False where a macro made the declaration, even from a name that it was given.
+    /// False where a macro made the declaration, even from a name that it was given. Also where only some builds
+    /// say `final`.
     pub is_written: bool,
 }
 

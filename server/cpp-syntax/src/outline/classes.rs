@@ -2,7 +2,7 @@
 
 use devirt_model::{Access, Cause, Effects};
 
-use super::{Context, Head, Reader, access};
+use super::{Context, Head, Reader, access, is_optional_final};
 use crate::ast::{BaseClause, Class, ClassIndex, ClassPosition, Flags, Path, Scope};
 use crate::parse::Angles;
 use crate::token::{Kind, Marks, looks_like_macro};
@@ -42,6 +42,7 @@ impl<'a> Reader<'_, 'a> {
         let close = self.parser.at - 1;
         let mut position = self.position(head.start, name..name + 1);
         position.is_written &= tokens[key].is_plain() || tokens[open].is_plain();
+        position.is_written &= !tokens[key..head_end].iter().any(is_optional_final);
         if self.parser.kind() == Kind::Semicolon {
             position.whole.end = position.whole.end.max(tokens[close + 1].span.end);
         }
@@ -119,7 +120,7 @@ impl<'a> Reader<'_, 'a> {
             }
             let text = parser.text();
             if name.is_some() && matches!(text, "final" | "sealed" | "__final") {
-                *flags |= Flags::FINAL;
+                flags.set(Flags::FINAL, !is_optional_final(&parser.tokens[parser.at]));
                 parser.at += 1;
             } else if parser.next_kind() == Kind::OpenParen {
                 *flags |= Flags::EXPORTED;

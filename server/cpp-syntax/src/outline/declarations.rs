@@ -2,7 +2,7 @@
 
 use devirt_model::{Cause, Effects, Span, name};
 
-use super::{Context, Head, Reader};
+use super::{Context, Head, Reader, is_optional_final};
 use crate::ast::{
     Alias, BodyOwner, Enum, Flags, ForwardClass, Function, FunctionPosition, Path, Type, TypeBase, Variable,
     VariablePosition,
@@ -235,6 +235,7 @@ impl<'a> Reader<'_, 'a> {
         (specifiers.base.is_some() || is_special || may_construct || specifiers.has_unknown_macro).then_some(())?;
         let mut position = FunctionPosition::default();
         let mut flags = head.flags | signature.flags | self.function_tail(&mut named.declared, &mut position)?;
+        let tail = signature.open..self.parser.at;
         let body = self.function_body_range();
         let parser = &self.parser;
         let is_ended = body.is_some() || matches!(parser.kind(), Kind::Semicolon | Kind::Comma | Kind::End);
@@ -251,6 +252,7 @@ impl<'a> Reader<'_, 'a> {
         let tokens = self.parser.tokens;
         let name_end = if tokens[named.token].is_identifier() { named.token + 1 } else { signature.open };
         position.position = self.position(head.start, named.token..name_end);
+        position.position.is_written &= !tokens[tail].iter().any(is_optional_final);
         position.final_offset.take_if(|_| !position.position.is_written);
         position.virtual_keyword =
             specifiers.virtual_keyword.map(|at| tokens[at]).filter(|it| it.is_plain()).map(|it| it.span);
@@ -315,8 +317,11 @@ impl<'a> Reader<'_, 'a> {
             let parser = &mut self.parser;
             match (parser.kind(), parser.text()) {
                 (Kind::Identifier, word @ ("override" | "final" | "sealed")) => {
-                    flags |= if word == "override" { Flags::OVERRIDE } else { Flags::FINAL };
                     let token = &parser.tokens[start];
+                    flags.set(
+                        if word == "override" { Flags::OVERRIDE } else { Flags::FINAL },
+                        !is_optional_final(token),
+                    );
                     position.override_keyword =
                         position.override_keyword.or((word == "override" && token.is_plain()).then_some(token.span));
                     final_place = final_place.or(Some(start));

@@ -285,6 +285,11 @@ impl<'a> Reader<'_, 'a> {
     }
 }
 
+/// The other builds may derive from it, so it is not final. Nor can it be made so, or a build would say it twice.
+fn is_optional_final(token: &Token) -> bool {
+    token.is_identifier() && token.marks.contains(Marks::VARIANT)
+}
+
 fn access(keyword: &str) -> Access {
     match keyword {
         "private" => Access::Private,

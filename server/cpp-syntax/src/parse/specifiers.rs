@@ -162,7 +162,7 @@ impl Parser<'_, '_> {
             ("int", _, false) => name!("long long"),
             ("int", _, true) => name!("unsigned long long"),
             ("char", _, false) if !keywords.is_signed => name!("char"),
- ("void", ..) => name!("void"),
+            ("void", ..) => name!("void"),
             ("bool", ..) => name!("bool"),
             ("double", 1.., _) => name!("long double"),
             ("char", _, false) => name!("signed char"),

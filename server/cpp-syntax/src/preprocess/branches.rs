@@ -42,6 +42,12 @@ impl<'a> Joiner<'a, '_> {
         starts.push(self.output.len());
         starts.dedup();
         let start = starts[0];
+        for pair in starts.windows(2).filter(|pair| pair[1] - pair[0] <= MAX_CONTEXT) {
+            let branch = &mut self.output[pair[0]..pair[1]];
+            if !branch.iter().any(|token| matches!(token.kind, Kind::Semicolon | Kind::CloseBrace)) {
+                branch.iter_mut().filter(|token| token.text == "final").for_each(|token| token.marks |= Marks::VARIANT);
+            }
+        }
         let branches = starts.windows(2).map(|pair| &self.output[pair[0]..pair[1]]);
         if starts.len() <= 2 || branches.clone().all(|branch| can_follow_another(&self.output[..start], branch)) {
             return;

@@ -180,6 +180,18 @@ impl Replacement {
         !is_constant || previous.is_none_or(|token| !matches!(token.kind, Kind::Scope | Kind::Dot | Kind::Arrow))
     }
 
+    /// Whether `other` is this with more put in.
+    pub fn is_part_of(&self, other: &Self) -> bool {
+        let mut rest = other.pieces.iter();
+        self.pieces.iter().all(|piece| {
+            rest.any(|candidate| match (piece, candidate) {
+                (Piece::Token(one), Piece::Token(other)) => one.text == other.text,
+                (Piece::Parameter(one), Piece::Parameter(other)) => one == other,
+                _ => std::mem::discriminant(piece) == std::mem::discriminant(candidate),
+            })
+        })
+    }
+
     pub fn pastes(&self) -> bool {
         self.pieces.iter().any(|piece| matches!(piece, Piece::Paste))
     }

@@ -20,6 +20,11 @@ pub(crate) trait Source<'a> {
     /// The macro that [`Self::definition`] gave for `name` is being expanded.
     fn note_use(&mut self, _name: &Token, _arguments: &[Token]) {}
 
+    /// Whether every definition of the macro says `final`.
+    fn is_always_final(&mut self, _name: &Token) -> bool {
+        true
+    }
+
     /// A built-in macro says that its framework does this with the names among `tokens`.
     fn note_framework(&mut self, _name: &Token, _tokens: &[Token], _effects: Effects) {}
 
@@ -220,6 +225,9 @@ impl<'a, S: Source<'a>> Expander<'_, 'a, S> {
             at += 1;
             let start = output.len();
             match piece {
+                Piece::Token(token) if token.text == "final" && !self.source.is_always_final(name) => {
+                    output.push(Token { marks: marks | Marks::VARIANT, ..at_use(token) });
+                }
                 Piece::Token(token) => output.push(at_use(token)),
                 Piece::Stringized => output.push(at_use(Token::new(Kind::String, "\"\"", whole))),
                 Piece::Paste => {

@@ -77,12 +77,19 @@ impl<'a> Source<'a> for FileSource<'a> {
     fn note_use(&mut self, name: &Token, arguments: &[Token]) {
         self.macros.note_use(name);
         let Some(choice) = self.macros.choice(name.word) else { return };
-        let count = choice.chosen.as_ref().map_or(0, |chosen| chosen.replacement().pieces.len());
-        let differs =
-            |rival: &Arc<Macro>| rival.replacement().shapes_hierarchy() && rival.replacement().pieces.len() != count;
+        let is_shown =
+            |rival: &Macro| choice.chosen.as_ref().is_some_and(|it| rival.replacement().is_part_of(it.replacement()));
+        let differs = |rival: &Arc<Macro>| rival.replacement().shapes_hierarchy() && !is_shown(rival);
         if !arguments.is_empty() && choice.rivals.iter().any(differs) {
             self.doubt_each(arguments, Effects::CODE, Cause::UnknownMacro(name.name()));
         }
+    }
+
+    fn is_always_final(&mut self, name: &Token) -> bool {
+        let says_final = |rival: &Arc<Macro>| {
+            rival.replacement().tokens().any(|it| matches!(it.text, "final" | "sealed" | "__final"))
+        };
+        self.macros.choice(name.word).is_some_and(|choice| choice.rivals.iter().all(says_final))
     }
 
     fn note_framework(&mut self, name: &Token, tokens: &[Token], effects: Effects) {

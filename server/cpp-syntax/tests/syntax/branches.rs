@@ -38,6 +38,19 @@ fn a_class_that_has_another_name_in_another_branch_keeps_its_base_in_doubt() {
 }
 
 #[test]
+fn final_in_only_some_builds_is_neither_believed_nor_added() {
+    for maybe in ["\n#ifdef NDEBUG\nfinal\n#endif\n", "SEALED"] {
+        let project = Project::of(&format!(
+            "#if X\n#define SEALED final\n#else\n#define SEALED\n#endif\nstruct A {maybe} : B {{ void f() {maybe}; }};"
+        ));
+        assert_eq!(project.outline("main.cpp"), ["class A : B", "A.f() -> void"]);
+        let places = devirt_cpp_syntax::positions(&project.db, project.file("main.cpp")).unwrap();
+        assert!(!places.classes[0].position.is_written && !places.functions[0].position.is_written);
+    }
+    check_outline("#if X\nstruct A final {};\n#endif", &["class A final conditional"]);
+}
+
+#[test]
 fn a_split_declaration_is_there_once_for_each_branch() {
     check_outline(
         "struct S { virtual void f(\n#if X\nint\n#else\nlong\n#endif\nx); };",

@@ -97,6 +97,15 @@ fn what_another_definition_names_is_in_doubt() {
 }
 
 #[test]
+fn a_definition_that_declares_something_else_puts_the_arguments_in_doubt() {
+    let text = |other: &str| {
+        format!("#if X\n#define D(a, b) struct a : b {{}}; int more;\n#else\n#define D(a, b) {other}\n#endif\nD(A, B)")
+    };
+    assert!(Project::of(&text("struct b : a {};")).is_doubted("A", Effects::EXTEND));
+    assert!(!Project::of(&text("struct a : b {};")).is_doubted("A", Effects::EXTEND));
+}
+
+#[test]
 fn the_definition_that_keeps_its_argument_is_chosen() {
     let prelude = "#ifdef NDEBUG\n#define DEBUG(x) ((void)0)\n#else\n#define DEBUG(x) x\n#endif";
     check_statements(prelude, "DEBUG(p->dump()); ==> p->dump()");
