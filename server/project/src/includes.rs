@@ -56,8 +56,14 @@ pub fn library_header(setup: &Setup, includer: &str, include: &str) -> Option<St
     folders.find_map(|folder| {
         let path = paths::join(folder, include);
         let is_header = !is_standard(&path) && !Path::new(&path).starts_with(&setup.listing.root);
-        (is_header && Path::new(&path).is_file()).then_some(path)
+        (is_header && Path::new(&path).is_file() && !is_of_c_library(&path)).then_some(path)
     })
+}
+
+/// `stdio.h` lies among the headers of third parties.
+fn is_of_c_library(path: &str) -> bool {
+    let has_classes = |text: std::sync::Arc<str>| ["class ", "namespace "].iter().any(|word| text.contains(word));
+    paths::parent(path) == "/usr/include" && !crate::text::read(Path::new(path)).is_ok_and(has_classes)
 }
 
 /// The standard library is built in, and the headers of the C library and the system hold no class.

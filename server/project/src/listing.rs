@@ -190,7 +190,7 @@ impl Found {
     }
 
     fn list(&mut self, root: &Root, folder: &str, folders: &mut Vec<String>) -> std::io::Result<()> {
-        for entry in fs::read_dir(root.folder.join(folder))? {
+        for entry in fs::read_dir(paths::on_disk(&root.folder, folder))? {
             let entry = entry?;
             let (name, file_type) = (entry.file_name(), entry.file_type()?);
             let name = name.to_string_lossy();
@@ -217,7 +217,7 @@ impl Found {
             let mut links = std::mem::take(&mut self.links);
             links.sort();
             for link in links {
-                let Ok(target) = dunce::canonicalize(root.folder.join(&link)) else { continue };
+                let Ok(target) = dunce::canonicalize(paths::on_disk(&root.folder, &link)) else { continue };
                 let overlaps = |other: &PathBuf| target.starts_with(other) || other.starts_with(&target);
                 if target.starts_with(&root.folder) {
                     aliases.push((link, paths::spell(&root.folder, &target)));

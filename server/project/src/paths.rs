@@ -7,6 +7,17 @@ pub fn spell(root: &Path, path: &Path) -> String {
     if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
 }
 
+/// The way back from [`spell`]. A name that is not UTF-8 was spelled with U+FFFD, and is looked for in its folder.
+pub fn on_disk(root: &Path, path: &str) -> PathBuf {
+    if !path.contains(char::REPLACEMENT_CHARACTER) {
+        return root.join(path);
+    }
+    Path::new(path).iter().fold(root.to_owned(), |folder, part| {
+        let mut names = std::fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        folder.join(names.find(|name| *name.to_string_lossy() == *part).as_deref().unwrap_or(part))
+    })
+}
+
 /// The absolute path without symbolic links, also of a file that does not exist.
 pub fn real(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());

@@ -151,7 +151,7 @@ impl Project {
     }
 
     pub fn disk_path(&self, database_path: &str) -> PathBuf {
-        self.root().join(database_path)
+        paths::on_disk(self.root(), database_path)
     }
 
     /// The file with only the bytes of `replacements` changed, provided that it still reads as `original`.

@@ -58,7 +58,7 @@ impl Survey {
             let is_telling = kinds::shapes_listing(path) || paths::file_name(path) == "module-info.java";
             let is_plain = !is_telling && !self.contested_names.contains(paths::file_name(path));
             let old = self.files.get(path).filter(|old| is_plain && old.problem.is_none())?;
-            let new = DiskFile::read(&setup.listing.root.join(path), old.kind, cpp);
+            let new = DiskFile::read(&paths::on_disk(&setup.listing.root, path), old.kind, cpp);
             (new.problem.is_none() && new.facts == old.facts).then_some(new)
         };
         let files: Vec<DiskFile> = changed.par_iter().map(reread).collect::<Option<_>>()?;
@@ -182,7 +182,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read_all(&self, wanted: Vec<(&str, FileKind)>) -> DiskFiles {
         let read = |(path, kind): (&str, FileKind)| {
-            let on_disk = self.setup.listing.root.join(path);
+            let on_disk = paths::on_disk(&self.setup.listing.root, path);
             let is_current = |old: &&DiskFile| old.stamp.is_some() && old.stamp == Stamp::of(&on_disk).ok();
             let unchanged = self.previous.get(path).filter(is_current).cloned();
             (path.to_owned(), unchanged.unwrap_or_else(|| DiskFile::read(&on_disk, kind, self.cpp)))

@@ -86,7 +86,7 @@ impl<'a> BuildFile<'a> {
     /// The project's own, without those of vendored code and of build folders.
     pub fn read_all(listing: &'a Listing, is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<Self> {
         let read = |path: &'a String| {
-            let on_disk = listing.root.join(path);
+            let on_disk = paths::on_disk(&listing.root, path);
             let is_small = Stamp::of(&on_disk).is_ok_and(|stamp| stamp.length <= MAX_FILE_BYTES as u64);
             Self { path, text: is_small.then(|| text::read(&on_disk).ok()).flatten().unwrap_or_default() }
         };

@@ -175,3 +175,14 @@ fn links_and_pipes_do_no_harm() {
     assert_eq!(folder.describe(|source| source.origin), ["shared/b.h Unreported", "src/a.h Project"]);
     assert_eq!(folder.open().database_path(&outside.path("b.h")), "shared/b.h");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_in_latin_1_are_read() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = Folder::with(&[]);
+    let inner = folder.path("").join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
+    std::fs::create_dir(&inner).unwrap();
+    std::fs::write(inner.join(std::ffi::OsStr::from_bytes(b"th\xe9.h")), "struct Tea;").unwrap();
+    assert_eq!(folder.describe(|source| source.text.clone()), ["caf\u{fffd}/th\u{fffd}.h \"struct Tea;\""]);
+}
