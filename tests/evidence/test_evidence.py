@@ -200,7 +200,6 @@ class Callgrind(Native):
         return self.records("sites", "--profile", self.build / "profile")
 
     def test_shares_are_at_the_right_calls(self):
-        # The arguments of `pair` are evaluated from the right by GCC, and from the left by Clang.
         builds = [
             ("g++", "-g"),
             ("g++", "-g", "-O2", "-no-pie"),
@@ -216,7 +215,11 @@ class Callgrind(Native):
                 self.assertEqual(self.shares(sites, "inner"), [{"Circle": 75, "Square": 25}])
                 self.assertEqual(self.shares(sites, "drop"), [{"Circle": 100}])
                 self.assertEqual(self.at(sites, "tick")[0]["observed"]["calls"], 1000)
-                self.assertNotIn("dropped", self.messages)
+                self.assertEqual(self.shares(sites, "below"), [{"Square": 100}])
+                # GCC gives both arguments the place of `pair`.
+                arguments = [{"Circle": 100}, {"Square": 100}] if "clang++-19" in build else [{}, {}]
+                self.assertEqual(self.shares(sites, "passed"), arguments)
+                self.assertNotIn("no longer match", self.messages)
 
     def test_without_addresses_two_calls_on_a_line_are_left_out(self):
         for options in [
@@ -240,7 +243,7 @@ class Callgrind(Native):
 
     def test_swapped_receivers_show_nothing(self):
         self.record(["g++", "-g"], "--dump-instr=yes")
-        self.edit("shares.cpp", "one.area(), other.area()", "two.area(), other.area()")
+        self.edit("shares.cpp", "one.area() + other.area()", "other.area() + one.area()")
         sites = self.records("sites", "--profile", self.build / "profile")
         self.assertEqual((self.shares(sites, "two"), self.shares(sites, "tick")), ([{}, {}], [{"Clock": 100}]))
         self.assertIn("no longer match", self.messages)
@@ -296,7 +299,7 @@ class Binaries(Native):
 
     def listed_bytes(self, name):
         symbols = [line.split(maxsplit=3) for line in self.run_tool("nm", "-SC", "--defined-only", name).splitlines()]
-        return sum(int(symbol[1], 16) for symbol in symbols if symbol[-1].endswith("::dump(int) const"))
+        return sum(int(symbol[1], 16) for symbol in symbols if symbol and symbol[-1].endswith("::dump(int) const"))
 
     def test_elf_programs_and_archives(self):
         self.compile("g++", "-O0")

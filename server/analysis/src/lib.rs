@@ -47,9 +47,15 @@ pub struct Context {
     pub levels: Vec<(&'static Rule, Level)>,
     pub baseline: std::sync::Arc<Baseline>,
     pub evidence: Option<Evidence>,
+    /// Generated sources get findings too, as hints.
+    pub reports_generated: bool,
 }
 
 impl Context {
+    fn reports(&self, db: &dyn Db, file: File) -> bool {
+        is_reported(db, file) || self.reports_generated && file.is_source(db) && file.origin(db) == Origin::Generated
+    }
+
     pub fn level_of(&self, rule: &Rule) -> Level {
         self.levels.iter().find(|(each, _)| *each == rule).map_or(rule.level, |(_, level)| *level)
     }

@@ -77,7 +77,13 @@ pub fn context_of(project: &Project) -> Result<Context> {
         ignore.push("all".to_owned());
     }
     let rules = RuleSet::new(&select, &ignore).map_err(anyhow::Error::msg)?;
-    Ok(Context { rules, levels, baseline: baseline_of(project)?.into(), evidence: None })
+    Ok(Context {
+        rules,
+        levels,
+        baseline: baseline_of(project)?.into(),
+        evidence: None,
+        reports_generated: select.iter().any(|name| name == "all"),
+    })
 }
 
 fn baseline_of(project: &Project) -> Result<Baseline> {

@@ -53,7 +53,9 @@ impl FileKind {
 pub enum Origin {
     /// The project's own: analysed, reported and fixed.
     Project,
-    /// Generated, vendored, ignored or excluded: it counts for the analysis, but is neither reported nor fixed.
+    /// Among the project's own, but written by a tool: reported only on request, and never fixed.
+    Generated,
+    /// Built, vendored, ignored or excluded: it counts for the analysis, but is neither reported nor fixed.
     Unreported,
     /// A third party's or a built-in header. Its classes have subclasses and callers that we cannot see.
     Library,

@@ -21,8 +21,10 @@ pub fn origin_of(setup: &Setup, path: &str, facts: &Facts) -> Origin {
         Origin::Unreported
     } else if setup.rules.include.matches(path) {
         Origin::Project
-    } else if facts.is_generated || is_vendored(path, facts) || setup.listing.standing(path) != Standing::Own {
+    } else if is_vendored(path, facts) || setup.listing.standing(path) != Standing::Own {
         Origin::Unreported
+    } else if facts.is_generated {
+        Origin::Generated
     } else {
         Origin::Project
     }

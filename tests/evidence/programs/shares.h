@@ -1,3 +1,5 @@
+#pragma once
+
 namespace geo {
 struct Shape {
   virtual ~Shape() = default;

@@ -52,7 +52,9 @@ impl Analysis<'_> {
             self.observed_gains(evidence, finding).map(|observed| observed.calls).reduce(u64::saturating_add);
         let left_virtual = calls.iter().filter(|&&call| compiled::is_left_virtual(db, evidence, call)).count();
         finding.notes.extend(
-            finding.observed_calls.map(|calls| format!("in the profile that is {} calls at run time", grouped(calls))),
+            finding
+                .observed_calls
+                .map(|calls| format!("in the profile that is {} at run time", grouped(calls, "call"))),
         );
         if left_virtual > 0 {
             let calls = counted(left_virtual, "call");
@@ -66,7 +68,7 @@ impl Analysis<'_> {
             methods.iter().filter_map(|&method| sizes::of_method(db, evidence, method)).reduce(u64::saturating_add);
         finding
             .notes
-            .extend(finding.bytes.map(|bytes| format!("that is {} bytes of code in the binary", grouped(bytes))));
+            .extend(finding.bytes.map(|bytes| format!("that is {} of code in the binary", grouped(bytes, "byte"))));
         if evidence.facts(db).symbols.uses_pure_virtual && methods.iter().any(|method| method.get(db).is_abstract) {
             finding.notes.push("the binary does import `__cxa_pure_virtual`".to_owned());
         }

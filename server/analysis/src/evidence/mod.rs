@@ -4,6 +4,7 @@
 
 mod advice;
 mod compiled;
+mod line_text;
 mod observed;
 mod placing;
 mod sizes;

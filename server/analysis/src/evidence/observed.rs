@@ -135,6 +135,10 @@ impl Matcher<'_> {
             return None;
         }
         let is_listed = matches.iter().any(|(_, body)| self.answer.targets.contains(body));
+        // A destructor calls those of its bases, and an operator has too many namesakes to be sure.
+        if !is_listed && !is_spelled_out(function.name) && self.answer.verdict.is_complete() {
+            return None;
+        }
         let is_unexpected = self.answer.verdict.is_complete() && !is_listed;
         let (name, label, receiver) = match matches[..] {
             [(class, body)] => (body.qualified_name(db), Name::new(&short_name(db, class)), Some((class, body))),

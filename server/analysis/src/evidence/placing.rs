@@ -2,12 +2,12 @@
 
 use devirt_evidence::{Content, Fact, Function, Position};
 use devirt_model::{
-    BodyId, Call, CallForm, CallId, Callee, Db, File, Language, Name, Owner, Span, Word, identifiers,
-    is_identifier_char,
+    BodyId, Call, CallForm, CallId, Callee, Db, File, Language, Name, Owner, Span, Word, is_identifier_char,
 };
 use rustc_hash::FxHashMap;
 
 use super::Evidence;
+use super::line_text::{balanced, called_names, loop_update, written_calls};
 use super::observed::is_class_of_target;
 use crate::hierarchy::{Slot, dispatch};
 
@@ -105,7 +105,6 @@ struct Candidate<'db> {
     call: &'db Call,
     /// In the file, from the name to the end of the call.
     span: Span,
-    line: u32,
 }
 
 struct Calls<'db> {
@@ -131,8 +130,7 @@ impl<'db> Calls<'db> {
             }
             for (index, call) in (0..).zip(&body.get(db).calls).filter(|(_, call)| call.form != CallForm::Implicit) {
                 let span = Span::new(call.span.start, call.end.max(call.span.end)).shifted(layout.span.start);
-                let candidate =
-                    Candidate { id: CallId { body, index }, call, span, line: lines.line_of(span.start) + 1 };
+                let candidate = Candidate { id: CallId { body, index }, call, span };
                 calls.by_name.entry(family_name(call.name)).or_default().push(candidate);
                 calls.by_start.insert(span.start, call.name);
             }
@@ -158,55 +156,81 @@ impl<'db> Calls<'db> {
     }
 
     fn search_named(&self, fact: &Fact, name: Name, target: Option<&Function>) -> Search<'_> {
-        let line = self.line_text(fact.line);
-        let is_called = |word: &&str| {
-            let after = &line[word.as_ptr().addr() - line.as_ptr().addr() + word.len()..];
-            after.trim_start().starts_with(['(', '<'])
-        };
-        let mentions = identifiers(line).filter(|word| *word == &*name).filter(is_called).count();
-        let named = self.by_name.get(&family_name(name)).map_or(&[][..], Vec::as_slice);
-        let after = named.partition_point(|each| each.line <= fact.line);
-        let on_line = &named[named.partition_point(|each| each.line < fact.line)..after];
-        if let Some(start) = self.offset_of(fact).and_then(|offset| name_start(self.file.text(self.db), offset, name)) {
-            let exact = named.binary_search_by_key(&start, |each| each.span.start);
-            return exact.map_or(Search::Unrelated, |index| Search::Found(&named[index], true));
+        let (text, line) = (self.file.text(self.db), self.file.lines(self.db).span_of(fact.line.wrapping_sub(1)));
+        let is_at =
+            |offset: &u32, start: &str| text.get(*offset as usize..).is_some_and(|rest| rest.starts_with(start));
+        let offset = self.offset_of(fact);
+        if let Some(start) = offset.filter(|offset| is_at(offset, &name)) {
+            return self
+                .within(name, Span::new(start, start + 1))
+                .first()
+                .map_or(Search::Unrelated, |call| Search::Found(call, true));
         }
-        match (on_line, fact.position) {
-            ([], _) => {
-                // GCC puts a call that is the argument of a macro on the macro's line, and others on their last.
-                let start = self.file.lines(self.db).span_of(fact.line.saturating_sub(1)).start;
-                let around = named[..after]
-                    .last()
-                    .filter(|each| each.span.end > start && self.file.language(self.db) == Language::Cpp);
-                match around {
-                    Some(call) if mentions == 0 => Search::Found(call, false),
-                    _ if line.contains(&*name) || is_implicit(name) || self.may_hide_calls(line) => Search::Unrelated,
-                    _ => Search::Missing,
-                }
+        // GCC gives a call that is an argument the place of the call that takes it.
+        if let Some(open) = offset.filter(|offset| is_at(offset, "(")) {
+            let start = text[..open as usize].trim_end().trim_end_matches(is_identifier_char).len() as u32;
+            let whole = balanced(text, Span::new(start, open + 1));
+            if written_calls(&text[whole.range()], name) > 0 {
+                return self.choose(name, whole, target, true);
             }
-            (_, Position::Nth { index, count }) if count as usize == on_line.len() => {
+        }
+        let (on_line, written) = (self.within(name, line), written_calls(&text[line.range()], name));
+        let search = match (fact.position, on_line) {
+            (Position::Nth { .. }, []) => Search::Unrelated,
+            (Position::Nth { index, count }, _) if count as usize == on_line.len() => {
                 let mut in_order = Vec::from_iter(on_line);
                 in_order.sort_by_key(|each| each.span.end);
-                let is_out_of_order =
-                    count > 1 && loop_update(line).is_some_and(|update| identifiers(update).any(|word| word == &*name));
-                if is_out_of_order { Search::Ambiguous } else { Search::Found(in_order[index as usize], true) }
-            }
-            // A `finally` block is compiled once for each way out.
-            ([only], Position::Nth { .. }) if mentions == 1 && !is_implicit(name) => Search::Found(only, true),
-            (_, Position::Nth { .. }) => Search::Ambiguous,
-            ([only], position) => {
-                let is_alone = mentions == 1 && only.call.form == CallForm::Written && !self.may_hide_calls(line);
-                Search::Found(only, is_alone && position == Position::Unknown)
-            }
-            _ => {
-                let mut able =
-                    on_line.iter().filter(|each| target.is_none_or(|target| self.can_reach(each.call, target)));
-                match (able.next(), able.next()) {
-                    (None, _) => Search::Unrelated,
-                    (Some(only), None) => Search::Found(only, false),
-                    _ => Search::Ambiguous,
+                let is_reordered =
+                    loop_update(&text[line.range()]).is_some_and(|update| written_calls(update, name) > 0);
+                if is_reordered && count > 1 {
+                    Search::Ambiguous
+                } else {
+                    Search::Found(in_order[index as usize], true)
                 }
             }
+            // A `finally` block is compiled once for each way out.
+            (Position::Nth { .. }, [only]) if written == 1 && !is_implicit(name) => Search::Found(only, true),
+            (Position::Nth { .. }, _) => Search::Ambiguous,
+            // The destructors of members and bases are on the same line as a `delete`, but not at its place.
+            _ if !is_spelled_out(name) => {
+                let mut around = on_line.iter().filter(|each| offset.is_none_or(|offset| each.span.touches(offset)));
+                self.only_able(&mut around, target)
+            }
+            _ => self.choose(name, balanced(text, line), target, offset.is_none() && written > 0),
+        };
+        let near = &text[balanced(text, line).range()];
+        let is_missing = !near.contains(&*name) && !is_implicit(name) && !self.may_hide_calls(near);
+        if is_missing && matches!(search, Search::Unrelated) { Search::Missing } else { search }
+    }
+
+    /// The calls whose names start in a span.
+    fn within(&self, name: Name, span: Span) -> &[Candidate<'db>] {
+        let named = self.by_name.get(&family_name(name)).map_or(&[][..], Vec::as_slice);
+        let before = |offset: u32| named.partition_point(|each| each.span.start < offset);
+        &named[before(span.start)..before(span.end)]
+    }
+
+    fn choose(&self, name: Name, span: Span, target: Option<&Function>, is_precise: bool) -> Search<'_> {
+        let text = &self.file.text(self.db)[span.range()];
+        match self.within(name, span) {
+            [only] => {
+                let is_alone = written_calls(text, name) == 1 && only.call.form == CallForm::Written;
+                Search::Found(only, is_precise && is_alone && !self.may_hide_calls(text))
+            }
+            several => self.only_able(&mut several.iter(), target),
+        }
+    }
+
+    fn only_able<'a>(
+        &self,
+        calls: &mut dyn Iterator<Item = &'a Candidate<'db>>,
+        target: Option<&Function>,
+    ) -> Search<'a> {
+        let mut able = calls.filter(|each| target.is_none_or(|target| self.can_reach(each.call, target)));
+        match (able.next(), able.next()) {
+            (None, _) => Search::Unrelated,
+            (Some(only), None) => Search::Found(only, false),
+            _ => Search::Ambiguous,
         }
     }
 
@@ -242,16 +266,11 @@ impl<'db> Calls<'db> {
         line.start.checked_add(column - 1).filter(|offset| *offset < line.end)
     }
 
-    fn line_text(&self, line: u32) -> &'db str {
-        &self.file.text(self.db)[self.file.lines(self.db).span_of(line.wrapping_sub(1)).range()]
-    }
-
-    /// Whether a macro or an annotation processor may have written calls on the line.
-    fn may_hide_calls(&self, line: &str) -> bool {
-        let is_macro = |word: &str| word.len() > 2 && !word.contains(char::is_lowercase);
+    /// Whether a macro or an annotation processor may have written calls in a text.
+    fn may_hide_calls(&self, text: &str) -> bool {
         match self.file.language(self.db) {
-            Language::Cpp => identifiers(line).any(is_macro),
-            Language::Java => line.trim_start().starts_with('@'),
+            Language::Cpp => called_names(text).any(|word| word.len() > 2 && !word.contains(char::is_lowercase)),
+            Language::Java => text.trim_start().starts_with('@'),
         }
     }
 }
@@ -271,26 +290,4 @@ pub(super) fn is_spelled_out(name: Name) -> bool {
 
 fn is_implicit(name: Name) -> bool {
     !is_spelled_out(name) || IMPLICIT_NAMES.contains(&&*name) || name.ends_with("Value")
-}
-
-/// Where `name` starts, if the offset is at it or at the parenthesis after it.
-fn name_start(text: &str, offset: u32, name: Name) -> Option<u32> {
-    let (before, after) = text.split_at_checked(offset as usize)?;
-    let before = match after.strip_prefix(&*name) {
-        Some(rest) if !rest.starts_with(is_identifier_char) => before,
-        _ => before.trim_end().strip_suffix(&*name).filter(|_| after.starts_with('('))?,
-    };
-    (!before.ends_with(is_identifier_char)).then_some(before.len() as u32)
-}
-
-/// The third part of the head of a `for`, which is compiled after the loop's body.
-fn loop_update(line: &str) -> Option<&str> {
-    let head =
-        line.match_indices("for").map(|(at, _)| line[at + 3..].trim_start()).find(|rest| rest.starts_with('('))?;
-    let mut depth = 0;
-    let end = head.find(|next| {
-        depth += i32::from(next == '(') - i32::from(next == ')');
-        depth == 0
-    });
-    head[..end.unwrap_or(head.len())].splitn(3, ';').nth(2)
 }

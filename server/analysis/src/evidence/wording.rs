@@ -58,7 +58,7 @@ pub(crate) fn section(db: &dyn Db, site: &Site) -> Section {
 
 fn profile_lines(db: &dyn Db, site: &Site, observed: &Observed) -> Vec<Line> {
     let when = if observed.is_inlined.is_some() { " before HotSpot compiled it" } else { "" };
-    let mut lines = vec![Line::new(format!("the profile has {} calls{when}", grouped(observed.calls)))];
+    let mut lines = vec![Line::new(format!("the profile has {}{when}", grouped(observed.calls, "call")))];
     for target in observed.targets.iter().take(MAX_TARGETS) {
         let remark = if target.is_unexpected { ", which the analysis did not foresee" } else { "" };
         let location = target.receiver.and_then(|(_, body)| body.declaration(db)).map(|each| each.name);
@@ -69,7 +69,7 @@ fn profile_lines(db: &dyn Db, site: &Site, observed: &Observed) -> Vec<Line> {
     }
     let others = observed.calls - observed.targets.iter().take(MAX_TARGETS).map(|target| target.calls).sum::<u64>();
     if others > 0 {
-        lines.push(Line { depth: 1, ..Line::new(format!("{} to others", grouped(others))) });
+        lines.push(Line { depth: 1, ..Line::new(format!("{} to others", grouped(others, "call"))) });
     }
     lines.extend(observed.is_inlined.map(|is_inlined| match observed.refusal {
         _ if is_inlined => Line::new("HotSpot inlined it"),
@@ -123,9 +123,8 @@ pub(super) fn warnings(db: &dyn Db, evidence: Evidence) -> Vec<String> {
         placed(db, evidence, file).ambiguous_lines.iter().map(move |line| format!("{}:{line}", file.path(db)))
     });
     warnings.extend(some_of(ambiguous).map(|places| {
-        let remedy = "callgrind tells them apart with --dump-instr=yes, while the program is at hand";
-        let remedy = if places.contains(".java:") { "give each a line of its own" } else { remedy };
-        format!("evidence is dropped where calls of one name share a line, at {places}; {remedy}")
+        let remedy = if places.contains(".java:") { "" } else { "record with --dump-instr=yes, or " };
+        format!("evidence is dropped where calls of one name share a line, at {places}; {remedy}give each a statement and a line")
     }));
     warnings
 }
@@ -139,7 +138,10 @@ fn some_of(names: impl Iterator<Item = String>) -> Option<String> {
     (!names.is_empty()).then(|| listed(names))
 }
 
-/// `1,234,567`
-pub fn grouped(number: u64) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+/// `1 call`, `1,234,567 calls`.
+pub fn grouped(count: u64, noun: &str) -> String {
+    fn digits(number: u64) -> String {
+        if number < 1000 { number.to_string() } else { format!("{},{:03}", digits(number / 1000), number % 1000) }
+    }
+    format!("{} {noun}{}", digits(count), if count == 1 { "" } else { "s" })
 }

@@ -12,12 +12,12 @@ mod variant_candidate;
 use std::cell::OnceCell;
 use std::fmt;
 
-use devirt_model::{CallId, ClassId, Db, Declaration, File, Language, Method, MethodId};
+use devirt_model::{CallId, ClassId, Db, Declaration, File, Language, Method, MethodId, Origin};
 
 use crate::comments::Comments;
 use crate::overview::written_in;
 use crate::usage::Usage;
-use crate::{Analysis, Finding, Level, Related, is_reported};
+use crate::{Analysis, Finding, Level, Related};
 
 /// Where the fixes of two rules meet in one class, the earlier rule's goes first.
 pub static RULES: &[&Rule] = &[
@@ -106,7 +106,7 @@ impl RuleSet {
 impl Analysis<'_> {
     /// In the order of the text. They depend on the whole project: see [`crate::prepare`].
     pub fn findings(&self, file: File) -> Vec<Finding> {
-        if !is_reported(self.db, file) {
+        if !self.context.reports(self.db, file) {
             return Vec::new();
         }
         let checked = Checked::new(*self, file);
@@ -116,6 +116,12 @@ impl Analysis<'_> {
         self.context.baseline.drop_accepted(self.db, &mut findings);
         for finding in findings.iter_mut().filter(|finding| finding.level == finding.rule.level) {
             finding.level = self.context.level_of(finding.rule);
+        }
+        if file.origin(self.db) == Origin::Generated {
+            for finding in &mut findings {
+                (finding.level, finding.fix) = (Level::Hint, None);
+                finding.notes.push("the file is generated, so this is for its generator to mend".to_owned());
+            }
         }
         findings.sort_by_key(|finding| (finding.location.span, finding.rule.name));
         findings

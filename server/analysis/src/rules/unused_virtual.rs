@@ -7,7 +7,7 @@ use super::{Checked, Example, Rule};
 use crate::hierarchy::{Family, dispatch_of, family};
 use crate::usage::Usage;
 use crate::wording::{counted, method_text};
-use crate::{Finding, Fix, Level, Related, doubts, is_reported, world};
+use crate::{Finding, Fix, Level, Related, doubts, world};
 
 pub(crate) static RULE: Rule = Rule {
     name: "unused-virtual",
@@ -53,9 +53,9 @@ fn finding(checked: &Checked<'_>, root: MethodId) -> Option<Finding> {
         return None;
     }
     let is_reportable = |method: &&MethodId| {
-        method
-            .declaration(db)
-            .is_some_and(|declaration| declaration.is_written && is_reported(db, declaration.name.file))
+        method.declaration(db).is_some_and(|declaration| {
+            declaration.is_written && checked.analysis.context.reports(db, declaration.name.file)
+        })
     };
     family.roots.iter().find(is_reportable).filter(|first| **first == root)?;
     let location = checked.written(root.declaration(db))?.name;

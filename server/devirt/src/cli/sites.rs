@@ -71,7 +71,9 @@ impl Listing<'_> {
         let proof = if answer.verdict.is_complete() { format!("[{}]", answer.proof.name()) } else { String::new() };
         let title = format!("{style}{}{proof}{style:#}: {BOLD}{}{BOLD:#}", answer.verdict.name(), inert(&name));
         let mut label = targets_text(db, answer);
-        label.extend(site.observed.iter().map(|seen| format!("; of {} calls {}", grouped(seen.calls), seen.summary())));
+        label.extend(
+            site.observed.iter().map(|seen| format!("; of {} {}", grouped(seen.calls, "call"), seen.summary())),
+        );
         label.extend(site.evidence_tag().map(|tag| format!("; {tag}")));
         let footers = Vec::from_iter(site.compiled.iter().filter_map(|each| Some(("help", each.remedy.clone()?))));
         if self.format == SiteFormat::Concise {

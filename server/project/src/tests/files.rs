@@ -52,7 +52,7 @@ fn what_is_not_ours_counts_but_is_not_reported() {
         ("vendor/ours/h.h", ""),
     ]);
     let expected = [
-        "a.pb.h Unreported",
+        "a.pb.h Generated",
         "kept.tmp.h Project",
         "lib/b.h Unreported",
         "scratch/d.cpp Unreported",

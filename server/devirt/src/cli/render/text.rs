@@ -100,7 +100,7 @@ fn write_summary(out: &mut dyn Write, session: &Session, reported: &[Reported]) 
         0 => writeln!(out)?,
         lines => {
             let bytes = reported.iter().filter_map(|each| each.finding.bytes).reduce(u64::saturating_add);
-            let bytes = bytes.map(|bytes| format!(" and {} bytes of code", grouped(bytes))).unwrap_or_default();
+            let bytes = bytes.map(|bytes| format!(" and {} of code", grouped(bytes, "byte"))).unwrap_or_default();
             writeln!(out, " {}{bytes} would go.", counted(lines, "dead line"))?;
         }
     }

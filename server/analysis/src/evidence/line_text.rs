@@ -1,0 +1,57 @@
+//! What the text around a recorded line shows, for the calls that are no part of the model.
+
+use devirt_model::{Name, Span, identifiers};
+
+/// No more than this is searched for a matching parenthesis.
+const MAX_REACH_BYTES: usize = 2000;
+
+pub(super) fn called_names(text: &str) -> impl Iterator<Item = &str> {
+    identifiers(text).filter(|word| {
+        let end = word.as_ptr().addr() - text.as_ptr().addr() + word.len();
+        text[end..].trim_start().starts_with(['(', '<'])
+    })
+}
+
+pub(super) fn written_calls(text: &str, name: Name) -> usize {
+    called_names(text).filter(|word| *word == &*name).count()
+}
+
+/// Widens a span to the parentheses that match those in it.
+pub(super) fn balanced(text: &str, span: Span) -> Span {
+    let (bytes, step) = (text.as_bytes(), |byte: &u8| i32::from(*byte == b'(') - i32::from(*byte == b')'));
+    let (lowest, last) = bytes[span.range()].iter().fold((0, 0), |(lowest, depth), byte| {
+        let depth = depth + step(byte);
+        (depth.min(lowest), depth)
+    });
+    let reach = |mut unmatched: i32, steps: &mut dyn Iterator<Item = i32>| {
+        let mut steps = steps.take(if unmatched > 0 { MAX_REACH_BYTES } else { 0 });
+        let matched = steps.position(|step| {
+            unmatched += step;
+            unmatched == 0
+        });
+        matched.map_or(0, |index| index as u32 + 1)
+    };
+    let before = reach(-lowest, &mut bytes[..span.start as usize].iter().rev().map(|byte| -step(byte)));
+    let after = reach(last - lowest, &mut bytes[span.end as usize..].iter().map(step));
+    Span::new(span.start - before, span.end + after)
+}
+
+/// The third part of the head of a `for`, which is compiled after the loop's body.
+pub(super) fn loop_update(line: &str) -> Option<&str> {
+    let head =
+        line.match_indices("for").map(|(at, _)| line[at + 3..].trim_start()).find(|rest| rest.starts_with('('))?;
+    let whole = balanced(head, Span::new(0, 1));
+    head[..if whole.end > 1 { whole.end as usize } else { head.len() }].splitn(3, ';').nth(2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_reaches_to_the_ends_of_its_argument_lists() {
+        let text = "f(a,\n b) + g(\n c(é)) + h()";
+        assert_eq!(&text[balanced(text, Span::new(5, 14)).range()], "(a,\n b) + g(\n c(é))");
+        assert_eq!(loop_update("for (a.f(); b.f(); c.f()) d.f();"), Some(" c.f())"));
+    }
+}
