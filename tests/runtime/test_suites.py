@@ -49,9 +49,9 @@ class CppBody:
 def trace_leveldb(root: Path, build: Path) -> list[tuple[Record, Record]]:
     """Each call's place with its callee. Clang gives a member call the line and column of its name."""
     hook, trace = build / "trace_calls.o", build / "calls.txt"
-    run("clang++-19", "-O2", "-c", HERE / "trace_calls.cpp", "-o", hook)
-    flags = "-g -O1 -fno-inline -fno-optimize-sibling-calls -fno-pie -finstrument-functions -w"
-    run("cmake", "-S", root, "-B", build, "-DCMAKE_CXX_COMPILER=clang++-19", "-DCMAKE_CXX_STANDARD=17",
+    run("clang++-19", "-O2", "-fno-threadsafe-statics", "-c", HERE / "trace_calls.cpp", "-o", hook)
+    flags = "-g -O0 -fno-pie -finstrument-functions-after-inlining -w"
+    run("cmake", "-S", root, "-B", build, "-DCMAKE_CXX_COMPILER=clang++-19", "-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_STANDARD=17",
         "-DLEVELDB_BUILD_BENCHMARKS=OFF", "-DBUILD_SHARED_LIBS=OFF", f"-DCMAKE_CXX_FLAGS={flags}",
         f"-DCMAKE_EXE_LINKER_FLAGS=-no-pie {hook}")  # fmt: skip
     os.environ["CALL_TRACE"] = str(trace)
@@ -61,7 +61,7 @@ def trace_leveldb(root: Path, build: Path) -> list[tuple[Record, Record]]:
         if program.is_file() and os.access(program, os.X_OK):
             trace.write_text("")
             # What a test has called by the time it is stopped still counts.
-            run("timeout", "120", program, cwd=build, allowed=(0, 1, 124))
+            run("timeout", "60", program, cwd=build, allowed=(0, 1, 124))
             symbols = run("llvm-symbolizer-19", "--output-style=JSON", "--no-inlines", "--obj", program,
                           feed="\n".join(trace.read_text().split()))  # fmt: skip
             places = [json.loads(line)["Symbol"][0] for line in symbols.splitlines()]
