@@ -184,9 +184,9 @@ fn a_closed_pipe_is_no_error_and_keeps_the_exit_code() {
 #[test]
 fn advice_does_not_drown_the_warnings() {
     let sandbox = many_files();
-    let best = sandbox.run("check").prints("… and 592 more of final-class").prints("Found 600 warnings, 600 infos");
+    let best = sandbox.run("check").prints("… and 590 more of final-class").prints("Found 600 warnings, 600 infos");
     assert_eq!(best.stdout.matches("warning[unused-virtual]").count(), 600);
-    assert_eq!(best.stdout.matches("info[final-class]").count(), 8);
+    assert_eq!(best.stdout.matches("info[final-class]").count(), 10);
     assert_eq!(sandbox.run("check --all").stdout.matches("info[final-class]").count(), 600);
 }
 

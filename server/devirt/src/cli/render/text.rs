@@ -12,9 +12,11 @@ use crate::cli::session::Session;
 use crate::cli::snippet::Snippet;
 use crate::cli::terminal::{BOLD, DIM, inert};
 
-/// With more infos and hints than this, they get a line each, so that the warnings above them stay in sight.
-const MAX_ADVICE_IN_FULL: usize = 10;
-const MAX_ADVICE_PER_RULE: usize = 8;
+/// With more infos and hints than this, they get a line each.
+const MAX_ADVICE_IN_FULL: usize = 20;
+/// The same where there are warnings above them, which must stay in sight.
+const MAX_ADVICE_IN_FULL_AFTER_PROBLEMS: usize = 5;
+const MAX_ADVICE_PER_RULE: usize = 10;
 const MAX_RELATED: usize = 3;
 
 pub fn write_all(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
@@ -26,7 +28,7 @@ pub fn write_all(out: &mut dyn Write, session: &Session, reported: &[Reported]) 
 pub fn write_best(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
     let ranked = Reported::ranked(session.db(), reported);
     let (problems, advice) = ranked.split_at(ranked.partition_point(|each| each.finding.level >= Level::Warning));
-    if advice.len() <= MAX_ADVICE_IN_FULL {
+    if advice.len() <= if problems.is_empty() { MAX_ADVICE_IN_FULL } else { MAX_ADVICE_IN_FULL_AFTER_PROBLEMS } {
         return write_all(out, session, reported);
     }
     write_snippets(out, session, problems)?;
