@@ -1,4 +1,4 @@
-// Builds the .vsix, installs it in VS Code, and uses it with no settings in a folder that is not trusted.
+// Builds the .vsix, installs it in VS Code, and uses it with no settings.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";

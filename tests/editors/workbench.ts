@@ -2,7 +2,7 @@
 
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 
 import type { Browser, Locator, Page } from "playwright-core";
@@ -32,18 +32,21 @@ export class Workbench {
   /** `home` is an empty folder for all that the editor stores. */
   static async start(vsix: string, home: string, settings: object = {}): Promise<Workbench> {
     const program = process.env.CODE_SERVER ?? "code-server";
-    const env = { ...process.env, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: home, XDG_DATA_HOME: home };
+    // Its extension host fails on any Node but the one beside it.
+    const PATH = [dirname(program), process.env.PATH].join(delimiter);
+    const env = { ...process.env, PATH, EXTENSIONS_GALLERY: "{}", XDG_CONFIG_HOME: home, XDG_DATA_HOME: home };
     mkdirSync(join(home, "code-server", "User"), { recursive: true });
     writeFileSync(
       join(home, "code-server", "User", "settings.json"),
       JSON.stringify({ ...QUIET_SETTINGS, ...settings }),
     );
-    execFileSync(program, ["--install-extension", vsix], { env });
+    const extensions = ["--extensions-dir", join(home, "extensions")];
+    execFileSync(program, [...extensions, "--install-extension", vsix], { env });
     const options = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"];
     const browser = await launchChromium();
     const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, deviceScaleFactor: 1.5 });
     page.setDefaultTimeout(180_000);
-    const server = spawn(program, options, { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    const server = spawn(program, [...extensions, ...options], { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
     for await (const line of createInterface(server.stdout)) {
       const host = /listening on http:\/\/([\d.:]+)/.exec(line)?.[1];
       if (host) {

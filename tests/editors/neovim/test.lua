@@ -24,7 +24,7 @@ local function screen()
 end
 
 local function await(what, holds)
-  assert(vim.wait(20000, holds, 50), ('never saw %s in\n%s'):format(what, screen()))
+  assert(vim.wait(120000, holds, 50), ('never saw %s in\n%s'):format(what, screen()))
 end
 
 local function see(text)

@@ -1,0 +1,104 @@
+"""Generated projects that grow in one way each, to show that time and memory keep in step with the size."""
+
+import statistics
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from client import Client
+from edits import Typing
+from measuring import measure, show
+
+
+@dataclass(frozen=True)
+class Syntax:
+    suffix: str
+    root: str
+    subclass: str
+    #: Takes an array, which flow cannot see through.
+    user: str
+    call: str
+    include: str
+
+
+CPP = Syntax(
+    suffix="cpp",
+    root="struct {name} {{ virtual int run() {{ return 0; }} }};\n",
+    subclass="struct {name} : {base} {{ int run() override {{ return 1; }} }} one{name};\n",
+    user="int use{name}({base}** all) {{\n{calls}  return 0;\n}}\n",
+    call="  all[0]->run();\n",
+    include='#include "Root.h"\n',
+)
+JAVA = Syntax(
+    suffix="java",
+    root="class {name} {{ int run() {{ return 0; }} }}\n",
+    subclass="class {name} extends {base} {{ static Object one = new {name}(); int run() {{ return 1; }} }}\n",
+    user="class Use{name} {{ void use({base}[] all) {{\n{calls}}} }}\n",
+    call="  all[0].run();\n",
+    include="",
+)
+
+
+def family(syntax: Syntax, number: int) -> str:
+    base = f"Base{number}"
+    calls = syntax.user.format(name=number, base=base, calls=syntax.call)
+    return syntax.root.format(name=base) + syntax.subclass.format(name=f"Leaf{number}", base=base) + calls
+
+
+def depth(syntax: Syntax, size: int) -> list[str]:
+    return [
+        "".join(
+            syntax.subclass.format(name=f"Level{at}", base=f"Level{at - 1}" if at else "Root") for at in range(size)
+        )
+    ]
+
+
+def calls(syntax: Syntax, size: int) -> list[str]:
+    return ["".join(syntax.user.format(name=at, base="Root", calls=syntax.call * 10) for at in range(size // 10))]
+
+
+#: The usual size, and the texts of the files. The first one is typed in.
+SHAPES: dict[str, tuple[int, Callable[[Syntax, int], list[str]]]] = {
+    "files": (2000, lambda syntax, size: [family(syntax, at).replace("run", f"run{at}") for at in range(size)]),
+    "subclasses": (
+        1000,
+        lambda syntax, size: [syntax.subclass.format(name=f"Leaf{at}", base="Root") for at in range(size)],
+    ),
+    "depth": (30, depth),
+    "calls in a file": (1000, calls),
+    "methods of one name": (1000, lambda syntax, size: [family(syntax, at) for at in range(size)]),
+}
+
+
+def time_growth(devirt: Path) -> None:
+    for syntax in (CPP, JAVA):
+        print(f"growth, {syntax.suffix}")
+        for name, (usual, generate) in SHAPES.items():
+            small, large = (time_project(devirt, syntax, generate(syntax, size)) for size in (usual, 10 * usual))
+            figures = (
+                f"{one:.{digits}f} → {ten:.{digits}f} {unit}"
+                for one, ten, (digits, unit) in zip(small, large, UNITS, strict=True)
+            )
+            show(f"{name}: {usual} → {10 * usual}", ", ".join(figures))
+
+
+UNITS = ((3, "s CPU for check"), (3, "s for sites"), (0, "MB"), (2, "ms a keystroke"))
+
+
+def time_project(devirt: Path, syntax: Syntax, texts: list[str]) -> tuple[float, ...]:
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        (root / "devirt.toml").write_text('world = "closed"\n')
+        (root / ("Root.h" if syntax is CPP else "Root.java")).write_text(syntax.root.format(name="Root"))
+        texts[0] = syntax.user.format(name="Typed", base="Root", calls=syntax.call) + texts[0]
+        for number, text in enumerate(texts):
+            (root / f"File{number}.{syntax.suffix}").write_text(syntax.include + text)
+        check, sites = (measure([devirt, command, root, "--format", "jsonl"], runs=3) for command in ("check", "sites"))
+        typing = Typing(root / f"File0.{syntax.suffix}", 1 + syntax.include.count("\n"), syntax.call.rstrip())
+        with Client([devirt, "lsp"], root, None) as client:
+            client.open(typing.path)
+            client.hints(typing.path)
+            client.settle()
+            keystroke = statistics.median(typing.keystrokes(client, typing.path))
+        return check.cpu, sites.cpu, check.megabytes, 1000 * keystroke

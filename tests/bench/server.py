@@ -1,0 +1,132 @@
+"""Times `devirt lsp` on one project."""
+
+import statistics
+import time
+from functools import partial
+from pathlib import Path
+
+from client import Client, Json, about
+from edits import Plan, Typing
+from measuring import cpu_so_far, megabytes, show, spread
+
+#: Just past the pause after which the server starts on the whole project, so that each key interrupts it.
+HESITATION = 0.22
+SWITCHED_FILES = 1000
+
+
+def time_server(client: Client, plan: Plan, sources: list[Path], floor: float, edits: int) -> float:
+    """Gives the median time of a keystroke. It rewrites some of the sources."""
+    pid, typical = client.process.pid, plan.typical
+    client.open(typical.path)
+    client.hints(typical.path)
+    first = client.arrived - client.started
+    show("start to first hints", f"{first:.3f} s, {first / floor:.2f} times the floor")
+    show("keystroke before the first findings", spread(typical.keystrokes(client, typical.path, HESITATION)))
+    client.settle()
+    show("start to first findings", f"{cpu_so_far(pid):.2f} s CPU, {megabytes(pid, 'VmHWM'):.0f} MB at the peak")
+
+    openings, keystrokes = [], []
+    for typing in plan.bodies:
+        if typing.path not in client.lines:
+            openings.append(client.timed(partial(client.open, typing.path), partial(client.hints, typing.path)))
+        client.settle()
+        keystrokes += typing.keystrokes(client, typing.path)
+    show("opening a file to its hints", spread(openings))
+    sizes = ", ".join(f"{len(client.hints(each.path))}/{len(client.lines[each.path])}" for each in plan.bodies)
+    show("hints/lines of the files typed in", sizes)
+    show("keystroke to the whole file's hints", spread(keystrokes))
+    show("the same, hesitating after each", spread(typical.keystrokes(client, typical.path, HESITATION)))
+    show("keystroke to findings", spread([time_findings(client, typical) for _ in range(5)]))
+    for what, header in (("class", plan.declaration), ("macro", plan.macro)):
+        if header:
+            if header.path not in client.lines:
+                client.open(header.path)
+            client.settle()
+            show(f"editing a {what} in {header.path.name}", spread(header.keystrokes(client, typical.path)))
+    client.settle()
+    time_requests(client, plan)
+    time_branch_switch(client, sources, typical.path)
+    measure_memory(client, typical, edits)
+    time.sleep(1)
+    before = cpu_so_far(pid)
+    time.sleep(3)
+    show("idle for 3 s", f"{cpu_so_far(pid) - before:.2f} s CPU")
+    show("peak memory", f"{megabytes(pid, 'VmHWM'):.0f} MB")
+    return statistics.median(keystrokes)
+
+
+def time_findings(client: Client, typing: Typing) -> float:
+    """Without the pause that the server would wait for."""
+    return client.timed(partial(client.replace, typing.path, typing.line, 0, 0, " "), client.settle)
+
+
+def time_requests(client: Client, plan: Plan) -> None:
+    places: list[Json] = []
+    for path in {typing.path for typing in plan.bodies}:
+        for hint in client.hints(path)[:20]:
+            line, end = hint["position"]["line"], hint["position"]["character"]
+            places.append(at(path, {"line": line, "character": max(client.lines[path][line].rfind("(", 0, end), 0)}))
+    lenses = client.request("textDocument/codeLens", about(plan.declaration.path))
+    places += [at(plan.declaration.path, lens["range"]["start"]) for lens in lenses[:20]]
+    files = [about(path) for path in client.lines]
+    for method, cases in (("hover", places), ("codeAction", places), ("implementation", places), ("codeLens", files)):
+        if cases:
+            show(
+                method,
+                spread([client.timed(partial(client.request, f"textDocument/{method}", each)) for each in cases]),
+            )
+    if commands := [lens["command"] for lens in lenses[:20]]:
+        show(
+            "a lens's places",
+            spread([client.timed(partial(client.request, "workspace/executeCommand", each)) for each in commands]),
+        )
+    fixes = [
+        {**at(path, {"line": 0, "character": 0}), "context": {"diagnostics": [], "only": ["source.fixAll"]}}
+        for path in client.lines
+    ]
+    show("fix all", spread([client.timed(partial(client.request, "textDocument/codeAction", each)) for each in fixes]))
+    kept, closings = plan.typical.path, []
+    for path in sorted(set(client.lines) - {kept}):
+        closings.append(client.timed(partial(client.close, path), partial(client.hints, kept)))
+    show("closing a file to another's hints", spread(closings))
+
+
+def at(path: Path, position: Json) -> Json:
+    return {
+        **about(path),
+        "position": position,
+        "range": {"start": position, "end": position},
+        "context": {"diagnostics": []},
+    }
+
+
+def time_branch_switch(client: Client, sources: list[Path], watched: Path) -> None:
+    """The server is told at once, which spares only the 0.1 s that its own watcher waits for quiet."""
+    client.settle()
+    changed = sources[:: max(len(sources) // SWITCHED_FILES, 1)][:SWITCHED_FILES]
+    for number, path in enumerate(changed):
+        text = path.read_bytes()
+        # The file is a hard link into the corpus.
+        path.unlink()
+        path.write_bytes(text + b"\nclass Switched%d {};\n" % number)
+    changes = {"changes": [{"uri": path.as_uri(), "type": 2} for path in changed]}
+    hints = client.timed(
+        partial(client.notify, "workspace/didChangeWatchedFiles", changes), partial(client.hints, watched)
+    )
+    show(
+        f"branch switch of {len(changed)} files",
+        f"{hints:.3f} s to hints, {hints + client.timed(client.settle):.3f} s to findings",
+    )
+
+
+def measure_memory(client: Client, typing: Typing, edits: int) -> None:
+    """Each round types a name that has never been seen. The first tenth of the edits warms up."""
+    done, sizes = 0, []
+    for goal in (edits // 10, edits):
+        while done < goal:
+            done += len(
+                Typing(typing.path, typing.line, f" int fresh{done} = 0;{typing.text}").keystrokes(client, typing.path)
+            )
+            client.settle()
+        sizes.append(f"{megabytes(client.process.pid, 'VmRSS'):.0f} MB after {done}")
+    show("memory over many edits", ", ".join(sizes))
