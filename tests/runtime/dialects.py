@@ -16,7 +16,9 @@ class Dialect:
     program: str
     class_head: str
     class_tail: str
+    base_clause: str
     constructor: str
+    initializer: str
     field: str
     global_variable: str
     method: str
@@ -62,15 +64,19 @@ $globals
 $declarations
 $classes
 $functions
+$probes
 int main() {
   for (int round = 0; round < 60; ++round) {
     fuel = 300;
 $main
+$probe_calls
   }
 }
 """,
     class_head="class $name $base {\n public:\n  Node* shared_$name = nullptr;",
     class_tail="};",
+    base_clause=": public $base",
+    initializer=": $base(a), $own(a)",
     constructor="  explicit $name(Node* a) $initializer { if (!enter()) return;",
     field=" private: Node* $name = nullptr; public:",
     global_variable="static Node* $name;",
@@ -157,10 +163,12 @@ $globals
 $declarations
 $classes
 $functions
+$probes
 public static void main(String[] arguments) {
   for (int round = 0; round < 60; ++round) {
     fuel = 300;
 $main
+$probe_calls
   }
   seen.forEach(System.out::println);
 }
@@ -168,6 +176,8 @@ $main
 """,
     class_head="static $abstract class $name $base {\n  Node shared_$name;",
     class_tail="}",
+    base_clause="extends $base",
+    initializer="super(a); $own = a;",
     constructor="  $name(Node a) { $initializer if (!enter()) return;",
     field="  private Node $name;",
     global_variable="static Node $name;",

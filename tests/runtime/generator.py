@@ -8,6 +8,7 @@ from dialects import CPP, Dialect
 
 METHODS = ("step", "turn", "mend")
 GLOBALS = ("global0", "global1")
+PROBES = 10
 
 
 @dataclass
@@ -39,6 +40,8 @@ class Generator:
         self.functions = [f"function{index}" for index in range(self.random.randint(2, 6))]
         # Few idioms to a program: with many, everything escapes and nothing is claimed.
         self.idioms = self.random.sample(dialect.idioms, 3)
+        # Successive seeds probe each idiom in turn.
+        self.probed_idioms = [dialect.idioms[(seed * PROBES + each) % len(dialect.idioms)] for each in range(PROBES)]
         self.classes = [Class("Node", None, set(self.random.sample(METHODS, self.random.randint(1, 3))), True)]
         for index in range(self.random.randint(3, 7)):
             self.classes.append(self.new_class(f"Kind{index}"))
@@ -51,10 +54,13 @@ class Generator:
     def program(self) -> str:
         dialect = self.dialect
         everything = Scope(self.classes)
+        probes = [self.probe(idiom) for idiom in self.probed_idioms]
         text = Template(dialect.program).substitute(
             globals="\n".join(spell(dialect.global_variable, name=name) for name in GLOBALS),
             declarations="\n".join(spell(dialect.function_declaration, name=name) for name in self.functions),
             classes="\n".join(line for each in self.classes for line in self.class_lines(each)),
+            probes="\n".join(text for text, _ in probes),
+            probe_calls="\n".join(call for _, call in probes),
             functions="\n".join(
                 line for name in self.functions for line in self.body(dialect.function, name, everything, ["a"])
             ),
@@ -62,20 +68,51 @@ class Generator:
         )
         return "".join(line.replace("LINE", str(number)) for number, line in enumerate(text.splitlines(True), 1))
 
+    def probe(self, idiom: str) -> tuple[str, str]:
+        """Classes and a function that use one idiom apart from all else, so that flow has something to claim."""
+        dialect, null, arrow = self.dialect, self.dialect.null, self.dialect.arrow
+        first, second, third, made, holder = (self.name("Probe") for _ in range(5))
+        one, other = self.name("one"), self.name("other")
+        lines = [line for name in (first, second, third, made) for line in self.probe_class(name, [])]
+        declared = self.random.choice([dialect.field, dialect.global_variable, ""])
+        declarations = [spell(declared, name=name) for name in (one, other)]
+        reference = "" if declared else dialect.reference
+        parts = {"v": one, "w": other, "C": made, "e": f"new {third}({null})", "n": self.name("")}
+        body = [
+            f"void probe() {{ {reference} {one} = new {first}({null}); {reference} {other} = new {second}({null});",
+            f"new {made}(new {first}({null}));" if self.random.random() < 0.5 else "",
+            spell(idiom, fn=self.functions[0], m=METHODS[0], **parts),
+            *(f"if ({v} != {null}) {{ site = LINE; {v}{arrow}step({null}, {null}); }}" for v in (one, other)),
+            "}",
+        ]
+        is_member = declared == dialect.field
+        lines += [*([] if is_member else declarations), *self.probe_class(holder, declarations * is_member + body)]
+        return "\n".join(lines), f"fuel = 300; (new {holder}({null})){arrow}probe();"
+
+    def probe_class(self, name: str, members: list[str]) -> list[str]:
+        """Each of its methods calls the object that it was constructed with."""
+        dialect, own = self.dialect, f"own_{name}"
+        head, initializer = self.head(Class(name, self.classes[0], set(METHODS), is_abstract=False))
+        lines = [*head, spell(dialect.constructor, name=name, initializer=initializer) + " }", *members]
+        for method in METHODS:
+            call = f"if ({own} != {dialect.null}) {{ site = LINE; {own}{dialect.arrow}turn(a, b); }}"
+            lines += [spell(dialect.method, name=method), call, "return a; }"]
+        return [*lines, dialect.class_tail]
+
+    def head(self, owner: Class) -> tuple[list[str], str]:
+        """Its first lines, and how its constructor starts."""
+        dialect, own = self.dialect, f"own_{owner.name}"
+        base = spell(dialect.base_clause, base=owner.base.name) if owner.base else ""
+        head = spell(dialect.class_head, name=owner.name, base=base, abstract="abstract" if owner.is_abstract else "")
+        initializer = spell(dialect.initializer, base=owner.base.name, own=own) if owner.base else ""
+        return [head, spell(dialect.field, name=own)], initializer
+
     def class_lines(self, owner: Class) -> list[str]:
         dialect, is_cpp = self.dialect, self.dialect is CPP
         known = self.classes[: self.classes.index(owner) + 1] if is_cpp else self.classes
         own = f"own_{owner.name}"
         scope = Scope(known, owner, members=[own, f"shared_{owner.name}", "shared_Node"])
-        base, initializer = "", ""
-        if owner.base:
-            base = f": public {owner.base.name}" if is_cpp else f"extends {owner.base.name}"
-            initializer = f": {owner.base.name}(a), {own}(a)" if is_cpp else f"super(a); {own} = a;"
-        abstract = "abstract" if owner.is_abstract else ""
-        lines = [
-            spell(dialect.class_head, name=owner.name, base=base, abstract=abstract),
-            spell(dialect.field, name=own),
-        ]
+        lines, initializer = self.head(owner)
         if is_cpp and not owner.base:
             lines.append("  virtual ~Node() = default;")
         lines += self.constructor(owner, scope, initializer)
