@@ -68,6 +68,8 @@ void test("a hierarchy is drawn with each class once, an edge for each base, and
     struct Bottom : Left, Right {};`;
   const page = await openReport({ "diamond.cpp": diamond });
   await openTab(page, "Hierarchies");
+  assert.match(await page.locator(".root").first().innerText(), /^Shape\s+3 classes/);
+  await page.getByRole("button", { name: "Top" }).click();
   assert.deepEqual(await page.locator("svg text").allTextContents(), ["Top", "Left", "Bottom", "Right"]);
   assert.equal(await page.locator("svg path").count(), 4);
   const boxes = await page.$$eval("svg rect", (all) => all.map((rect) => rect.getBoundingClientRect()));

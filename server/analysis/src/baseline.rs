@@ -22,7 +22,7 @@ struct AcceptedFinding {
     subject: String,
     rule: String,
     path: String,
-    /// Its line without white space, which tells overloads apart.
+    /// Its line with single spaces, which tells overloads apart.
     code: String,
 }
 
@@ -128,7 +128,12 @@ impl AcceptedFinding {
         const MAX_CODE_CHARS: usize = 120;
         let file = finding.location.file;
         let line = &file.text(db)[file.lines(db).span_of(finding.location.line(db) - 1).range()];
-        let code = line.chars().filter(|character| !character.is_whitespace()).take(MAX_CODE_CHARS).collect();
+        let code = line
+            .split_whitespace()
+            .flat_map(|word| " ".chars().chain(word.chars()))
+            .skip(1)
+            .take(MAX_CODE_CHARS)
+            .collect();
         Self {
             subject: finding.subject.clone(),
             rule: finding.rule.name.to_owned(),
@@ -138,7 +143,8 @@ impl AcceptedFinding {
     }
 }
 
-/// The calls that have something to lose: few enough targets to inline, or a pin.
+/// The calls that a new subclass can cost something: those with a pin, or with few enough of the project's bodies to
+/// inline.
 fn recorded_calls(analysis: Analysis<'_>, file: File) -> Vec<RecordedCall> {
     let db = analysis.db;
     let comments = crate::comments::Comments::of(db, file);
@@ -146,10 +152,12 @@ fn recorded_calls(analysis: Analysis<'_>, file: File) -> Vec<RecordedCall> {
         Vec::from_iter(analysis.sites(file).into_iter().filter_map(|site| Some((names_of(db, &site)?, site))));
     sites.sort_by(|one, other| one.0.cmp(&other.0));
     let is_worth_recording = |site: &Site| match site.answer.verdict {
-        Verdict::Direct => site.method.is_some_and(|method| !method.class.is_library(db)),
-        Verdict::Monomorphic | Verdict::Polymorphic => true,
-        Verdict::Megamorphic => dispatch_regression::pin_of(db, &comments, site).is_some(),
         Verdict::Open | Verdict::Unknown => false,
+        _ if dispatch_regression::pin_of(db, &comments, site).is_some() => true,
+        Verdict::Monomorphic | Verdict::Polymorphic => {
+            site.answer.targets.iter().any(|each| !each.class.is_library(db))
+        }
+        Verdict::Direct | Verdict::Megamorphic => false,
     };
     let record = |group: &[((String, String), Site)]| {
         let ((caller, method), widest) = group.iter().max_by_key(|(_, site)| site.answer.target_count)?;

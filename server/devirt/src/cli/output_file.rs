@@ -1,4 +1,4 @@
-//! The files that devirt itself makes: the baseline and the report.
+//! The files that devirt makes under a name that the user did not give: the baseline and the report.
 
 use std::fs;
 use std::io::{self, Write};

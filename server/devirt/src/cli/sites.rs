@@ -70,11 +70,7 @@ impl Listing<'_> {
         let name = site.method.map_or_else(|| site.name.to_string(), |method| method.qualified_name(db));
         let proof = if answer.verdict.is_complete() { format!("[{}]", answer.proof.name()) } else { String::new() };
         let title = format!("{style}{}{proof}{style:#}: {BOLD}{}{BOLD:#}", answer.verdict.name(), inert(&name));
-        let mut label = targets_text(db, answer);
-        label.extend(
-            site.observed.iter().map(|seen| format!("; of {} {}", grouped(seen.calls, "call"), seen.summary())),
-        );
-        label.extend(site.evidence_tag().map(|tag| format!("; {tag}")));
+        let label = targets_text(db, answer) + &evidence_text(site);
         let footers = Vec::from_iter(site.compiled.iter().filter_map(|each| Some(("help", each.remedy.clone()?))));
         if self.format == SiteFormat::Concise {
             return writeln!(out, "{}: {title} {}", self.paths.text(db, site.location), inert(&label));
@@ -93,6 +89,12 @@ fn targets_text(db: &dyn Db, answer: &Answer) -> String {
     parts.extend((!answer.verdict.is_complete()).then(|| "?".to_owned()));
     let is_bet = answer.verdict.is_complete() && !answer.is_closed;
     format!("→ {}{}", parts.join(" | "), if is_bet { " (outside code can add more)" } else { "" })
+}
+
+/// What a profile or a compiler saw, to follow the targets.
+pub fn evidence_text(site: &Site) -> String {
+    let seen = site.observed.iter().map(|seen| format!("; of {} {}", grouped(seen.calls, "call"), seen.summary()));
+    seen.chain(site.evidence_tag().map(|tag| format!("; {tag}"))).collect()
 }
 
 fn write_summary(out: &mut dyn Write, counts: Counts) -> io::Result<()> {

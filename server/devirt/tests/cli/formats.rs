@@ -114,5 +114,11 @@ fn the_report_is_one_file_that_names_no_other() {
     sandbox.run("report --output page.html").exits(0).prints("Wrote page.html");
     let page = sandbox.read("page.html");
     assert_eq!(page, sandbox.run("report").stdout);
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("page.html", sandbox.path("link")).unwrap();
+        sandbox.run("report --output link").exits(0);
+        assert!(sandbox.path("link").is_symlink());
+    }
     assert!(page.contains("Main.Circle.area") && !page.contains(" src=") && !page.contains(" href="));
 }

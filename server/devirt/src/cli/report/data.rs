@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::hash::Hash;
-use std::sync::Arc;
 
 use devirt_analysis::{Analysis, Proof, Site, Verdict, short_name};
 use devirt_model::{ClassId, ClassKind, Db, File, Location, MethodId};
@@ -12,6 +11,7 @@ use serde::Serialize;
 use crate::cli::records::FindingRecord;
 use crate::cli::render::Reported;
 use crate::cli::session::Session;
+use crate::cli::sites::evidence_text;
 use crate::cli::snippet::Excerpt;
 
 const MAX_TARGETS: usize = 5;
@@ -58,6 +58,7 @@ struct AnswerRecord {
     closed: bool,
     count: u32,
     targets: Vec<String>,
+    evidence: String,
 }
 
 #[derive(Serialize)]
@@ -123,8 +124,17 @@ fn calls(session: &Session) -> (Vec<FileCalls<'_>>, Vec<AnswerRecord>) {
 
 fn answer_key(site: &Site) -> impl Eq + Hash + use<> {
     let answer = &site.answer;
-    let shown: Arc<[MethodId]> = answer.targets.iter().copied().take(MAX_TARGETS).collect();
-    (site.name, site.method, answer.verdict, answer.proof, answer.is_closed, answer.target_count, shown)
+    let shown: Vec<MethodId> = answer.targets.iter().copied().take(MAX_TARGETS).collect();
+    (
+        site.name,
+        site.method,
+        answer.verdict,
+        answer.proof,
+        answer.is_closed,
+        answer.target_count,
+        shown,
+        evidence_text(site),
+    )
 }
 
 impl AnswerRecord {
@@ -137,6 +147,7 @@ impl AnswerRecord {
             closed: answer.is_closed,
             count: answer.target_count,
             targets: answer.targets.iter().take(MAX_TARGETS).map(|target| short_name(db, target.class)).collect(),
+            evidence: evidence_text(site),
         }
     }
 }

@@ -3,9 +3,9 @@
 mod data;
 
 use std::mem::ManuallyDrop;
-use std::path::PathBuf;
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::arguments::ReportArguments;
 use super::render::Reported;
@@ -18,10 +18,17 @@ const DEFAULT_FILE: &str = "devirt-report.html";
 pub fn run(ReportArguments { output, target }: ReportArguments) -> Result<Status> {
     let session = Session::open(target)?;
     let page = render(&session)?;
-    match output.or_else(|| terminal::is_interactive().then(|| PathBuf::from(DEFAULT_FILE))) {
+    let say_where =
+        |path: &Path| terminal::print(|out| writeln!(out, "Wrote {}", terminal::inert(&path.to_string_lossy())));
+    match output {
+        // In place, since it may be a device.
         Some(path) if path.as_os_str() != "-" => {
-            output_file::save(&path, page.as_bytes())?;
-            terminal::print(|out| writeln!(out, "Wrote {}", terminal::inert(&path.to_string_lossy())))
+            std::fs::write(&path, page).with_context(|| format!("cannot write {}", path.display()))?;
+            say_where(&path)
+        }
+        None if terminal::is_interactive() => {
+            output_file::save(Path::new(DEFAULT_FILE), page.as_bytes())?;
+            say_where(Path::new(DEFAULT_FILE))
         }
         _ => terminal::print(|out| out.write_all(page.as_bytes())),
     }?;

@@ -6,14 +6,15 @@
  * @typedef {{path: string, line: number}} Place
  * @typedef {Place & {rule: string, level: string, message: string, subject: string, notes: string[], code: Code,
  *   related: (Place & {message: string})[], fix: {title: string, safe: boolean} | null}} Finding
- * @typedef {{method: string, verdict: string, proof: string, closed: boolean, count: number, targets: string[]}} Answer
+ * @typedef {{method: string, verdict: string, proof: string, closed: boolean, count: number, targets: string[],
+ *   evidence: string}} Answer
  * @typedef {Place & {answer: Answer, code: Code}} Call
  * @typedef {Place & {name: string, qualified: string, bases: number[], is_abstract: boolean, is_final: boolean,
  *   is_open: boolean, calls: number}} Class
  * @typedef {{project: string, version: string, notices: string[], verdicts: string[], proofs: string[],
  *   rules: Record<string, string>, findings: Finding[], answers: Answer[], classes: Class[],
  *   files: {path: string, calls: [line: number, answer: number, code: Code][]}[]}} ReportData
- * @typedef {{root: Class, members: Class[]}} Hierarchy
+ * @typedef {{root: Class, members: Class[], calls: number}} Hierarchy
  * @typedef {Node | string} Child
  */
 
@@ -49,12 +50,12 @@ for (const each of data.classes) {
   for (const base of each.bases) subclasses.get(data.classes[base])?.push(each);
 }
 
-/** The largest first. */
+/** Those with the most virtual calls first. */
 const hierarchies = data.classes
   .filter((each) => each.bases.length === 0)
   .map(hierarchyOf)
   .filter(({ members }) => members.length > 1)
-  .sort((one, other) => other.members.length - one.members.length);
+  .sort((one, other) => other.calls - one.calls || other.members.length - one.members.length);
 
 const state = {
   tab: data.findings.length > 0 ? "Advice" : "Calls",
@@ -95,6 +96,14 @@ function draw() {
   });
   byId("tabs").replaceChildren(...tabButtons);
   byId("panel").replaceChildren(...(tabs.find(({ name }) => name === state.tab)?.panel() ?? []));
+  revealMatch();
+}
+
+/** Scrolls the graph, and not the page, to the first class that the search finds. */
+function revealMatch() {
+  const [view, match] = [document.querySelector(".drawing"), document.querySelector(".match")];
+  if (view && match)
+    view.scrollTop += match.getBoundingClientRect().top - view.getBoundingClientRect().top - view.clientHeight / 2;
 }
 
 /**
@@ -199,7 +208,7 @@ function callRow(call) {
     [html("div", {}, tag(answer.verdict, answer.verdict)), faint(proof && `by ${proof}`)],
     [
       codeLine(call.code),
-      html("div", {}, html("code", {}, faint(answer.method), ` → ${targets.join(" | ")}`), faint(bet)),
+      html("div", {}, html("code", {}, faint(answer.method), ` → ${targets.join(" | ")}`), faint(bet), answer.evidence),
       place(call),
     ],
   );
@@ -253,7 +262,7 @@ function list(items, rowOf) {
 function hierarchyOf(root) {
   const members = new Set([root]);
   for (const member of members) subclasses.get(member)?.forEach((subclass) => members.add(subclass));
-  return { root, members: [...members] };
+  return { root, members: [...members], calls: [...members].reduce((sum, member) => sum + member.calls, 0) };
 }
 
 /** @param {Hierarchy[]} found */
@@ -267,8 +276,10 @@ function hierarchiesPanel(found) {
       state.hierarchy = hierarchy;
       for (const each of roots.children) each.setAttribute("aria-current", String(each === entry));
       graph.replaceChildren(...drawing(hierarchy));
+      revealMatch();
     };
-    const entry = button(attributes, choose, html("code", {}, root.name), faint(number(members.length)));
+    const size = `${number(members.length)} classes, ${counted(hierarchy.calls, "call")}`;
+    const entry = button(attributes, choose, html("code", {}, root.name), faint(size));
     return entry;
   });
   if (!chosen) return [roots];
