@@ -31,7 +31,8 @@ impl<'db> Slots<'db> {
     /// Empty where `class` does not derive from the method's class.
     pub(crate) fn in_class(&mut self, class: ClassId) -> Overriders {
         if class == self.id.class {
-            return Overriders { methods: [self.id].into(), doubt: None };
+            let mut doubts = self.method.doubts.iter().filter(|doubt| doubt.effects.contains(Effects::OVERRIDE));
+            return Overriders { methods: [self.id].into(), doubt: doubts.next().map(|doubt| doubt.cause) };
         }
         // Bases first, without recursion: a hierarchy may be thousands deep.
         let mut pending = vec![(class, false)];
@@ -56,13 +57,14 @@ impl<'db> Slots<'db> {
         }
         let is_replaced = |other: &MethodId| *other == self.id || found.methods.contains(other);
         let mut namesakes = id.methods(self.db).filter(|(_, method)| self.is_namesake(method));
-        let own: SmallVec<_> = namesakes
+        let own: SmallVec<[MethodId; 1]> = namesakes
             .clone()
             .filter(|(_, method)| method.overrides.iter().any(is_replaced))
             .map(|(id, _)| id)
             .collect();
         if !own.is_empty() {
-            return Overriders { methods: own, doubt: None };
+            let doubt = own.iter().find_map(|body| self.may_override(id, body.get(self.db)));
+            return Overriders { methods: own, doubt };
         }
         if let Some(adoption) = class.adoptions.iter().find(|adoption| is_replaced(&adoption.overridden)) {
             found.methods = [adoption.overrider].into();
