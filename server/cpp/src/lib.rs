@@ -77,10 +77,11 @@ impl FrontEnd for Cpp {
         body::body(db, body)
     }
 
-    fn may_dispatch(&self, db: &dyn Db, _: BodyId, layout: &BodyLayout) -> bool {
+    fn may_dispatch(&self, db: &dyn Db, body: BodyId, layout: &BodyLayout) -> bool {
         let is_published = |key| !db.lookup(key).is_empty();
-        is_published(index::keys::virtual_operator())
-            || layout.words.iter().any(|word| is_published(Key::of_word(KeyKind::Virtual, word)))
+        let mut with_operators = db.lookup(index::keys::virtual_operator()).iter();
+        layout.words.iter().any(|word| is_published(Key::of_word(KeyKind::Virtual, word)))
+            || with_operators.any(|&file| syntax::sees(db, body.file(db), file))
     }
 
     fn definitions(&self, db: &dyn Db, method: MethodId) -> Vec<BodyId> {

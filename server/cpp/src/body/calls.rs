@@ -1,7 +1,7 @@
 //! From a call as it is written to the functions that its name finds.
 
 use devirt_cpp_syntax::ast::{Expression, ExpressionKind, Layer, NameUse, Operator, Qualifier};
-use devirt_model::{Cause, Effects, Origin, Span, Value, name};
+use devirt_model::{Cause, Effects, Name, Origin, Span, Value, name};
 
 use super::invocation::{Dispatch, Invocation, Site};
 use super::{Place, Receiver, Typed, Typer};
@@ -93,6 +93,10 @@ impl<'r> Typer<'r> {
             let may_be_ours = found == Found::Unknown || !functions.is_empty() || self.may_be_declared(name);
             self.call_unresolved(Some(site).filter(|_| may_be_ours), invocation.arguments)
         });
+        let target = types.as_ref().and_then(|types| types.first()).filter(|_| result.ty.base.is_wild());
+        if let (Some(&target), [operand], true) = (target, arguments, library::is_checked_cast(site.name)) {
+            return self.checked_cast(target, operand, site.name);
+        }
         let Some(created) = created else { return result };
         let ty = match result.ty.base {
             Base::Unknown | Base::Dependent(_) => {
@@ -101,6 +105,23 @@ impl<'r> Typer<'r> {
             _ => result.ty,
         };
         Typed { value: if self.pointee(ty).is_some() { created.value } else { Value::Unknown }, ..Typed::of(ty) }
+    }
+
+    /// `dyn_cast<Circle>(shape)`, whose result comes from traits that only a compiler can evaluate.
+    fn checked_cast(&self, target: Ty, operand: &Typed, name: Name) -> Typed {
+        let pointee = self.pointee(operand.ty);
+        let is_downcast =
+            operand.ty.class().zip(target.class()).is_some_and(|(from, to)| self.resolver.distance(to, from).is_some());
+        let target = target.with_constness_of(pointee.unwrap_or(operand.ty));
+        match (pointee, operand.ty.class()) {
+            _ if target.class().is_none() => Typed::default(),
+            (Some(_), _) => Typed { value: self.value_of(operand), ..Typed::of(target.with(Layer::Pointer)) },
+            (None, Some(_)) if is_downcast && name == name!("cast") => Typed::lvalue(target),
+            // Only a handle is passed by value, and it has no virtual methods.
+            _ if target.class().is_some_and(|class| self.resolver.may_be_polymorphic(class)) => Typed::default(),
+            (None, Some(_)) => Typed::of(target),
+            (None, None) => Typed::of(target.with(Layer::Pointer)),
+        }
     }
 
     /// Whether a function that lookup did not find may yet be one of the project.

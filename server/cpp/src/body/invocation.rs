@@ -1,14 +1,16 @@
 //! Picking a call's function among those of its name, passing the arguments, and recording the call.
 
 use devirt_cpp_syntax::ast::{Flags, Layer, NameUse, Operator, TypeBase};
+use devirt_cpp_syntax::sees;
 use devirt_model::{
-    BodyId, Call, CallForm, Callee, File, MethodId, MethodKind, Name, Origin, Span, Value, VirtualCall,
+    BodyId, Call, CallForm, Callee, File, Key, KeyKind, MethodId, MethodKind, Name, Origin, Span, Value, VirtualCall,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{CallShape, Deduction, MAX_DEDUCTIONS, Place, Purpose, Receiver, Typed, Typer, deduced_result};
 use crate::index::keys::is_virtual_name;
+use crate::index::units::is_unit;
 use crate::item::{ClassRef, FunctionRef, is_operator, is_qualified};
 use crate::library;
 use crate::model::identity;
@@ -82,8 +84,10 @@ impl Typer<'_> {
             }
         };
         let may_dispatch = candidates.iter().any(|each| self.virtual_method(each.function).is_some());
-        if may_dispatch || candidates.len() > MAX_RECORDED {
+        if may_dispatch {
             self.record_unknown(invocation.site);
+        } else if candidates.len() > MAX_RECORDED && !is_operator(invocation.site.name) {
+            self.record_unknown(Site { form: CallForm::Implicit, ..invocation.site });
         }
         let callee_count = self.trace.as_ref().map(|trace| trace.callees.len());
         for candidate in &candidates {
@@ -114,8 +118,10 @@ impl Typer<'_> {
             };
         }
         let values = self.pass_arguments(candidate, invocation.arguments);
+        let (db, resolver) = (self.db, self.resolver);
+        let is_specialized = || candidate.function.class(db).is_some_and(|class| resolver.is_specialized(class));
         match self.record(candidate, invocation, values) {
-            Some(index) if !result.is_exact && self.tracked(declared).is_some() => {
+            Some(index) if !result.is_exact && self.tracked(declared).is_some() && !is_specialized() => {
                 self.body.calls[index as usize].result = self.tracked(declared);
                 Typed { value: Value::Result(index), ..result }
             }
@@ -251,8 +257,17 @@ impl Typer<'_> {
         self.body.calls.len() as u32 - 1
     }
 
+    /// It is a site only if the compiler could see a virtual method of that name, but a doubt in any case.
     fn record_unknown(&mut self, site: Site) {
         if self.is_recording() {
+            let declaring = self.db.lookup(Key::new(KeyKind::Virtual, &site.name));
+            let is_in_sight = |&file: &File| sees(self.db, self.outer.file, file) || library::is_builtin(self.db, file);
+            let is_generic = || {
+                !is_unit(self.db, self.outer.file) && self.flow.lambda_depth > 0
+                    || self.resolver.is_in_template(&self.outer)
+            };
+            let is_site = !declaring.is_empty() && (declaring.iter().any(is_in_sight) || is_generic());
+            let site = if is_site { site } else { Site { form: CallForm::Implicit, ..site } };
             self.push_call(site, Callee::Unknown, Value::Unknown, Box::default());
         }
     }

@@ -241,9 +241,10 @@ impl<'r> Typer<'r> {
         if flags.intersects(Flags::STATIC | Flags::FRIEND) {
             self.this = None;
         }
-        // The calls of a mixin's methods go to its instances, so they are not found from the template.
+        // The calls of a mixin's methods go to its instances, and those of a specialization's may go to its primary.
         let class = self.this.and_then(|this| this.ty.class()).filter(|_| self.is_recording());
-        let has_known_callers = !class.is_some_and(|class| identity::is_mixin(self.db, class));
+        let has_known_callers =
+            !class.is_some_and(|class| identity::is_mixin(self.db, class) || self.resolver.is_specialized(class));
         if let Some(this) = &mut self.this {
             this.ty = if flags.contains(Flags::CONST) { this.ty.with(Layer::Const) } else { this.ty };
             this.is_exact = is_constructor(syntax) || is_destructor(syntax.path.name);

@@ -1,7 +1,7 @@
 //! What is known of libraries: their classes in headers of our own, and here the few names that mean more.
 
 use devirt_cpp_syntax::ast::{self, Flags, Layer, Path, PathDetail, Qualifier};
-use devirt_model::{Db, File, Name, name};
+use devirt_model::{Db, File, Name, Origin, name};
 
 use crate::item::ClassRef;
 use crate::resolve::{Context, Found, Resolver, Want};
@@ -13,7 +13,7 @@ pub const HEADERS: [(&str, &str); 2] =
     [(STANDARD, include_str!("standard.h")), ("<framework classes>", include_str!("frameworks.h"))];
 
 pub fn is_builtin(db: &dyn Db, file: File) -> bool {
-    file.path(db).starts_with('<')
+    file.origin(db) == Origin::Library && file.path(db).starts_with('<')
 }
 
 pub fn is_standard(db: &dyn Db, file: File) -> bool {
@@ -71,6 +71,14 @@ pub fn factory_result(resolver: &Resolver, factory: Name, created: Ty, context: 
         Base::Template(primary) => resolver.instantiate(primary, &[created], context),
         _ => Ty::default(),
     }
+}
+
+/// The casts of LLVM's hand-made run-time types, which many projects have taken over.
+pub fn is_checked_cast(name: Name) -> bool {
+    matches!(
+        &*name,
+        "cast" | "dyn_cast" | "cast_or_null" | "dyn_cast_or_null" | "cast_if_present" | "dyn_cast_if_present"
+    )
 }
 
 /// The template never holds an argument by value.

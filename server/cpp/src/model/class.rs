@@ -133,7 +133,8 @@ fn has_twin(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> bool
     let syntax = function.syntax(resolver.db);
     let is_twin =
         |&other: &FunctionRef| other != function && resolver.compare_functions(function, other) == Likeness::Same;
-    syntax.flags.contains(Flags::CONDITIONAL) && resolver.methods_named(class, syntax.path.name).iter().any(is_twin)
+    syntax.flags.intersects(Flags::CONDITIONAL | SAYS_VIRTUAL)
+        && resolver.methods_named(class, syntax.path.name).iter().any(is_twin)
 }
 
 fn add_doubts(resolver: &Resolver, class: ClassRef, model: &mut Class) {

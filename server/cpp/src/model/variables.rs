@@ -65,7 +65,9 @@ fn describe(db: &dyn Db, key: VariableKey) -> Variable {
         writers: if is_internal { visible.min(Visibility::Project) } else { visible },
         is_traced: declared.is_some()
             && has_one_declaration(db, variable, is_internal)
-            && owner.is_none_or(|class| fills_by_name(db, class) || syntax.flags.contains(Flags::STATIC)),
+            && owner.is_none_or(|class| {
+                !resolver.is_specialized(class) && (fills_by_name(db, class) || syntax.flags.contains(Flags::STATIC))
+            }),
     }
 }
 

@@ -150,7 +150,7 @@ impl<'db> Resolver<'db> {
         has_virtual || !is_known
     }
 
-    fn declares_virtual(&self, class: ClassRef) -> bool {
+    pub(super) fn declares_virtual(&self, class: ClassRef) -> bool {
         let functions = &outline(self.db, class.file).functions;
         let mut methods = symbols(self.db, class.file).methods(class.index).iter();
         methods.any(|&index| functions[index as usize].flags.intersects(SAYS_VIRTUAL))

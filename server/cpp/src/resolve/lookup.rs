@@ -163,6 +163,9 @@ impl<'db> Resolver<'db> {
         if class.name(self.db) == name {
             return Found::Type(class.into());
         }
+        if !self.is_agreed(class, name) {
+            return Found::Unknown;
+        }
         let named = symbols(self.db, class.file).named(Container::Class(class.index), name);
         if named.is_empty() {
             return Found::Nothing;
@@ -201,10 +204,15 @@ impl<'db> Resolver<'db> {
 
     /// The same name means different things, in different `#if` branches or headers.
     fn choose_among_rivals(&self, name: Name, mut rivals: SmallVec<[(Hit, Found); 2]>) -> Found {
-        let dispatches = |found: &Found| match found {
-            Found::Type(Ty { base: Base::Class(class), .. }) => self.may_be_polymorphic(*class),
-            _ => false,
+        let base_of = |found: &Found| match found {
+            Found::Type(ty) => Some(ty.base),
+            Found::AliasTemplate(alias) => {
+                Some(self.resolve(&alias.syntax(self.db).target, &self.context_of_alias(*alias)).base)
+            }
+            _ => None,
         };
+        let dispatches =
+            |found: &Found| matches!(base_of(found), Some(Base::Class(class)) if self.may_be_polymorphic(class));
         let types = rivals.iter().filter_map(|(_, found)| match found {
             Found::Variable(variable) => Some(self.variable_type(*variable)),
             _ => None,
@@ -225,7 +233,9 @@ impl<'db> Resolver<'db> {
         let is_in_one_file = rivals.iter().all(|(hit, _)| hit.file == rivals[0].0.file);
         let is_class = |(hit, _): &(Hit, Found)| matches!(hit.entity, Entity::Class(_) | Entity::OutOfLineClass(_));
         if is_in_one_file || !rivals.iter().any(is_class) {
-            rivals.swap_remove(0).1
+            // Where a third party's container stands for the standard's, the one that we know says more.
+            let known = rivals.iter().position(|(_, found)| !base_of(found).is_some_and(Base::is_wild));
+            rivals.swap_remove(known.unwrap_or(0)).1
         } else {
             Found::Type(Base::Dependent(name).into())
         }

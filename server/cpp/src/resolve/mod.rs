@@ -11,6 +11,7 @@ mod hierarchy;
 mod lookup;
 mod namespaces;
 mod overloads;
+mod specializations;
 mod templates;
 mod types;
 mod unify;

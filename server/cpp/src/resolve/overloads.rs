@@ -41,12 +41,8 @@ impl Resolver<'_> {
     /// The functions that a call may mean. None only if none takes that many arguments.
     pub fn choose(&self, functions: &[FunctionRef], arguments: Arguments) -> SmallVec<[Candidate; 1]> {
         let takes = |function: &FunctionRef| takes_count(function.syntax(self.db), arguments);
-        let mut possible: SmallVec<[FunctionRef; 4]> = functions.iter().copied().filter(takes).collect();
-        if possible.len() > 1 && possible.len() <= MAX_COMPARED {
-            self.drop_redeclarations(&mut possible);
-        }
-        let mut candidates: SmallVec<[Candidate; 1]> =
-            possible.iter().map(|&each| self.deduce(each, arguments)).collect();
+        let possible = functions.iter().copied().filter(takes);
+        let mut candidates: SmallVec<[Candidate; 1]> = possible.map(|each| self.deduce(each, arguments)).collect();
         if candidates.len() < 2 {
             return candidates;
         }
@@ -62,7 +58,7 @@ impl Resolver<'_> {
         }
         let is_beaten = |loser: &Candidate| candidates.iter().any(|winner| self.beats(winner, loser));
         let unbeaten: SmallVec<[Candidate; 1]> = candidates.iter().filter(|each| !is_beaten(each)).cloned().collect();
-        if unbeaten.is_empty() { candidates } else { unbeaten }
+        self.without_redeclarations(if unbeaten.is_empty() { candidates } else { unbeaten })
     }
 
     /// Whether a function outside any class surely takes these arguments.
@@ -73,7 +69,7 @@ impl Resolver<'_> {
     }
 
     /// One function can be declared often, and `using Base::put;` brings in what an override then hides.
-    fn drop_redeclarations(&self, functions: &mut SmallVec<[FunctionRef; 4]>) {
+    fn without_redeclarations(&self, candidates: SmallVec<[Candidate; 1]>) -> SmallVec<[Candidate; 1]> {
         let home = |function: FunctionRef| match function.class(self.db) {
             Some(_) => None,
             None => Some(self.namespace_around(self.context_of_function(function).enclosing)),
@@ -82,22 +78,23 @@ impl Resolver<'_> {
             (Some(above), Some(below)) if above != below => self.distance(below, above).is_some(),
             _ => one.syntax(self.db).flags.contains(Flags::UNLIKELY),
         };
-        let mut kept: SmallVec<[FunctionRef; 4]> = SmallVec::new();
-        for &function in functions.iter() {
-            let is_same = |other: &&mut FunctionRef| {
-                let (one, other) = (function.syntax(self.db), **other);
-                one.parameters.len() == other.syntax(self.db).parameters.len()
-                    && (one.template.is_none() || one.result == other.syntax(self.db).result)
-                    && self.compare_functions(function, other) == Likeness::Same
-                    && home(function) == home(other)
+        let mut kept: SmallVec<[Candidate; 1]> = SmallVec::new();
+        for candidate in candidates {
+            let function = candidate.function;
+            let is_same = |other: &&mut Candidate| {
+                let one = function.syntax(self.db);
+                candidate.signature.parameters == other.signature.parameters
+                    && (one.template.is_none() || one.result == other.function.syntax(self.db).result)
+                    && self.compare_functions(function, other.function) == Likeness::Same
+                    && home(function) == home(other.function)
             };
             match kept.iter_mut().find(is_same) {
-                Some(earlier) if is_hidden_by(*earlier, function) => *earlier = function,
+                Some(earlier) if is_hidden_by(earlier.function, function) => *earlier = candidate,
                 Some(_) => {}
-                None => kept.push(function),
+                None => kept.push(candidate),
             }
         }
-        *functions = kept;
+        kept
     }
 
     fn deduce(&self, function: FunctionRef, arguments: Arguments) -> Candidate {

@@ -1,21 +1,13 @@
-//! Giving a template its arguments, and picking the specialization for them.
+//! Giving a template its arguments.
 
-use devirt_cpp_syntax::ast::{Layer, Path, Qualifier, Scope, TemplateParameter, Type};
+use devirt_cpp_syntax::ast::{Layer, Path, Qualifier, TemplateParameter, Type};
 use devirt_model::{Name, name};
 use smallvec::SmallVec;
 
-use super::types::Types;
-use super::{Context, Found, Likeness, Resolver, Want};
-use crate::index::declarations::declarations;
-use crate::index::symbols::{Container, Entity, symbols};
-use crate::index::units::is_unit;
+use super::{Context, Found, Resolver, Want};
 use crate::index::written::last_name;
 use crate::item::{AliasRef, ClassRef, parameters_of};
 use crate::ty::{Base, Bindings, Ty};
-use devirt_cpp_syntax::sees;
-
-/// Of a template with more specializations than this, no instance is resolved.
-const MAX_SPECIALIZATIONS: usize = 48;
 
 impl<'db> Resolver<'db> {
     pub(super) fn apply_arguments(&self, name: Name, found: Found, written: &[Type], context: &Context) -> Found {
@@ -41,7 +33,7 @@ impl<'db> Resolver<'db> {
     }
 
     /// The template behind the name that a class has inside itself.
-    fn primary_of(&self, class: ClassRef) -> Option<ClassRef> {
+    pub(super) fn primary_of(&self, class: ClassRef) -> Option<ClassRef> {
         let path = &class.syntax(self.db).path;
         if path.arguments().is_none() {
             let is_template = !self.own_parameters(class).is_empty();
@@ -98,94 +90,13 @@ impl<'db> Resolver<'db> {
         let declaration = Context { bindings: primary.bindings, ..self.context_of_class(primary.pattern()) };
         let bindings = self.bind(parameters, arguments, declaration);
         let instance = self.normalized(ClassRef { bindings, ..primary });
-        let specializations = self.specializations(primary, user);
-        if specializations.is_empty() {
-            return instance.into();
-        }
-        let all = bindings.entries(self.db);
-        let arguments = self.flattened(all[all.len() - parameters.len()..].iter().map(|&(_, ty)| ty));
-        let unsure = Base::Dependent(primary.name(self.db)).into();
-        if specializations.len() > MAX_SPECIALIZATIONS {
-            return unsure;
-        }
-        let mut matches: SmallVec<[(usize, ClassRef); 2]> = SmallVec::new();
-        for specialization in specializations {
-            match self.match_specialization(specialization, &arguments) {
-                (Likeness::Same, class) => matches.push((parameters_of(&class.syntax(self.db).template).len(), class)),
-                // A pattern that is being deduced against is most likely meant for the primary template.
-                (Likeness::Unsure, _) if !arguments.iter().any(|each| matches!(each.base, Base::Slot(_))) => {
-                    return unsure;
-                }
-                _ => {}
-            }
-        }
-        matches.sort_by_key(|&(freedom, _)| freedom);
-        match *matches {
-            [] => instance.into(),
-            [(_, only)] | [(0, only), (1.., _), ..] => only.into(),
-            _ => unsure,
-        }
-    }
-
-    fn flattened(&self, types: impl Iterator<Item = Ty>) -> Types {
-        let mut flat = Types::new();
-        for ty in types {
-            match ty.base {
-                Base::Pack(elements) => flat.extend(elements.types(self.db)),
-                _ => flat.push(ty),
-            }
-        }
-        flat
+        self.specialize(primary, instance, bindings, user.file)
     }
 
     /// `List<T>` inside `List` is `List` itself.
     fn normalized(&self, class: ClassRef) -> ClassRef {
         let is_itself = |&(name, ty): &(Name, Ty)| ty == Base::Parameter(name).into();
         if class.bindings.entries(self.db).iter().all(is_itself) { class.pattern() } else { class }
-    }
-
-    fn specializations(&self, primary: ClassRef, user: &Context) -> SmallVec<[ClassRef; 4]> {
-        let syntax = primary.syntax(self.db);
-        let of = |file, entity| match entity {
-            Entity::Specialization(index) => Some(ClassRef::new(file, index, primary.bindings)),
-            _ => None,
-        };
-        if let Scope::Class(outer) = syntax.scope {
-            let named = symbols(self.db, primary.file).named(Container::Class(outer), syntax.path.name);
-            return named.iter().filter_map(|symbol| of(primary.file, symbol.entity)).collect();
-        }
-        let home = symbols(self.db, primary.file).namespaces.path(syntax.scope);
-        let in_sight = declarations(self.db, syntax.path.name).specializations.iter().filter(|each| {
-            each.file == primary.file
-                || (!is_unit(self.db, each.file) || each.file == user.file) && sees(self.db, each.file, primary.file)
-        });
-        let is_at_home = |namespace: Name, class: ClassRef| {
-            namespace == home || class.syntax(self.db).path.qualifier() != &Qualifier::None
-        };
-        let all =
-            in_sight.filter_map(|each| of(each.file, each.entity).filter(|&class| is_at_home(each.namespace, class)));
-        all.take(MAX_SPECIALIZATIONS + 1).collect()
-    }
-
-    fn match_specialization(&self, specialization: ClassRef, arguments: &[Ty]) -> (Likeness, ClassRef) {
-        let syntax = specialization.syntax(self.db);
-        let parameters = parameters_of(&syntax.template);
-        let bindings = self.with_slots(specialization.bindings, parameters);
-        let context = Context { bindings, ..self.context_of_class(specialization.pattern()) };
-        let patterns = self.expand(syntax.path.arguments().unwrap_or_default(), &context);
-        let mut slots = vec![None; parameters.len()];
-        let is_open_ended = patterns.last().is_some_and(|last| last.is(Layer::Pack));
-        // The arguments that a specialization leaves out are defaults, which are taken to match.
-        let compared = if is_open_ended { arguments } else { &arguments[..patterns.len().min(arguments.len())] };
-        let is_cut = compared.len() < arguments.len() && self.is_variadic(specialization);
-        let likeness = if is_cut { Likeness::Different } else { self.unify_all(&patterns, compared, &mut slots) };
-        let deduced = parameters.iter().zip(slots).map(|(parameter, slot)| (parameter.name, slot.unwrap_or_default()));
-        (likeness, ClassRef { bindings: specialization.bindings.extended(self.db, deduced), ..specialization })
-    }
-
-    fn is_variadic(&self, specialization: ClassRef) -> bool {
-        let primary = self.primary_of(specialization);
-        primary.is_some_and(|primary| self.own_parameters(primary).iter().any(|parameter| parameter.is_pack))
     }
 
     pub(super) fn with_slots(&self, outer: Bindings, parameters: &[TemplateParameter]) -> Bindings {
@@ -209,7 +120,7 @@ impl<'db> Resolver<'db> {
                 let is_bare = argument.layers.iter().all(|layer| layer == Layer::Pack);
                 is_bare && context.parameters.iter().any(|parameter| last_name(argument) == Some(parameter.name))
             };
-            let mut specializations = self.specializations(primary, context).into_iter();
+            let mut specializations = self.specializations(primary, context.file).into_iter();
             match specializations.find(|each| each.syntax(self.db).path.arguments() == Some(written)) {
                 Some(specialization) => Found::Type(specialization.into()),
                 None if written.iter().all(is_parameter) => Found::Type(primary.into()),

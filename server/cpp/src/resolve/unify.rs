@@ -4,6 +4,7 @@ use devirt_cpp_syntax::ast::{Layer, Layers};
 use devirt_model::Name;
 
 use super::Resolver;
+use super::specializations::stand_in_mark;
 use super::types::Types;
 use crate::ty::{Base, Bindings, Ty};
 
@@ -89,8 +90,10 @@ impl Resolver<'_> {
         if (patterns == Bindings::NONE) != (actuals == Bindings::NONE) {
             return Likeness::Unsure;
         }
-        let (patterns, actuals): (Types, Types) = (patterns.types(self.db).collect(), actuals.types(self.db).collect());
-        self.nested(|| self.unify_all(&patterns, &actuals, slots))
+        let arguments = |list: Bindings| -> Types {
+            list.entries(self.db).iter().filter(|(name, _)| *name != stand_in_mark()).map(|&(_, ty)| ty).collect()
+        };
+        self.nested(|| self.unify_all(&arguments(patterns), &arguments(actuals), slots))
     }
 
     /// A last pattern that is a pack takes all the types that are left.
