@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -60,6 +61,19 @@ class Case(unittest.TestCase):
         return [
             {each["class"]: round(100 * each["calls"] / seen["calls"]) for each in seen["targets"]} for seen in observed
         ]
+
+    def survives_damage(self, path, *options):
+        original, generator = path.read_bytes(), random.Random(1)
+        for _ in range(60):
+            damaged = bytearray(original)
+            for _ in range(generator.randint(1, 30)):
+                damaged[generator.randrange(len(damaged))] = generator.choice([0, 255, generator.randrange(256)])
+            path.write_bytes(damaged)
+            done = subprocess.run(
+                [DEVIRT, "check", *options], cwd=self.root, capture_output=True, timeout=60, check=False
+            )
+            self.assertIn(done.returncode, (0, 1, 2))
+            self.assertNotRegex(done.stderr, b"panicked|devirt failed")
 
     def edit(self, name, old, new):
         text = (self.root / name).read_text()
@@ -130,6 +144,9 @@ class HotSpot17(Case):
         self.assertIn("--classpath", self.messages)
         shutil.copytree(self.build, self.root / "target/classes")
         self.assertEqual(self.shares(self.records("sites", "--profile", self.log), "hot"), [{"Hot": 100}])
+
+    def test_a_damaged_class_file_does_no_harm(self):
+        self.survives_damage(self.build / "Shares.class", *self.options)
 
     def test_a_log_that_is_cut_off_gives_what_it_has(self):
         text = self.log.read_text()
@@ -248,6 +265,12 @@ class Callgrind(Native):
         self.assertEqual((self.shares(sites, "two"), self.shares(sites, "tick")), ([{}, {}], [{"Clock": 100}]))
         self.assertIn("no longer match", self.messages)
 
+    def test_a_damaged_program_does_no_harm(self):
+        self.record(["g++", "-g"], "--dump-instr=yes")
+        self.survives_damage(
+            self.build / "shares", "--profile", self.build / "profile", "--binary", self.build / "shares"
+        )
+
     def test_a_program_without_lines_is_named(self):
         self.record(["g++"])
         self.assertIn("build the program with -g", self.messages)
@@ -325,6 +348,7 @@ class Binaries(Native):
         self.assertEqual(
             [self.dead_bytes(name) for name in ["arm.o", "arm.a", "universal.a"]], [self.listed_bytes("elf.o")] * 3
         )
+        self.survives_damage(self.build / "universal.a", "--binary", self.build / "universal.a")
 
 
 if __name__ == "__main__":

@@ -99,7 +99,12 @@ impl<'a> Collector<'a> {
     fn read(&mut self, path: &Path) -> Result<()> {
         let folder = paths::real(path).parent().unwrap_or(self.root).to_owned();
         if path.extension().is_some_and(|extension| extension == "txt") {
-            let flags = Vec::from_iter(text::read(path)?.lines().map(|line| line.trim().to_owned()));
+            let flags = Vec::from_iter(
+                text::read(path)?
+                    .split(['\n', '\r'])
+                    .filter(|line| !line.is_empty())
+                    .map(|line| line.trim().to_owned()),
+            );
             self.add_flags(&folder, &flags, false);
             return Ok(());
         }

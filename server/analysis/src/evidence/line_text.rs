@@ -1,6 +1,6 @@
 //! What the text around a recorded line shows, for the calls that are no part of the model.
 
-use devirt_model::{Name, Span, identifiers};
+use devirt_model::{Name, Span, identifiers, is_identifier_char};
 
 /// No more than this is searched for a matching parenthesis.
 const MAX_REACH_BYTES: usize = 2000;
@@ -16,7 +16,7 @@ pub(super) fn written_calls(text: &str, name: Name) -> usize {
     called_names(text).filter(|word| *word == &*name).count()
 }
 
-/// Widens a span to the parentheses that match those in it.
+/// Widens a span to the parentheses that match those in it, and to the name before them.
 pub(super) fn balanced(text: &str, span: Span) -> Span {
     let (bytes, step) = (text.as_bytes(), |byte: &u8| i32::from(*byte == b'(') - i32::from(*byte == b')'));
     let (lowest, last) = bytes[span.range()].iter().fold((0, 0), |(lowest, depth), byte| {
@@ -33,7 +33,9 @@ pub(super) fn balanced(text: &str, span: Span) -> Span {
     };
     let before = reach(-lowest, &mut bytes[..span.start as usize].iter().rev().map(|byte| -step(byte)));
     let after = reach(last - lowest, &mut bytes[span.end as usize..].iter().map(step));
-    Span::new(span.start - before, span.end + after)
+    let outside = &text[..(span.start - before) as usize];
+    let start = if before > 0 { outside.trim_end_matches(is_identifier_char) } else { outside }.len();
+    Span::new(start as u32, span.end + after)
 }
 
 /// The third part of the head of a `for`, which is compiled after the loop's body.
@@ -51,7 +53,7 @@ mod tests {
     #[test]
     fn a_line_reaches_to_the_ends_of_its_argument_lists() {
         let text = "f(a,\n b) + g(\n c(é)) + h()";
-        assert_eq!(&text[balanced(text, Span::new(5, 14)).range()], "(a,\n b) + g(\n c(é))");
+        assert_eq!(&text[balanced(text, Span::new(5, 14)).range()], "f(a,\n b) + g(\n c(é))");
         assert_eq!(loop_update("for (a.f(); b.f(); c.f()) d.f();"), Some(" c.f())"));
     }
 }

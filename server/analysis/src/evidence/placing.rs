@@ -79,7 +79,9 @@ pub(super) fn placed(db: &dyn Db, evidence: Evidence, file: File) -> Placed {
         let has_changed = has_moved || is_edited || fact.predates_source;
         placed.has_changed |= has_changed;
         match search {
-            Search::Found(call, is_certain) if !has_changed || is_certain && calls.is_unmistakable(call, fact) => {
+            Search::Found(call, is_certain)
+                if !has_changed || is_certain && missing == 0 && calls.is_unmistakable(call, fact) =>
+            {
                 placed.by_call.entry(call.id).or_default().push(Placement { fact: index, is_certain });
             }
             Search::Found(..) | Search::Missing | Search::Ambiguous if has_changed => placed.stale_count += 1,
@@ -234,7 +236,7 @@ impl<'db> Calls<'db> {
         }
     }
 
-    /// Whether, however the lines have moved, the fact can be about no other call.
+    /// Whether, even if its function was edited, the fact can be about no other call.
     fn is_unmistakable(&self, found: &Candidate, fact: &Fact) -> bool {
         let named = &self.by_name[&family_name(found.call.name)];
         let owner = |candidate: &Candidate| match candidate.id.body.get(self.db).owner {

@@ -1,6 +1,7 @@
 //! Black-box tests of the command line.
 
 mod baseline;
+mod evidence;
 mod files;
 mod fix;
 mod formats;
