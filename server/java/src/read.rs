@@ -91,7 +91,7 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     };
     let Some(outline) = data.get::<Outline>() else { return Reading::default() };
 
-    let places = Vec::from_iter(parsed.places_in_skeleton.iter().map(|class| in_source(class, &skeleton)));
+    let places = Vec::from_iter(parsed.places_in_skeleton.iter().map(|class| in_source(class, &skeleton, text)));
     let mut class_braces = Vec::from_iter(places.iter().map(|class| class.brace).zip(0..));
     class_braces.sort_unstable();
     let roles = skeleton.bodies.iter().zip(&outline.bodies);
@@ -149,9 +149,13 @@ fn outermost(mut spans: Vec<Span>) -> Vec<Span> {
     spans
 }
 
-fn in_source(class: &ClassPlaces, skeleton: &Skeleton) -> ClassPlaces {
-    let place =
-        |place: &Place| Place { name: skeleton.source_span(place.name), whole: skeleton.source_span(place.whole) };
+fn in_source(class: &ClassPlaces, skeleton: &Skeleton, text: &str) -> ClassPlaces {
+    // What the skeleton adds of its own, such as a missing brace, is not in the text.
+    let span = |span| {
+        let Span { start, end } = skeleton.source_span(span);
+        Span::from(text.floor_char_boundary(start as usize)..text.floor_char_boundary(end as usize))
+    };
+    let place = |place: &Place| Place { name: span(place.name), whole: span(place.whole) };
     ClassPlaces {
         class: place(&class.class),
         brace: skeleton.source_offset(class.brace),

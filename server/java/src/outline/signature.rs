@@ -97,3 +97,33 @@ impl<'a> SignatureReader<'a> {
         before
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn an_inner_class_has_its_own_arguments_before_those_of_the_outer() {
+        let mut reader = SignatureReader::new("<T::La/B;:La/C;>([ILa/Outer<TT;>.Inner<*>;)V^La/Fault;");
+        let variable = TypeName::Simple(Name::new("T"), List::EMPTY);
+        let inner =
+            TypeName::Binary(Name::new("a/Outer$Inner"), List::new(&[TypeName::Extends(List::EMPTY), variable]));
+        assert_eq!(*reader.type_parameters()[0].bounds, [TypeName::binary("a/B"), TypeName::binary("a/C")]);
+        assert_eq!(*reader.parameters(), [TypeName::Primitive(Primitive::Int).array(1), inner]);
+        assert_eq!(reader.one_type(), Some(TypeName::Void));
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_damaged_signature_gives_no_more_than_it_holds(text in "[<>:;.()LTI*+\\[^é]{0,30}") {
+            let mut reader = SignatureReader::new(&text);
+            let count = reader.type_parameters().len() + reader.parameters().len() + reader.types().len();
+            prop_assert!(count <= text.len());
+        }
+    }
+}

@@ -11,6 +11,8 @@ use super::tokens::{TokenKind, Tokens};
 
 /// How deeply classes may be nested.
 pub const MAX_CLASS_NESTING: usize = 64;
+/// A local class is two steps below the class around it.
+const MAX_DEPTH: usize = 2 * MAX_CLASS_NESTING;
 
 #[derive(Default)]
 pub struct Skeleton {
@@ -164,15 +166,19 @@ impl Builder<'_> {
     fn class_body(&mut self, open: usize, members: fn(&mut Self, Range<usize>)) {
         let close = self.tokens.partner(open);
         self.write_for("{", open);
-        if self.depth < MAX_CLASS_NESTING {
+        self.nested(open + 1..close, members);
+        self.write_for("}", close);
+    }
+
+    fn nested(&mut self, range: Range<usize>, write: impl FnOnce(&mut Self, Range<usize>)) {
+        if self.depth < MAX_DEPTH {
             self.depth += 1;
-            members(self, open + 1..close);
+            write(self, range);
             self.depth -= 1;
         } else {
-            self.leave_out(open..close);
+            self.leave_out(range);
             self.skeleton.is_too_deep = true;
         }
-        self.write_for("}", close);
     }
 
     fn enum_members(&mut self, range: Range<usize>) {
@@ -265,9 +271,20 @@ impl Builder<'_> {
 
     /// Writes the classes that some code declares between `before` and `after`, if there are any.
     fn classes_in(&mut self, range: Range<usize>, before: &str, after: &str) -> bool {
-        let tokens = self.tokens;
         let empty = self.skeleton.text.len();
         self.write(before);
+        self.nested(range, Self::local_classes);
+        let has_classes = self.skeleton.text.len() > empty + before.len();
+        if has_classes {
+            self.write(after)
+        } else {
+            self.skeleton.text.truncate(empty)
+        }
+        has_classes
+    }
+
+    fn local_classes(&mut self, range: Range<usize>) {
+        let tokens = self.tokens;
         // The `new` and the `(` of each anonymous class whose arguments we are in.
         let mut creations: Vec<(usize, usize)> = Vec::new();
         // The closers of the blocks around a local class, which end its scope.
@@ -312,13 +329,6 @@ impl Builder<'_> {
         if has_stray_method {
             self.leave_out(range);
         }
-        let has_classes = self.skeleton.text.len() > empty + before.len();
-        if has_classes {
-            self.write(after)
-        } else {
-            self.skeleton.text.truncate(empty)
-        }
-        has_classes
     }
 
     /// The `(` of the creation that starts with `new`, if a class body follows its arguments.
@@ -365,7 +375,8 @@ impl Builder<'_> {
     }
 
     fn leave_out(&mut self, range: Range<usize>) {
-        if let Some([first, .., last]) = self.tokens.list.get(range) {
+        let tokens = self.tokens.list.get(range).unwrap_or_default();
+        if let Some((first, last)) = tokens.first().zip(tokens.last()) {
             self.skeleton.left_out.push(Span::new(first.span.start, last.span.end));
         }
     }
