@@ -140,7 +140,15 @@ fn parse(
     let root = tree.root();
     let not_understood = root.children().filter(|node| tree.has_error || !node.kind().is_class());
     damage.extend(not_understood.flat_map(|node| doubts_about_unread(node.text(), Cause::BrokenCode)));
-    Some(source::lower(root, preamble, &skeleton.bodies, stem))
+    let (outline, places) = source::lower(root, preamble, &skeleton.bodies, stem);
+    for class in &outline.classes {
+        // A method whose result type is missing for the moment.
+        let misnamed = class.constructors().filter(|constructor| constructor.name != class.name);
+        damage.extend(
+            misnamed.map(|method| Doubt::new(method.name, Effects::OVERRIDE | Effects::CALL, Cause::BrokenCode)),
+        );
+    }
+    Some((outline, places))
 }
 
 fn outermost(mut spans: Vec<Span>) -> Vec<Span> {
@@ -174,7 +182,7 @@ fn lay_out(tokens: &Tokens, code: &Code, role: Option<BodyRole>, outline: &Outli
         match tokens.kind(index) {
             TokenKind::Word => {
                 words.push(Word::new(tokens.spelling(index)));
-                body.needs_typing |= tokens.is(index + 1, b'(');
+                body.needs_typing |= tokens.is(index + 1, b'(') && tokens.kind(index - 1) != TokenKind::New;
             }
             TokenKind::Arrow | TokenKind::DoubleColon => body.has_lambdas = true,
             TokenKind::Mark(b')' | b'=') | TokenKind::Keyword
@@ -191,7 +199,7 @@ fn lay_out(tokens: &Tokens, code: &Code, role: Option<BodyRole>, outline: &Outli
             _ => {}
         }
     }
-    body.needs_typing |= body.has_lambdas || !implied.is_empty() || role.is_none();
+    body.needs_typing |= body.has_lambdas || implied.iter().any(|&name| name != "toString") || role.is_none();
     words.extend(implied.into_iter().map(Word::new));
     let mut start = code_start;
     if body.has_lambdas {

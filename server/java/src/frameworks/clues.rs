@@ -180,15 +180,14 @@ impl<'a> Finder<'a> {
 
     fn simple_name(&mut self, text: &'a str, index: usize, open: Option<usize>) {
         let (tokens, callee) = (self.tokens, self.callee(open));
-        // `find(Cart.class, "total")` or `Cart.class.getMethod("total")`
-        let literal = [2, 4].map(|back| index.wrapping_sub(back)).into_iter().find(|&at| {
-            tokens.spelling(at) == "class" && (tokens.is(index - 1, b',') && at + 2 == index || open == Some(at + 3))
-        });
-        if let Some(literal) = literal {
-            return self
-                .clues
-                .named_members
-                .push((Name::new(tokens.spelling(literal.wrapping_sub(2))), Name::new(text)));
+        // `find(Cart.class, Money.class, "total")` or `Cart.class.getMethod("total")`
+        let nearby =
+            open.map_or(0..0, |open| open.saturating_sub(3).max(index.saturating_sub(MAX_ARGUMENT_TOKENS))..index);
+        let literals = nearby.filter(|&at| tokens.kind(at) == TokenKind::ClassKeyword && at > 1);
+        let named = Vec::from_iter(literals.map(|literal| (Name::new(tokens.spelling(literal - 2)), Name::new(text))));
+        if !named.is_empty() {
+            self.clues.named_members.extend(named);
+            return self.doubt(text, Effects::WRITE);
         }
         self.names.push(text);
         if METHOD_FINDERS.contains(&callee) || self.is_active_annotation(open) {

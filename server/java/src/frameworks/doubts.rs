@@ -256,6 +256,5 @@ pub fn is_filled_unseen(db: &dyn Db, class: ClassId, field: &FieldOutline) -> bo
         || is_state && (is_serializable(db, class) || !own.is_complete && !is_fixed || is_reached_by_class())
         || !is_fixed
             && (is_within_native_reach(db, class, field.flags) || given_to_native_code(db).contains_key(&class))
-        || is_named_to_reflection(db, class, field.name)
         || active(db, Scope::of_member(class, None), field.annotations).next().is_some()
 }

@@ -78,7 +78,7 @@ pub fn overriding(db: &dyn Db, class: ClassId) -> Overriding {
     let mut overriding = Overriding::default();
     for (id, method) in ancestors[0].all() {
         let mut overridden = SmallVec::<[MethodId; 1]>::new();
-        for (members, supertype) in above().filter(|_| method.flags.is_virtual()) {
+        for (members, supertype) in above().filter(|_| !method.flags.contains(Flags::CONSTRUCTOR)) {
             for (other_id, other) in
                 members.named(method.name).filter(|(id, other)| is_overridable(db, own, *id, other))
             {
@@ -90,10 +90,14 @@ pub fn overriding(db: &dyn Db, class: ClassId) -> Overriding {
                     continue;
                 }
                 match compare(db, (method, own.own_type()), (other, supertype)) {
+                    Likeness::Different => {}
+                    // That does not compile: its modifier starts a member that is being typed above it.
+                    _ if !method.flags.is_virtual() => {
+                        overriding.unsure.extend((!class.is_library(db)).then_some(method.name))
+                    }
                     Likeness::Same => overridden.push(other_id),
                     Likeness::Unsure if is_evidently_overriding(db, id, other_id) => overridden.push(other_id),
                     Likeness::Unsure => overriding.unsure.push(method.name),
-                    Likeness::Different => {}
                 }
             }
         }

@@ -55,7 +55,7 @@ fn lower(file: &ClassFile) -> ClassOutline {
                         class.name = Name::new(name);
                         class.flags = flags(entry.access_flags.bits()) | class.flags & Flags::SEALED;
                         class.nesting = Nesting::Member(ClassLink::Binary(Name::new(outer)));
-                    } else if outer == own_name && !flags(entry.access_flags.bits()).contains(Flags::PRIVATE) {
+                    } else if outer == own_name {
                         let link = ClassLink::Binary(Name::new(&entry.inner_class_info));
                         class.add_member_class(Name::new(name), link, flags(entry.access_flags.bits()));
                     }

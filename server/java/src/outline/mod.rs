@@ -139,7 +139,7 @@ bitflags::bitflags! {
         const NATIVE = 1 << 6;
         const TRANSIENT = 1 << 7;
         const SEALED = 1 << 8;
-        const NON_SEALED = 1 << 9;
+
         const VARARGS = 1 << 10;
         const CONSTRUCTOR = 1 << 11;
         /// A constructor of a record that stores its parameters without saying so.

@@ -2,9 +2,12 @@
 
 use devirt_model::{ClassKind, Name, Span, identifiers, name};
 
+use smallvec::SmallVec;
+
 use super::*;
 use crate::syntax::imports::Preamble;
 use crate::syntax::skeleton::Code;
+use crate::syntax::tokens::{TokenKind, Tokens};
 use crate::syntax::tree::{Kind, Node};
 
 /// The places are offsets into the skeleton. `file_stem` names the class that a compact source file implies.
@@ -66,7 +69,7 @@ impl Lowering<'_> {
         let bases = superclass.into_iter().chain(interfaces).filter(|_| !is_object).collect();
         let class = ClassOutline { name: name.name(), kind, flags, nesting, ..ClassOutline::default() };
         let class = ClassOutline { annotations, type_parameters, bases, ..class };
-        let index = self.add_class(class, Place { name: name.span(), whole: node.span() }, body);
+        let index = self.add_class(class, Place { name: name.span(), whole: node.span_with_modifiers() }, body);
         for component in parameters(node) {
             let (declared, declarator) = TypeName::of_parameter(component);
             let mut flags = Flags::PRIVATE | Flags::FINAL | Flags::COMPONENT | Flags::FILLED;
@@ -81,7 +84,7 @@ impl Lowering<'_> {
         let Some(body) = node.child(Kind::ClassBody) else { return };
         let (kind, bases) = (ClassKind::Anonymous, base.alone());
         let class = ClassOutline { kind, flags: flags | Flags::FINAL, nesting, bases, ..ClassOutline::default() };
-        let index = self.add_class(class, Place { name, whole: node.span() }, body);
+        let index = self.add_class(class, Place { name, whole: node.span_with_modifiers() }, body);
         self.members(index, body);
     }
 
@@ -103,7 +106,7 @@ impl Lowering<'_> {
                 Kind::EnumConstant => self.enum_constant(class, member),
                 Kind::EnumMembers => self.members(class, member),
                 Kind::Block => _ = self.code(member, class, BodyMember::Initializer),
-                Kind::StaticInitializer => self.members(class, member),
+
                 kind if kind.is_class() => {
                     if let Some(inner) = self.class(member, Nesting::Member(ClassLink::InFile(class))) {
                         let ClassOutline { name, flags, .. } = *self.at(inner);
@@ -120,8 +123,10 @@ impl Lowering<'_> {
         let (mut flags, annotations) = modifiers(node);
         let block = node.child(Kind::Block);
         if self.at(class).is_interface() && !flags.contains(Flags::PRIVATE) {
-            flags |= Flags::PUBLIC;
-            flags.set(Flags::ABSTRACT, block.is_none());
+            flags |= Flags::PUBLIC | Flags::ABSTRACT;
+        }
+        if block.is_some() {
+            flags.remove(Flags::ABSTRACT);
         }
         flags.set(Flags::CONSTRUCTOR, node.kind() != Kind::Method);
         flags.set(Flags::COMPACT, node.kind() == Kind::CompactConstructor);
@@ -141,7 +146,7 @@ impl Lowering<'_> {
             body: block.and_then(|block| self.code(block, class, BodyMember::Method(index))),
         };
         self.at(class).methods.push(method);
-        self.places[class as usize].methods.push(Place { name: name.span(), whole: node.span() });
+        self.places[class as usize].methods.push(Place { name: name.span(), whole: node.span_with_modifiers() });
     }
 
     fn fields(&mut self, class: u32, node: Node) {
@@ -158,7 +163,7 @@ impl Lowering<'_> {
     fn add_field(&mut self, class: u32, node: Node, declarator: Node, implied: Flags, declared: TypeName) -> u32 {
         let name = declarator.child(Kind::Identifier).unwrap_or(declarator);
         let (flags, annotations) = modifiers(node);
-        self.places[class as usize].fields.push(Place { name: name.span(), whole: node.span() });
+        self.places[class as usize].fields.push(Place { name: name.span(), whole: node.span_with_modifiers() });
         let fields = &mut self.at(class).fields;
         fields.push(FieldOutline { name: name.name(), flags: flags | implied, annotations, declared });
         fields.len() as u32 - 1
@@ -220,25 +225,43 @@ pub fn parameters(node: Node) -> impl Iterator<Item = Node> {
 }
 
 fn modifiers(node: Node) -> (Flags, List<Annotation>) {
-    let flag = |modifier: Node| match modifier.text() {
-        "public" => Flags::PUBLIC,
-        "private" => Flags::PRIVATE,
-        "protected" => Flags::PROTECTED,
-        "static" => Flags::STATIC,
-        "final" => Flags::FINAL,
-        "abstract" => Flags::ABSTRACT,
-        "native" => Flags::NATIVE,
-        "transient" => Flags::TRANSIENT,
-        "sealed" => Flags::SEALED,
-        "non-sealed" => Flags::NON_SEALED,
-        _ => Flags::empty(),
-    };
-    let annotation = |node: Node| Annotation {
-        name: node.first().map_or(TypeName::Unknown, TypeName::of),
-        words: node.nth(1).into_iter().flat_map(|arguments| identifiers(arguments.text())).map(Name::new).collect(),
-    };
-    let annotations = node.inside(Kind::Modifiers).filter(|each| each.kind() == Kind::Annotation).map(annotation);
-    (node.inside(Kind::Modifiers).map(flag).collect(), annotations.collect())
+    const ACCESS: Flags = Flags::PUBLIC.union(Flags::PRIVATE).union(Flags::PROTECTED);
+    let (tokens, range) = node.modifiers();
+    let (mut flags, mut annotations, mut index) = (Flags::empty(), SmallVec::<[Annotation; 4]>::new(), range.start);
+    while index < range.end {
+        if tokens.is(index, b'@') && tokens.kind(index + 1) == TokenKind::Word {
+            annotations.push(annotation(tokens, index));
+            index = tokens.skip_annotation(index);
+            continue;
+        }
+        let flag = match tokens.spelling(index) {
+            "public" => Flags::PUBLIC,
+            "private" => Flags::PRIVATE,
+            "protected" => Flags::PROTECTED,
+            "static" => Flags::STATIC,
+            "final" => Flags::FINAL,
+            "abstract" => Flags::ABSTRACT,
+            "native" => Flags::NATIVE,
+            "transient" => Flags::TRANSIENT,
+            "sealed" if !tokens.is(index.wrapping_sub(1), b'-') => Flags::SEALED,
+            _ => Flags::empty(),
+        };
+        // Of two the first is the start of a member that is being typed above this one.
+        flags = if ACCESS.intersects(flag) && ACCESS.intersects(flags) { flag } else { flags | flag };
+        index += 1;
+    }
+    (flags, List::new(&annotations))
+}
+
+fn annotation(tokens: &Tokens, mark: usize) -> Annotation {
+    let arguments = tokens.skip_qualified_name(mark + 1);
+    let mut segments = tokens.words(mark + 1..arguments).map(Name::new).take(type_name::MAX_NESTING);
+    let first = TypeName::Simple(segments.next().unwrap_or_default(), List::EMPTY);
+    let words = (arguments..tokens.skip_annotation(mark)).flat_map(|index| identifiers(tokens.spelling(index)).take(1));
+    Annotation {
+        name: segments.fold(first, |qualifier, name| TypeName::Member(name, qualifier.alone())),
+        words: words.map(Name::new).collect(),
+    }
 }
 
 fn type_parameters(node: Node) -> List<TypeParameter> {

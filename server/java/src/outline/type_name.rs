@@ -7,7 +7,7 @@ use crate::types::Primitive;
 use crate::types::list::{Element, List, table};
 
 /// How deeply type arguments, qualifiers and array dimensions may be nested. The JVM allows 255 dimensions.
-const MAX_NESTING: usize = 255;
+pub const MAX_NESTING: usize = 255;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum TypeName {
@@ -66,12 +66,12 @@ impl TypeName {
                 }
             }
             Kind::ArrayType => inner(node.first()).array(node.dimensions()),
-            Kind::AnnotatedType => inner(node.last()),
+
             Kind::Wildcard => {
                 let bound = node.types().map(|bound| inner(Some(bound))).collect();
                 if node.child(Kind::Super).is_some() { Self::Super(bound) } else { Self::Extends(bound) }
             }
-            // Also a dotted name that the grammar took for an expression or has in an annotation.
+            // Also a dotted name that the grammar took for an expression.
             _ => match node.last().filter(|last| matches!(last.kind(), Kind::TypeIdentifier | Kind::Identifier)) {
                 Some(last) if node.first() != Some(last) => Self::Member(last.name(), inner(node.first()).alone()),
                 _ => Self::Unknown,

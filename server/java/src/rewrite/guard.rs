@@ -3,7 +3,7 @@
 //! Each branch still dispatches, so behaviour is kept whatever arrives. Only one branch runs, so the arguments are
 //! evaluated once. A receiver that is not a variable is first put in one.
 
-use devirt_model::{CallForm, CallId, ClassId, Db, Edit, MethodId, Value, identifiers};
+use devirt_model::{CallForm, CallId, ClassId, Db, Edit, MethodId, Span, Value, identifiers};
 
 use super::examine;
 use super::text::{line_end, line_start};
@@ -18,7 +18,7 @@ pub fn guard(db: &dyn Db, id: CallId, cases: &[(ClassId, MethodId)]) -> Option<E
     classes.sort_by_key(|&class| std::cmp::Reverse(header(db, class).supertypes.len()));
     examine(db, id.body, |mut typer, code| {
         let path = path_to(&typer, code, facts.span.start);
-        let [.., holder, parent, call, _] = path[..] else { return None };
+        let [.., outer, holder, parent, call, _] = path[..] else { return None };
         let studied = typer.study(code, Value::Unknown, None).calls.into_iter().find(|each| each.span == facts.span)?;
         let contract = studied.contract?;
         typer.move_to(studied.environment);
@@ -28,7 +28,10 @@ pub fn guard(db: &dyn Db, id: CallId, cases: &[(ClassId, MethodId)]) -> Option<E
         let is_statement = parent.kind() == Kind::ExpressionStatement && holder.kind() != Kind::SwitchRule;
         let is_value = !matches!(parent.kind(), Kind::ExpressionStatement | Kind::Lambda | Kind::For)
             && contract.result != Type::Void;
-        let is_whole_value = parent.kind() == Kind::Return;
+        let is_initializer = parent.kind() == Kind::Declarator
+            && outer.kind() == Kind::Block
+            && holder.child(Kind::Declarator) == Some(parent);
+        let is_whole_value = parent.kind() == Kind::Return || is_initializer;
         if !arguments.descendants().all(is_repeatable)
             || !(is_statement || is_whole_value || is_value && !contract.is_generic)
         {
@@ -49,27 +52,37 @@ pub fn guard(db: &dyn Db, id: CallId, cases: &[(ClassId, MethodId)]) -> Option<E
             ));
         }
         let fallback = format!("{}.{}", receiver.name, receiver.selection);
-        let replaced = if is_statement || is_whole_value { parent } else { call };
-        let location = id.body.locate(db, typer.span(replaced));
-        let layout = Layout::at(location.file.text(db), location.span.start as usize);
+        let (statement, container) = if is_initializer { (holder, outer) } else { (parent, holder) };
+        if !is_statement && receiver.declaration.is_none() {
+            let text = conditional(&branches, &fallback);
+            return Some(Edit {
+                location: id.body.locate(db, typer.span(call)),
+                text: if is_whole_value { text } else { format!("({text})") },
+            });
+        }
+        let modifiers = statement.span().start - statement.span_with_modifiers().start;
+        let Span { start, end } = typer.span(statement);
+        let (location, call) =
+            (id.body.locate(db, Span::new(start - modifiers, end)), id.body.locate(db, typer.span(call)).span);
+        let source = location.file.text(db);
+        let layout = Layout::at(source, location.span.start as usize);
+        let (before, after) = (Span::new(location.span.start, call.start), Span::new(call.end, location.span.end));
         let text = match (is_statement, is_whole_value) {
             (true, _) => layout.chain(&branches, &fallback),
-            (_, true) => format!("return {};", conditional(&branches, &fallback)),
-            _ if receiver.declaration.is_none() => format!("({})", conditional(&branches, &fallback)),
+            (_, true) => [&source[before.range()], &conditional(&branches, &fallback), &source[after.range()]].concat(),
             _ => return None,
         };
         let text = receiver
             .declaration
             .map_or(text.clone(), |declaration| format!("{declaration}{}{text}", layout.line_break));
-        let needs_braces = (is_statement || is_whole_value) && holder.kind() != Kind::Block;
-        Some(Edit { location, text: if needs_braces { layout.braced(&text) } else { text } })
+        Some(Edit { location, text: if container.kind() == Kind::Block { text } else { layout.braced(&text) } })
     })
 }
 
 /// From the code down to the leaf at a relative offset. The code also stands in for the nodes above it.
 fn path_to<'a>(typer: &Typer<'a>, code: Node<'a>, offset: u32) -> Vec<Node<'a>> {
     let is_around = |child: &Node| (typer.span(*child).start..typer.span(*child).end).contains(&offset);
-    [code, code].into_iter().chain(std::iter::successors(Some(code), |node| node.children().find(is_around))).collect()
+    [code; 3].into_iter().chain(std::iter::successors(Some(code), |node| node.children().find(is_around))).collect()
 }
 
 struct Receiver {

@@ -62,7 +62,7 @@ fn narrow_local(db: &dyn Db, body: BodyId, index: u32, name: Span, class: ClassI
 /// The type of a declaration that declares just one variable.
 fn written_type(declaration: Node) -> Option<Span> {
     let written = declaration.types().next().filter(|_| declaration.children_of(Kind::Declarator).count() == 1)?;
-    (written.text() != "var" && !written.text().contains('@')).then(|| written.span())
+    (written.text() != "var" && !declaration.text().contains('@')).then(|| written.span())
 }
 
 fn narrowed_type(typer: &mut Typer, declared: Type, class: ClassId) -> Option<(Type, String)> {

@@ -1,6 +1,7 @@
 //! Text to trees. A token pass cuts a file into its declarations and its bodies, and tree-sitter parses each apart.
 
 pub mod brackets;
+mod compact;
 pub mod imports;
 pub mod repair;
 pub mod skeleton;

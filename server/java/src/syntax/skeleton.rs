@@ -103,6 +103,9 @@ impl Builder<'_> {
             match tokens.kind(index) {
                 TokenKind::Mark(b'{') => {
                     head_end.get_or_insert(self.offset());
+                    if class_keyword.is_some() {
+                        self.doubt_if_unclosed(range.start, index);
+                    }
                     match class_keyword {
                         Some("enum") => self.class_body(index, Self::enum_members),
                         Some(_) => self.class_body(index, Self::members),
@@ -111,6 +114,8 @@ impl Builder<'_> {
                     index = tokens.skip(index);
                     break;
                 }
+                // A class's head that is still being typed, and the next member.
+                TokenKind::Modifier if class_keyword.is_some() => break,
                 TokenKind::Mark(b'=') => {
                     head_end.get_or_insert(self.offset());
                     index = self.initializer(range.start, index..range.end);
@@ -168,6 +173,13 @@ impl Builder<'_> {
         self.write_for("{", open);
         self.nested(open + 1..close, members);
         self.write_for("}", close);
+    }
+
+    /// A class that is not closed yet may go on to override anything.
+    fn doubt_if_unclosed(&mut self, head: usize, open: usize) {
+        if self.tokens.spelling(self.tokens.partner(open)).is_empty() {
+            self.leave_out(head..open + 1);
+        }
     }
 
     fn nested(&mut self, range: Range<usize>, write: impl FnOnce(&mut Self, Range<usize>)) {
@@ -359,6 +371,7 @@ impl Builder<'_> {
         self.write(if self.tokens.is(new.wrapping_sub(1), b'.') { "Object a=this." } else { "Object a=" });
         self.copy(new..arguments);
         self.write("()");
+        self.doubt_if_unclosed(new, open);
         self.class_body(open, Self::members);
         self.write(";");
         self.skeleton.members.push(Member { span: Span::new(start, self.offset()), head_end: start });

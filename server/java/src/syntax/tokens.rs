@@ -49,7 +49,8 @@ pub enum NestedComments {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str, nested_comments: NestedComments) -> Self {
-        let mut tokens = Self { text, list: Vec::with_capacity(text.len() / 8), hidden: Vec::new() };
+        let mut tokens =
+            Self { text, list: Vec::with_capacity(text.len().min(4096) / 8 + text.len() / 8), hidden: Vec::new() };
         let bytes = text.as_bytes();
         let last_comment_end = memmem::rfind(bytes, b"*/").unwrap_or(0);
         let mut at = if text.starts_with('\u{feff}') { 3 } else { 0 };

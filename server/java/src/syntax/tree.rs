@@ -1,9 +1,15 @@
 //! A tree-sitter parse, copied in one walk into a flat list without punctuation or comments.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use devirt_model::{Name, Span};
+use rustc_hash::FxBuildHasher;
+
+use super::brackets::{Balance, paired_tokens};
+use super::compact::Compact;
+use super::tokens::{TokenKind, Tokens};
 
 /// How deeply code may be nested, which includes the length of a chain of calls.
 pub const MAX_DEPTH: usize = 3000;
@@ -17,7 +23,7 @@ macro_rules! kinds {
             match name {
                 $($($leaf_name)|+ => Treatment::Leaf(Kind::$leaf),)*
                 $($($branch_name)|+ => Treatment::Branch(Kind::$branch),)*
-                "line_comment" | "block_comment" => Treatment::Drop,
+
                 _ => Treatment::Branch(Kind::Other),
             }
         }
@@ -30,7 +36,7 @@ kinds! {
         TypeIdentifier = "type_identifier",
         PrimitiveType = "integral_type" | "floating_point_type" | "boolean_type" | "void_type",
         Dimensions = "dimensions",
-        Modifier = "modifier" | "visibility",
+        Modifiers = "modifiers",
         Integer = "decimal_integer_literal" | "hex_integer_literal" | "octal_integer_literal" | "binary_integer_literal",
         Fraction = "decimal_floating_point_literal" | "hex_floating_point_literal",
         Boolean = "true" | "false",
@@ -61,18 +67,17 @@ kinds! {
         Constructor = "constructor_declaration",
         CompactConstructor = "compact_constructor_declaration",
         Field = "field_declaration" | "constant_declaration",
-        StaticInitializer = "static_initializer",
+
         Parameters = "formal_parameters",
         Parameter = "formal_parameter",
         SpreadParameter = "spread_parameter",
         Throws = "throws",
         Declarator = "variable_declarator",
-        Modifiers = "modifiers",
-        Annotation = "annotation" | "marker_annotation",
+
         ScopedType = "scoped_type_identifier",
         GenericType = "generic_type",
         ArrayType = "array_type",
-        AnnotatedType = "annotated_type",
+
         TypeArguments = "type_arguments",
         Wildcard = "wildcard",
         Block = "block" | "constructor_body",
@@ -125,7 +130,7 @@ kinds! {
 impl Kind {
     pub fn is_type(self) -> bool {
         use Kind::*;
-        matches!(self, TypeIdentifier | PrimitiveType | ScopedType | GenericType | ArrayType | AnnotatedType)
+        matches!(self, TypeIdentifier | PrimitiveType | ScopedType | GenericType | ArrayType)
     }
 
     pub fn is_class(self) -> bool {
@@ -139,7 +144,6 @@ enum Treatment {
     Branch(Kind),
     /// Kept only as the operator of an expression.
     Punctuation,
-    Drop,
 }
 
 static TREATMENTS: LazyLock<Vec<Treatment>> = LazyLock::new(|| {
@@ -159,68 +163,79 @@ thread_local! {
     };
 }
 
+/// Most names were just seen, and the process's table of them is too large to stay in the processor's cache.
+fn interned(text: &str) -> Name {
+    const SLOTS: usize = 1024;
+    thread_local!(static RECENT: [Cell<Option<Name>>; SLOTS] = const { [const { Cell::new(None) }; SLOTS] });
+    RECENT.with(|recent| {
+        let slot = &recent[FxBuildHasher.hash_one(text.as_bytes()) as usize % SLOTS];
+        let name = slot.get().filter(|name| name.as_str() == text).unwrap_or_else(|| Name::new(text));
+        slot.set(Some(name));
+        name
+    })
+}
+
 pub struct Tree<'a> {
-    pub text: &'a str,
     pub has_error: bool,
+    pub tokens: Tokens<'a>,
+    compact: Compact,
     entries: Vec<Entry>,
 }
 
 /// A node is followed by its descendants.
 struct Entry {
     kind: Kind,
-    span: Span,
+    /// The indexes of its tokens.
+    tokens: Span,
     past_descendants: u32,
 }
 
 impl<'a> Tree<'a> {
     /// `None` past [`MAX_DEPTH`].
     pub fn parse(text: &'a str) -> Option<Self> {
-        let tree = PARSER.with_borrow_mut(|parser| parser.parse(text, None))?;
-        let treatments = TREATMENTS.as_slice();
-        let mut cursor = tree.walk();
-        let (mut entries, mut open) = (Vec::<Entry>::with_capacity(text.len() / 4), Vec::<usize>::new());
-        loop {
-            let node = cursor.node();
-            let mut push = |kind| {
-                entries.push(Entry {
-                    kind,
-                    span: node.byte_range().into(),
-                    past_descendants: entries.len() as u32 + 1,
-                });
-            };
-            match treatments.get(node.kind_id() as usize).copied().unwrap_or(Treatment::Branch(Kind::Other)) {
-                Treatment::Leaf(kind) => push(kind),
-                Treatment::Branch(kind) => {
-                    push(kind);
-                    if cursor.goto_first_child() {
-                        open.push(entries.len() - 1);
-                        if open.len() > MAX_DEPTH {
-                            return None;
-                        }
-                        continue;
-                    }
-                }
-                Treatment::Punctuation => {
-                    let parent = open.last().map(|&parent| entries[parent].kind);
-                    if let Some(Kind::Binary | Kind::Unary | Kind::Assignment) = parent {
-                        let (span, past_descendants) = (node.byte_range().into(), entries.len() as u32 + 1);
-                        entries.push(Entry { kind: Kind::Operator, span, past_descendants });
-                    }
-                }
-                Treatment::Drop => {}
-            }
-            while !cursor.goto_next_sibling() {
-                let Some(parent) = open.pop() else {
-                    return Some(Self { text, has_error: tree.root_node().has_error(), entries });
-                };
-                entries[parent].past_descendants = entries.len() as u32;
-                cursor.goto_parent();
-            }
-        }
+        let (tokens, balance) = paired_tokens(text);
+        let compact = Compact::new(&tokens);
+        let tree = PARSER.with_borrow_mut(|parser| parser.parse(&compact.text, None))?;
+        let is_mended = balance != Balance::Balanced || tokens.list.iter().any(|token| token.kind == TokenKind::Stray);
+        let entries = flatten(&tree, &compact)?;
+        Some(Self { has_error: is_mended || tree.root_node().has_error(), tokens, compact, entries })
     }
 
     pub fn root(&'a self) -> Node<'a> {
         Node { tree: self, index: 0 }
+    }
+}
+
+fn flatten(tree: &tree_sitter::Tree, compact: &Compact) -> Option<Vec<Entry>> {
+    let (treatments, mut cursor) = (TREATMENTS.as_slice(), tree.walk());
+    let (mut entries, mut open) = (Vec::<Entry>::with_capacity(compact.text.len()), Vec::<usize>::with_capacity(16));
+    loop {
+        let node = cursor.node();
+        let treatment = treatments.get(node.kind_id() as usize).copied().unwrap_or(Treatment::Branch(Kind::Other));
+        let has_operator = || {
+            open.last()
+                .is_some_and(|&parent| matches!(entries[parent].kind, Kind::Binary | Kind::Unary | Kind::Assignment))
+        };
+        let kind = match treatment {
+            Treatment::Leaf(kind) | Treatment::Branch(kind) => Some(kind),
+            Treatment::Punctuation => has_operator().then_some(Kind::Operator),
+        };
+        if let Some(kind) = kind {
+            let past_descendants = entries.len() as u32 + 1;
+            entries.push(Entry { kind, tokens: compact.tokens_of(node.byte_range()), past_descendants });
+        }
+        if matches!(treatment, Treatment::Branch(_)) && cursor.goto_first_child() {
+            open.push(entries.len() - 1);
+            if open.len() > MAX_DEPTH {
+                return None;
+            }
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            let Some(parent) = open.pop() else { return Some(entries) };
+            entries[parent].past_descendants = entries.len() as u32;
+            cursor.goto_parent();
+        }
     }
 }
 
@@ -245,16 +260,39 @@ impl<'a> Node<'a> {
         self.entry().kind
     }
 
+    /// Without the annotations and modifiers before it.
     pub fn span(self) -> Span {
-        self.entry().span
+        self.span_from(self.entry().tokens.start)
+    }
+
+    pub fn span_with_modifiers(self) -> Span {
+        self.span_from(self.tree.compact.start_of_left_out(self.entry().tokens.start))
+    }
+
+    fn span_from(self, first: u32) -> Span {
+        match self.tree.tokens.list.get(first as usize..self.entry().tokens.end as usize) {
+            Some([first, .., last]) => Span::new(first.span.start, last.span.end),
+            Some([only]) => only.span,
+            _ => Span::empty(self.tree.tokens.list.get(first as usize).map_or(0, |next| next.span.start)),
+        }
+    }
+
+    /// The tokens of a declaration that come before its type or its name, by their indexes.
+    pub fn modifiers(self) -> (&'a Tokens<'a>, std::ops::Range<usize>) {
+        let own = self.entry().tokens;
+        let after = self
+            .children()
+            .find(|child| child.kind() != Kind::Modifiers)
+            .map_or(own.start, |it| it.entry().tokens.start);
+        (&self.tree.tokens, self.tree.compact.start_of_left_out(own.start) as usize..after as usize)
     }
 
     pub fn text(self) -> &'a str {
-        self.tree.text.get(self.span().range()).unwrap_or_default()
+        self.tree.tokens.text.get(self.span().range()).unwrap_or_default()
     }
 
     pub fn name(self) -> Name {
-        Name::new(self.text())
+        interned(self.text())
     }
 
     pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {

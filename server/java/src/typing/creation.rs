@@ -16,9 +16,7 @@ impl<'a> Typer<'a> {
     pub(super) fn creation(&mut self, node: Node<'a>) -> Prepared<'a> {
         let Some(written) = node.types().next() else { return Prepared::of_type(Type::Unknown) };
         let is_diamond = written.child(Kind::TypeArguments).is_some_and(|arguments| arguments.first().is_none());
-        let outer = node
-            .first()
-            .filter(|first| !first.kind().is_type() && !matches!(first.kind(), Kind::Annotation | Kind::TypeArguments));
+        let outer = node.first().filter(|first| !first.kind().is_type() && first.kind() != Kind::TypeArguments);
         let created = match outer {
             Some(outer) => self.inner_type(outer, written),
             None => self.written_type(written),

@@ -32,7 +32,7 @@ impl<'a> Typer<'a> {
             | Kind::Other => {
                 node.children().for_each(|child| self.statement(child));
             }
-            Kind::Identifier | Kind::Modifiers | Kind::Annotation | Kind::Break | Kind::Continue => {}
+            Kind::Identifier | Kind::Modifiers | Kind::Break | Kind::Continue => {}
             kind if kind.is_class() => self.local_class(node),
             kind if kind.is_type() => {}
             _ => _ = self.expression(node),

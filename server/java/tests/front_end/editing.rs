@@ -61,9 +61,9 @@ fn an_edit_in_a_body_types_only_that_body_again() {
     database.apply(vec![source("Shape.java", SHAPES), source("Sample.java", SAMPLE)]);
     let ask = |database: &Database| ["Shape.java", "Sample.java"].map(|path| describe(database, path));
     ask(&database);
-    database.apply(vec![source("Sample.java", &SAMPLE.replace("return 4;", "return name().length();"))]);
+    database.apply(vec![source("Sample.java", &SAMPLE.replace("return 4;", "return sides() + 1;"))]);
     queries.lock().unwrap().clear();
-    assert!(ask(&database)[1].contains("java.lang.String.length"));
+    assert!(ask(&database)[1].contains("sides geo.Sample.Kind.sides"));
     let queries = queries.lock().unwrap();
     let count = |name: &str| queries.iter().filter(|query| query.starts_with(&format!("{name}("))).count();
     assert_eq!(count("typed"), 1, "{queries:?}");
@@ -102,7 +102,7 @@ fn is_undisturbed(db: &dyn Db, _typed: &str) -> bool {
 fn typing_a_statement_or_a_member_disturbs_no_subclass() {
     let statement = "    if (named.get(\"a(b\").isEmpty()) { /* none { */\n      spare.forEach((key, all) -> all.add(null));\n    }";
     type_into_sample("    for (Shape each", statement, is_undisturbed);
-    let members = "  @Deprecated(since = \"2\") int[] sizes = {1, 2};\n  <U> void clear(List<U> all, char mark) throws Error {\n    all.clear();\n  }";
+    let members = "  @Deprecated(since = \"2\") private int[] sizes = {1, 2};\n  <U> void clear(List<U> all, char mark) throws Error {\n    all.clear();\n  }";
     type_into_sample("  /* The last", members, is_undisturbed);
 }
 

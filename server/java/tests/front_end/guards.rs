@@ -37,6 +37,14 @@ fn a_value_becomes_a_conditional() {
 }
 
 #[test]
+fn the_receiver_of_an_initializer_is_evaluated_before_it() {
+    assert_eq!(
+        guarded("final int n = field.area(null);", &["Ring"]).unwrap(),
+        "Shape<String> receiver = field;\nfinal int n = receiver instanceof Ring ? ((Ring) receiver).area(null) : receiver.area(null);"
+    );
+}
+
+#[test]
 fn a_statement_becomes_a_chain_and_its_receiver_is_evaluated_once() {
     let expected = "if (shape != null) {
   Shape<String> receiver = field;

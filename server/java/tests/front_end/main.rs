@@ -60,12 +60,9 @@ fn describe(db: &dyn Db, path: &str) -> String {
     }
     for (id, layout) in BodyId::all_in(db, file) {
         let body = id.get(db);
+        let is_broken = body.doubts.iter().any(|doubt| doubt.cause == Cause::BrokenCode);
         for call in &body.calls {
-            assert!(
-                layout.words.contains(Word::new(&call.name)) || call.name.is_empty(),
-                "{} is not among the words",
-                call.name
-            );
+            assert!(layout.words.contains(Word::new(&call.name)) || is_broken, "{} is not among the words", call.name);
             let callee = match &call.callee {
                 Callee::Virtual(VirtualCall { method, .. }) | Callee::Method(method) => method.qualified_name(db),
                 _ => String::new(),
