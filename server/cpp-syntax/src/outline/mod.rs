@@ -163,7 +163,8 @@ impl<'a> Reader<'_, 'a> {
                     return self.doubt_class_made_by_qt(context);
                 }
                 (Kind::StaticAssert | Kind::Asm, _) => return self.skip_declaration(),
-                (Kind::Identifier, _) if self.is_concept_or_module(&head, context) => return self.skip_declaration(),
+                (Kind::Identifier, Kind::Template) if !parser.starts_line_at(parser.at + 1) => {}
+ (Kind::Identifier, _) if self.is_concept_or_module(&head, context) => return self.skip_declaration(),
                 (Kind::Identifier, _) if self.is_unknown_macro(context) => return self.unknown_macro(head, context),
                 _ => return self.simple_declaration(head, context),
             }

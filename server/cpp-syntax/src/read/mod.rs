@@ -76,7 +76,7 @@ fn without_declarations(mentions: Vec<Word>) -> Reading {
     }
 }
 
-/// Some projects compile their `.c` files as C++.
+/// Some projects compile their `.c` files as C++, or keep the bodies of templates in them.
 fn is_cpp(text: &str) -> bool {
     let mut before = [Kind::End; 2];
     Lexer::of_file(text).any(|token| {
@@ -84,7 +84,8 @@ fn is_cpp(text: &str) -> bool {
         before = [before[1], token.kind];
         matches!(
             kinds,
-            [Kind::Identifier, Kind::Scope, Kind::Identifier | Kind::Tilde]
+            [Kind::Identifier | Kind::Greater, Kind::Scope, Kind::Identifier | Kind::Tilde]
+ | [Kind::Template, Kind::Less, Kind::Class | Kind::Typename]
                 | [Kind::Class, Kind::Identifier, Kind::Colon]
                 | [_, Kind::Virtual | Kind::Namespace | Kind::New, Kind::Identifier | Kind::Builtin]
         )

@@ -87,6 +87,7 @@ fn macros_that_nothing_defines_are_seen_through() {
         struct S { DB db GUARDED_BY(mutex); void f() REQUIRES(mutex) = 0; }; ==> class S | S.f() -> void pure | S.db: DB
         API Shape::Shape(_In_ int x) {} API const Status open(); ==> Shape::Shape(int x) {} | open() -> Status const
         EXTERN(int) count(); STACK_OF(X509)* chain; ==> count() -> ? | chain: ?*
+        EXTERN template class API Box<int>; API template <class T> void f(); ==> f() -> void
         BEGIN_NAMESPACE class A {}; END_NAMESPACE ==> class A
         struct S { FIELDS MORE_FIELDS }; struct T { int x; MORE }; ==> class S | class T incomplete | S.MORE_FIELDS: FIELDS | T.x: int
         "#,
@@ -149,8 +150,8 @@ fn files_read_the_same_however_they_are_saved() {
 fn a_c_file_declares_nothing_unless_it_is_cpp() {
     let project = Project::new(&[
         ("a.c", "struct class { int new; }; int f(a) int a; { read(a); }"),
-        ("b.c", "struct B : A {};"),
-    ]);
+        ("b.c", "struct B : A {};"), ("c.c", "template <class T> void Box<T>::f() {}")]);
+ assert_eq!(project.outline("c.c"), ["Box<T>::f() -> void {}"]);
     assert_eq!((project.outline("a.c"), project.outline("b.c")), (vec![], vec!["class B : A".to_owned()]));
     assert!(!project.is_doubted("read", Effects::all()));
 }
