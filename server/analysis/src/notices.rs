@@ -27,7 +27,8 @@ fn missing_packages(db: &dyn Db) -> Option<String> {
     let rest = if packages.len() > MAX_NAMED { ", …" } else { "" };
     (!packages.is_empty()).then(|| {
         format!(
-            "no claim is made that depends on {} missing from the class path ({}{rest}); add the jars with --classpath",
+            "no claim is made that depends on {} missing from the class path ({}{rest}); add the jars with --classpath, \
+             or as `classpath` in devirt.toml",
             counted(packages.len(), "package"),
             named.join(", "),
         )
