@@ -10,7 +10,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from measuring import Command
+from measuring import Command, Wait, cpu_of_threads
 
 Json = Any
 
@@ -83,12 +83,12 @@ class Client:
             return self.request(method, params)
         raise SystemExit(f"{method}: {response['error']}")
 
-    def timed(self, *steps: Callable[[], object]) -> float:
+    def timed(self, *steps: Callable[[], object]) -> Wait:
         """The last step must be a request."""
-        start = time.perf_counter()
+        cpu, start = cpu_of_threads(self.process.pid), time.perf_counter()
         for step in steps:
             step()
-        return self.arrived - start
+        return Wait(self.arrived - start, max(cpu_of_threads(self.process.pid) - cpu, 0))
 
     def open(self, path: Path) -> None:
         text = path.read_text(errors="replace")

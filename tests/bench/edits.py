@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from client import Client
+from measuring import Wait
 
 UNITS = (".cc", ".cpp", ".cxx", ".java")
 HEADERS = (".h", ".hh", ".hpp")
@@ -28,7 +29,7 @@ class Typing:
     line: int
     text: str
 
-    def keystrokes(self, client: Client, watched: Path, pause: float = 0) -> list[float]:
+    def keystrokes(self, client: Client, watched: Path, pause: float = 0) -> list[Wait]:
         """The time from each key to all the hints of `watched`. The text is taken back at the end."""
         start, times = len(client.lines[self.path][self.line]), []
         for column, character in enumerate(self.text, start):

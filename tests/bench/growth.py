@@ -1,6 +1,5 @@
 """Generated projects that grow in one way each, to show that time and memory keep in step with the size."""
 
-import statistics
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from client import Client
 from edits import Typing
-from measuring import measure, show
+from measuring import measure, median, show
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ def time_growth(devirt: Path) -> None:
             show(f"{name}: {usual} → {10 * usual}", ", ".join(figures))
 
 
-UNITS = ((3, "s CPU for check"), (3, "s for sites"), (0, "MB"), (2, "ms a keystroke"))
+UNITS = ((3, "s CPU for check"), (3, "s for sites"), (0, "MB"), (2, "ms CPU a keystroke"))
 
 
 def time_project(devirt: Path, syntax: Syntax, texts: list[str]) -> tuple[float, ...]:
@@ -100,5 +99,5 @@ def time_project(devirt: Path, syntax: Syntax, texts: list[str]) -> tuple[float,
             client.open(typing.path)
             client.hints(typing.path)
             client.settle()
-            keystroke = statistics.median(typing.keystrokes(client, typing.path))
+            keystroke = median(typing.keystrokes(client, typing.path)).cpu
         return check.cpu, sites.cpu, check.megabytes, 1000 * keystroke

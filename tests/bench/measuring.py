@@ -1,5 +1,6 @@
 """Times processes, and prints one figure a line."""
 
+import contextlib
 import os
 import statistics
 import subprocess
@@ -8,6 +9,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 Command = Sequence[str | Path]
 
@@ -20,6 +22,13 @@ class Usage:
 
     def __str__(self) -> str:
         return f"{self.cpu:.3f} s CPU, {self.clock:.3f} s on the clock, {self.megabytes:.0f} MB"
+
+
+class Wait(NamedTuple):
+    """Seconds until a server's answer, and those that all its threads worked meanwhile."""
+
+    clock: float
+    cpu: float
 
 
 def measure(command: Command, runs: int = 1, given: str = "") -> Usage:
@@ -59,12 +68,25 @@ def megabytes(pid: int, field: str) -> float:
     return int(Path(f"/proc/{pid}/status").read_text().partition(f"{field}:")[2].split()[0]) / 1024
 
 
-def spread(seconds: list[float]) -> str:
-    ordered = sorted(1000 * each for each in seconds)
-    high = ordered[min(len(ordered) * 95 // 100, len(ordered) - 1)]
-    return (
-        f"median {statistics.median(ordered):.2f} ms, 95% {high:.2f} ms, worst {ordered[-1]:.1f} ms of {len(ordered)}"
-    )
+def cpu_of_threads(pid: int) -> float:
+    """To the nanosecond, but without the threads that have ended."""
+    total = 0
+    for thread in os.listdir(f"/proc/{pid}/task"):
+        with contextlib.suppress(OSError), open(f"/proc/{pid}/task/{thread}/schedstat") as counters:
+            total += int(counters.read().split()[0])
+    return total / 1e9
+
+
+def median(waits: list[Wait]) -> Wait:
+    return Wait(*map(statistics.median, zip(*waits, strict=True)))
+
+
+def spread(waits: list[Wait]) -> str:
+    def of(seconds: list[float]) -> str:
+        ordered = sorted(1000 * each for each in seconds)
+        return f"{statistics.median(ordered):.2f} / {ordered[len(ordered) * 95 // 100]:.2f} / {ordered[-1]:.1f} ms"
+
+    return f"{of([wait.clock for wait in waits])}, CPU {of([wait.cpu for wait in waits])}, of {len(waits)}"
 
 
 def show(what: str, figure: object) -> None:

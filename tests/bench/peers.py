@@ -1,6 +1,5 @@
 """Times clangd, javac and jdtls on the same project and the same keystrokes."""
 
-import statistics
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +8,7 @@ from xml.sax.saxutils import quoteattr
 import corpus as corpora
 from client import Client
 from edits import Plan
-from measuring import cpu_so_far, measure, megabytes, show, spread
+from measuring import cpu_so_far, measure, median, megabytes, show, spread
 
 JDTLS = corpora.CACHE / "jdtls"
 ECLIPSE_PROJECT = """<projectDescription><name>corpus</name>
@@ -64,7 +63,7 @@ def time_peer(name: str, client: Client, plan: Plan) -> tuple[float, float]:
         client.hints(typing.path)
         keystrokes += typing.keystrokes(client, typing.path)
     show(f"{name}: keystroke to hints", spread(keystrokes))
-    return indexing, statistics.median(keystrokes)
+    return indexing, median(keystrokes).clock
 
 
 def cpu_once_idle(client: Client) -> float:

@@ -1,13 +1,12 @@
 """Times `devirt lsp` on one project."""
 
-import statistics
 import time
 from functools import partial
 from pathlib import Path
 
 from client import Client, Json, about
 from edits import Plan, Typing
-from measuring import cpu_so_far, megabytes, show, spread
+from measuring import Wait, cpu_so_far, median, megabytes, show, spread
 
 #: Just past the pause after which the server starts on the whole project, so that each key interrupts it.
 HESITATION = 0.22
@@ -20,7 +19,7 @@ def time_server(client: Client, plan: Plan, sources: list[Path], floor: float, e
     client.open(typical.path)
     client.hints(typical.path)
     first = client.arrived - client.started
-    show("start to first hints", f"{first:.3f} s, {first / floor:.2f} times the floor")
+    show("start to first hints", f"{first:.3f} s, {first / floor:.2f} times the floor, {cpu_so_far(pid):.2f} s CPU")
     show("keystroke before the first findings", spread(typical.keystrokes(client, typical.path, HESITATION)))
     client.settle()
     show("start to first findings", f"{cpu_so_far(pid):.2f} s CPU, {megabytes(pid, 'VmHWM'):.0f} MB at the peak")
@@ -52,10 +51,10 @@ def time_server(client: Client, plan: Plan, sources: list[Path], floor: float, e
     time.sleep(3)
     show("idle for 3 s", f"{cpu_so_far(pid) - before:.2f} s CPU")
     show("peak memory", f"{megabytes(pid, 'VmHWM'):.0f} MB")
-    return statistics.median(keystrokes)
+    return median(keystrokes).clock
 
 
-def time_findings(client: Client, typing: Typing) -> float:
+def time_findings(client: Client, typing: Typing) -> Wait:
     """Without the pause that the server would wait for."""
     return client.timed(partial(client.replace, typing.path, typing.line, 0, 0, " "), client.settle)
 
@@ -115,7 +114,7 @@ def time_branch_switch(client: Client, sources: list[Path], watched: Path) -> No
     )
     show(
         f"branch switch of {len(changed)} files",
-        f"{hints:.3f} s to hints, {hints + client.timed(client.settle):.3f} s to findings",
+        f"{hints.clock:.3f} s ({hints.cpu:.3f} s CPU) to hints, {client.timed(client.settle).clock:.3f} s more to findings",
     )
 
 

@@ -71,7 +71,7 @@ end
 --- A notice is cut to one line, as a longer one would stop the user with a prompt.
 ---@param params lsp.ShowMessageParams
 function M.show_message(params)
-  local message, suffix = 'devirt: ' .. params.message, '… (:checkhealth devirt)'
+  local message, suffix = params.message, '… (:checkhealth devirt)'
   if params.type == vim.lsp.protocol.MessageType.Error then
     vim.notify(message, vim.log.levels.ERROR)
   elseif vim.fn.strdisplaywidth(message) < vim.v.echospace then

@@ -61,7 +61,9 @@ impl Outbox {
         self.enqueue(async move { _ = sender.send(()) });
     }
 
+    /// Editors do not say whose message it is.
     pub fn show(&self, typ: MessageType, message: String) {
+        let message = format!("devirt: {message}");
         self.notify::<notification::ShowMessage>(ShowMessageParams { typ, message });
     }
 

@@ -1,7 +1,7 @@
 //! Code lenses on classes and virtual methods: what derives from them, and the calls that stay virtual.
 
 use devirt_analysis::counted;
-use devirt_model::{File, Language};
+use devirt_model::{File, Language, MethodKind};
 use serde_json::json;
 use tower_lsp::lsp_types::{CodeLens, Command};
 
@@ -15,6 +15,8 @@ pub fn of(snapshot: &Snapshot, file: File) -> Vec<CodeLens> {
     for (subject, name) in related::subjects(analysis, file) {
         let (below, noun) = match subject {
             Subject::Class(class) => (analysis.class_overview(class).subclasses.len(), "subclass"),
+            // Every subclass overrides a destructor.
+            Subject::Method(method) if method.get(analysis.db).kind == MethodKind::Destructor => (0, "override"),
             Subject::Method(method) => (analysis.method_overview(method).overrides.len(), "override"),
         };
         // Nearly every Java method is virtual, so only one that is overridden is worth a line.
