@@ -31,6 +31,8 @@ pub struct Facts {
     pub is_generated: bool,
     pub has_main: bool,
     pub includes: Box<[Name]>,
+    /// Those that a SWIG interface has wrapped whole, without naming what is in them.
+    pub wrapped_headers: Box<[Name]>,
     /// Of a Java file.
     pub package: Name,
     /// The string literals of C or C++ that calls into Java, which name classes and methods there.
@@ -68,6 +70,9 @@ impl DiskFile {
             FileKind::Source(Language::Java) => file.facts = Facts::of_java(&file.text),
             _ if !is_large => file.text = prose::blanked(path, &file.text).into(),
             _ => {}
+        }
+        if kind == FileKind::Foreign(Language::Cpp) {
+            file.facts.wrapped_headers = wrapped_headers(&file.text);
         }
         Ok(file)
     }
@@ -126,6 +131,14 @@ fn has_main(text: &str) -> bool {
             && line.matches('"').count().is_multiple_of(2)
     };
     memmem::find_iter(text.as_bytes(), b"ain").any(|at| is_main(at + 3))
+}
+
+fn wrapped_headers(text: &str) -> Box<[Name]> {
+    let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix("%include"));
+    directives
+        .filter_map(|rest| rest.split(['"', '<', '>', ' ', '\t']).find(|word| !word.is_empty()))
+        .map(Name::new)
+        .collect()
 }
 
 fn java_package(text: &str) -> Option<Name> {

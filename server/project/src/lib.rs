@@ -16,6 +16,7 @@ mod project;
 mod prose;
 mod root;
 mod settings;
+mod stand_ins;
 mod survey;
 #[cfg(test)]
 mod tests;

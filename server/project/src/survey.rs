@@ -12,16 +12,17 @@ use crate::listing::Standing;
 use crate::project::Setup;
 use crate::text::Stamp;
 use crate::world::Layout;
-use crate::{Loaded, kinds, origin, paths};
+use crate::{Loaded, kinds, origin, paths, stand_ins};
 
 pub type DiskFiles = BTreeMap<String, DiskFile>;
 
 #[derive(Default)]
 pub struct Survey {
     files: DiskFiles,
-    /// Those of `files` that are left out as copies, and the names under which they were compared.
+    /// Those of `files` that are left out as copies.
     copies: FxHashSet<String>,
-    contested_names: FxHashSet<String>,
+    /// Of the files whose text bears on another's: it was compared with a copy, or has a stand-in.
+    entangled_names: FxHashSet<String>,
     included_names: FxHashSet<&'static str>,
     layout: Layout,
     sources: BTreeMap<String, SourceFile>,
@@ -36,11 +37,17 @@ impl Survey {
         self.files = reader.read_all(listed_files(setup));
         self.follow_includes(&reader);
         self.find_copies(setup);
+        let wrapped = self.files.values().flat_map(|file| &file.facts.wrapped_headers);
+        self.entangled_names.extend(wrapped.map(|header| paths::file_name(header).to_owned()));
         let kept = Vec::from_iter(self.files.iter().filter(|(path, _)| !self.copies.contains(*path)));
         let kept = Vec::from_iter(kept.into_iter().map(|(path, file)| (path.as_str(), file)));
         self.layout = Layout::infer(setup, &kept);
         let judged: Vec<_> = kept.par_iter().map(|(path, file)| self.judge(setup, path, file)).collect();
-        let all = judged.into_iter().chain(jni_files(setup, &kept)).chain(unlisted_folders(setup));
+        let all = judged
+            .into_iter()
+            .chain(stand_ins::for_jni(setup, &kept))
+            .chain(stand_ins::for_swig(&kept))
+            .chain(stand_ins::for_unlisted_folders(setup));
         self.sources = all.map(|source| (source.path.clone(), source)).collect();
         self.messages = messages(setup, &kept);
 
@@ -56,10 +63,10 @@ impl Survey {
     pub fn reread(&mut self, setup: &Setup, changed: &[String], cpp: &dyn FrontEnd) -> Option<Loaded> {
         let reread = |path: &String| {
             let is_telling = kinds::shapes_listing(path) || paths::file_name(path) == "module-info.java";
-            let is_plain = !is_telling && !self.contested_names.contains(paths::file_name(path));
+            let is_plain = !is_telling && !self.entangled_names.contains(paths::file_name(path));
             let old = self.files.get(path).filter(|old| is_plain && old.problem.is_none())?;
             let new = DiskFile::read(&paths::on_disk(&setup.listing.root, path), old.kind, cpp);
-            (new.problem.is_none() && new.facts == old.facts).then_some(new)
+            (new.problem.is_none() && self.changes_no_other(path, &old.facts, &new.facts)).then_some(new)
         };
         let files: Vec<DiskFile> = changed.par_iter().map(reread).collect::<Option<_>>()?;
         let mut loaded = Loaded::default();
@@ -74,6 +81,25 @@ impl Survey {
             self.files.insert(path.clone(), file);
         }
         Some(loaded)
+    }
+
+    /// A private file may also gain and lose includes, of headers that are read for their names alone.
+    fn changes_no_other(&self, path: &str, old: &Facts, new: &Facts) -> bool {
+        let is_read_anyway = |include: &Name| {
+            let mut found =
+                self.files.keys().filter(|path| paths::ends_with(path, include) && !paths::is_outside(path));
+            kinds::is_header(include) && found.next().is_some()
+        };
+        let mut differing = old
+            .includes
+            .iter()
+            .chain(&new.includes)
+            .filter(|each| old.includes.contains(each) != new.includes.contains(each));
+        let is_private = self.sources.get(path).is_some_and(|source| source.surface == Surface::Private);
+        old == new
+            || is_private
+                && Facts { includes: new.includes.clone(), ..old.clone() } == *new
+                && differing.all(is_read_anyway)
     }
 
     pub fn source(&self, path: &str) -> Option<&SourceFile> {
@@ -164,7 +190,7 @@ impl Survey {
         for path in scratch {
             let namesakes = originals.named(paths::file_name(path));
             if !namesakes.is_empty() {
-                self.contested_names.insert(paths::file_name(path).to_owned());
+                self.entangled_names.insert(paths::file_name(path).to_owned());
             }
             if namesakes.iter().any(|original| origin::is_copy(with_text(path), with_text(original))) {
                 self.copies.insert(path.to_owned());
@@ -204,33 +230,13 @@ fn listed_files(setup: &Setup) -> Vec<(&str, FileKind)> {
     files
 }
 
-fn jni_files(setup: &Setup, files: &[(&str, &DiskFile)]) -> Vec<SourceFile> {
-    let as_java = |(path, file): &(&str, &DiskFile)| {
-        let text = file.facts.jni_literals.clone().filter(|_| !paths::is_outside(path))?;
-        Some(stand_in(format!("{path} (JNI)"), FileKind::Foreign(Language::Java), text))
-    };
-    let found = Vec::from_iter(files.iter().filter_map(as_java));
-    if !found.is_empty() && setup.listing.has_sources_of(Language::Java) { found } else { Vec::new() }
-}
-
-/// A folder of the project's own that cannot be listed may hold any subclass.
-fn unlisted_folders(setup: &Setup) -> impl Iterator<Item = SourceFile> {
-    let inside = setup.listing.failures.iter().map(|(folder, _)| folder);
-    let own = inside.filter(|folder| setup.listing.standing(&format!("{folder}/*")) == Standing::Own);
-    own.flat_map(|folder| {
-        [(Language::Cpp, "cpp"), (Language::Java, "java")].map(|(language, suffix)| {
-            stand_in(format!("{folder}/*.{suffix}"), FileKind::Unreadable(language), "".into())
-        })
-    })
-}
-
-fn stand_in(path: String, kind: FileKind, text: std::sync::Arc<str>) -> SourceFile {
-    SourceFile { path, kind, origin: Origin::Unreported, surface: Surface::Private, text }
-}
-
 fn messages(setup: &Setup, files: &[(&str, &DiskFile)]) -> BTreeSet<String> {
     let of_files = files.iter().filter_map(|(path, file)| Some(format!("{path} {}", file.problem.as_ref()?)));
-    let of_folders = setup.listing.failures.iter().map(|(folder, why)| format!("{folder} cannot be listed: {why}"));
+    let of_folders = setup
+        .listing
+        .failures
+        .iter()
+        .map(|(folder, why)| format!("{folder} cannot be listed, so the sources in it are not known: {why}"));
     let of_setup = setup.commands.messages.iter().chain(&setup.class_path.messages).cloned();
     of_files.chain(of_folders).chain(of_setup).collect()
 }

@@ -110,6 +110,12 @@ fn other_languages_and_resources_are_read_where_they_can_use_a_class() {
 }
 
 #[test]
+fn a_header_that_swig_wraps_is_also_foreign_code() {
+    let folder = Folder::with(&[("a.h", ""), ("b.h", ""), ("py/a.i", "%{\n#include <b.h>\n%}\n%include \"../a.h\"")]);
+    assert_eq!(Vec::from_iter(folder.load().1.keys()), ["a.h", "a.h (SWIG)", "b.h", "py/a.i"]);
+}
+
+#[test]
 fn prose_in_other_files_names_nothing() {
     let folder = Folder::with(&[
         ("A.java", ""),

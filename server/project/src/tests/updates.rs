@@ -14,16 +14,16 @@ use crate::{DiskChanges, Update};
 #[rustfmt::skip]
 const PATHS: &[&str] = &[
     "a.cpp", "a.h", "include/b.h", "src/c.h", "src/table.def", "out/a.h", "out/CMakeCache.txt", "CMakeLists.txt",
-    ".gitignore", "devirt.toml", "compile_flags.txt", "notes.txt", "ui/form.ui",
+    ".gitignore", "devirt.toml", "compile_flags.txt", "notes.txt", "a.i", "ui/form.ui",
 ];
 #[rustfmt::skip]
 const TEXTS: &[&str] = &[
     "", "# a", "struct A {};", "int main() {}", "#include <c.h>", "#include <table.def>", "// @generated", "src/",
-    "add_executable(shop a.cpp)", "install(FILES a.h DESTINATION include)", "-DA",
+    "add_executable(shop a.cpp)", "install(FILES a.h DESTINATION include)", "-DA", "%include <c.h>",
 ];
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn after_any_changes_the_files_are_those_of_a_fresh_load(
