@@ -114,6 +114,12 @@ pub enum Value {
     Variable(VariableId),
     /// Into [`Body::calls`].
     Result(u32),
+    /// What a call leaves in the pointer whose address or reference it takes at this position. The callee's [`Local`]
+    /// of that parameter stands for this pointer, and the call's argument for what it held before.
+    Written {
+        call: u32,
+        position: u32,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

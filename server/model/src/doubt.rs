@@ -55,6 +55,8 @@ pub enum Cause {
     Unresolved,
     /// What a template does depends on its arguments.
     Template,
+    /// An argument of this template, which is not known or which may derive from it.
+    TemplateArgument(Name),
     /// Used in a way that the analysis does not follow, such as through its address.
     Escapes,
     /// By an annotation, base class, macro or function of this name.
@@ -79,6 +81,7 @@ impl fmt::Display for Cause {
             Self::UnresolvedBase(name) => write!(formatter, "affected by the base class `{name}`, which is not known"),
             Self::Unresolved => write!(formatter, "perhaps used by an expression that was not resolved"),
             Self::Template => write!(formatter, "perhaps used by an instance of a template"),
+            Self::TemplateArgument(name) => write!(formatter, "given to `{name}`, a template that may derive from it"),
             Self::Escapes => write!(formatter, "used in a way that is not followed"),
             Self::Framework(name) => write!(formatter, "in the hands of a framework, through `{name}`"),
             Self::Reflection => write!(formatter, "within reach of reflection"),

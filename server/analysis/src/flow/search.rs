@@ -112,6 +112,9 @@ impl<'a> Search<'a> {
             (Value::Local(index), Some(body)) => self.visit_local(node, body, index),
             (Value::This, Some(body)) => self.visit_this(node, body),
             (Value::Result(index), Some(body)) => self.visit_result(node, CallId { body, index }),
+            (Value::Written { call, position }, Some(body)) => {
+                self.visit_written(node, CallId { body, index: call }, position)
+            }
             _ => self.widen(node),
         }
     }
@@ -170,13 +173,7 @@ impl<'a> Search<'a> {
         let db = self.db;
         let call = id.body.get(db).calls.get(id.index as usize)?;
         let narrowed = self.narrowed(node, call.result);
-        let bodies = match &call.callee {
-            Callee::Function(bodies) => Some(bodies.to_vec()),
-            Callee::Method(method) => definitions(db, &[*method]),
-            Callee::Virtual(callee) => self.targets(node, id, callee).and_then(|targets| definitions(db, &targets)),
-            Callee::Unknown => None,
-        };
-        let Some(bodies) = bodies.filter(|bodies| !bodies.is_empty()) else { return self.widen(narrowed) };
+        let Some(bodies) = self.callee_bodies(node, id) else { return self.widen(narrowed) };
         let frame = self.enter(id, node.frame);
         for body in bodies {
             let facts = body.get(db);
@@ -188,6 +185,29 @@ impl<'a> Search<'a> {
             }
         }
         Some(())
+    }
+
+    fn visit_written(&mut self, node: Node, id: CallId, position: u32) -> Option<()> {
+        let Some(bodies) = self.callee_bodies(node, id) else { return self.widen(node) };
+        let frame = self.enter(id, node.frame);
+        for body in bodies {
+            let index = body.get(self.db).locals.iter().position(|local| local.parameter == Some(position));
+            let value = index.map_or(Value::Unknown, |index| Value::Local(index as u32));
+            self.follow(Node { body: Some(body), value, frame, ..node }, Step::Returned(id))?;
+        }
+        Some(())
+    }
+
+    /// `None` unless they are all known.
+    fn callee_bodies(&mut self, node: Node, id: CallId) -> Option<Vec<BodyId>> {
+        let db = self.db;
+        let bodies = match &id.body.get(db).calls.get(id.index as usize)?.callee {
+            Callee::Function(bodies) => Some(bodies.to_vec()),
+            Callee::Method(method) => definitions(db, &[*method]),
+            Callee::Virtual(callee) => self.targets(node, id, callee).and_then(|targets| definitions(db, &targets)),
+            Callee::Unknown => None,
+        };
+        bodies.filter(|bodies| !bodies.is_empty())
     }
 
     /// The bodies that a call on the way can run, if they are all known and few.

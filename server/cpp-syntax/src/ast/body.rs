@@ -89,7 +89,7 @@ pub enum Initializer {
     Braces(Vec<Expression>),
 }
 
-/// Parentheses are dropped, but the span takes them in.
+/// Parentheses are dropped, but the span takes them in. That of a call ends at its own, where its hint goes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Expression {
     pub kind: ExpressionKind,

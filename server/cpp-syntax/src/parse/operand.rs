@@ -38,7 +38,10 @@ impl Parser<'_, '_> {
                 self.height += 2;
                 ExpressionKind::Statements(self.inside(Self::block))
             }
-            Kind::OpenParen => self.inside(Self::whole_expression).kind,
+            Kind::OpenParen => match self.inside(Self::whole_expression) {
+                call @ Expression { kind: ExpressionKind::Call { .. }, .. } => return Some(call),
+                other => other.kind,
+            },
             Kind::OpenBrace => ExpressionKind::Braces(self.list()),
             Kind::OpenBracket => ExpressionKind::Lambda(Box::new(self.lambda()?)),
             Kind::Cast => self.named_cast()?,

@@ -26,15 +26,15 @@ impl<'r> Typer<'r> {
         (callee, open, arguments): (&Expression, Operator, &[Expression]),
         assign: Assign<'r>,
     ) -> Typed {
-        match &callee.kind {
+        let first_address = self.addresses.len();
+        let result = match &callee.kind {
             ExpressionKind::Name(name) => {
-                let arguments = self.each(arguments);
+                let arguments = self.arguments(arguments);
                 self.call_by_name(name, open, whole.span, &arguments)
             }
             ExpressionKind::Member { object: written, is_arrow, name } => {
-                let pointer = self.expression(written);
-                let object = if *is_arrow { self.arrow(pointer, name.span) } else { pointer };
-                let arguments = self.each(arguments);
+                let (pointer, object) = self.object(written, *is_arrow, name.span);
+                let arguments = self.arguments(arguments);
                 let is_raw = pointer.ty.pointee().is_some();
                 let is_named = matches!(written.kind, ExpressionKind::Name(_) | ExpressionKind::This);
                 let receiver = Receiver {
@@ -48,10 +48,12 @@ impl<'r> Typer<'r> {
             }
             _ => {
                 let callee = self.expression(callee);
-                let arguments = self.each(arguments);
+                let arguments = self.arguments(arguments);
                 self.call_object(callee, Site::of_operator(open, whole.span), &arguments)
             }
-        }
+        };
+        self.release_addresses(first_address);
+        result
     }
 
     fn call_by_name(&mut self, name: &NameUse, open: Operator, whole: Span, arguments: &[Typed]) -> Typed {

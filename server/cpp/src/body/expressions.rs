@@ -31,8 +31,7 @@ impl Typer<'_> {
             }),
             ExpressionKind::Literal(literal) => literal_value(*literal),
             ExpressionKind::Member { object, is_arrow, name } => {
-                let written = self.expression(object);
-                let object = if *is_arrow { self.arrow(written, name.span) } else { written };
+                let (_, object) = self.object(object, *is_arrow, name.span);
                 let found = self.member(object, name);
                 self.found_value(found, Some(object), name)
             }
@@ -43,7 +42,9 @@ impl Typer<'_> {
             ExpressionKind::Binary(operator, operands) => self.binary(expression, *operator, operands),
             ExpressionKind::Conditional(operands) => self.conditional(operands),
             ExpressionKind::Cast(target, operand) => {
-                let (to, from) = (self.written_type(target), self.expression(operand));
+                let to = self.written_type(target);
+                let is_discarded = to == builtin(name!("void")).ty;
+                let from = if is_discarded { self.inspected(operand) } else { self.expression(operand) };
                 self.cast(from, to, expression.span)
             }
             ExpressionKind::Construct(created, initializer) => {
@@ -186,8 +187,16 @@ impl Typer<'_> {
         typed
     }
 
-    /// The object that `->` reaches.
-    pub(super) fn arrow(&mut self, mut pointer: Typed, span: Span) -> Typed {
+    /// What stands before `.` or `->`, and the object whose member follows.
+    pub(super) fn object(&mut self, written: &Expression, is_arrow: bool, span: Span) -> (Typed, Typed) {
+        if let Some(pointer) = is_arrow.then(|| self.through_output(written)).flatten() {
+            return (Typed::of(pointer.ty.with(Layer::Pointer)), pointer);
+        }
+        let operand = self.expression(written);
+        (operand, if is_arrow { self.arrow(operand, span) } else { operand })
+    }
+
+    fn arrow(&mut self, mut pointer: Typed, span: Span) -> Typed {
         for _ in 0..MAX_ARROWS {
             if let Some(object) = self.pointed_to(&pointer) {
                 return object;
@@ -230,7 +239,7 @@ impl Typer<'_> {
     }
 
     fn conditional(&mut self, operands: &[Expression; 3]) -> Typed {
-        self.expression(&operands[0]);
+        self.inspected(&operands[0]);
         let (one, other) = (self.expression(&operands[1]), self.expression(&operands[2]));
         let ty = self.common_type(&one, &other);
         let is_lvalue = one.is_lvalue && other.is_lvalue;

@@ -151,7 +151,15 @@ impl Typer<'_> {
     /// `position` is `None` where not every caller is found.
     pub(super) fn declare_parameter(&mut self, name: Name, ty: Ty, position: Option<u32>) {
         let sources = position.is_none().then_some(Value::Unknown).into_iter().collect();
-        self.declare(ty, Local { name, parameter: position, sources, ..Local::default() });
+        let local = Local { name, parameter: position, sources, ..Local::default() };
+        let Some(output) = self.addressed(ty) else {
+            self.declare(ty, local);
+            return;
+        };
+        let number = self.flow.variables.len() as u32;
+        let is_tracked = self.declare(output.with(Layer::Reference), local).is_some();
+        self.names.pop();
+        self.name(name, Found::Local(if is_tracked { number } else { UNTRACKED }, ty));
     }
 
     /// Gives the index of the local, if the variable needs one.
@@ -185,6 +193,10 @@ impl Typer<'_> {
 
     pub(super) fn read_local(&mut self, number: u32, declared: Ty) -> Typed {
         let typed = Typed { is_lvalue: true, ..self.typed_as(declared) };
+        if number != UNTRACKED && self.addressed(declared).is_some() {
+            self.escape(Place::Local(number));
+            return typed;
+        }
         let Some(&(.., local)) = self.flow.touch(number).and_then(|variable| variable.live.last()) else {
             return typed;
         };

@@ -117,10 +117,16 @@ impl Typer<'_> {
                 ..result
             };
         }
-        let values = self.pass_arguments(candidate, invocation.arguments);
         let (db, resolver) = (self.db, self.resolver);
         let is_specialized = || candidate.function.class(db).is_some_and(|class| resolver.is_specialized(class));
-        match self.record(candidate, invocation, values) {
+        let mut arguments: SmallVec<[Typed; 4]> = invocation.arguments.into();
+        let outputs = self.take_outputs(candidate, &mut arguments);
+        let mut values = self.pass_arguments(candidate, &arguments);
+        outputs.iter().for_each(|(position, pointer)| values[*position] = pointer.value);
+        let call = self.record(candidate, invocation, values);
+        let is_followed = !outputs.is_empty() && !is_specialized();
+        self.fill_outputs(outputs, call.filter(|_| is_followed));
+        match call {
             Some(index) if !result.is_exact && self.tracked(declared).is_some() && !is_specialized() => {
                 self.body.calls[index as usize].result = self.tracked(declared);
                 Typed { value: Value::Result(index), ..result }
@@ -233,6 +239,7 @@ impl Typer<'_> {
         }
         // The definition may know a class that the declaration does not.
         let may_flow = |ty: Ty| {
+            let ty = self.addressed(ty).unwrap_or(ty);
             self.tracked(ty).is_some()
                 || ty.base.is_wild()
                 || self.pointee(ty).is_some_and(|pointee| pointee.base.is_wild())

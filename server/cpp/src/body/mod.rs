@@ -6,6 +6,7 @@ mod expressions;
 mod flow;
 mod invocation;
 mod operators;
+mod outputs;
 mod statements;
 mod trace;
 
@@ -127,6 +128,8 @@ struct Typer<'r> {
     returned: Option<Ty>,
     /// The lists that a [`Place`] refers to.
     lists: Vec<Vec<Typed>>,
+    /// The pointers whose addresses are arguments of the calls that are being read.
+    addresses: Vec<Typed>,
     flow: Flow,
     body: Body,
     trace: Option<Trace>,
@@ -144,6 +147,8 @@ struct Typed {
     /// The language says that the object is of just its class. For `this`, the object that it points to.
     is_exact: bool,
     is_zero: bool,
+    /// Into [`Typer::addresses`], for an argument that is the address of a pointer.
+    address: Option<u32>,
 }
 
 /// The pointer that an expression denotes, as far as writing to it matters.
@@ -192,6 +197,7 @@ impl<'r> Typer<'r> {
             result: Ok(Ty::default()),
             returned: None,
             lists: Vec::new(),
+            addresses: Vec::new(),
             flow: Flow::default(),
             body: Body::default(),
             trace: (purpose == Purpose::Trace).then(Trace::default),

@@ -16,7 +16,10 @@ const MAX_FREE_OPERATORS: usize = 24;
 
 impl<'r> Typer<'r> {
     pub(super) fn unary(&mut self, whole: &Expression, operator: Operator, written: &Expression) -> Typed {
-        let operand = self.expression(written);
+        if let Some(pointer) = (symbol(operator.name) == "*").then(|| self.through_output(written)).flatten() {
+            return pointer;
+        }
+        let operand = if symbol(operator.name) == "!" { self.inspected(written) } else { self.expression(written) };
         let site = Site::of_operator(operator, whole.span);
         match symbol(operator.name) {
             "*" => self.dereference(operand, site),
@@ -44,7 +47,7 @@ impl<'r> Typer<'r> {
         }
     }
 
-    fn address(&mut self, operand: Typed, written: &Expression) -> Typed {
+    pub(super) fn address(&mut self, operand: Typed, written: &Expression) -> Typed {
         if !operand.ty.is_const() {
             self.escape(operand.place);
         } else if let Place::Local(number) = operand.place {
@@ -74,13 +77,13 @@ impl<'r> Typer<'r> {
         if operator.name == name!("operator=") {
             return self.assignment(operator, operands, Self::assign_later);
         }
-        let (left, right) = (self.expression(&operands[0]), self.expression(&operands[1]));
+        let is_test = matches!(symbol(operator.name), "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||");
+        let [left, right] =
+            operands.each_ref().map(|each| if is_test { self.inspected(each) } else { self.expression(each) });
         let site = Site::of_operator(operator, whole.span);
         match symbol(operator.name) {
             "," => right,
-            "==" | "!=" | "<" | ">" | "<=" | ">=" | "&&" | "||" => {
-                self.call_project_operator(site, left, &[right]).unwrap_or(builtin(name!("bool")))
-            }
+            _ if is_test => self.call_project_operator(site, left, &[right]).unwrap_or(builtin(name!("bool"))),
             ".*" | "->*" => match right.ty.bare() {
                 Some(Base::MemberPointer(member)) => Typed::lvalue(member.types(self.db).next().unwrap_or_default()),
                 _ => Typed::default(),

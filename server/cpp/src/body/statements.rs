@@ -4,7 +4,7 @@ use devirt_cpp_syntax::ast::{
     Control, Declaration, Expression, ExpressionKind, Flags, Initializer, Lambda, Layer, Layers, Parameter, Statement,
     Type, TypeBase, Using,
 };
-use devirt_model::{CallForm, Local, Name, Value, name};
+use devirt_model::{CallForm, Cause, Effects, Local, Name, Value, name};
 
 use super::flow::UNTRACKED;
 use super::invocation::Site;
@@ -13,7 +13,7 @@ use crate::index::symbols::symbols;
 use crate::item::{ClassRef, VariableRef};
 use crate::library;
 use crate::resolve::{Found, LocalMeaning, LocalName, Want, as_parameter};
-use crate::ty::{Base, Bindings, Ty};
+use crate::ty::{Base, Bindings, Ty, holds_by_value};
 
 impl Typer<'_> {
     /// They run one after the other.
@@ -47,7 +47,7 @@ impl Typer<'_> {
 
     fn statement(&mut self, statement: &Statement) {
         match statement {
-            Statement::Expression(expression) => _ = self.expression(expression),
+            Statement::Expression(expression) => _ = self.inspected(expression),
             Statement::Declaration(declaration) => self.declaration(declaration),
             Statement::Initializer(initializer) => self.variable_initializer(initializer),
             Statement::Return(None) => {}
@@ -56,7 +56,13 @@ impl Typer<'_> {
             Statement::Control(control, parts) => {
                 let jumps = u32::from(*control == Control::Switch);
                 self.flow.jumps += jumps;
-                self.in_scope(|typer| typer.parts(parts));
+                self.in_scope(|typer| match (control, &**parts) {
+                    (Control::Catch, [Statement::Declaration(caught), rest @ ..]) => {
+                        typer.declare_from(caught, Typed::default());
+                        typer.parts(rest);
+                    }
+                    _ => typer.parts(parts),
+                });
                 self.flow.jumps -= jumps;
             }
             Statement::RangeFor(declaration, parts) => self.in_scope(|typer| {
@@ -102,6 +108,11 @@ impl Typer<'_> {
             Some(Initializer::Parentheses(all) | Initializer::Braces(all)) if is_deduced && all.len() == 1 => {
                 let source = self.expression(&all[0]);
                 self.declare_from(declaration, source);
+            }
+            // It may be `extern`, and so another name for a global.
+            None if declaration.is_static && !holds_by_value(declaration.declared.layers) => {
+                self.doubt(declaration.name, Effects::WRITE, Cause::Escapes);
+                self.declare_from(declaration, Typed::default());
             }
             initializer => {
                 let ty = self.written_type(&declaration.declared);

@@ -20,8 +20,9 @@ const MAX_HANDOVERS: u8 = 3;
 pub struct Derivations {
     /// Those of mixins.
     pub instances: Vec<ClassId>,
-    /// The names that go to a template which may derive from them, in a way that no instance above shows.
-    pub doubted: Vec<Name>,
+    /// The names that go to a template which may derive from them, in a way that no instance above shows, each with
+    /// that template.
+    pub doubted: Vec<(Name, Name)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,8 +49,8 @@ pub fn derivations(db: &dyn Db, file: File) -> Derivations {
         }
         let is_doubted =
             derives == Derives::Perhaps || derives == Derives::Openly && !accounted.contains(&(template, argument));
-        if is_doubted && !all.doubted.contains(&argument) {
-            all.doubted.push(argument);
+        if is_doubted && !all.doubted.contains(&(argument, template)) {
+            all.doubted.push((argument, template));
         }
     }
     all

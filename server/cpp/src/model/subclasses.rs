@@ -143,8 +143,8 @@ impl Search<'_> {
         }
         let all = derivations(db, file);
         all.instances.iter().for_each(|&instance| _ = self.consider(instance));
-        if all.doubted.contains(&name) {
-            self.doubt(file, Cause::Template);
+        if let Some(&(_, template)) = all.doubted.iter().find(|(argument, _)| *argument == name) {
+            self.doubt(file, Cause::TemplateArgument(template));
         }
     }
 
