@@ -6,6 +6,8 @@ use devirt_model::{Db, File, Owner};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::dispatch_regression;
+use crate::test_code::is_test;
+use crate::verdict::guard_limit;
 use crate::{Analysis, Finding, Site, Verdict, is_reported};
 
 const VERSION: u32 = 1;
@@ -154,19 +156,21 @@ fn recorded_calls(analysis: Analysis<'_>, file: File) -> Vec<RecordedCall> {
     let is_worth_recording = |site: &Site| match site.answer.verdict {
         Verdict::Open | Verdict::Unknown => false,
         _ if dispatch_regression::pin_of(db, &comments, site).is_some() => true,
-        Verdict::Monomorphic | Verdict::Polymorphic => {
-            site.answer.targets.iter().any(|each| !each.class.is_library(db))
+        Verdict::Direct => false,
+        _ => {
+            site.count_outside_tests(db) <= guard_limit(file.language(db))
+                && !is_test(db, file)
+                && site.targets_outside_tests(db).iter().any(|each| !each.class.is_library(db))
         }
-        Verdict::Direct | Verdict::Megamorphic => false,
     };
     let record = |group: &[((String, String), Site)]| {
-        let ((caller, method), widest) = group.iter().max_by_key(|(_, site)| site.answer.target_count)?;
+        let ((caller, method), widest) = group.iter().max_by_key(|(_, site)| site.count_outside_tests(db))?;
         is_worth_recording(widest).then(|| RecordedCall {
             caller: caller.clone(),
             method: method.clone(),
             path: file.path(db).to_owned(),
-            count: widest.answer.target_count,
-            targets: widest.answer.targets.iter().map(|target| target.qualified_name(db)).collect(),
+            count: widest.count_outside_tests(db),
+            targets: widest.targets_outside_tests(db).iter().map(|target| target.qualified_name(db)).collect(),
         })
     };
     sites.chunk_by(|one, other| one.0 == other.0).filter_map(record).collect()

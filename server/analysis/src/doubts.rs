@@ -5,7 +5,7 @@ use devirt_model::{
     doubts_about, identifiers,
 };
 
-use crate::hierarchy::{children, cone};
+use crate::hierarchy::{ancestry, children, cone};
 use crate::wording::class_text;
 
 /// Why a claim cannot be made.
@@ -91,6 +91,14 @@ pub(crate) fn about_method(db: &dyn Db, id: MethodId, effects: Effects) -> Optio
         let can_name_it = |raised: &RaisedDoubt| !(is_private_to_file && &*raised.doubt.name == Doubt::ANY_NAME);
         doubts_about(db, id.class.language(db), method.name, effects).find(can_name_it).map(Obstacle::from)
     })
+}
+
+/// Why `class` itself or a base may have an overrider of `method` that was not read. Other files cannot add one.
+pub(crate) fn about_overrider_within(db: &dyn Db, class: ClassId, method: MethodId) -> Option<Obstacle> {
+    let declares_it =
+        |file: File| ancestry(db, class).iter().any(|&each| each != method.class && each.file(db) == Some(file));
+    let mut raised = doubts_about(db, class.language(db), method.get(db).name, Effects::OVERRIDE);
+    raised.find(|raised| declares_it(raised.file)).map(Obstacle::from)
 }
 
 /// A doubt of the analysis's own, about what `class` runs for `method`.

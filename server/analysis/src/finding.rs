@@ -4,6 +4,7 @@ use devirt_model::{CallId, Db, File, Location, MethodId, Origin, Patch, Rewrite,
 use serde::Serialize;
 
 use crate::Rule;
+use crate::test_code::is_test;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -96,7 +97,8 @@ impl Finding {
     /// Sorts the most useful advice first: by level, then by what it gains, then by place.
     pub fn rank<'db>(&self, db: &'db dyn Db) -> impl Ord + use<'db> {
         // A hot hint comes before a cold info.
-        let measured = (self.level.max(Level::Info), self.observed_calls, self.bytes);
+        let is_in_product = !is_test(db, self.location.file);
+        let measured = (self.level.max(Level::Info), is_in_product, self.observed_calls, self.bytes);
         (
             std::cmp::Reverse((measured, self.level, self.calls, self.dead_lines)),
             self.location.sort_key(db),

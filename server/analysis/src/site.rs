@@ -6,6 +6,7 @@ use devirt_model::{
 };
 
 use crate::hierarchy::is_top;
+use crate::test_code::{is_in_test, is_test};
 use crate::usage::dispatching_bodies;
 use crate::verdict::{Answer, by_all_means, by_declarations};
 use crate::{Analysis, Compiled, Observed};
@@ -45,6 +46,31 @@ pub enum Depth {
     Declarations,
     /// Instantiation and flow too.
     Full,
+}
+
+impl Site {
+    /// How many of the targets exist only in tests. At a call in a test that makes no difference, so it is 0.
+    pub fn test_count(&self, db: &dyn Db) -> u32 {
+        if is_test(db, self.location.file) { 0 } else { self.answer.test_count }
+    }
+
+    pub fn count_outside_tests(&self, db: &dyn Db) -> u32 {
+        self.answer.target_count - self.test_count(db)
+    }
+
+    pub fn targets_outside_tests(&self, db: &dyn Db) -> &[MethodId] {
+        let targets = &self.answer.targets;
+        if self.test_count(db) == 0 {
+            targets
+        } else {
+            &targets[..targets.partition_point(|&each| !is_in_test(db, each))]
+        }
+    }
+
+    /// What follows a count or a list of the other targets: `, and 2 in tests`.
+    pub fn tests_text(&self, db: &dyn Db) -> Option<String> {
+        Some(self.test_count(db)).filter(|&count| count > 0).map(|count| format!(", and {count} in tests"))
+    }
 }
 
 impl Analysis<'_> {

@@ -10,6 +10,7 @@ use crate::doubts::{self, Obstacle};
 use crate::flow;
 use crate::hierarchy::{Receiver, Slot, Slots, derives, dispatch};
 use crate::instantiation::{may_be_constructed, may_receive_under_construction};
+use crate::test_code::is_in_test;
 
 /// With more classes than this a call stays megamorphic anyway, so their constructions are not looked for.
 const MAX_CLASSES_TO_TEST: usize = 64;
@@ -68,10 +69,12 @@ pub struct Answer {
     pub proof: Proof,
     /// False where code outside the project could add a target.
     pub is_closed: bool,
-    /// In the order of their names. Whole, unless the verdict is `Open`.
+    /// In the order of their names, those in tests last. Whole, unless the verdict is `Open`.
     pub targets: Arc<[MethodId]>,
     /// More than the targets where one stands for several instances of a template.
     pub target_count: u32,
+    /// How many of that count are declared in tests.
+    pub(crate) test_count: u32,
     /// Each class that can receive the call, with the body that it runs.
     pub receivers: Arc<[(ClassId, MethodId)]>,
     pub(crate) obstacle: Option<Obstacle>,
@@ -90,6 +93,7 @@ impl Answer {
             is_closed: false,
             targets: [].into(),
             target_count: 0,
+            test_count: 0,
             receivers: [].into(),
             obstacle: None,
         }
@@ -105,13 +109,14 @@ impl Answer {
         let mut seen = FxHashSet::default();
         let mut targets: Vec<MethodId> =
             receivers.iter().map(|each| each.1).filter(|body| seen.insert(*body)).collect();
-        targets.sort_by_cached_key(|target| sort_key(db, *target));
-        let mut target_count = 0;
+        targets.sort_by_cached_key(|&target| (is_in_test(db, target), sort_key(db, target)));
+        let (mut target_count, mut test_count) = (0, 0);
         for &target in &targets {
             let copies = copies(db, slot, target, &classes_by_body[&target]);
             obstacle =
                 obstacle.or(copies.is_none().then(|| doubts::raised_at(db, target.class, target, Cause::Template)));
             target_count += copies.unwrap_or(1);
+            test_count += if is_in_test(db, target) { copies.unwrap_or(1) } else { 0 };
         }
         let verdict = match target_count {
             _ if obstacle.is_some() => Verdict::Open,
@@ -122,7 +127,16 @@ impl Answer {
             _ => Verdict::Megamorphic,
         };
         let is_closed = is_closed && verdict.is_complete();
-        Self { verdict, proof, is_closed, targets: targets.into(), target_count, receivers: receivers.into(), obstacle }
+        Self {
+            verdict,
+            proof,
+            is_closed,
+            targets: targets.into(),
+            target_count,
+            test_count,
+            receivers: receivers.into(),
+            obstacle,
+        }
     }
 
     fn has_one_target(&self) -> bool {
@@ -187,6 +201,7 @@ pub(crate) fn on_exact_class(db: &dyn Db, slot: Slot) -> Answer {
     let (class, method) = (slot.receivers(db)[0], slot.method(db));
     let found = Slots::new(db, method).in_class(class);
     let obstacle = found.doubt.map(|cause| doubts::raised_at(db, class, method, cause));
+    let obstacle = obstacle.or_else(|| doubts::about_overrider_within(db, class, method));
     let bodies = found.methods.into_iter().filter(|body| !body.get(db).is_abstract);
     let reach = Reach { receivers: bodies.map(|body| (class, body)).collect(), is_closed: true, obstacle };
     Answer::new(db, slot, Proof::Language, reach)

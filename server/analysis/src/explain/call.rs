@@ -1,6 +1,6 @@
 //! Explains a call: its targets, the proof, and the hierarchy below its receiver.
 
-use devirt_model::{Callee, ClassId, Db, VirtualCall};
+use devirt_model::{Callee, ClassId, Db, MethodId, VirtualCall, World};
 
 use super::{Explanation, Line, Section, forecast, tree};
 use crate::flow::{self, Origin, Step};
@@ -8,7 +8,7 @@ use crate::hierarchy::{Slot, dispatch, is_abstract};
 use crate::instantiation::may_be_constructed;
 use crate::verdict::by_hierarchy;
 use crate::wording::{class_text, counted, listed, method_text};
-use crate::{Proof, Site, Verdict, evidence};
+use crate::{Proof, Site, Verdict, evidence, is_in_test};
 
 const MAX_TARGETS: usize = 12;
 const MAX_ORIGINS: usize = 4;
@@ -29,7 +29,7 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     let slot = Slot::of_call(db, call);
     let answer = &site.answer;
     let known = if answer.verdict.is_complete() { "target" } else { "known target" };
-    let count = counted(answer.target_count as usize, known);
+    let count = counted(site.count_outside_tests(db) as usize, known) + &site.tests_text(db).unwrap_or_default();
     let title = format!("{} is {}: {count}", method_text(db, call.method), answer.verdict.name());
     let mut sections = vec![
         targets(db, site),
@@ -45,7 +45,10 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
 
 fn targets(db: &dyn Db, site: &Site) -> Section {
     let targets = &site.answer.targets;
-    let line = |&target| Line::at(method_text(db, target), target.declaration(db).map(|each| each.name));
+    let line = |&target: &MethodId| {
+        let place = if is_in_test(db, target) { ", in a test" } else { "" };
+        Line::at(method_text(db, target) + place, target.declaration(db).map(|each| each.name))
+    };
     let mut lines: Vec<Line> = targets.iter().take(MAX_TARGETS).map(line).collect();
     if targets.len() > MAX_TARGETS {
         lines.push(Line::new(format!("and {} more", targets.len() - MAX_TARGETS)));
@@ -81,6 +84,11 @@ fn proof(db: &dyn Db, site: &Site, call: &VirtualCall, slot: Slot) -> Vec<Line> 
         let class = dispatch(db, slot).extensible.unwrap_or(slot.root(db));
         let text = format!("this is a bet: code outside the project can derive from {}", class_text(db, class));
         lines.push(Line::at(text, class.declaration(db).map(|each| each.name)));
+    } else if answer.proof != Proof::Language {
+        lines.push(Line::new(match db.config().world {
+            World::Closed => "it assumes, as the settings say, that no outside code uses the project",
+            World::Auto | World::Open => "it assumes that no outside code uses what the project does not offer as API",
+        }));
     }
     lines
 }

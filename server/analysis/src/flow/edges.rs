@@ -109,6 +109,6 @@ pub(super) fn stores(db: &dyn Db, stored: Stored) -> Option<Vec<(BodyId, u32)>> 
     (!stores.is_empty()).then_some(stores)
 }
 
-fn is_doubted(body: &Body, name: Name, effects: Effects) -> bool {
+pub(super) fn is_doubted(body: &Body, name: Name, effects: Effects) -> bool {
     body.doubts.iter().any(|doubt| doubt.name == name && doubt.effects.intersects(effects))
 }

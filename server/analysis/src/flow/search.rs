@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
-use devirt_model::{BodyId, CallId, Callee, ClassId, Db, MethodId, MethodKind, Owner, Value, VariableId, VirtualCall};
+use devirt_model::{
+    BodyId, CallId, Callee, Cause, ClassId, Db, Effects, MethodId, MethodKind, Owner, Value, VariableId, VirtualCall,
+};
 use rustc_hash::FxHashSet;
 
-use super::edges::{Stored, callers, stores};
+use super::edges::{Stored, callers, is_doubted, stores};
 use crate::hierarchy::{Slot, derives};
 use crate::verdict::{by_declarations, by_instantiation, is_direct};
 
@@ -133,6 +135,9 @@ impl<'a> Search<'a> {
         let db = self.db;
         let local = body.get(db).locals.get(index as usize)?;
         let node = self.narrowed(node, local.declared);
+        if is_doubted(body.get(db), local.name, Effects::WRITE) {
+            return self.widen(node);
+        }
         for &value in &local.sources {
             self.follow(Node { value, ..node }, Step::Assigned(body, index))?;
         }
@@ -177,7 +182,7 @@ impl<'a> Search<'a> {
         let frame = self.enter(id, node.frame);
         for body in bodies {
             let facts = body.get(db);
-            if facts.returns.is_empty() && !facts.doubts.is_empty() {
+            if facts.doubts.iter().any(|doubt| may_hide_a_return(doubt.cause)) {
                 self.widen(narrowed)?;
             }
             for &value in &facts.returns {
@@ -268,6 +273,10 @@ impl<'a> Search<'a> {
         }
         Some(())
     }
+}
+
+fn may_hide_a_return(cause: Cause) -> bool {
+    matches!(cause, Cause::BrokenCode | Cause::Limit | Cause::UnknownMacro(_))
 }
 
 /// `None` unless each method has a body in the project.

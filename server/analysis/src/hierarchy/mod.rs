@@ -36,6 +36,7 @@ pub(crate) fn cone(db: &dyn Db, class: ClassId) -> Vec<ClassId> {
 }
 
 /// `class` first, then every class above it.
+#[salsa::tracked(returns(deref))]
 pub(crate) fn ancestry(db: &dyn Db, class: ClassId) -> Vec<ClassId> {
     closure(class, |each| each.get(db).bases.iter().map(|base| base.class))
 }
@@ -50,9 +51,14 @@ pub(crate) fn may_derive(db: &dyn Db, class: ClassId, ancestor: ClassId) -> bool
     class == ancestor || ancestry(db, class).iter().any(|&each| each == ancestor || each.get(db).has_unknown_base)
 }
 
-#[salsa::tracked(returns(copy))]
-pub(crate) fn has_unknown_ancestor(db: &dyn Db, class: ClassId) -> bool {
-    ancestry(db, class).iter().any(|each| each.get(db).has_unknown_base)
+#[salsa::tracked(returns(copy), cycle_result = is_cyclic)]
+pub(crate) fn has_unknown_ancestor(db: &dyn Db, id: ClassId) -> bool {
+    let class = id.get(db);
+    class.has_unknown_base || class.bases.iter().any(|base| has_unknown_ancestor(db, base.class))
+}
+
+fn is_cyclic(_: &dyn Db, _: salsa::Id, _: ClassId) -> bool {
+    true
 }
 
 /// `java.lang.Object`. Arrays and the runtime's own classes are below it, even where it is the project's.

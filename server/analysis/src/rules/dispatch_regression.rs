@@ -19,7 +19,7 @@ pub(crate) static RULE: Rule = Rule {
     summary: "A call has more targets than its pin or the baseline allows.",
     explanation: "A subclass added far away can take a hot call past what the compiler guards and inlines, with no \
 change near the call. The comment `// devirt: max-targets(N)`, on the call's line or alone above it, pins the calls \
-of that line to at most N targets.
+of that line to at most N targets. Targets in tests do not count.
 
 A baseline records the calls that have few enough targets to inline, and allows each as many as it had. A pin takes \
 precedence. Where the baseline knows the call, the finding names the classes that are new. It also says when the call \
@@ -75,21 +75,22 @@ fn against_pin(db: &dyn Db, site: &Site, pin: &str, record: Option<&RecordedCall
 
 fn excess(db: &dyn Db, site: &Site, allowed: u32, limiter: &str, record: Option<&RecordedCall>) -> Option<Finding> {
     let answer = &site.answer;
-    let method = site.method.filter(|_| answer.target_count > allowed)?;
+    let method = site.method.filter(|_| site.count_outside_tests(db) > allowed)?;
     let new = record.map(|record| new_targets(db, site, record)).unwrap_or_default();
     let culprits = match new.len() {
-        0 => format!(": {}", class_list(db, &answer.targets)),
+        0 => format!(": {}", class_list(db, site.targets_outside_tests(db))),
         count => format!("; {} {} new", class_list(db, &new), if count == 1 { "is" } else { "are" }),
     };
     let message = format!(
         "the call of {} has {}{}, and {limiter} allows {allowed}{culprits}",
         method_text(db, method),
         if answer.verdict.is_complete() { "" } else { "at least " },
-        counted(answer.target_count as usize, "target"),
+        counted(site.count_outside_tests(db) as usize, "target"),
     );
     let mut finding = finding_at(db, site, message);
     finding.notes.extend(passed_limit(db, site, allowed));
-    let (shown, role) = if new.is_empty() { (&answer.targets[..], "a target") } else { (&new[..], "a new target") };
+    let (shown, role) =
+        if new.is_empty() { (site.targets_outside_tests(db), "a target") } else { (&new[..], "a new target") };
     let related = |&target: &MethodId| {
         let message = format!("{} is {role}", method_text(db, target));
         Some(Related { location: target.declaration(db)?.name, message })
@@ -109,7 +110,7 @@ fn new_targets(db: &dyn Db, site: &Site, record: &RecordedCall) -> Vec<MethodId>
         let name = target.qualified_name(db);
         recorded.iter().position(|old| **old == name).map(|index| recorded.swap_remove(index)).is_none()
     };
-    site.answer.targets.iter().copied().filter(is_new).collect()
+    site.targets_outside_tests(db).iter().copied().filter(is_new).collect()
 }
 
 fn class_list(db: &dyn Db, targets: &[MethodId]) -> String {
@@ -120,7 +121,7 @@ fn class_list(db: &dyn Db, targets: &[MethodId]) -> String {
 fn passed_limit(db: &dyn Db, site: &Site, allowed: u32) -> Option<String> {
     let language = site.location.file.language(db);
     let (count, consequence) = match language {
-        Language::Cpp => (site.answer.target_count, "GCC's three bodies: where it sees more, it inlines none"),
+        Language::Cpp => (site.count_outside_tests(db), "GCC's three bodies: where it sees more, it inlines none"),
         Language::Java => (
             site.answer.class_count() as u32,
             "HotSpot's two classes: where more arrive, the call stays virtual unless one has 90% of the calls",

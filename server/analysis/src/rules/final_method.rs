@@ -2,7 +2,7 @@
 
 use devirt_model::{ClassKind, Db, MethodId, MethodKind, Rewrite, Safety};
 
-use super::{Checked, Example, Rule, with_gaining_calls};
+use super::{Checked, Example, Rule, needless_virtual, with_gaining_calls};
 use crate::hierarchy::{children, dispatch_of};
 use crate::wording::{counted, method_text};
 use crate::{Finding, Fix, Level, world};
@@ -41,6 +41,12 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
     }
     let calls = checked.usage().virtual_calls_of(method);
     if calls.is_empty() || !is_never_overridden(db, method) {
+        return None;
+    }
+    // Dropping `virtual` gains the same calls and more, and the two pieces of advice exclude each other.
+    if checked.analysis.context.rules.iter().any(|rule| *rule == needless_virtual::RULE)
+        && needless_virtual::finding(checked, method).is_some()
+    {
         return None;
     }
     let location = checked.written(method.declaration(db))?.name;

@@ -33,17 +33,14 @@ int main() { Clock clock; return stamp(clock); }
 };
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
-    if !checked.is_cpp() {
-        return Vec::new();
-    }
     checked.virtual_methods().filter_map(|(method, _)| finding(checked, method)).collect()
 }
 
-fn finding(checked: &Checked<'_>, id: MethodId) -> Option<Finding> {
+pub(super) fn finding(checked: &Checked<'_>, id: MethodId) -> Option<Finding> {
     let db = checked.db;
     let method = id.get(db);
     let stands_alone = method.overrides.is_empty() && !method.claims_override && !method.is_abstract;
-    if !stands_alone || method.kind == MethodKind::Destructor || id.class.get(db).is_template {
+    if !checked.is_cpp() || !stands_alone || method.kind == MethodKind::Destructor || id.class.get(db).is_template {
         return None;
     }
     if world::has_open_subclass(db, id.class) || checked.usage().uses(id).next().is_none() {

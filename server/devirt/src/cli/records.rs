@@ -1,6 +1,6 @@
 //! Sites and findings as plain data: the objects of `--format jsonl`.
 
-use devirt_analysis::{Compiled, Instruction, Level, Observed, Proof, Site, Spread, Verdict};
+use devirt_analysis::{Compiled, Instruction, Level, Observed, Proof, Site, Spread, Verdict, is_in_test};
 use devirt_model::{Db, MethodId, Safety};
 use serde::Serialize;
 
@@ -20,6 +20,7 @@ pub struct SiteRecord<'db> {
     proof: Proof,
     closed: bool,
     target_count: u32,
+    test_count: u32,
     class_count: usize,
     targets: Vec<MethodRecord<'db>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,6 +42,7 @@ impl<'db> SiteRecord<'db> {
             proof: answer.proof,
             closed: answer.is_closed,
             target_count: answer.target_count,
+            test_count: site.test_count(db),
             class_count: answer.class_count(),
             targets: answer.targets.iter().take(MAX_TARGETS).map(|&target| MethodRecord::of(db, target)).collect(),
             instruction: site.instruction,
@@ -90,13 +92,15 @@ struct MethodRecord<'db> {
     name: String,
     path: Option<&'db str>,
     line: Option<u32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    test: bool,
 }
 
 impl<'db> MethodRecord<'db> {
     fn of(db: &'db dyn Db, method: MethodId) -> Self {
         let location = method.declaration(db).map(|declaration| declaration.name);
         let (path, line) = location.map(|location| (location.file.path(db), location.line(db))).unzip();
-        Self { name: method.qualified_name(db), path, line }
+        Self { name: method.qualified_name(db), path, line, test: is_in_test(db, method) }
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
-use devirt_analysis::{Analysis, Answer, Site, Verdict, counted, grouped, short_name};
+use devirt_analysis::{Analysis, Site, Verdict, counted, grouped, short_name};
 use devirt_model::{Db, File};
 
 use super::arguments::{SiteFormat, SitesArguments};
@@ -70,7 +70,7 @@ impl Listing<'_> {
         let name = site.method.map_or_else(|| site.name.to_string(), |method| method.qualified_name(db));
         let proof = if answer.verdict.is_complete() { format!("[{}]", answer.proof.name()) } else { String::new() };
         let title = format!("{style}{}{proof}{style:#}: {BOLD}{}{BOLD:#}", answer.verdict.name(), inert(&name));
-        let label = targets_text(db, answer) + &evidence_text(site);
+        let label = targets_text(db, site) + &evidence_text(site);
         let footers = Vec::from_iter(site.compiled.iter().filter_map(|each| Some(("help", each.remedy.clone()?))));
         if self.format == SiteFormat::Concise {
             return writeln!(out, "{}: {title} {}", self.paths.text(db, site.location), inert(&label));
@@ -81,14 +81,17 @@ impl Listing<'_> {
     }
 }
 
-fn targets_text(db: &dyn Db, answer: &Answer) -> String {
-    let count = answer.target_count as usize;
-    let mut parts =
-        Vec::from_iter(answer.targets.iter().take(MAX_NAMED_TARGETS).map(|each| short_name(db, each.class)));
+fn targets_text(db: &dyn Db, site: &Site) -> String {
+    let (answer, count) = (&site.answer, site.count_outside_tests(db) as usize);
+    let mut parts = Vec::from_iter(
+        site.targets_outside_tests(db).iter().take(MAX_NAMED_TARGETS).map(|each| short_name(db, each.class)),
+    );
     parts.extend((count > parts.len()).then(|| format!("{} more", count - parts.len())));
     parts.extend((!answer.verdict.is_complete()).then(|| "?".to_owned()));
     let is_bet = answer.verdict.is_complete() && !answer.is_closed;
-    format!("→ {}{}", parts.join(" | "), if is_bet { " (outside code can add more)" } else { "" })
+    let names = if parts.is_empty() { "none".to_owned() } else { parts.join(" | ") };
+    let tests = site.tests_text(db).unwrap_or_default();
+    format!("→ {names}{tests}{}", if is_bet { " (outside code can add more)" } else { "" })
 }
 
 /// What a profile or a compiler saw, to follow the targets.

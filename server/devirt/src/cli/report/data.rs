@@ -58,6 +58,7 @@ struct AnswerRecord {
     closed: bool,
     count: u32,
     targets: Vec<String>,
+    tests: String,
     evidence: String,
 }
 
@@ -110,7 +111,7 @@ fn calls(session: &Session) -> (Vec<FileCalls<'_>>, Vec<AnswerRecord>) {
     });
     let (mut answers, mut indexes) = (Vec::new(), FxHashMap::default());
     let mut index_of = |site: &Site| {
-        *indexes.entry(answer_key(site)).or_insert_with(|| {
+        *indexes.entry(answer_key(db, site)).or_insert_with(|| {
             answers.push(AnswerRecord::of(db, site));
             answers.len() - 1
         })
@@ -122,7 +123,7 @@ fn calls(session: &Session) -> (Vec<FileCalls<'_>>, Vec<AnswerRecord>) {
     (files.collect(), answers)
 }
 
-fn answer_key(site: &Site) -> impl Eq + Hash + use<> {
+fn answer_key(db: &dyn Db, site: &Site) -> impl Eq + Hash + use<> {
     let answer = &site.answer;
     let shown: Vec<MethodId> = answer.targets.iter().copied().take(MAX_TARGETS).collect();
     (
@@ -131,7 +132,7 @@ fn answer_key(site: &Site) -> impl Eq + Hash + use<> {
         answer.verdict,
         answer.proof,
         answer.is_closed,
-        answer.target_count,
+        (answer.target_count, site.test_count(db)),
         shown,
         evidence_text(site),
     )
@@ -145,8 +146,14 @@ impl AnswerRecord {
             verdict: answer.verdict,
             proof: answer.proof,
             closed: answer.is_closed,
-            count: answer.target_count,
-            targets: answer.targets.iter().take(MAX_TARGETS).map(|target| short_name(db, target.class)).collect(),
+            count: site.count_outside_tests(db),
+            tests: site.tests_text(db).unwrap_or_default(),
+            targets: site
+                .targets_outside_tests(db)
+                .iter()
+                .take(MAX_TARGETS)
+                .map(|target| short_name(db, target.class))
+                .collect(),
             evidence: evidence_text(site),
         }
     }

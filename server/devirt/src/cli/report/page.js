@@ -7,7 +7,7 @@
  * @typedef {Place & {rule: string, level: string, message: string, subject: string, notes: string[], code: Code,
  *   related: (Place & {message: string})[], fix: {title: string, safe: boolean} | null}} Finding
  * @typedef {{method: string, verdict: string, proof: string, closed: boolean, count: number, targets: string[],
- *   evidence: string}} Answer
+ *   tests: string, evidence: string}} Answer
  * @typedef {Place & {answer: Answer, code: Code}} Call
  * @typedef {Place & {name: string, qualified: string, bases: number[], is_abstract: boolean, is_final: boolean,
  *   is_open: boolean, calls: number}} Class
@@ -202,13 +202,14 @@ function callRow(call) {
   const proof = proofOf(answer);
   const rest = answer.count - answer.targets.length;
   const targets = [...answer.targets, ...(rest > 0 ? [`${number(rest)} more`] : []), ...(proof ? [] : ["?"])];
+  const listed = (targets.join(" | ") || "none") + answer.tests;
   const bet = proof && !answer.closed ? " (outside code can add more)" : "";
   return row(
     answer.verdict,
     [html("div", {}, tag(answer.verdict, answer.verdict)), faint(proof && `by ${proof}`)],
     [
       codeLine(call.code),
-      html("div", {}, html("code", {}, faint(answer.method), ` → ${targets.join(" | ")}`), faint(bet), answer.evidence),
+      html("div", {}, html("code", {}, faint(answer.method), ` → ${listed}`), faint(bet), answer.evidence),
       place(call),
     ],
   );

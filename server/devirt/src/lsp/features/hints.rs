@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use devirt_analysis::{Answer, Site, Verdict, counted, short_name};
+use devirt_analysis::{Site, Verdict, counted, short_name};
 use devirt_model::{Db, MethodId};
 use devirt_project::HintKind;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -95,7 +95,7 @@ struct Labeller<'a> {
 
 impl Labeller<'_> {
     fn hint(&mut self, site: &Site) -> Hint {
-        let answer = &site.answer;
+        let (db, answer) = (self.snapshot.database.as_db(), &site.answer);
         // A call that a macro wrote is not there to be read.
         let mut parts = vec![plain(if site.is_expanded { format!("{} → ", site.name) } else { "→ ".to_owned() })];
         let is_open = answer.verdict == Verdict::Open;
@@ -105,12 +105,12 @@ impl Labeller<'_> {
                 link: target.receiver.and_then(|(_, body)| self.target(body).link),
             });
             parts.extend(shares.flat_map(|share| [plain(" | "), share]).skip(1));
-        } else if let Some(names) = self.names(answer) {
+        } else if let Some(names) = self.names(site) {
             parts.extend(names.into_iter().flat_map(|name| [plain(" | "), name]).skip(1));
             parts.extend(is_open.then(|| plain(" | …")));
         } else {
-            let text = match answer.target_count {
-                0 => answer.verdict.name().to_owned(),
+            let text = match site.count_outside_tests(db) {
+                0 if answer.target_count == 0 => answer.verdict.name().to_owned(),
                 count if is_open => format!("{count}+ targets"),
                 count => counted(count as usize, "target"),
             };
@@ -125,17 +125,20 @@ impl Labeller<'_> {
             _ => (Some("?"), Some("A bet: code outside the project could add a target.")),
         };
         parts.extend(mark.map(plain));
+        parts.extend(site.tests_text(db).filter(|_| site.observed.is_none()).map(plain));
         parts.extend(site.evidence_tag().map(|tag| plain(format!(", {tag}"))));
         Hint { position: self.snapshot.places().position(site.location.file, site.end), parts, legend }
     }
 
     /// `None` where a count says it better.
-    fn names(&mut self, answer: &Answer) -> Option<Vec<Part>> {
-        let count = answer.targets.len();
-        if !(1..=MAX_NAMED_TARGETS).contains(&count) || count != answer.target_count as usize {
+    fn names(&mut self, site: &Site) -> Option<Vec<Part>> {
+        let db = self.snapshot.database.as_db();
+        let targets = site.targets_outside_tests(db);
+        let count = targets.len();
+        if !(1..=MAX_NAMED_TARGETS).contains(&count) || count != site.count_outside_tests(db) as usize {
             return None;
         }
-        let names = Vec::from_iter(answer.targets.iter().map(|&target| self.target(target)));
+        let names = Vec::from_iter(targets.iter().map(|&target| self.target(target)));
         let width: usize = names.iter().map(|name| name.text.chars().count() + " | ".len()).sum();
         (count == 1 || width <= MAX_NAMES_WIDTH).then_some(names)
     }
