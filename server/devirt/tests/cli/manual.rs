@@ -8,11 +8,10 @@ use crate::sandbox::Sandbox;
 
 const DOCS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs");
 
+const BANNER: &str =
+    "<!-- Generated from the rules. To update: DEVIRT_BLESS=1 cargo test -p devirt --test cli manual -->";
+
 const INTRODUCTION: &str = "\
-# Rules
-
-<!-- Generated from the rules. To update: DEVIRT_BLESS=1 cargo test -p devirt --test cli manual -->
-
 `devirt check` fails on a warning or an error. [Settings](settings.md) choose the rules and their levels, and so do
 `--select` and `--ignore`. The comment `// devirt: allow(RULE)` silences a finding on its own line or, where it stands
 alone, on the next line of code.
@@ -22,26 +21,25 @@ alone, on the next line of code.
 ";
 
 #[test]
-fn the_page_of_rules_is_up_to_date() {
-    let page = format!(
-        "{INTRODUCTION}{}{}",
-        String::from_iter(RULES.iter().map(row)),
-        String::from_iter(RULES.iter().map(section))
-    );
-    let path = format!("{DOCS}/rules.md");
-    if std::env::var_os("DEVIRT_BLESS").is_some() {
-        fs::write(&path, &page).unwrap();
+fn the_pages_of_rules_are_up_to_date() {
+    let mut pages = Vec::from_iter(RULES.iter().map(|rule| (format!("{DOCS}/rules/{}.md", rule.name), page(rule))));
+    let rows = String::from_iter(RULES.iter().map(row));
+    pages.push((format!("{DOCS}/rules.md"), format!("# Rules\n\n{BANNER}\n\n{INTRODUCTION}{rows}")));
+    for (path, page) in pages {
+        if std::env::var_os("DEVIRT_BLESS").is_some() {
+            fs::write(&path, &page).unwrap();
+        }
+        assert!(fs::read_to_string(&path).is_ok_and(|text| text == page), "{path} is stale. {BANNER}");
     }
-    let is_current = fs::read_to_string(path).unwrap().replace("\r\n", "\n") == page;
-    assert!(is_current, "docs/rules.md is stale: run DEVIRT_BLESS=1 cargo test -p devirt --test cli manual");
+    assert_eq!(fs::read_dir(format!("{DOCS}/rules")).unwrap().count(), RULES.len(), "docs/rules has a stray page");
 }
 
 fn row(rule: &&Rule) -> String {
     let default = if rule.is_on_by_default { "yes" } else { "no" };
-    format!("| [`{0}`](#{0}) | {1} | {default} | {2} |\n", rule.name, rule.level.name(), rule.summary)
+    format!("| [`{0}`](rules/{0}.md) | {1} | {default} | {2} |\n", rule.name, rule.level.name(), rule.summary)
 }
 
-fn section(rule: &&Rule) -> String {
+fn page(rule: &Rule) -> String {
     let marked = |line: &str| match line.split_once("//?") {
         Some((code, marker)) if marker.contains(&format!("has {}", rule.name)) => format!("{code}// {}\n", rule.name),
         Some((code, _)) => format!("{}\n", code.trim_end()),
@@ -49,7 +47,13 @@ fn section(rule: &&Rule) -> String {
     };
     let language = if rule.example.file_name.ends_with(".java") { "java" } else { "cpp" };
     let example = String::from_iter(rule.example.text.lines().map(marked));
-    format!("\n## {}\n\n{}\n\n{}\n\n```{language}\n{example}```\n", rule.name, rule.summary, rule.explanation)
+    let Rule { name, summary, explanation, .. } = rule;
+    let standing =
+        format!("Level: {}. It is {} by default.", rule.level.name(), if rule.is_on_by_default { "on" } else { "off" });
+    format!(
+        "# {name}\n\n{BANNER}\n\n{summary}\n\n{explanation}\n\n## Example\n\n```{language}\n{example}```\n\n\
+         {standing} See [all rules](../rules.md) for how to choose or silence it.\n"
+    )
 }
 
 #[test]
