@@ -42,3 +42,8 @@ pub fn has_native_methods() -> Key {
 pub fn inner_class(name: &str) -> Key {
     Key::scoped(KeyKind::Declares, "inner", name)
 }
+
+/// The file makes proxies of `object.getClass().getInterfaces()`.
+pub fn proxies_any_object() -> Key {
+    Key::scoped(KeyKind::Includes, "reflection", "proxies")
+}

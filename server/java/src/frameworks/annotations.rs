@@ -1,6 +1,6 @@
 //! What an annotation lets a framework do, by the table or by the annotations on it.
 
-use devirt_model::{ClassId, Db, Name, name};
+use devirt_model::{Cause, ClassId, Db, Effects, Language, Name, doubts_about, name};
 use rustc_hash::FxHashSet;
 
 use super::{ListOf, closeness};
@@ -9,7 +9,7 @@ use crate::keys;
 use crate::lookup::imports::file_scope;
 use crate::lookup::packages::{NameKey, qualified};
 use crate::lookup::scope::{Resolver, Scope};
-use crate::outline::{Annotation, class_outline};
+use crate::outline::{Annotation, class_outline, outline};
 use crate::types::Type;
 use crate::types::list::List;
 
@@ -96,9 +96,8 @@ fn powers_of_unlisted(db: &dyn Db, class: ClassId) -> Powers {
         let is_on_types_only = !targets.is_empty() && targets.iter().all(|target| target.starts_with("TYPE_"));
         return if is_on_types_only { Powers::empty() } else { Powers::all() };
     }
-    let is_named_elsewhere =
-        devirt_model::doubts_about(db, devirt_model::Language::Java, outline.name, devirt_model::Effects::EXTEND)
-            .any(|raised| raised.doubt.cause != devirt_model::Cause::BrokenCode);
+    let is_named_elsewhere = doubts_about(db, Language::Java, outline.name, Effects::EXTEND)
+        .any(|raised| raised.doubt.cause != Cause::BrokenCode);
     if is_named_elsewhere || is_in_pointcut(db, outline.name) {
         Powers::REFLECT | Powers::SUBCLASS
     } else if db.lookup(keys::escapes(&outline.name)).is_empty() {
@@ -114,7 +113,7 @@ fn powers_of_unlisted(db: &dyn Db, class: ClassId) -> Powers {
 /// `@Around("@annotation(audited)") Object check(JoinPoint call, Audited audited)`
 fn is_in_pointcut(db: &dyn Db, annotation: Name) -> bool {
     db.lookup(keys::declared_with(&annotation)).iter().any(|&file| {
-        let imports = &crate::outline::outline(db, file).imports;
+        let imports = &outline(db, file).imports;
         imports.iter().any(|import| import.qualifier.starts_with("org.aspectj."))
     })
 }

@@ -47,6 +47,7 @@ impl Clues {
         let mut finder = Finder { config, tokens, preamble, clues: Self::default(), names: Vec::new() };
         let mut mocks = Mocks::new(config, tokens);
         let (mut finds_by_computed_name, mut loads, mut instantiates) = (false, false, false);
+        let (mut makes_proxies, mut lists_interfaces) = (false, false);
         // The parentheses around the token.
         let mut open: Vec<usize> = Vec::new();
         for index in preamble.end..tokens.len() {
@@ -62,6 +63,8 @@ impl Clues {
                     "forName" | "loadClass" => loads |= tokens.spelling(index.wrapping_sub(2)) != "Charset",
                     "newInstance" => instantiates |= tokens.spelling(index.wrapping_sub(2)) != "Array",
                     "getMethods" | "getDeclaredMethods" => finds_by_computed_name = true,
+                    "newProxyInstance" => makes_proxies = true,
+                    "getInterfaces" => lists_interfaces |= tokens.spelling(index.wrapping_sub(4)) == "getClass",
                     "getClass" => {
                         let is_own =
                             !tokens.is(index.wrapping_sub(1), b'.') || tokens.spelling(index.wrapping_sub(2)) == "this";
@@ -82,6 +85,7 @@ impl Clues {
         clues.doubts.extend(Doubt::about_each(names.into_iter(), effects, Cause::Reflection));
         clues.doubts.extend(mocks.finish());
         clues.keys.extend(clues.named_members.iter().map(|(_, member)| keys::names_member(member)));
+        clues.keys.extend((makes_proxies && lists_interfaces).then(keys::proxies_any_object));
         clues.keys.extend((loads && instantiates).then(keys::loads_classes));
         clues.keys.extend(preamble.imports.iter().any(|import| is_binding(config, import.qualifier)).then(keys::binds));
         clues

@@ -8,7 +8,7 @@ use super::clues::is_binding;
 use super::is_listed;
 use crate::hierarchy::class::qualified_name;
 use crate::keys;
-use crate::lookup::header::header;
+use crate::lookup::header::{Header, header};
 use crate::lookup::lineage::lineage;
 use crate::lookup::members::members;
 use crate::lookup::packages::{core_types, package, source_class};
@@ -53,8 +53,15 @@ pub fn class_doubts(db: &dyn Db, class: ClassId) -> Vec<Doubt> {
     add(is_named && is_serializable(db, class), Effects::CONSTRUCT, Cause::Serialization);
     add(is_named && is_loadable(outline) && loads_classes(db), Effects::CONSTRUCT, Cause::Reflection);
     add(outline.flags.contains(Flags::FILLED), Effects::CONSTRUCT, Cause::Framework(name!("lombok")));
-    add(outline.methods.iter().any(|method| is_launched(method)), Effects::CONSTRUCT, Cause::Framework(name!("main")));
+    add(outline.methods.iter().any(is_launched), Effects::CONSTRUCT, Cause::Framework(name!("main")));
     add(has_alternative(db, class), Effects::all(), Cause::UnresolvedBase(outline.name));
+    // The launcher of JavaFX constructs an `Application`, and a container a `Servlet`.
+    let is_third_party = |above: &&Header| {
+        above.own_type().class().is_some_and(|it| it.is_library(db)) && !above.package.starts_with("java.")
+    };
+    if let Some(base) = lineage(db, class).ancestors.iter().map(|&each| header(db, each)).find(is_third_party) {
+        add(is_named && is_loadable(outline), Effects::CONSTRUCT, Cause::Framework(base.name));
+    }
     if let Some(&effects) = given_to_native_code(db).get(&class) {
         add(true, effects, Cause::NativeCode);
     }

@@ -4,10 +4,12 @@ use devirt_model::*;
 
 use super::overriding::{claims_override, overriding};
 use crate::frameworks::doubts::{class_doubts, method_doubts};
+use crate::keys::extends;
 use crate::lookup::header::header;
 use crate::lookup::lineage::lineage;
+use crate::lookup::members::members_of_ancestors;
 use crate::lookup::packages::{enclosing_class, package_of, qualified};
-use crate::outline::{ClassOutline, Flags, Nesting, class_outline};
+use crate::outline::{ClassOutline, Flags, Nesting, class_outline, outline};
 
 #[salsa::tracked]
 pub fn class(db: &dyn Db, id: ClassId) -> Class {
@@ -72,7 +74,7 @@ fn is_enum_of_bodies(db: &dyn Db, id: ClassId) -> bool {
     if own.kind != ClassKind::Enum || own.flags.contains(Flags::FINAL) {
         return false;
     }
-    let ancestors = crate::lookup::members::members_of_ancestors(db, id);
+    let ancestors = members_of_ancestors(db, id);
     let is_implemented = |method: MethodId| {
         let mut all = ancestors.iter().map(|members| overriding(db, members.class));
         all.any(|each| {
@@ -114,8 +116,8 @@ pub fn visibility(db: &dyn Db, id: ClassId) -> Visibility {
 }
 
 fn has_public_subclass(db: &dyn Db, name: Name) -> bool {
-    db.lookup(crate::keys::extends(&name)).iter().any(|&file| {
-        let mut classes = crate::outline::outline(db, file).classes.iter();
+    db.lookup(extends(&name)).iter().any(|&file| {
+        let mut classes = outline(db, file).classes.iter();
         classes.any(|class| {
             class.flags.access() > Access::Package && class.bases.iter().any(|base| base.simple_name() == Some(name))
         })

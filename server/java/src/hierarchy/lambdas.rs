@@ -12,7 +12,7 @@ use super::class::qualified_name;
 use super::overriding::functional_methods;
 use crate::keys;
 use crate::lookup::header::header;
-use crate::lookup::members::{members, signature};
+use crate::lookup::members::{Signature, members, members_of_ancestors, signature};
 use crate::lookup::packages::{core_types, qualified, source_class};
 use crate::outline::{Flags, outline};
 use crate::read::syntax;
@@ -67,9 +67,9 @@ pub fn lambda_class(db: &dyn Db, id: ClassId) -> Class {
 #[salsa::tracked]
 fn redeclared_of_object(db: &dyn Db, interface: ClassId) -> Vec<Adoption> {
     let Some(object) = core_types(db).object.class().map(|object| members(db, object)) else { return Vec::new() };
-    let ancestors = crate::lookup::members::members_of_ancestors(db, interface).iter();
+    let ancestors = members_of_ancestors(db, interface).iter();
     let declared = ancestors.filter(|members| members.class != object.class).flat_map(|members| members.all());
-    let adoption = |(overridden, method): (MethodId, &crate::lookup::members::Signature)| {
+    let adoption = |(overridden, method): (MethodId, &Signature)| {
         let mut namesakes = object.named(method.name);
         let (overrider, _) =
             namesakes.find(|(_, it)| it.flags.contains(Flags::PUBLIC) && it.parameters == method.parameters)?;

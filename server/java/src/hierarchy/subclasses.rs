@@ -10,7 +10,7 @@ use crate::keys;
 use crate::lookup::header::header;
 use crate::lookup::lineage::lineage;
 use crate::lookup::packages::{core_types, source_class};
-use crate::outline::outline;
+use crate::outline::{Flags, outline};
 use crate::types::Type;
 
 pub fn subclasses(db: &dyn Db, class: ClassId) -> Subclasses {
@@ -55,11 +55,11 @@ fn declared_subclasses(db: &dyn Db, class: ClassId) -> Subclasses {
             }
         }
     }
-    if own.is_interface() {
+    if own.is_interface() && !own.flags.contains(Flags::SEALED) {
         let doubt = Doubt::new(own.name, Effects::EXTEND, Cause::Proxy);
-        let escapes =
-            db.lookup(keys::escapes(&own.name)).first().filter(|_| !own.flags.contains(crate::outline::Flags::SEALED));
-        found.doubts.extend(escapes.map(|&file| RaisedDoubt { doubt, file }));
+        let proxying =
+            [keys::escapes(&own.name), keys::proxies_any_object()].into_iter().find_map(|key| db.lookup(key).first());
+        found.doubts.extend(proxying.map(|&file| RaisedDoubt { doubt, file }));
     }
     found
 }

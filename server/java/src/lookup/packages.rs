@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::keys;
 use crate::outline::{ClassLink, Nesting, class_outline, outline};
-use crate::types::Type;
+use crate::types::{Primitive, Type};
 
 /// A name as the key of a query.
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
@@ -200,7 +200,7 @@ pub fn core_types(db: &dyn Db) -> CoreTypes {
         iterable: of("lang/Iterable"),
         cloneable: of("lang/Cloneable"),
         serializable: of("io/Serializable"),
-        boxes: crate::types::Primitive::ALL.map(|(.., name)| of(&format!("lang/{name}"))),
+        boxes: Primitive::ALL.map(|(.., name)| of(&format!("lang/{name}"))),
         void: of("lang/Void"),
     }
 }

@@ -1,6 +1,6 @@
 //! What a written type means at a place in the code.
 
-use devirt_model::{ClassId, Db, Name};
+use devirt_model::{ClassId, Db, File, Name};
 
 use super::header::{header, parameters_of};
 use super::imports::file_scope;
@@ -189,7 +189,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn imported(&self, file: devirt_model::File, name: Name) -> Option<Type> {
+    fn imported(&self, file: File, name: Name) -> Option<Type> {
         let (db, imports) = (self.db, file_scope(self.db, file));
         let is_visible =
             |found: &Type| found.class().is_none_or(|class| class_outline(db, class).flags.contains(Flags::PUBLIC));

@@ -9,7 +9,7 @@ mod type_name;
 
 use std::sync::Arc;
 
-use devirt_model::{Access, ClassId, ClassKind, Db, File, Name, Span};
+use devirt_model::{Access, ClassId, ClassKind, Db, File, Name, Span, Tag};
 pub use type_name::TypeName;
 
 use crate::syntax::imports::Import;
@@ -253,7 +253,7 @@ pub fn outline(db: &dyn Db, file: File) -> &Outline {
 pub fn class_outline(db: &dyn Db, class: ClassId) -> &ClassOutline {
     static GONE: std::sync::LazyLock<ClassOutline> = std::sync::LazyLock::new(ClassOutline::default);
     match (class.file(db), class.tag(db)) {
-        (Some(file), devirt_model::Tag::None) => outline(db, file).classes.get(class.index(db) as usize),
+        (Some(file), Tag::None) => outline(db, file).classes.get(class.index(db) as usize),
         (None, _) => class_file::library_outline(db, class).as_ref(),
         _ => None,
     }

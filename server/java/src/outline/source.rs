@@ -5,7 +5,7 @@ use devirt_model::{ClassKind, Name, Span, identifiers, name};
 use smallvec::SmallVec;
 
 use super::*;
-use crate::syntax::imports::Preamble;
+use crate::syntax::imports::{ImportKind, Preamble};
 use crate::syntax::skeleton::Code;
 use crate::syntax::tokens::{TokenKind, Tokens};
 use crate::syntax::tree::{Kind, Node};
@@ -22,7 +22,7 @@ pub fn lower(root: Node, preamble: &Preamble, bodies: &[Code], file_stem: &str) 
     if let Some(class) = outline.classes.first_mut().filter(|class| class.name == name!("$")) {
         (class.name, class.flags) = (Name::new(file_stem), class.flags | Flags::IMPLIED);
         let qualifier = name!("java.base");
-        outline.imports.push(Import { kind: crate::syntax::imports::ImportKind::Module, qualifier, name: None });
+        outline.imports.push(Import { kind: ImportKind::Module, qualifier, name: None });
     }
     implied::add_members(&mut outline, &mut places);
     lombok::add_members(&mut outline, &mut places);

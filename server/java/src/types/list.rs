@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::sync::{Mutex, PoisonError};
 
+use devirt_model::Name;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
@@ -137,6 +138,6 @@ impl<T: Element + fmt::Debug> fmt::Debug for List<T> {
     }
 }
 
-impl Element for devirt_model::Name {
-    table!(devirt_model::Name);
+impl Element for Name {
+    table!(Name);
 }

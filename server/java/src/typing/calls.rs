@@ -3,7 +3,7 @@
 use devirt_model::*;
 use smallvec::SmallVec;
 
-use super::candidates::Candidates;
+use super::candidates::{Candidate, Candidates};
 use super::names::Qualifier;
 use super::overloads::Chosen;
 use super::poly::{Form, Prepared};
@@ -208,7 +208,7 @@ impl<'a> Typer<'a> {
         self.study_call(&site, None, &arguments);
         self.abandon(arguments);
         let first = candidates.list.first().filter(|_| !candidates.is_partial);
-        let is_of_no_interest = |each: &super::candidates::Candidate| {
+        let is_of_no_interest = |each: &Candidate| {
             !each.signature.flags.is_virtual() && each.method.is_none_or(|method| method.class.is_library(self.db))
         };
         if first.is_none() || !candidates.list.iter().all(is_of_no_interest) {

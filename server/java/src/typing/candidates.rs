@@ -1,13 +1,13 @@
 //! The methods and constructors that a call may mean.
 
-use devirt_model::{ClassId, MethodId, Name};
+use devirt_model::{ClassId, Db, MethodId, Name};
 use smallvec::SmallVec;
 
 use super::Typer;
-use crate::hierarchy::overriding::{Likeness, compare};
+use crate::hierarchy::overriding::{Likeness, compare, overriding};
 use crate::lookup::header::header;
 use crate::lookup::members::{Signature, members, members_of_ancestors};
-use crate::lookup::supertypes::{capture, concrete_bounds, erase};
+use crate::lookup::supertypes::{capture, concrete_bounds, erase, member_type};
 use crate::outline::Flags;
 use crate::types::{Type, Types};
 
@@ -49,8 +49,8 @@ impl Typer<'_> {
             for (members, &supertype) in members_of_ancestors(self.db, class).iter().zip(&own.supertypes) {
                 for (method, signature) in members.named(name).filter(|(_, signature)| wanted(signature)) {
                     let is_inherited = |flags: Flags| {
-                        !flags.contains(Flags::PRIVATE)
-                            && !(flags.contains(Flags::STATIC) && header(self.db, members.class).is_interface())
+                        let is_of_interface = || header(self.db, members.class).is_interface();
+                        !(flags.contains(Flags::PRIVATE) || flags.contains(Flags::STATIC) && is_of_interface())
                     };
                     if (members.class == class || is_inherited(signature.flags))
                         && self.is_accessible(members.class, signature.flags)
@@ -107,9 +107,8 @@ impl Typer<'_> {
         if is_concrete(earlier, earlier_header.is_interface()) || is_concrete(later, later_header.is_interface()) {
             return !is_concrete(earlier, earlier_header.is_interface());
         }
-        let result = |candidate: &Candidate| {
-            erase(self.db, crate::lookup::supertypes::member_type(self.db, candidate.owner, candidate.signature.result))
-        };
+        let result =
+            |candidate: &Candidate| erase(self.db, member_type(self.db, candidate.owner, candidate.signature.result));
         let (later_result, earlier_result) = (result(later), result(earlier));
         self.is_surely_below(later_result, earlier_result)
     }
@@ -161,12 +160,12 @@ impl Typer<'_> {
 }
 
 /// Through a raw receiver `compareTo(Path)` and `compareTo(T)` differ, though the one overrides the other.
-fn overrides(db: &dyn devirt_model::Db, below: &Candidate, above: &Candidate) -> bool {
+fn overrides(db: &dyn Db, below: &Candidate, above: &Candidate) -> bool {
     let (Some(below), Some(other)) = (below.method, above.method) else { return false };
     let is_blurred = above.owner.arguments().is_empty() || above.owner.has_unresolved();
     is_blurred
         && above.signature.parameters.iter().any(|each| each.has_variable())
-        && crate::hierarchy::overriding::overriding(db, below.class).overrides[below.index as usize].contains(&other)
+        && overriding(db, below.class).overrides[below.index as usize].contains(&other)
 }
 
 fn default_constructor(name: Name) -> Signature {

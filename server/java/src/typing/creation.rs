@@ -7,6 +7,7 @@ use super::poly::{Form, Prepared};
 use super::{Operand, Typer};
 use crate::lookup::header::header;
 use crate::lookup::lineage::lineage;
+use crate::lookup::members::members;
 use crate::lookup::supertypes::{as_supertype, capture, concrete_bounds};
 use crate::outline::{TypeName, class_outline};
 use crate::syntax::tree::{Kind, Node};
@@ -118,7 +119,7 @@ impl<'a> Typer<'a> {
         let Some(name) = node.child(Kind::Identifier) else { return };
         let own = header(self.db, class);
         let created = self.settled(None, |typer| typer.create(node, name, own.name, own.own_type(), false));
-        let field = crate::lookup::members::members(self.db, class).fields.get(&name.name());
+        let field = members(self.db, class).fields.get(&name.name());
         self.store(field.and_then(|field| field.variable), created.of, created.value, name);
     }
 }

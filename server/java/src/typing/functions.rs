@@ -16,7 +16,7 @@ use crate::lookup::members::signature;
 use crate::lookup::supertypes::{as_supertype, lower_bound, member_type, upper_bound};
 use crate::outline::source::parameters;
 use crate::syntax::tree::{Kind, Node};
-use crate::types::{Type, Types};
+use crate::types::{Primitive, Type, Types};
 
 /// How deeply lambdas are typed on trial, to choose among overloads. Each level can double the work.
 const MAX_PROBE_DEPTH: u8 = 4;
@@ -233,7 +233,7 @@ impl<'a> Typer<'a> {
         // A constant such as `0` also fits a narrower type.
         self.converts(result, wanted, Conversion::Loose)
             || result == Type::INT
-                && self.unboxed(wanted).is_some_and(|it| it != crate::types::Primitive::Boolean)
+                && self.unboxed(wanted).is_some_and(|it| it != Primitive::Boolean)
                 && function.reference.is_none()
     }
 

@@ -5,6 +5,7 @@ use devirt_model::{Access, ClassId, Name, Owner, Value};
 use super::{Operand, Typer};
 use crate::lookup::header::header;
 use crate::lookup::imports::file_scope;
+use crate::lookup::lineage::lineage;
 use crate::lookup::members::{Field, members_of_ancestors};
 use crate::lookup::packages::package;
 use crate::lookup::scope::{Resolver, Scope};
@@ -139,7 +140,7 @@ impl<'a> Typer<'a> {
             }
             Some(Some(named)) => named,
         };
-        let lineage = crate::lookup::lineage::lineage(self.db, class);
+        let lineage = lineage(self.db, class);
         let is_known = lineage.written.first().is_some_and(|base| !base.is_unresolved());
         let of = header(self.db, class).supertypes.get(1).copied().filter(|_| is_known).unwrap_or_default();
         Operand { of, ..self.this(class) }
@@ -243,9 +244,7 @@ impl<'a> Typer<'a> {
                 if is_length { Qualifier::Value(Operand { of: Type::INT, value: Value::Unknown }) } else { unknown }
             }),
             Qualifier::Type(of) => self.field_of(of, name).ok_or_else(|| {
-                let member = of
-                    .class()
-                    .and_then(|class| crate::lookup::lineage::lineage(self.db, class).member_class(self.db, name));
+                let member = of.class().and_then(|class| lineage(self.db, class).member_class(self.db, name));
                 member.map_or(unknown, |member| Qualifier::Type(Type::raw(member.class)))
             }),
             Qualifier::Package(package) => Err(self.type_or_package(TypeName::Member(name, package.alone()))),

@@ -11,7 +11,7 @@ use super::subtyping::Conversion;
 use super::{Operand, Typer};
 use crate::lookup::header::header;
 use crate::lookup::members::Signature;
-use crate::lookup::supertypes::{as_supertype, capture, member_type};
+use crate::lookup::supertypes::{as_supertype, capture, erase, member_type};
 use crate::outline::{Flags, TypeName};
 use crate::syntax::tree::{Kind, Node};
 use crate::types::Type;
@@ -191,8 +191,7 @@ impl<'a> Typer<'a> {
 
     fn takes_receiver(&mut self, of: Type, name: Name, first: Type, count: usize) -> bool {
         let is_instance = |each: &Signature| !each.flags.contains(Flags::STATIC) && each.takes(count);
-        !self.methods_of(of, name, is_instance).list.is_empty()
-            && self.is_subtype(first, crate::lookup::supertypes::erase(self.db, of))
+        !self.methods_of(of, name, is_instance).list.is_empty() && self.is_subtype(first, erase(self.db, of))
     }
 
     fn with_unknown_arguments(&self, raw: Type) -> Type {

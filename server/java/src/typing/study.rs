@@ -3,7 +3,8 @@
 use devirt_model::{ClassId, MethodId, Name, Span, Value};
 
 use super::calls::Site;
-use super::names::Environment;
+use super::candidates::Candidate;
+use super::names::{Environment, Slot};
 use super::overloads::Chosen;
 use super::poly::Prepared;
 use super::{Operand, Typer};
@@ -14,7 +15,7 @@ use crate::lookup::supertypes::{erase, member_type};
 use crate::outline::{BodyMember, Nesting, TypeName, class_outline};
 use crate::syntax::tree::Node;
 use crate::types::list::List;
-use crate::types::{Type, TypeVariable, Types};
+use crate::types::{Primitive, Type, TypeVariable, Types};
 
 #[derive(Default)]
 pub struct Study {
@@ -86,7 +87,7 @@ impl<'a> Typer<'a> {
         }
     }
 
-    fn contract(&self, candidate: &super::candidates::Candidate) -> Contract {
+    fn contract(&self, candidate: &Candidate) -> Contract {
         let erased = |declared| erase(self.db, member_type(self.db, candidate.owner, declared));
         let declared =
             candidate.method.map(|MethodId { class, index }| &class_outline(self.db, class).methods[index as usize]);
@@ -118,7 +119,7 @@ impl<'a> Typer<'a> {
 
     /// Whether a name is that of a local variable or a parameter.
     pub fn is_variable(&self, name: &str) -> bool {
-        matches!(self.slot_named(name), Some(super::names::Slot::Local(..)))
+        matches!(self.slot_named(name), Some(Slot::Local(..)))
     }
 
     pub fn innermost_type(&self) -> Type {
@@ -188,7 +189,7 @@ impl<'a> Typer<'a> {
                     .filter(|parameter| means(parameter.name, of))
                     .map(|parameter| parameter.name.to_string())
             }
-            Type::Primitive(primitive) => Some(crate::types::Primitive::ALL[primitive as usize].1.to_owned()),
+            Type::Primitive(primitive) => Some(Primitive::ALL[primitive as usize].1.to_owned()),
             Type::Array(element) => Some(all(&element)? + "[]"),
             Type::Extends(bound) if bound.is_empty() => Some("?".to_owned()),
             Type::Extends(bound) => Some(format!("? extends {}", all(&bound)?)),
