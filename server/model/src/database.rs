@@ -87,7 +87,8 @@ impl Database {
         if let [only] = items {
             return vec![work(self, only)];
         }
-        items.par_iter().with_max_len(4).map_with(self.clone(), |db, item| work(db, item)).collect()
+        // Without the fuse a cancellation unwinds once for every few items, while the write waits.
+        items.par_iter().with_max_len(4).map_with(self.clone(), |db, item| work(db, item)).panic_fuse().collect()
     }
 
     pub(crate) fn shared_mut(&mut self) -> &mut Shared {
