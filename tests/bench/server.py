@@ -102,20 +102,25 @@ def at(path: Path, position: Json) -> Json:
 def time_branch_switch(client: Client, sources: list[Path], watched: Path) -> None:
     """The server is told at once, which spares only the 0.1 s that its own watcher waits for quiet."""
     client.settle()
+    added = watched.with_stem("Added")
+    added.write_text("class Added {};\n")
+    show("a new file on disk", time_disk_change(client, [added], watched))
     changed = sources[:: max(len(sources) // SWITCHED_FILES, 1)][:SWITCHED_FILES]
     for number, path in enumerate(changed):
         text = path.read_bytes()
         # The file is a hard link into the corpus.
         path.unlink()
         path.write_bytes(text + b"\nclass Switched%d {};\n" % number)
+    show(f"branch switch of {len(changed)} files", time_disk_change(client, changed, watched))
+
+
+def time_disk_change(client: Client, changed: list[Path], watched: Path) -> str:
     changes = {"changes": [{"uri": path.as_uri(), "type": 2} for path in changed]}
     hints = client.timed(
         partial(client.notify, "workspace/didChangeWatchedFiles", changes), partial(client.hints, watched)
     )
-    show(
-        f"branch switch of {len(changed)} files",
-        f"{hints.clock:.3f} s ({hints.cpu:.3f} s CPU) to hints, {client.timed(client.settle).clock:.3f} s more to findings",
-    )
+    findings = client.timed(client.settle)
+    return f"{hints.clock:.3f} s ({hints.cpu:.3f} s CPU) to hints, {findings.clock:.3f} s ({findings.cpu:.3f}) more to findings"
 
 
 def measure_memory(client: Client, typing: Typing, edits: int) -> None:

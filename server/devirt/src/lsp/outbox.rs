@@ -102,7 +102,7 @@ impl Outbox {
                     let params = ProgressParams { token: token.clone(), value: ProgressParamsValue::WorkDone(step) };
                     outbox.notify::<notification::Progress>(params);
                 };
-                created.await.ok()?;
+                let Ok(()) = created.await else { return };
                 send(WorkDoneProgress::Begin(WorkDoneProgressBegin {
                     title,
                     percentage: Some(0),
@@ -111,7 +111,7 @@ impl Outbox {
                 while let Some(report) = receiver.recv().await {
                     send(WorkDoneProgress::Report(report));
                 }
-                Some(send(WorkDoneProgress::End(WorkDoneProgressEnd::default())))
+                send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
             };
             self.enqueue(async move { _ = tokio::spawn(relay) });
         }

@@ -42,7 +42,6 @@ impl LanguageServer for Server {
         Ok(InitializeResult {
             capabilities: capabilities::of_server(abilities.encoding),
             server_info: Some(ServerInfo { name: "devirt".into(), version: Some(env!("CARGO_PKG_VERSION").into()) }),
-            ..Default::default()
         })
     }
 

@@ -54,7 +54,11 @@ pub async fn serve(mut service: LspService<Server>, socket: ClientSocket) -> End
                         ending = Ending::AfterShutdown;
                     }
                     let mut handler = handle(&mut service, request);
-                    (&mut handler).now_or_never().map_or_else(|| Ok(waiting.push(handler)), write)
+                    let response = (&mut handler).now_or_never();
+                    if response.is_none() {
+                        waiting.push(handler);
+                    }
+                    write(response.flatten())
                 }
                 Some(Incoming::Response(response)) => from_client.send(response).await.map_err(io::Error::other),
                 Some(Incoming::Malformed(id, error)) => write(Some(Response::from_error(id, error))),

@@ -34,7 +34,7 @@ pub fn at(snapshot: &Snapshot, file: File, params: &CodeActionParams) -> Vec<Cod
     offers.sort_by_key(|(action, _)| action.kind == ActionKind::Silence);
     let mut actions =
         Vec::from_iter(offers.into_iter().filter_map(|(action, finding)| convert(snapshot, action, finding)));
-    if is_about_findings && fix_all::fixed_at_first(snapshot, file, &findings) > 1 {
+    if is_about_findings && fix_all::count_fixable(snapshot, file, &findings) > 1 {
         actions.push(fix_all::action_for(&params.text_document.uri));
     }
     let is_wanted = |action: &CodeAction| {

@@ -43,31 +43,44 @@ pub fn has_work(snapshot: &Snapshot, file: File) -> bool {
     if snapshot.readiness == Readiness::Cold {
         prepare(&snapshot.database, &|_, _| {});
     }
-    fixed_at_first(snapshot, file, &snapshot.analysis().findings(file)) > 0
+    count_fixable(snapshot, file, &snapshot.analysis().findings(file)) > 0
 }
 
-/// How many findings the first round would fix.
-pub fn fixed_at_first(snapshot: &Snapshot, file: File, findings: &[Finding]) -> usize {
-    plan(snapshot, file, findings).fixed.len()
+pub fn count_fixable(snapshot: &Snapshot, file: File, findings: &[Finding]) -> usize {
+    findings.chunks(1).filter(|alone| !plan(snapshot, file, alone).fixed.is_empty()).count()
 }
 
+/// In a large project a further round takes long, so it is spent only on findings that the user has seen, and not on
+/// those that a fix may bring to light.
 pub fn edit(session: &mut Session, path: &Path) -> Option<WorkspaceEdit> {
     let file = session.file(path)?;
     let original = file.content(&session.snapshot()?.database).text.clone();
     let mut fixed = original.to_string();
     for _ in 0..MAX_ROUNDS {
-        let Ok(Some(next)) = attempt(|| after_a_round(&session.snapshot()?, file)) else { break };
-        session.suppose(path, &next);
-        fixed = next;
+        let Ok(Some(round)) = attempt(|| Round::next(&session.snapshot()?, file)) else { break };
+        fixed = round.text;
+        if !round.has_put_off_some && !session.is_small() {
+            break;
+        }
+        session.suppose(path, &fixed);
     }
     session.suppose(path, &original);
     let edits = difference(file, &original, &fixed);
     session.snapshot()?.places().workspace_edit(&edits).filter(|_| !edits.is_empty())
 }
 
-fn after_a_round(snapshot: &Snapshot, file: File) -> Option<String> {
-    let (_, edits) = plan(snapshot, file, &snapshot.analysis().findings(file)).edits.pop()?;
-    Some(apply_edits(file.text(&snapshot.database), &edits))
+struct Round {
+    text: String,
+    has_put_off_some: bool,
+}
+
+impl Round {
+    fn next(snapshot: &Snapshot, file: File) -> Option<Self> {
+        let findings = snapshot.analysis().findings(file);
+        let FixRound { edits, fixed, .. } = plan(snapshot, file, &findings);
+        let text = apply_edits(file.text(&snapshot.database), &edits.first()?.1);
+        Some(Self { text, has_put_off_some: fixed.len() < count_fixable(snapshot, file, &findings) })
+    }
 }
 
 fn plan(snapshot: &Snapshot, file: File, findings: &[Finding]) -> FixRound {

@@ -118,8 +118,8 @@ impl Session {
         self.notices.tell(loaded.messages);
         self.documents.mark_all_dirty();
         if !loaded.changes.is_empty() {
+            self.review.note_disk_changes(loaded.changes.len());
             index.unapplied.extend(loaded.changes);
-            self.review.expect_notices();
             self.handle.post(|session| session.index.iter_mut().for_each(Index::measure));
         }
     }

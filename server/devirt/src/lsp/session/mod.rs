@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use devirt_model::{Change, File, SourceFile};
+use devirt_model::{Change, File};
 use devirt_project::{DiskChanges, Settings, Watcher};
 use salsa::Database as _;
 use serde_json::Value;
@@ -167,6 +167,10 @@ impl Session {
         })
     }
 
+    pub fn is_small(&self) -> bool {
+        self.index.as_ref().is_some_and(|index| index.is_small)
+    }
+
     /// `None` for anything but a source of the project.
     pub fn file(&self, path: &Path) -> Option<File> {
         let Workspace { project, database, .. } = &self.index.as_ref()?.workspace;
@@ -176,12 +180,12 @@ impl Session {
     /// Puts other text in a file's place. The caller puts the original back before it returns.
     pub fn suppose(&mut self, path: &Path, text: &str) {
         let source = self.index.as_ref().and_then(|index| index.workspace.project.source_file(path, text));
-        self.write(Vec::from_iter(source.map(|source: SourceFile| Change::Edited(source))));
+        self.write(Vec::from_iter(source.map(Change::Edited)));
         self.review.invalidate();
     }
 
     fn run_request(&self, lane: Lane, job: impl FnOnce(&Snapshot) + Send + 'static) {
-        let Some((snapshot, index)) = self.snapshot().zip(self.index.as_ref()) else { return };
-        if index.is_small && lane == Lane::Quick { job(&snapshot) } else { self.workers.spawn(lane, snapshot, job) }
+        let Some(snapshot) = self.snapshot() else { return };
+        if self.is_small() && lane == Lane::Quick { job(&snapshot) } else { self.workers.spawn(lane, snapshot, job) }
     }
 }

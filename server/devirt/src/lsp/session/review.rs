@@ -5,16 +5,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use devirt_analysis::prepare;
+use devirt_model::{File, guarded};
 use tokio::sync::oneshot;
 use tower_lsp::lsp_types::{Diagnostic, MessageType};
 
 use super::{Lane, Session};
 use crate::lsp::features::diagnostics;
-use crate::lsp::outbox::Progress;
+use crate::lsp::outbox::{Outbox, Progress};
 use crate::lsp::snapshot::{Failure, Readiness, Snapshot, attempt};
 
 /// Longer than the gap between most keystrokes, so what a half-typed word does to other files is seldom shown.
 const PAUSE: Duration = Duration::from_millis(200);
+/// After a change to so many, as in a branch switch, the bodies are read again on every core.
+const MANY_FILES: usize = 50;
 
 #[derive(Default)]
 pub struct Review {
@@ -41,6 +44,7 @@ pub struct Pass {
 struct Findings {
     by_document: Vec<(PathBuf, Vec<Diagnostic>)>,
     notices: Option<Vec<String>>,
+    has_prepared: bool,
 }
 
 impl Review {
@@ -55,8 +59,9 @@ impl Review {
         (self.is_prepared, self.has_told_notices, self.progress) = (false, false, None);
     }
 
-    pub fn expect_notices(&mut self) {
+    pub fn note_disk_changes(&mut self, count: usize) {
         self.has_told_notices = false;
+        self.is_prepared &= count < MANY_FILES;
     }
 
     pub fn readiness(&self) -> Readiness {
@@ -118,47 +123,44 @@ impl Session {
                 pass(&mut session.review).is_running = false;
                 match outcome {
                     Ok(result) if revision == session.review.revision => finish(session, result),
-                    Err(failure @ Failure::Panicked(_)) => {
-                        session.review.progress = None;
-                        session.documents.withdraw_all(&session.outbox);
-                        session.outbox.log(MessageType::ERROR, failure.to_string());
-                    }
+                    Err(failure @ Failure::Panicked(_)) => session.outbox.log(MessageType::ERROR, failure.to_string()),
                     _ => {}
                 }
             });
         });
     }
 
-    /// With no document open, the whole project is not worth reading.
+    /// With no document open, the whole project is not worth reading. A panic costs only the findings that it touches.
     fn findings_job(&mut self) -> impl FnOnce(&Snapshot) -> Findings + use<> {
         let files = Vec::from_iter(self.documents.at_home().map(|(path, _)| (path.clone(), self.file(path))));
         let is_wanted = files.iter().any(|(_, file)| file.is_some());
-        let (is_cold, wants_notices) =
+        let (prepares, wants_notices) =
             (is_wanted && !self.review.is_prepared, is_wanted && !self.review.has_told_notices);
-        if !is_wanted {
+        if !prepares {
             self.review.progress = None;
-        } else if is_cold && self.review.progress.is_none() && self.index.as_ref().is_some_and(|index| !index.is_small)
-        {
+        } else if self.review.progress.is_none() && !self.is_small() {
             self.review.progress = Some(Arc::new(self.outbox.progress(format!("Checking {}", self.name()))));
         }
-        let progress = self.review.progress.clone();
+        let (progress, outbox) = (self.review.progress.clone(), self.outbox.clone());
         move |snapshot| {
-            if is_cold {
-                prepare(&snapshot.database, &|done, total| progress.iter().for_each(|bar| bar.report(done, total)));
+            if prepares {
+                let report = |done, total| progress.iter().for_each(|bar| bar.report(done, total));
+                or_nothing(&outbox, || prepare(&snapshot.database, &report));
             }
-            let diagnose =
-                |(path, file): (_, Option<_>)| (path, file.map_or(Vec::new(), |file| diagnostics::of(snapshot, file)));
+            let diagnose = |file: Option<File>| or_nothing(&outbox, || Some(diagnostics::of(snapshot, file?)));
             Findings {
-                by_document: files.into_iter().map(diagnose).collect(),
-                notices: wants_notices.then(|| snapshot.analysis().notices()),
+                by_document: files.into_iter().map(|(path, file)| (path, diagnose(file).unwrap_or_default())).collect(),
+                notices: wants_notices.then(|| or_nothing(&outbox, || snapshot.analysis().notices())),
+                has_prepared: prepares,
             }
         }
     }
 
-    fn publish(&mut self, Findings { by_document, notices }: Findings) {
+    fn publish(&mut self, Findings { by_document, notices, has_prepared }: Findings) {
         self.review.progress = None;
+        self.review.is_prepared |= has_prepared;
         if let Some(notices) = notices {
-            (self.review.is_prepared, self.review.has_told_notices) = (true, true);
+            self.review.has_told_notices = true;
             self.notices.tell(notices);
             self.report_ready();
         }
@@ -166,7 +168,15 @@ impl Session {
             self.outbox.refresh_lenses();
         }
         for (path, diagnostics) in by_document {
-            self.documents.get_mut(&path).into_iter().for_each(|open| open.publish(diagnostics.clone(), &self.outbox));
+            if let Some(open) = self.documents.get_mut(&path) {
+                open.publish(diagnostics, &self.outbox);
+            }
         }
     }
+}
+
+fn or_nothing<T: Default>(outbox: &Outbox, work: impl FnOnce() -> T) -> T {
+    guarded(work)
+        .map_err(|panic| outbox.log(MessageType::ERROR, Failure::Panicked(panic).to_string()))
+        .unwrap_or_default()
 }
