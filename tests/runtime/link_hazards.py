@@ -61,7 +61,7 @@ def main() -> None:
         agreed += is_reported == is_hazard
         if is_reported != is_hazard:
             disagreed += 1
-            print(f"{title}: {'not reported' if is_hazard else 'reported, but it links'}")
+            print(f"{title}: {'not reported' if is_hazard else 'reported, but the guess makes no difference'}")
     print(f"{hazards} of the hierarchies fail to link\n{agreed} passed, {disagreed} failed")
     raise SystemExit(disagreed > 0 or not hazards)
 

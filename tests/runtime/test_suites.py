@@ -104,6 +104,8 @@ def check_commons_collections(devirt: Path, scratch: Path) -> Tally:
         "javac",
         "-g",
         "-nowarn",
+        "--release",
+        "9",
         "-encoding",
         "ISO-8859-1",
         "-cp",

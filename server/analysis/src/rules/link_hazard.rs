@@ -1,8 +1,8 @@
 //! A C++ override that nothing would emit but for speculation, and that needs a function which is defined nowhere.
 
-use devirt_model::{BodyId, CallId, Callee, Db, MethodId, Name};
+use devirt_model::{CallId, Callee, Db, MethodId};
 
-use super::{Checked, Example, Rule};
+use super::{Checked, Example, Rule, bodies_apart};
 use crate::hierarchy::{Slot, closure, cone};
 use crate::instantiation::may_be_constructed_by_project;
 use crate::speculation::{is_guarded, visible_bodies};
@@ -48,7 +48,7 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
     if !front_end.is_inline(db, body) || cone(db, class).iter().any(|&each| may_be_constructed_by_project(db, each)) {
         return None;
     }
-    let undefined = undefined_functions(db, body);
+    let undefined = front_end.undefined_callees(db, body);
     if undefined.is_empty() || has_emitted_vtable(db, method) {
         return None;
     }
@@ -69,28 +69,10 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
     Some(finding.with_related(db, guesses.iter().map(related)))
 }
 
-/// What the body needs, itself or through the inline functions that come in with it.
-fn undefined_functions(db: &dyn Db, body: BodyId) -> Vec<Name> {
-    let front_end = db.front_end(body.file(db).language(db));
-    let inlined = closure(body, |each| {
-        let callees = each.get(db).calls.iter().flat_map(|call| match &call.callee {
-            Callee::Function(bodies) => bodies.to_vec(),
-            Callee::Method(method) => front_end.definitions(db, *method),
-            Callee::Virtual(_) | Callee::Unknown => Vec::new(),
-        });
-        callees.filter(|&callee| front_end.is_inline(db, callee)).collect::<Vec<_>>()
-    });
-    let mut names: Vec<Name> = inlined.into_iter().flat_map(|each| front_end.undefined_callees(db, each)).collect();
-    names.sort();
-    names.dedup();
-    names
-}
-
 /// A virtual that is defined out of line brings the vtable with it, so then every compiler needs the body.
 fn has_emitted_vtable(db: &dyn Db, method: MethodId) -> bool {
-    let front_end = method.class.front_end(db);
     let virtuals = method.class.methods(db).filter(|(_, each)| each.is_virtual);
-    virtuals.flat_map(|(each, _)| front_end.definitions(db, each)).any(|body| !front_end.is_inline(db, body))
+    virtuals.flat_map(|(each, _)| bodies_apart(db, each)).next().is_some()
 }
 
 fn guesses_at(db: &dyn Db, call: CallId, method: MethodId) -> bool {

@@ -12,7 +12,7 @@ mod variant_candidate;
 use std::cell::OnceCell;
 use std::fmt;
 
-use devirt_model::{CallId, ClassId, Db, Declaration, File, Language, Method, MethodId, Origin};
+use devirt_model::{CallId, ClassId, Db, Declaration, File, Language, Location, Method, MethodId, Origin};
 
 use crate::comments::Comments;
 use crate::overview::written_in;
@@ -164,6 +164,14 @@ impl<'a> Checked<'a> {
     pub(crate) fn written(&self, declaration: Option<Declaration>) -> Option<Declaration> {
         written_in(self.file, declaration)
     }
+}
+
+/// The bodies of a method that stand outside its class.
+fn bodies_apart(db: &dyn Db, method: MethodId) -> impl Iterator<Item = Location> {
+    let whole = method.declaration(db).map(|declaration| declaration.whole);
+    let bodies = method.class.front_end(db).definitions(db, method).into_iter();
+    let places = bodies.filter_map(|body| Some(Location { file: body.file(db), span: body.layout(db)?.span }));
+    places.filter(move |body| whole.is_some_and(|whole| body.file != whole.file || !body.span.overlaps(whole.span)))
 }
 
 /// Adds to a finding the calls that its advice makes direct.

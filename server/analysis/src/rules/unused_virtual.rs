@@ -3,7 +3,7 @@
 use devirt_model::{ClassKind, Db, Effects, Location, MethodId, MethodKind, Rewrite, Safety};
 use rustc_hash::FxHashSet;
 
-use super::{Checked, Example, Rule};
+use super::{Checked, Example, Rule, bodies_apart};
 use crate::hierarchy::{Family, dispatch_of, family};
 use crate::usage::Usage;
 use crate::wording::{counted, method_text};
@@ -125,11 +125,6 @@ fn may_be_called_unseen(db: &dyn Db, id: MethodId) -> bool {
 /// Of its declaration, and of its bodies where they stand apart.
 fn line_count(db: &dyn Db, method: MethodId) -> u32 {
     let Some(declaration) = method.declaration(db).filter(|declaration| declaration.is_written) else { return 0 };
-    let whole = declaration.whole;
-    let bodies = method.class.front_end(db).definitions(db, method);
-    let apart =
-        bodies.into_iter().filter_map(|body| Some(Location { file: body.file(db), span: body.layout(db)?.span }));
-    let apart = apart.filter(|body| body.file != whole.file || !body.span.overlaps(whole.span));
     let lines = |Location { file, span }| file.lines(db).line_of(span.end) - file.lines(db).line_of(span.start) + 1;
-    apart.chain([whole]).map(lines).sum()
+    bodies_apart(db, method).chain([declaration.whole]).map(lines).sum()
 }

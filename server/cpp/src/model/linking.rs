@@ -29,8 +29,18 @@ pub fn is_inline(db: &dyn Db, body: BodyId) -> bool {
 }
 
 pub fn undefined_callees(db: &dyn Db, body: BodyId) -> Vec<Name> {
-    let undefined = body::trace(db, body).callees.into_iter().filter(|&callee| is_undefined(db, callee));
-    let mut names = Vec::from_iter(undefined.map(|callee| callee.syntax(db).path.name));
+    const MAX_BODIES: usize = 64;
+    let (mut bodies, mut names, mut visited) = (vec![body], Vec::new(), 0);
+    while let Some(&each) = bodies.get(visited).filter(|_| visited < MAX_BODIES) {
+        for callee in body::trace(db, each).callees {
+            names.extend(is_undefined(db, callee).then(|| callee.syntax(db).path.name));
+            // An inline function is emitted along with its caller. A virtual one is called through its vtable.
+            let definition = callee.syntax(db).body.map(|index| BodyId::new(db, callee.file, index));
+            let is_plain = !callee.syntax(db).flags.intersects(Flags::VIRTUAL | Flags::OVERRIDE);
+            bodies.extend(definition.filter(|body| is_plain && !bodies.contains(body) && is_inline(db, *body)));
+        }
+        visited += 1;
+    }
     names.sort_unstable();
     names.dedup();
     names
