@@ -3,7 +3,8 @@
 use devirt_model::{Data, Db, File, Key, KeyKind, Word, Words};
 use rustc_hash::FxHashSet;
 
-use crate::includes::{Closure, ResolvedIncludes, possible_includers};
+use crate::closure::Closure;
+use crate::includes::{ResolvedIncludes, possible_includers};
 use crate::preprocess::is_chosen_by_includes;
 use crate::scan::{Directives, file_name};
 
@@ -27,7 +28,7 @@ pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
     }
     let (before, after) = (ResolvedIncludes::new(db, file, old), ResolvedIncludes::new(db, file, new));
     let targets = before.files.iter().chain(&after.files).chain(namesakes).copied().filter(is_fragment);
-    for fragment in Closure::of(db, targets).files.into_iter().filter(is_fragment) {
+    for fragment in Closure::of(db, targets).files().filter(is_fragment) {
         words.push(Word::new(fragment.path(db)));
     }
     if before != after && before.files.iter().chain(&after.files).any(is_fragment) {
@@ -49,8 +50,9 @@ fn words_that_came_or_went(
 ) -> FxHashSet<Word> {
     let [old, new] = [before, after].map(|includes| Closure::of(db, includes.files.iter().copied()));
     let shadowed = Closure::of(db, namesakes.iter().copied());
-    let files = old.files.symmetric_difference(&new.files).chain(&shadowed.files);
-    let macros = files.filter_map(|&file| Directives::of(db, file)).flat_map(|directives| &directives.macros);
+    let files =
+        old.files().chain(new.files()).filter(|&file| old.contains(file) != new.contains(file)).chain(shadowed.files());
+    let macros = files.filter_map(|file| Directives::of(db, file)).flat_map(|directives| &directives.macros);
     let frameworks = (old.frameworks | before.frameworks) ^ (new.frameworks | after.frameworks) | shadowed.frameworks;
     let macros = macros.filter(|definition| is_chosen_by_includes(db, definition)).map(|definition| definition.word);
     macros.chain(frameworks.macro_words()).collect()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use devirt_model::{Db, File, Span};
+use devirt_model::{Db, File};
 
 use crate::ast::{BodyIndex, BodySyntax};
 use crate::brackets;
@@ -11,7 +11,8 @@ use crate::lexer::Lexer;
 use crate::parse::Parser;
 use crate::preprocess::{Macro, replay};
 use crate::read::Syntax;
-use crate::token::{Kind, Marks, Token};
+use crate::stored_tokens::StoredTokens;
+use crate::token::Kind;
 
 /// All that a body's syntax depends on. An edit elsewhere in the file leaves it equal.
 #[derive(Clone)]
@@ -43,26 +44,9 @@ pub(crate) enum Tokens {
     Stored(Arc<StoredTokens>),
 }
 
-#[derive(PartialEq, Eq)]
-pub(crate) struct StoredTokens {
-    texts: Box<str>,
-    tokens: Box<[StoredToken]>,
-    has_directive: bool,
-}
-
-#[derive(PartialEq, Eq)]
-struct StoredToken {
-    /// Relative to the body's start.
-    span: Span,
-    length: u16,
-    kind: Kind,
-    marks: Marks,
-}
-
 impl PartialEq for BodySource {
     fn eq(&self, other: &Self) -> bool {
-        let is_stored = matches!(self.recipe.tokens, Tokens::Stored(_));
-        self.recipe == other.recipe && (is_stored || self.text[self.range.clone()] == other.text[other.range.clone()])
+        self.recipe == other.recipe && self.text[self.range.clone()] == other.text[other.range.clone()]
     }
 }
 
@@ -86,7 +70,7 @@ pub fn parse_body(source: &BodySource) -> BodySyntax {
             let lexer = Lexer::of_part(&source.text, source.range.clone(), *indent);
             (replay(lexer, source.range.len(), macros.as_deref().unwrap_or_default()), source.range.start as u32, false)
         }
-        Tokens::Stored(stored) => (stored.tokens(), 0, stored.has_directive),
+        Tokens::Stored(stored) => (stored.tokens(&source.text[source.range.clone()]), 0, stored.has_directive),
     };
     if source.recipe.kind != BodyKind::Function {
         tokens.pop();
@@ -102,30 +86,4 @@ pub fn parse_body(source: &BodySource) -> BodySyntax {
     }
     body.is_unordered = has_directive || tokens.iter().any(|token| token.kind == Kind::Goto);
     body
-}
-
-impl StoredTokens {
-    pub fn new(tokens: &[Token], origin: u32, has_directive: bool) -> Self {
-        let mut texts = String::new();
-        let stored = tokens.iter().map(|token| {
-            let text = match token.kind {
-                Kind::String if token.text.ends_with('"') => "\"\"",
-                _ => &token.text[..token.text.floor_char_boundary(u16::MAX.into())],
-            };
-            texts.push_str(text);
-            let span = Span::new(token.span.start.saturating_sub(origin), token.span.end.saturating_sub(origin));
-            StoredToken { span, length: text.len() as u16, kind: token.kind, marks: token.marks }
-        });
-        Self { tokens: stored.collect(), texts: texts.into(), has_directive }
-    }
-
-    fn tokens(&self) -> Vec<Token<'_>> {
-        let mut rest = &*self.texts;
-        let restore = |stored: &StoredToken| {
-            let text;
-            (text, rest) = rest.split_at(stored.length.into());
-            Token { marks: stored.marks, ..Token::new(stored.kind, text, stored.span) }
-        };
-        self.tokens.iter().map(restore).collect()
-    }
 }

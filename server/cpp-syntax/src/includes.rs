@@ -2,7 +2,6 @@
 
 use devirt_model::{Db, File, Key, KeyKind};
 use rustc_hash::FxHashSet;
-use salsa::plumbing::AsId;
 use smallvec::SmallVec;
 
 use crate::preprocess::FrameworkSet;
@@ -19,18 +18,6 @@ pub fn is_included(db: &dyn Db, file: File) -> bool {
     possible_includers(db, file).iter().any(|&other| other != file && included_files(db, other).contains(&file))
 }
 
-/// Whether `file` is `other` or includes it, however indirectly.
-pub fn sees(db: &dyn Db, file: File, other: File) -> bool {
-    file == other || seen_files(db, file).binary_search(&other.as_id().index()).is_ok()
-}
-
-#[salsa::tracked(returns(deref))]
-fn seen_files(db: &dyn Db, file: File) -> Vec<u32> {
-    let mut files = Vec::from_iter(Closure::of(db, [file]).files.iter().map(|seen| seen.as_id().index()));
-    files.sort_unstable();
-    files
-}
-
 /// The files that include one of this name.
 pub(crate) fn possible_includers(db: &dyn Db, file: File) -> &[File] {
     db.lookup(Key::new(KeyKind::Includes, file_name(file.path(db))))
@@ -43,7 +30,7 @@ pub(crate) struct ResolvedIncludes {
 }
 
 #[salsa::tracked]
-fn resolved_includes(db: &dyn Db, file: File) -> ResolvedIncludes {
+pub(crate) fn resolved_includes(db: &dyn Db, file: File) -> ResolvedIncludes {
     Directives::of(db, file).map(|directives| ResolvedIncludes::new(db, file, directives)).unwrap_or_default()
 }
 
@@ -53,26 +40,6 @@ impl ResolvedIncludes {
         let files = directives.includes.iter().flat_map(|include| resolve(db, file, include));
         let frameworks = directives.includes.iter().map(|include| FrameworkSet::of_header(&include.path));
         Self { files: files.filter(|&target| seen.insert(target)).collect(), frameworks: frameworks.collect() }
-    }
-}
-
-/// Some files, and all that they include.
-#[derive(Default)]
-pub(crate) struct Closure {
-    pub files: FxHashSet<File>,
-    pub frameworks: FrameworkSet,
-}
-
-impl Closure {
-    pub fn of(db: &dyn Db, roots: impl IntoIterator<Item = File>) -> Self {
-        let mut closure = Self { files: roots.into_iter().collect(), ..Self::default() };
-        let mut unvisited = Vec::from_iter(closure.files.iter().copied());
-        while let Some(file) = unvisited.pop() {
-            let includes = resolved_includes(db, file);
-            closure.frameworks |= includes.frameworks;
-            unvisited.extend(includes.files.iter().filter(|&&target| closure.files.insert(target)));
-        }
-        closure
     }
 }
 

@@ -123,7 +123,9 @@ impl dyn Db + '_ {
     }
 
     /// Counts the changes to any file's directives, so that [`FrontEnd::read`] can tell what still holds of a reading.
+    /// A query that asks runs again after each change, and so may go through [`Self::files`] and their directives.
     pub fn directive_changes(&self) -> usize {
+        self.lookup(Key::any_directives());
         self.shared().directive_changes
     }
 

@@ -70,6 +70,11 @@ impl Key {
         Self::of_hash(KeyKind::FileGroup, (group % FILE_GROUPS).into())
     }
 
+    /// No file publishes it. The writer touches it when the directives of any change.
+    pub(crate) fn any_directives() -> Self {
+        Self::of_hash(KeyKind::FileGroup, FILE_GROUPS.into())
+    }
+
     fn of_hash(kind: KeyKind, hash: u64) -> Self {
         Self(hash << 8 | kind as u64)
     }
@@ -132,7 +137,7 @@ impl Index {
         }
     }
 
-    fn mark_stale(&mut self, key: Key) {
+    pub(crate) fn mark_stale(&mut self, key: Key) {
         let (slot, durability) = key.stamp();
         if self.stamps[slot].get().is_some() {
             self.stale.insert(slot, durability);

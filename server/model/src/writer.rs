@@ -139,7 +139,10 @@ impl Database {
                 changed.push((file, file.set_directives(self).with_durability(Durability::HIGH).to(scan.directives)));
             }
         }
-        self.shared_mut().directive_changes += changed.len();
+        if !changed.is_empty() {
+            self.shared_mut().directive_changes += 1;
+            self.shared_mut().index.mark_stale(Key::any_directives());
+        }
         // A front end may ask queries about the directives while it reads.
         self.touch_stale_keys();
         if is_first_load {

@@ -95,20 +95,24 @@ impl Layers {
 
     /// Adds an outermost layer. Past ten, the innermost is lost.
     #[must_use]
+    #[inline]
     pub fn with(self, layer: Layer) -> Self {
         Self((self.0 << Self::BITS | layer as u32) & (u32::MAX >> 2))
     }
 
+    #[inline]
     pub fn outermost(self) -> Option<Layer> {
         Self::ALL.get((self.0 as usize & 7).wrapping_sub(1)).copied()
     }
 
     #[must_use]
+    #[inline]
     pub fn without_outermost(self) -> Self {
         Self(self.0 >> Self::BITS)
     }
 
     /// From the inside out.
+    #[inline]
     pub fn iter(self) -> impl Iterator<Item = Layer> {
         let count = (u32::BITS - self.0.leading_zeros()).div_ceil(Self::BITS);
         (0..count).rev().filter_map(move |depth| Self(self.0 >> (depth * Self::BITS)).outermost())
@@ -118,6 +122,7 @@ impl Layers {
 impl Type {
     /// Adds an outermost layer.
     #[must_use]
+    #[inline]
     pub fn with(self, layer: Layer) -> Self {
         Self { layers: self.layers.with(layer), ..self }
     }
@@ -128,10 +133,12 @@ impl Path {
         Self { name, detail: None }
     }
 
+    #[inline]
     pub fn qualifier(&self) -> &Qualifier {
         self.detail.as_ref().map_or(&Qualifier::None, |detail| &detail.qualifier)
     }
 
+    #[inline]
     pub fn arguments(&self) -> Option<&[Type]> {
         self.detail.as_ref()?.arguments.as_deref()
     }

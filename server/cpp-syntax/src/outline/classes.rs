@@ -2,7 +2,7 @@
 
 use devirt_model::{Access, Cause, Effects};
 
-use super::{Context, Head, Reader, access, is_optional_final};
+use super::{Context, Head, Reader, access, is_macro_for_final, is_optional_final};
 use crate::ast::{BaseClause, Class, ClassIndex, ClassPosition, Flags, Path, Scope};
 use crate::parse::Angles;
 use crate::token::{Kind, Marks, looks_like_macro};
@@ -129,7 +129,7 @@ impl<'a> Reader<'_, 'a> {
                 let (path, last) = parser.path(Angles::InType)?;
                 let is_macro = path.detail.is_none() && looks_like_macro(text);
                 let has_name = name.as_ref().is_some_and(|(it, ..)| it.detail.is_some() || !looks_like_macro(&it.name));
-                let says_final = name.is_some() && (text.contains("FINAL") || text.contains("SEALED"));
+                let says_final = name.is_some() && is_macro_for_final(text);
                 if !(is_macro && (has_name || says_final)) && name.replace((path, last, parser.at)).is_some() {
                     *flags |= Flags::EXPORTED;
                 }

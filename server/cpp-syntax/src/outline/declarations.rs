@@ -44,7 +44,7 @@ impl<'a> Reader<'_, 'a> {
             let follower = self.parser.kind_at(start + 1);
             let is_name =
                 matches!(follower, Kind::Semicolon | Kind::Comma | Kind::Assign | Kind::OpenBracket | Kind::OpenBrace);
-            if !(self.parser.starts_line_at(start) && !is_name)
+            if (is_name || !self.parser.starts_line_at(start))
                 && self.declarators(&mut head, specifiers, start, context).is_none()
             {
                 self.recover(start, context);
@@ -235,7 +235,7 @@ impl<'a> Reader<'_, 'a> {
         (specifiers.base.is_some() || is_special || may_construct || specifiers.has_unknown_macro).then_some(())?;
         let mut position = FunctionPosition::default();
         let mut flags = head.flags | signature.flags | self.function_tail(&mut named.declared, &mut position)?;
-        let tail = signature.open..self.parser.at;
+        let tail = self.parser.after(signature.open)..self.parser.at;
         let body = self.function_body_range();
         let parser = &self.parser;
         let is_ended = body.is_some() || matches!(parser.kind(), Kind::Semicolon | Kind::Comma | Kind::End);

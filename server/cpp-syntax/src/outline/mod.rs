@@ -164,7 +164,7 @@ impl<'a> Reader<'_, 'a> {
                 }
                 (Kind::StaticAssert | Kind::Asm, _) => return self.skip_declaration(),
                 (Kind::Identifier, Kind::Template) if !parser.starts_line_at(parser.at + 1) => {}
- (Kind::Identifier, _) if self.is_concept_or_module(&head, context) => return self.skip_declaration(),
+                (Kind::Identifier, _) if self.is_concept_or_module(&head, context) => return self.skip_declaration(),
                 (Kind::Identifier, _) if self.is_unknown_macro(context) => return self.unknown_macro(head, context),
                 _ => return self.simple_declaration(head, context),
             }
@@ -288,7 +288,11 @@ impl<'a> Reader<'_, 'a> {
 
 /// The other builds may derive from it, so it is not final. Nor can it be made so, or a build would say it twice.
 fn is_optional_final(token: &Token) -> bool {
-    token.is_identifier() && token.marks.contains(Marks::VARIANT)
+    token.is_identifier() && (token.marks.contains(Marks::VARIANT) || is_macro_for_final(token.text))
+}
+
+fn is_macro_for_final(name: &str) -> bool {
+    matches!(name.rsplit('_').next(), Some("FINAL" | "SEALED"))
 }
 
 fn access(keyword: &str) -> Access {

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::definition::Macro;
 use super::frameworks::{FrameworkSet, built_ins_named};
-use crate::includes::{Closure, included_files};
+use crate::closure::Closure;
+use crate::includes::included_files;
 use crate::lexer::Lexer;
 use crate::scan::Directives;
 use crate::token::{Kind, Marks, looks_like_macro};
@@ -53,7 +54,7 @@ pub(crate) struct OuterMacros<'db> {
     db: &'db dyn Db,
     file: File,
     configured: &'db FxHashMap<Word, Vec<Arc<Macro>>>,
-    closure: OnceCell<Closure>,
+    closure: OnceCell<Closure<'db>>,
 }
 
 impl<'db> OuterMacros<'db> {
@@ -75,7 +76,7 @@ impl<'db> OuterMacros<'db> {
             let definitions = exporter.map_or(&[][..], |it| it.macros_named(word));
             preferred_over(db, definer, word).map_or(definitions, std::slice::from_ref).iter()
         };
-        candidates.extend(others().filter(|it| self.closure().files.contains(it)).flat_map(definitions_in).cloned());
+        candidates.extend(others().filter(|&it| self.closure().contains(it)).flat_map(definitions_in).cloned());
         if candidates.is_empty() {
             let is_included = |it: FrameworkSet| it.is_empty() || self.closure().frameworks.intersects(it);
             candidates.extend(built_ins.iter().find(|it| is_included(it.framework)).map(|it| it.definition.clone()));
@@ -90,7 +91,7 @@ impl<'db> OuterMacros<'db> {
         candidates
     }
 
-    fn closure(&self) -> &Closure {
+    fn closure(&self) -> &Closure<'db> {
         self.closure.get_or_init(|| Closure::of(self.db, [self.file]))
     }
 }

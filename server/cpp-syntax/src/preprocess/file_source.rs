@@ -9,7 +9,8 @@ use super::choice::preferred_over;
 use super::expander::Source;
 use super::macro_table::MacroTable;
 use super::{Condition, Directive, Macro, Notes};
-use crate::includes::{Closure, is_read_inside, resolve};
+use crate::closure::Closure;
+use crate::includes::{is_read_inside, resolve};
 use crate::lexer::{Lexer, Surroundings};
 use crate::limits::{MAX_FRAGMENT_BYTES, MAX_FRAGMENT_DEPTH, MAX_NESTING};
 use crate::scan::{Directives, Fragment, Include, extension, file_name};
@@ -308,7 +309,7 @@ impl<'a> FileSource<'a> {
     }
 
     fn doubt_dropped_names(&mut self) {
-        for file in Closure::of(self.db, self.dropped_fragments.drain()).files {
+        for file in Closure::of(self.db, self.dropped_fragments.drain()).files() {
             let text = Directives::of(self.db, file).and_then(|it| it.fragment.as_ref()).map_or("", |it| &it.text);
             self.dropped.extend(devirt_model::identifiers(text).map(Name::new));
             self.notes.mentions.push(Word::new(file_name(file.path(self.db))));

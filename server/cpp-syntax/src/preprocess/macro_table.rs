@@ -14,7 +14,7 @@ pub(crate) struct MacroTable<'db> {
     pub conditionals: Conditionals,
     outer: OuterMacros<'db>,
     /// The file's own `#define`s and `#undef`s so far.
-    own: FxHashMap<Word, Vec<(BranchId, Option<Arc<Macro>>)>>,
+    own: FxHashMap<Word, History>,
     /// Every word that was looked up.
     meanings: FxHashMap<Word, Meaning>,
     /// The words among `own` whose meaning holds only until the branch ends.
@@ -23,6 +23,9 @@ pub(crate) struct MacroTable<'db> {
     /// The offset of each use, and its index in `choices`.
     uses: Vec<(u32, u32)>,
 }
+
+/// `None` is an `#undef`.
+type History = Vec<(BranchId, Option<Arc<Macro>>)>;
 
 #[derive(Clone, Copy)]
 enum Meaning {

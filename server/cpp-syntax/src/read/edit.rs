@@ -99,7 +99,7 @@ pub(super) fn read_edited_body(db: &dyn Db, file: File, text: &str) -> Option<Re
     let found = FoundBody { kind: BodyKind::Function, tokens: 0..new.tokens.len(), classes: Vec::new() };
     let (mut bodies, mut recipes) = (content.bodies.clone(), syntax.recipes.clone());
     bodies.iter_mut().for_each(|body| body.span = edit.moved_span(body.span));
-    (bodies[index], recipes[index]) = layout::lay_out(&new.tokens, &found, outline, owner, &new.notes);
+    (bodies[index], recipes[index]) = layout::lay_out(text, &new.tokens, &found, outline, owner, &new.notes);
     let template_arguments =
         edit.spliced(&syntax.template_arguments, old_span, uses.template_arguments, |it| &mut it.offset);
     let braced_calls = edit.spliced(&reusable.braced_calls, old_span, uses.braced_calls, |it| &mut it.0);
@@ -151,8 +151,13 @@ impl<'a> Part<'a> {
     fn effects_on_file(&self, lasting: &Lasting) -> (FxHashSet<Doubt>, FxHashSet<Word>) {
         let rivals = self.notes.rivals.iter().flat_map(|(_, doubts)| doubts.iter());
         let used = self.notes.uses.iter().map(|(_, definition)| definition.word);
-        let doubts = self.notes.doubts.iter().map(|(_, doubt)| doubt).chain(rivals).copied().collect();
-        (doubts, used.filter(|&word| lasting.own_macros.contains(word)).collect())
+        let mut doubts = Vec::from_iter(self.notes.doubts.iter().map(|(_, doubt)| doubt).chain(rivals).copied());
+        uses::doubts_of_unknown_macros(
+            &Parser::new(&self.tokens, &self.partners, None),
+            0..self.tokens.len(),
+            &mut doubts,
+        );
+        (doubts.into_iter().collect(), used.filter(|&word| lasting.own_macros.contains(word)).collect())
     }
 }
 

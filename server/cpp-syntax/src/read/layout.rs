@@ -5,12 +5,14 @@ use std::sync::Arc;
 use devirt_model::{BodyLayout, Name, Span, Word, Words};
 
 use crate::ast::{BodyOwner, Outline, Path, Qualifier, Type, TypeBase};
-use crate::body_source::{Recipe, StoredTokens, Tokens};
+use crate::body_source::{Recipe, Tokens};
 use crate::outline::FoundBody;
 use crate::preprocess::Notes;
+use crate::stored_tokens::StoredTokens;
 use crate::token::{Kind, Marks, Token};
 
 pub(super) fn lay_out(
+    text: &str,
     all: &[Token],
     body: &FoundBody,
     outline: &Outline,
@@ -18,7 +20,7 @@ pub(super) fn lay_out(
     notes: &Notes,
 ) -> (BodyLayout, Recipe) {
     let tokens = without_classes(all, body);
-    let (span, recipe) = place(&tokens, body, notes);
+    let (span, recipe) = place(text, &tokens, body, notes);
     let mut words = Vec::with_capacity(tokens.len() / 2 + 8);
     words.extend(tokens.iter().filter(|it| matches!(it.kind, Kind::Identifier | Kind::Delete)).map(|it| it.word));
     add_head_words(outline, owner, &mut words);
@@ -44,7 +46,7 @@ fn without_classes<'t, 'a>(tokens: &'t [Token<'a>], body: &FoundBody) -> std::bo
     kept.into()
 }
 
-fn place(tokens: &[Token], body: &FoundBody, notes: &Notes) -> (Span, Recipe) {
+fn place(text: &str, tokens: &[Token], body: &FoundBody, notes: &Notes) -> (Span, Recipe) {
     let (first, last) = (&tokens[0], &tokens[tokens.len() - 1]);
     let mut span = Span::new(first.span.start, last.span.end);
     let is_repaired = |token: &Token| token.marks.contains(Marks::REPAIRED) && token.kind == Kind::CloseBrace;
@@ -65,7 +67,7 @@ fn place(tokens: &[Token], body: &FoundBody, notes: &Notes) -> (Span, Recipe) {
     } else {
         span =
             tokens.iter().fold(first.span, |all, it| Span::new(all.start.min(it.span.start), all.end.max(it.span.end)));
-        Tokens::Stored(Arc::new(StoredTokens::new(tokens, span.start, has_obstacle(span))))
+        Tokens::Stored(Arc::new(StoredTokens::new(tokens, text, span, has_obstacle(span))))
     };
     (span, Recipe { kind: body.kind, tokens })
 }

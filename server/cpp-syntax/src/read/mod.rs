@@ -85,7 +85,7 @@ fn is_cpp(text: &str) -> bool {
         matches!(
             kinds,
             [Kind::Identifier | Kind::Greater, Kind::Scope, Kind::Identifier | Kind::Tilde]
- | [Kind::Template, Kind::Less, Kind::Class | Kind::Typename]
+                | [Kind::Template, Kind::Less, Kind::Class | Kind::Typename]
                 | [Kind::Class, Kind::Identifier, Kind::Colon]
                 | [_, Kind::Virtual | Kind::Namespace | Kind::New, Kind::Identifier | Kind::Builtin]
         )
@@ -98,12 +98,19 @@ fn read_whole(db: &dyn Db, file: File, text: &str) -> Reading {
     let may_reuse = is_edited && !notes.is_past_limit && brackets::are_braces_balanced(&tokens);
     let partners = brackets::pair(&mut tokens);
     let mut found = read_declarations(&tokens, &partners, &notes.unread_includes);
-    let uses = Uses::find(&Parser::new(&tokens, &partners, None));
+    let parser = Parser::new(&tokens, &partners, None);
+    let uses = Uses::find(&parser);
     let owned_bodies = found.bodies.iter().zip(&found.outline.bodies);
     let (bodies, recipes): (Vec<_>, Vec<_>) =
-        owned_bodies.map(|(body, &owner)| layout::lay_out(&tokens, body, &found.outline, owner, &notes)).unzip();
+        owned_bodies.map(|(body, &owner)| layout::lay_out(text, &tokens, body, &found.outline, owner, &notes)).unzip();
     let mut doubts = doubts_of_rivals(&notes, &bodies);
     doubts.extend(notes.doubts.iter().chain(&found.doubts).map(|&(_, doubt)| doubt));
+    for body in &found.bodies {
+        // The members of a local class have been seen to, and their bodies are listed too.
+        let starts = [body.tokens.start].into_iter().chain(body.classes.iter().map(|(class, _)| class.end));
+        let ends = body.classes.iter().map(|(class, _)| class.start).chain([body.tokens.end]);
+        starts.zip(ends).for_each(|(start, end)| uses::doubts_of_unknown_macros(&parser, start..end, &mut doubts));
+    }
     found.outline.shrink_to_fit();
     found.positions.shrink_to_fit();
     let outline = Data::new(found.outline);

@@ -1,10 +1,12 @@
 //! What name lookup wants to know of a file without parsing its bodies, taken from the tokens.
 
-use devirt_model::{Key, KeyKind, Word};
+use std::ops::Range;
+
+use devirt_model::{Cause, Doubt, Effects, Key, KeyKind, Word};
 
 use crate::ast::TemplateArgument;
 use crate::parse::{Angles, Parser};
-use crate::token::Kind;
+use crate::token::{Kind, looks_like_macro};
 
 #[derive(Default)]
 pub(super) struct Uses {
@@ -30,7 +32,8 @@ impl Uses {
                 && let Some(template) = previous(1).filter(|it| it.is_identifier())
                 && previous(3).is_none_or(|qualifier| qualifier.text != "std" || tokens[at - 2].kind != Kind::Scope)
             {
-                uses.template_arguments.extend(named_arguments(parser, at).map(|argument| TemplateArgument {
+                let close = parser.template_arguments_end(at, Angles::InType).unwrap_or(at);
+                uses.template_arguments.extend(names_among(parser, at, close).map(|argument| TemplateArgument {
                     template: template.name(),
                     argument: tokens[argument].name(),
                     offset: template.span.start,
@@ -54,9 +57,21 @@ impl Uses {
     }
 }
 
+/// In a body, a statement that is an unknown macro's use may define a class that derives from a name that it is given.
+pub(super) fn doubts_of_unknown_macros(parser: &Parser, body: Range<usize>, doubts: &mut Vec<Doubt>) {
+    let tokens = parser.tokens;
+    for open in body.skip(2).filter(|&at| tokens[at].kind == Kind::OpenParen) {
+        let name = &tokens[open - 1];
+        if name.is_identifier() && tokens[open - 2].kind.ends_statement() && looks_like_macro(name.text) {
+            let cause = Cause::UnknownMacro(name.name());
+            let names = names_among(parser, open, parser.partner(open)).map(|at| tokens[at].name());
+            doubts.extend(names.map(|name| Doubt::new(name, Effects::EXTEND | Effects::CONSTRUCT, cause)));
+        }
+    }
+}
+
 /// The last parts of those arguments that are just a name, perhaps `const`.
-fn named_arguments(parser: &Parser, open: usize) -> impl Iterator<Item = usize> {
-    let close = parser.template_arguments_end(open, Angles::InType).unwrap_or(open);
+fn names_among(parser: &Parser, open: usize, close: usize) -> impl Iterator<Item = usize> {
     let next = move |&start: &usize| {
         let mut at = start;
         while at < close && parser.tokens[at].kind != Kind::Comma {

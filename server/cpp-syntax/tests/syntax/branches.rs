@@ -39,9 +39,9 @@ fn a_class_that_has_another_name_in_another_branch_keeps_its_base_in_doubt() {
 
 #[test]
 fn final_in_only_some_builds_is_neither_believed_nor_added() {
-    for maybe in ["\n#ifdef NDEBUG\nfinal\n#endif\n", "SEALED"] {
+    for maybe in ["\n#ifdef NDEBUG\nfinal\n#endif\n", "MAYBE", "UNKNOWN_FINAL"] {
         let project = Project::of(&format!(
-            "#if X\n#define SEALED final\n#else\n#define SEALED\n#endif\nstruct A {maybe} : B {{ void f() {maybe}; }};"
+            "#if X\n#define MAYBE final\n#else\n#define MAYBE\n#endif\nstruct A {maybe} : B {{ void f() {maybe}; }};"
         ));
         assert_eq!(project.outline("main.cpp"), ["class A : B", "A.f() -> void"]);
         let places = devirt_cpp_syntax::positions(&project.db, project.file("main.cpp")).unwrap();

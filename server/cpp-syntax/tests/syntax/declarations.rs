@@ -108,6 +108,13 @@ fn an_unknown_macro_puts_just_its_arguments_in_doubt() {
 }
 
 #[test]
+fn an_unknown_macro_in_a_body_may_derive_from_a_name_that_it_is_given() {
+    let project = Project::of("void f() { LOCAL_FAKE(geo::Shape, area); CHECK(Figure::count() > 0); x = SIZE(Box); }");
+    assert!(project.is_doubted("Shape", Effects::EXTEND));
+    assert!(!project.is_doubted("Figure", Effects::all()) && !project.is_doubted("Box", Effects::all()));
+}
+
+#[test]
 fn a_method_that_is_named_only_in_a_type_is_used() {
     let project = Project::of("using Area = decltype(shape->area());\nstatic_assert(is_const<&Shape::size>);");
     assert!(project.is_doubted("area", Effects::CALL) && project.is_doubted("size", Effects::CALL));
@@ -150,8 +157,10 @@ fn files_read_the_same_however_they_are_saved() {
 fn a_c_file_declares_nothing_unless_it_is_cpp() {
     let project = Project::new(&[
         ("a.c", "struct class { int new; }; int f(a) int a; { read(a); }"),
-        ("b.c", "struct B : A {};"), ("c.c", "template <class T> void Box<T>::f() {}")]);
- assert_eq!(project.outline("c.c"), ["Box<T>::f() -> void {}"]);
+        ("b.c", "struct B : A {};"),
+        ("c.c", "template <class T> void Box<T>::f() {}"),
+    ]);
+    assert_eq!(project.outline("c.c"), ["Box<T>::f() -> void {}"]);
     assert_eq!((project.outline("a.c"), project.outline("b.c")), (vec![], vec!["class B : A".to_owned()]));
     assert!(!project.is_doubted("read", Effects::all()));
 }

@@ -4,6 +4,7 @@ use devirt_cpp_syntax::ast::Outline;
 use devirt_cpp_syntax::body_source;
 use devirt_model::Change;
 use proptest::prelude::*;
+use proptest::sample::Index;
 
 use crate::broken::soup;
 use crate::support::*;
@@ -42,6 +43,7 @@ fn code() -> impl Strategy<Value = String> {
         "SLOT(s());",
         "struct M : S {};",
         "x(",
+        "UNKNOWN(S);",
         "",
     ];
     prop_oneof![3 => prop::sample::select(whole.to_vec()).prop_map(String::from), 1 => soup(4)]
@@ -80,6 +82,21 @@ proptest! {
             project.edit("main.cpp", &text(&codes));
             let fresh = Project::new(&[("lib.h", HEADER), ("main.cpp", &text(&codes))]);
             prop_assert_eq!(project.everything("main.cpp"), fresh.everything("main.cpp"), "in:\n{}", text(&codes));
+        }
+    }
+
+    /// Cuts pieces out of a file and pastes them elsewhere in it.
+    #[test]
+    fn mutations(moves in prop::collection::vec((any::<Index>(), 0..12usize, prop::option::of(any::<Index>())), 1..6)) {
+        let mut text = FILE.replace('@', "if (a<b>(c)) { x = [&](T t) { return \"}\"; }; }");
+        let mut project = Project::new(&[("lib.h", HEADER), ("main.cpp", &text)]);
+        for (from, length, to) in moves {
+            let start = from.index(text.len());
+            let piece = String::from_iter(text.drain(start..text.len().min(start + length)));
+            to.into_iter().for_each(|to| text.insert_str(to.index(text.len()), &piece));
+            project.edit("main.cpp", &text);
+            let fresh = Project::new(&[("lib.h", HEADER), ("main.cpp", &text)]);
+            prop_assert_eq!(project.everything("main.cpp"), fresh.everything("main.cpp"), "in:\n{}", text);
         }
     }
 

@@ -1,0 +1,93 @@
+//! What files include, however indirectly.
+//!
+//! A file sees hundreds of headers, so these walks run on numbered nodes outside salsa. The graph is made anew after any
+//! change to directives, but only as far as it is walked, and what depends on [`sees`] runs again only if that differs.
+
+use std::sync::OnceLock;
+
+use devirt_model::{Db, File};
+use rustc_hash::FxHashMap;
+use salsa::plumbing::AsId;
+
+use crate::includes::resolved_includes;
+use crate::preprocess::FrameworkSet;
+
+/// Whether `file` is `other` or includes it.
+pub fn sees(db: &dyn Db, file: File, other: File) -> bool {
+    file == other || seen_files(db, file).binary_search(&other.as_id().index()).is_ok()
+}
+
+#[salsa::tracked(returns(deref))]
+fn seen_files(db: &dyn Db, file: File) -> Box<[u32]> {
+    Closure::of(db, [file]).files().map(|seen| seen.as_id().index()).collect()
+}
+
+/// Some files, and all that they include.
+pub(crate) struct Closure<'db> {
+    graph: &'db Graph,
+    /// A bit for each node.
+    members: Vec<u64>,
+    pub frameworks: FrameworkSet,
+}
+
+impl<'db> Closure<'db> {
+    pub fn of(db: &'db dyn Db, roots: impl IntoIterator<Item = File>) -> Self {
+        let graph = graph(db);
+        let mut closure =
+            Self { graph, members: vec![0; graph.files.len().div_ceil(64)], frameworks: FrameworkSet::empty() };
+        let mut unvisited = Vec::from_iter(graph.numbers_of(roots).filter(|&number| closure.insert(number)));
+        while let Some(number) = unvisited.pop() {
+            let (frameworks, targets) = graph.edges[number as usize].get_or_init(|| {
+                let includes = resolved_includes(db, graph.files[number as usize]);
+                (includes.frameworks, graph.numbers_of(includes.files.iter().copied()).collect())
+            });
+            closure.frameworks |= *frameworks;
+            unvisited.extend(targets.iter().filter(|&&target| closure.insert(target)));
+        }
+        closure
+    }
+
+    pub fn contains(&self, file: File) -> bool {
+        self.graph
+            .numbers
+            .get(&file)
+            .is_some_and(|&number| self.members[number as usize / 64] >> (number % 64) & 1 == 1)
+    }
+
+    /// In the order of their ids.
+    pub fn files(&self) -> impl Iterator<Item = File> {
+        self.members.iter().enumerate().flat_map(move |(at, &bits)| {
+            let remaining = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+            remaining
+                .take_while(|&bits| bits != 0)
+                .map(move |bits| self.graph.files[at * 64 + bits.trailing_zeros() as usize])
+        })
+    }
+
+    /// False if it was there already.
+    fn insert(&mut self, number: u32) -> bool {
+        let (bits, bit) = (&mut self.members[number as usize / 64], 1 << (number % 64));
+        std::mem::replace(bits, *bits | bit) & bit == 0
+    }
+}
+
+struct Graph {
+    files: Vec<File>,
+    numbers: FxHashMap<File, u32>,
+    edges: Vec<OnceLock<(FrameworkSet, Box<[u32]>)>>,
+}
+
+impl Graph {
+    fn numbers_of(&self, files: impl IntoIterator<Item = File>) -> impl Iterator<Item = u32> {
+        files.into_iter().filter_map(|file| self.numbers.get(&file).copied())
+    }
+}
+
+#[salsa::tracked(no_eq)]
+fn graph(db: &dyn Db) -> Graph {
+    db.directive_changes();
+    let mut files = Vec::from_iter(db.files());
+    files.sort_unstable_by_key(|file| file.as_id().index());
+    let (numbers, edges) = (files.iter().copied().zip(0..).collect(), files.iter().map(|_| OnceLock::new()).collect());
+    Graph { files, numbers, edges }
+}
