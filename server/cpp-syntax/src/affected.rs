@@ -5,20 +5,24 @@ use rustc_hash::FxHashSet;
 
 use crate::closure::Closure;
 use crate::includes::{ResolvedIncludes, possible_includers};
-use crate::preprocess::is_chosen_by_includes;
+use crate::preprocess::{applies_anywhere, is_chosen_by_includes};
 use crate::scan::{Directives, file_name};
 
 /// Besides its identifiers, a file mentions its own path and the name of each file that it includes.
 pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
     let (old, new) = (old.get::<Directives>(), Directives::of(db, file));
+    let name = file_name(file.path(db));
     let comes_or_goes = old.is_none() || new.is_none();
+    let namesakes = if comes_or_goes { db.peek(Key::new(KeyKind::FileName, name)) } else { &[] };
     let nothing = Directives::default();
     let (old, new) = (old.unwrap_or(&nothing), new.unwrap_or(&nothing));
-    let all_macros = old.macros.iter().chain(&new.macros).map(|definition| definition.word);
-    let mut words = Vec::from_iter(all_macros.filter(|&word| old.macros_named(word) != new.macros_named(word)));
-    let name = file_name(file.path(db));
-    let namesakes = if comes_or_goes { db.peek(Key::new(KeyKind::FileName, name)) } else { &[] };
+    let (before, after) = (ResolvedIncludes::new(db, file, old), ResolvedIncludes::new(db, file, new));
     let is_fragment = |file: &File| Directives::of(db, *file).is_some_and(|it| it.fragment.is_some());
+    let fragments = Vec::from_iter(before.files.iter().chain(&after.files).copied().filter(is_fragment));
+
+    // Whether these are read on their own depends on how they are included.
+    let reached = Closure::of(db, fragments.iter().copied().chain(namesakes.iter().copied().filter(is_fragment)));
+    let mut words = Vec::from_iter(reached.files().filter(is_fragment).map(|fragment| Word::new(fragment.path(db))));
     if old.fragment.is_some() || new.fragment.is_some() || namesakes.iter().any(is_fragment) {
         words.push(Word::new(name));
     }
@@ -26,17 +30,22 @@ pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
     if was != is {
         words.extend(was.into_iter().chain(is).flat_map(Words::iter));
     }
-    let (before, after) = (ResolvedIncludes::new(db, file, old), ResolvedIncludes::new(db, file, new));
-    let targets = before.files.iter().chain(&after.files).chain(namesakes).copied().filter(is_fragment);
-    for fragment in Closure::of(db, targets).files().filter(is_fragment) {
-        words.push(Word::new(fragment.path(db)));
+
+    let may_undefine_any = before != after && !fragments.is_empty();
+    let mut for_includers = FxHashSet::default();
+    for definition in old.macros.iter().chain(&new.macros) {
+        let has_changed = may_undefine_any || old.macros_named(definition.word) != new.macros_named(definition.word);
+        if has_changed && (old.is_header || new.is_header) && applies_anywhere(definition) {
+            words.push(definition.word);
+        } else if has_changed {
+            for_includers.insert(definition.word);
+        }
     }
-    if before != after && before.files.iter().chain(&after.files).any(is_fragment) {
-        words.extend(new.macros.iter().map(|definition| definition.word));
-    }
-    if (before != after || comes_or_goes) && !possible_includers(db, file).is_empty() {
-        let changed = words_that_came_or_went(db, &before, &after, namesakes);
-        words.extend(includers_that_mention(db, file, changed).map(|includer| Word::new(includer.path(db))));
+    if !possible_includers(db, file).is_empty() {
+        if before != after || comes_or_goes {
+            for_includers.extend(words_that_came_or_went(db, file, &before, &after, namesakes));
+        }
+        words.extend(includers_that_mention(db, file, for_includers).map(|includer| Word::new(includer.path(db))));
     }
     words
 }
@@ -44,16 +53,20 @@ pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
 /// The macros that an includer may now choose otherwise. A namesake may have been what its `#include` meant.
 fn words_that_came_or_went(
     db: &dyn Db,
+    file: File,
     before: &ResolvedIncludes,
     after: &ResolvedIncludes,
     namesakes: &[File],
 ) -> FxHashSet<Word> {
     let [old, new] = [before, after].map(|includes| Closure::of(db, includes.files.iter().copied()));
-    let shadowed = Closure::of(db, namesakes.iter().copied());
+    // Through a cycle the old closure takes in the new includes, so that all of both is suspect.
+    let cycle = (old.contains(file) || new.contains(file)).then(|| before.files.iter().chain([&file]));
+    let suspect = Closure::of(db, namesakes.iter().chain(cycle.into_iter().flatten()).copied());
     let files =
-        old.files().chain(new.files()).filter(|&file| old.contains(file) != new.contains(file)).chain(shadowed.files());
+        old.files().chain(new.files()).filter(|&file| old.contains(file) != new.contains(file)).chain(suspect.files());
     let macros = files.filter_map(|file| Directives::of(db, file)).flat_map(|directives| &directives.macros);
-    let frameworks = (old.frameworks | before.frameworks) ^ (new.frameworks | after.frameworks) | shadowed.frameworks;
+    let mut frameworks = (old.frameworks | before.frameworks) ^ (new.frameworks | after.frameworks);
+    frameworks |= suspect.frameworks | (before.frameworks ^ after.frameworks);
     let macros = macros.filter(|definition| is_chosen_by_includes(db, definition)).map(|definition| definition.word);
     macros.chain(frameworks.macro_words()).collect()
 }

@@ -3,6 +3,7 @@
 mod bodies;
 mod classes;
 mod declarations;
+mod functions;
 mod recovery;
 
 use std::ops::Range;

@@ -122,7 +122,7 @@ pub(crate) fn is_chosen_by_includes(db: &dyn Db, definition: &Macro) -> bool {
 
 /// A header may count on its includer, or on a generated header, for `LIB_API`. But `OK` or `MAX_SIZE` may well be an
 /// enumerator in a file that does not include the macro of that name.
-fn applies_anywhere(definition: &Macro) -> bool {
+pub(crate) fn applies_anywhere(definition: &Macro) -> bool {
     let name = definition.name();
     let is_constant = || {
         let first = Lexer::of_line(definition.text_after_name()).next_token().kind;

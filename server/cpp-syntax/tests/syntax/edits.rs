@@ -32,6 +32,31 @@ fn an_edit_in_a_body_leaves_the_outline_and_the_other_bodies_equal() {
     }
 }
 
+#[test]
+fn a_header_that_leaves_a_cycle_of_includes_passes_on_its_new_ones() {
+    let main = "#include \"a.h\"\nstruct S : Base {};";
+    let mut project = Project::new(&[
+        ("a.h", "#include \"b.h\""),
+        ("b.h", "#include \"a.h\""),
+        ("c.h", "#define Base Left"),
+        ("main.cpp", main),
+    ]);
+    project.edit("b.h", "#include \"c.h\"");
+    assert_eq!(project.outline("main.cpp"), ["class S : Left"]);
+}
+
+#[test]
+fn a_macro_that_others_cannot_see_has_no_other_file_read_again() {
+    let user = "#define LOG_TAG \"user\"\nint size = f(LOG_TAG);";
+    let mut project = Project::new(&[("a.cpp", "#define LOG_TAG tag"), ("a.h", ""), ("user.cpp", user)]);
+    for (path, text) in [("a.cpp", "#define LOG_TAG other"), ("a.h", "#define size 4")] {
+        let most_read = std::sync::atomic::AtomicUsize::new(0);
+        let note = |_, total| most_read.store(total, std::sync::atomic::Ordering::Relaxed);
+        project.db.apply_with_progress(vec![Change::Edited(front_end::source(path, text))], &note);
+        assert_eq!(most_read.into_inner(), 1);
+    }
+}
+
 fn code() -> impl Strategy<Value = String> {
     let whole = [
         "p->f();",
