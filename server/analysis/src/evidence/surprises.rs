@@ -59,7 +59,7 @@ pub(super) fn around(db: &dyn Db, evidence: Evidence, class: ClassId) -> Option<
     if evidence.strangers(db).is_empty() || class.is_library(db) {
         return None;
     }
-    let relatives = [&ancestry(db, class)[..], cone(db, class)].concat();
+    let relatives = [ancestry(db, class), cone(db, class)].concat();
     let is_still_unknown = |stranger: &&Stranger| {
         let mut roots = relatives.iter().filter(|each| each.get(db).qualified_name == stranger.below);
         roots.any(|&root| !cone(db, root).iter().any(|&each| is_class_of_target(db, each, &stranger.function)))
