@@ -176,10 +176,12 @@ pub struct Function {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Parameter {
-    /// Empty where it has none, and `this` for an explicit object parameter that has none.
+    /// Empty where it has none.
     pub name: Name,
     pub declared: Type,
     pub has_default: bool,
+    /// `this Shape& self`
+    pub is_object: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,5 @@
 //! Declarators: the name, and what `*`, `&`, `[]` and parameter lists make of the type.
 
-use devirt_model::name;
 use smallvec::SmallVec;
 
 use super::grammar::{self, Symbol};
@@ -272,7 +271,7 @@ impl Parser<'_, '_> {
         let mut declarator = self.declarator(specifiers.take_type(), Place::Parameter)?;
         let name = match declarator.name.take() {
             Some((path, _)) => path.detail.is_none().then_some(path.name)?,
-            None if is_object => name!("this"),
+
             None => Default::default(),
         };
         self.skip_trailing_macros();
@@ -283,7 +282,7 @@ impl Parser<'_, '_> {
             self.default_arguments.push(start..self.at + 1);
         }
         let is_whole = matches!(self.kind(), Kind::Comma | Kind::Ellipsis | Kind::End);
-        is_whole.then(|| Parameter { name, declared: declarator.into_type(), has_default })
+        is_whole.then(|| Parameter { name, declared: declarator.into_type(), has_default, is_object })
     }
 
     /// `GUARDED_BY(mutex)`, `UNUSED`, an attribute or an assembler name, after a variable's name.

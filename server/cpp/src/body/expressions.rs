@@ -171,7 +171,8 @@ impl Typer<'_> {
     }
 
     pub(super) fn variable(&mut self, variable: VariableRef, object: Option<Typed>, span: Span) -> Typed {
-        let mut typed = Typed { is_lvalue: true, ..self.typed_as(self.variable_type(variable)) };
+        let mut typed = self.variables.get(&variable).copied().unwrap_or_else(|| self.read_variable(variable));
+        self.variables.insert(variable, typed);
         let syntax = variable.syntax(self.db);
         let is_part = matches!(syntax.scope, devirt_cpp_syntax::ast::Scope::Class(_))
             && !syntax.flags.intersects(Flags::STATIC | Flags::MUTABLE)
@@ -179,12 +180,16 @@ impl Typer<'_> {
         if let Some(object) = object.filter(|_| is_part) {
             typed.ty = typed.ty.with_constness_of(object.ty);
         }
-        if !typed.is_exact && self.tracked(typed.ty).is_some() && variables::is_traced(self.db, variable) {
-            let id = variables::id(variable);
-            typed.value = Value::Variable(id);
-            typed.place = if self.pointee(typed.ty).is_some() { Place::Variable(id, span) } else { Place::None };
+        if let (Value::Variable(id), Some(_)) = (typed.value, self.pointee(typed.ty)) {
+            typed.place = Place::Variable(id, span);
         }
         typed
+    }
+
+    fn read_variable(&self, variable: VariableRef) -> Typed {
+        let typed = Typed { is_lvalue: true, ..self.typed_as(self.variable_type(variable)) };
+        let is_traced = !typed.is_exact && self.tracked(typed.ty).is_some() && variables::is_traced(self.db, variable);
+        if is_traced { Typed { value: Value::Variable(variables::id(variable)), ..typed } } else { typed }
     }
 
     /// What stands before `.` or `->`, and the object whose member follows.

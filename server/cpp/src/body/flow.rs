@@ -98,7 +98,12 @@ impl Typer<'_> {
 
     /// The referent, if it is a polymorphic class of the project.
     pub(super) fn tracked(&self, ty: Ty) -> Option<ClassId> {
-        identity::polymorphic_id(self.resolver, self.referent(ty).filter(|_| self.is_recording())?)
+        let class = self.referent(ty).filter(|_| self.is_recording())?;
+        *self
+            .tracked_classes
+            .borrow_mut()
+            .entry(class)
+            .or_insert_with(|| identity::polymorphic_id(self.resolver, class))
     }
 
     /// What is known of the object that a declared type leads to.

@@ -70,6 +70,9 @@ pub struct Invocation<'a> {
 impl Typer<'_> {
     /// `None` where none of the functions takes that many arguments.
     pub(super) fn invoke(&mut self, functions: &[FunctionRef], invocation: Invocation) -> Option<Typed> {
+        if let Some(result) = self.inert_operator_result(functions, invocation) {
+            return Some(self.typed_as(result));
+        }
         let values: SmallVec<[Argument; 6]> = invocation.arguments.iter().map(Typed::argument).collect();
         let is_open_ended = values.last().is_some_and(|last| last.ty.is(Layer::Pack));
         let object = invocation.object.as_ref().map(Typed::argument);
@@ -98,6 +101,23 @@ impl Typer<'_> {
         }
         self.trace.iter_mut().zip(callee_count).for_each(|(trace, count)| trace.callees.truncate(count));
         Some(self.typed_as(result.unwrap_or_default()))
+    }
+
+    /// A stream has dozens of `operator<<`, and mostly it does not matter which is called.
+    fn inert_operator_result(&self, functions: &[FunctionRef], invocation: Invocation) -> Option<Ty> {
+        let [first, others @ ..] = functions else { return None };
+        if others.len() < MAX_RECORDED
+            || !is_operator(invocation.site.name)
+            || invocation.arguments.iter().any(|each| each.place != Place::None)
+        {
+            return None;
+        }
+        let (class, written) = (first.class(self.db)?, &first.syntax(self.db).result);
+        let is_alike =
+            |each: &FunctionRef| each.class(self.db) == Some(class) && each.syntax(self.db).result == *written;
+        let is_virtual = functions.iter().any(|&each| self.virtual_method(each).is_some());
+        let is_inert = others.iter().all(is_alike) && !is_virtual;
+        Some(self.resolver.signature(*first).result).filter(|result| is_inert && !result.is_vague(self.db))
     }
 
     fn invoke_candidate(&mut self, candidate: &Candidate, invocation: Invocation) -> Typed {

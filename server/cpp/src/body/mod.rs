@@ -10,13 +10,16 @@ mod outputs;
 mod statements;
 mod trace;
 
+use std::cell::RefCell;
+
 use devirt_cpp_syntax::ast::{BodyOwner, BodySyntax, Expression, ExpressionKind, Flags, Layer, Layers};
 use devirt_cpp_syntax::{BodySource, body_source, parse_body};
-use devirt_model::{Body, BodyId, Cause, Db, Doubt, Effects, Name, Owner, Span, Value, VariableId, guarded};
+use devirt_model::{Body, BodyId, Cause, ClassId, Db, Doubt, Effects, Name, Owner, Span, Value, VariableId, guarded};
+use rustc_hash::FxHashMap;
 
 use self::flow::Flow;
 pub use self::trace::{CallShape, Receiver, Trace};
-use crate::item::{FunctionRef, VariableRef, is_constructor, is_destructor, is_operator, outline};
+use crate::item::{ClassRef, FunctionRef, VariableRef, is_constructor, is_destructor, is_operator, outline};
 use crate::model::{self, identity};
 use crate::resolve::{Argument, Context, Enclosing, Found, LocalMeaning, LocalName, Resolver, declaration_of};
 use crate::ty::{Base, Bindings, Ty};
@@ -130,6 +133,10 @@ struct Typer<'r> {
     lists: Vec<Vec<Typed>>,
     /// The pointers whose addresses are arguments of the calls that are being read.
     addresses: Vec<Typed>,
+    /// The answers of [`Self::tracked`] so far.
+    tracked_classes: RefCell<FxHashMap<ClassRef, Option<ClassId>>>,
+    /// The fields and globals that it has read, apart from the object that they belong to.
+    variables: FxHashMap<VariableRef, Typed>,
     flow: Flow,
     body: Body,
     trace: Option<Trace>,
@@ -197,6 +204,8 @@ impl<'r> Typer<'r> {
             result: Ok(Ty::default()),
             returned: None,
             lists: Vec::new(),
+            tracked_classes: RefCell::default(),
+            variables: FxHashMap::default(),
             addresses: Vec::new(),
             flow: Flow::default(),
             body: Body::default(),
@@ -259,7 +268,7 @@ impl<'r> Typer<'r> {
         let mut position = has_known_callers.then_some(0);
         for parameter in &syntax.parameters {
             let ty = self.parameter_type(parameter);
-            position = position.filter(|_| !ty.is(Layer::Pack) && parameter.name != devirt_model::name!("this"));
+            position = position.filter(|_| !ty.is(Layer::Pack) && !parameter.is_object);
             self.declare_parameter(parameter.name, ty, position);
             position = position.map(|position| position + 1);
         }

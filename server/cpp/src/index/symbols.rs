@@ -15,6 +15,8 @@ pub fn symbols(db: &dyn Db, file: File) -> Symbols {
 pub struct Symbols {
     pub namespaces: Namespaces,
     sorted: Box<[Symbol]>,
+    /// The [`order`] of each, apart, so that a search touches little memory.
+    orders: Box<[(usize, usize)]>,
     /// The indexes of each class's member functions, in order.
     methods: Box<[Vec<u32>]>,
     fields: Box<[Vec<u32>]>,
@@ -61,7 +63,8 @@ impl Symbols {
         let namespaces = Namespaces::new(outline);
         let mut sorted = Vec::new();
         each_symbol(outline, &namespaces, |symbol| sorted.push(symbol));
-        sorted.sort_by_key(|symbol| order(symbol.name, symbol.container));
+        sorted.sort_by_cached_key(|symbol| order(symbol.name, symbol.container));
+        let orders = sorted.iter().map(|symbol| order(symbol.name, symbol.container)).collect();
         let by_class = |scopes: &mut dyn Iterator<Item = Option<Scope>>| {
             let mut lists = vec![Vec::new(); outline.classes.len()];
             for (index, scope) in (0..).zip(scopes) {
@@ -74,14 +77,14 @@ impl Symbols {
         let as_member = |function: &ast::Function| (!function.flags.contains(Flags::FRIEND)).then_some(function.scope);
         let methods = by_class(&mut outline.functions.iter().map(as_member));
         let fields = by_class(&mut outline.variables.iter().map(|variable| Some(variable.scope)));
-        Self { namespaces, sorted: sorted.into(), methods, fields }
+        Self { namespaces, sorted: sorted.into(), orders, methods, fields }
     }
 
     /// In the order of their kinds, and then of the source.
     pub fn named(&self, container: Container, name: Name) -> &[Symbol] {
         let wanted = order(name, container);
-        let from = &self.sorted[self.sorted.partition_point(|each| order(each.name, each.container) < wanted)..];
-        &from[..from.iter().take_while(|each| each.name == name && each.container == container).count()]
+        let start = self.orders.partition_point(|&each| each < wanted);
+        &self.sorted[start..start + self.orders[start..].iter().take_while(|&&each| each == wanted).count()]
     }
 
     pub fn functions_named(&self, container: Container, name: Name) -> impl Iterator<Item = u32> {
@@ -102,14 +105,14 @@ impl Symbols {
 }
 
 /// Names go by their addresses, which is quick. No answer depends on the order of different names.
-fn order(name: Name, container: Container) -> (usize, u8, usize) {
-    let (kind, number) = match container {
-        Container::Namespaces => (0, 0),
-        Container::Class(index) => (1, index as usize),
-        Container::Body(index) => (2, index as usize),
-        Container::Qualifier(qualifier) => (3, qualifier.as_ptr().addr()),
+fn order(name: Name, container: Container) -> (usize, usize) {
+    let container = match container {
+        Container::Namespaces => 0,
+        Container::Class(index) => (index as usize) << 2 | 1,
+        Container::Body(index) => (index as usize) << 2 | 2,
+        Container::Qualifier(qualifier) => qualifier.as_ptr().addr() << 2 | 3,
     };
-    (name.as_ptr().addr(), kind, number)
+    (name.as_ptr().addr(), container)
 }
 
 /// The qualified name of each namespace of an outline. An anonymous one has that of its parent.

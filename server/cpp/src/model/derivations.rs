@@ -23,6 +23,8 @@ pub struct Derivations {
     /// The names that go to a template which may derive from them, in a way that no instance above shows, each with
     /// that template.
     pub doubted: Vec<(Name, Name)>,
+    /// The classes that the instances have as arguments, by their own names, each with the template.
+    pub accounted: FxHashSet<(Name, Name)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,19 +38,19 @@ enum Derives {
 #[salsa::tracked]
 pub fn derivations(db: &dyn Db, file: File) -> Derivations {
     let mut all = Derivations::default();
-    let mut accounted = FxHashSet::default();
+
     let mut seen = FxHashSet::default();
     for &TemplateArgument { template, argument, .. } in template_arguments(db, file) {
         let derives = derives_as_seen_from(db, file, template, MAX_HANDOVERS);
         if derives == Derives::Openly && seen.insert(template) {
             for instance in written_instances(db, file, template).known {
                 add_instance(&Resolver::new(db), instance, &mut all.instances, |name| {
-                    _ = accounted.insert((template, name))
+                    _ = all.accounted.insert((name, template))
                 });
             }
         }
         let is_doubted =
-            derives == Derives::Perhaps || derives == Derives::Openly && !accounted.contains(&(template, argument));
+            derives == Derives::Perhaps || derives == Derives::Openly && !all.accounted.contains(&(argument, template));
         if is_doubted && !all.doubted.contains(&(argument, template)) {
             all.doubted.push((argument, template));
         }
@@ -131,7 +133,12 @@ fn derives_in(db: &dyn Db, file: File, name: Name, handovers: u8) -> Derives {
         let span = positions.classes[index as usize].position.whole;
         let is_open = is_mixin(db, ClassRef::new(file, index, Bindings::NONE));
         let bases = Vec::from_iter(class.bases.iter().filter(|_| is_open).filter_map(|base| last_name(&base.class)));
-        if hands_over_in(parameters_of(&class.template), span, &bases) || has_inner_mixin(span, Some(index)) {
+        // `Traits<Tree<T>>` hands over what was given to `Tree`, not what is given to `Traits`.
+        let is_direct = |each: &&TemplateParameter| {
+            class.path.arguments().is_none_or(|all| all.iter().any(|argument| last_name(argument) == Some(each.name)))
+        };
+        let direct = Vec::from_iter(parameters_of(&class.template).iter().filter(is_direct).cloned());
+        if hands_over_in(&direct, span, &bases) || has_inner_mixin(span, Some(index)) {
             return Derives::Perhaps;
         }
         derives = derives.max(if is_open { Derives::Openly } else { Derives::Never });

@@ -143,7 +143,11 @@ impl Search<'_> {
         }
         let all = derivations(db, file);
         all.instances.iter().for_each(|&instance| _ = self.consider(instance));
-        if let Some(&(_, template)) = all.doubted.iter().find(|(argument, _)| *argument == name) {
+        let own = self.class.name(db);
+        let is_unaccounted = |&&(argument, template): &&(Name, Name)| {
+            argument == name && (name == own || !all.accounted.contains(&(own, template)))
+        };
+        if let Some(&(_, template)) = all.doubted.iter().find(is_unaccounted) {
             self.doubt(file, Cause::TemplateArgument(template));
         }
     }

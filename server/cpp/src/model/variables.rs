@@ -55,8 +55,8 @@ fn describe(db: &dyn Db, key: VariableKey) -> Variable {
     };
     let visible = owner
         .map_or_else(|| visibility::of_scope(db, variable.file, syntax.scope), |class| visibility::of_class(db, class));
-    // An object of a file's own class can reach a template of another file.
-    let visible = if owner.is_some() { visible.max(Visibility::Project) } else { visible };
+    // Another file can declare a global anew, and its templates can be given an object of this file's own class.
+    let visible = if owner.is_some() || !is_internal { visible.max(Visibility::Project) } else { visible };
     Variable {
         name: syntax.path.name,
         owner: owner.map(|class| pattern_id(db, class)),

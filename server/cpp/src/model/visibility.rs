@@ -1,12 +1,12 @@
 //! Which code the language lets name a declaration.
 
 use devirt_cpp_syntax::ast::{Flags, Scope};
-use devirt_model::{Access, Db, File, Visibility};
+use devirt_model::{Access, Db, File, Surface, Visibility};
 
 use crate::index::declarations::declarations;
 use crate::index::symbols::{Linkage, lexical_scopes, nearest_namespace, symbols};
 use crate::index::units::is_unit;
-use crate::item::{ClassRef, FunctionRef, is_qualified, outline};
+use crate::item::{ClassRef, FunctionRef, outline};
 
 pub fn of_class(db: &dyn Db, class: ClassRef) -> Visibility {
     let outline = outline(db, class.file);
@@ -38,20 +38,12 @@ pub fn of_function(db: &dyn Db, function: FunctionRef) -> Visibility {
     if syntax.flags.contains(Flags::STATIC) || linkage(db, function.file, syntax.scope) == Linkage::Internal {
         return own.min(Visibility::Project);
     }
-    // It is the header that offers it, and the surface of that is not the one of this file.
-    let is_elsewhere = |file: File| file != function.file;
-    let mut headers =
-        declarations(db, syntax.path.name).shared.iter().map(|each| each.file).filter(|&each| is_elsewhere(each));
-    let is_offered = |header: File| header.surface(db) != devirt_model::Surface::Private;
-    if syntax.flags.intersects(Flags::EXPORTED | Flags::C_LINKAGE) || headers.any(is_offered) {
-        Visibility::Exported
-    } else if own == Visibility::File
-        && (is_qualified(&syntax.path)
-            || declarations(db, syntax.path.name).functions().any(|each| is_elsewhere(each.file)))
-    {
-        Visibility::Project
-    } else {
-        own
+    // It is a header that offers it, and the surface of that is not the one of this file.
+    let mut headers = declarations(db, syntax.path.name).shared.iter().map(|each| each.file);
+    let is_offered = |header: File| header != function.file && header.surface(db) != Surface::Private;
+    match syntax.flags.intersects(Flags::EXPORTED | Flags::C_LINKAGE) || headers.any(is_offered) {
+        true => Visibility::Exported,
+        false => own.max(Visibility::Project),
     }
 }
 

@@ -4,7 +4,7 @@ use devirt_cpp_syntax::ast::{Flags, Path, Qualifier, TemplateParameter};
 use devirt_model::{File, Name};
 use smallvec::SmallVec;
 
-use super::{Context, Enclosing, LocalMeaning, Resolver};
+use super::{Context, Enclosing, LocalMeaning, MAX_STEPS, Resolver};
 use crate::index::symbols::{Container, Entity, Symbol, symbols};
 use crate::item::{AliasRef, ClassRef, FunctionRef, VariableRef, outline};
 use crate::ty::{Base, Bindings, Ty};
@@ -28,7 +28,7 @@ pub enum Found {
     Local(u32, Ty),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Want {
     Anything,
     Type,
@@ -142,6 +142,17 @@ impl<'db> Resolver<'db> {
 
     /// Looks in a class and its bases. A name hides those of the classes above it.
     pub fn member(&self, class: ClassRef, name: Name, want: Want) -> Found {
+        if let Some(known) = self.members.borrow().get(&(class, name, want)) {
+            return known.clone();
+        }
+        let found = self.find_member(class, name, want);
+        if self.depth.get() <= 1 && self.steps.get() < MAX_STEPS {
+            self.members.borrow_mut().insert((class, name, want), found.clone());
+        }
+        found
+    }
+
+    fn find_member(&self, class: ClassRef, name: Name, want: Want) -> Found {
         let own = self.own_member(class, name, want);
         if own != Found::Nothing || class.syntax(self.db).bases.is_empty() {
             return own;

@@ -16,9 +16,10 @@ mod templates;
 mod types;
 mod unify;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
-use devirt_model::Db;
+use devirt_model::{Db, Name};
+use rustc_hash::FxHashMap;
 
 pub use self::context::{Context, Enclosing, LocalMeaning, LocalName};
 pub use self::conversions::{Argument, is_converting};
@@ -28,6 +29,8 @@ pub use self::lookup::{Found, Functions, Want};
 pub use self::overloads::{Arguments, Candidate};
 pub use self::types::as_parameter;
 pub use self::unify::Likeness;
+
+use crate::item::ClassRef;
 
 const MAX_DEPTH: u32 = 96;
 /// How many steps one outermost question may take.
@@ -47,6 +50,8 @@ pub struct Resolver<'db> {
     stratum: Stratum,
     depth: Cell<u32>,
     steps: Cell<u32>,
+    /// The answers to outermost questions about members. Those of inner ones may have been cut short.
+    members: RefCell<FxHashMap<(ClassRef, Name, Want), Found>>,
 }
 
 impl<'db> Resolver<'db> {
@@ -55,7 +60,7 @@ impl<'db> Resolver<'db> {
     }
 
     fn in_stratum(db: &'db dyn Db, stratum: Stratum) -> Self {
-        Self { db, stratum, depth: Cell::new(0), steps: Cell::new(0) }
+        Self { db, stratum, depth: Cell::new(0), steps: Cell::new(0), members: RefCell::default() }
     }
 
     /// Every recursion passes through here. Past a limit the answer is the default, which claims nothing.

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use devirt_cpp_syntax::ast::{self, Flags, Layer};
-use devirt_model::name;
+
 use smallvec::SmallVec;
 
 use super::conversions::{ADDS_CONST, ELLIPSIS, EXACT, Fit};
@@ -219,7 +219,7 @@ impl Candidate {
 }
 
 fn has_explicit_object(function: &ast::Function) -> bool {
-    function.parameters.first().is_some_and(|first| first.name == name!("this"))
+    function.parameters.first().is_some_and(|first| first.is_object)
 }
 
 fn takes_count(function: &ast::Function, arguments: Arguments) -> bool {
