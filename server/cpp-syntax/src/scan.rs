@@ -50,8 +50,14 @@ pub fn scan(_config: &Config, path: &str, text: &str) -> Scan {
 }
 
 /// The headers that a text names, as they are spelled between the quotes or brackets.
+/// It looks at lines alone, which is quick, and so takes in those of comments and dead text.
 pub fn includes(text: &str) -> Vec<String> {
-    Directives::new("", text).includes.into_iter().map(|include| include.path.into()).collect()
+    let lines = memchr::memchr_iter(b'#', text.as_bytes()).map(|hash| text[hash + 1..].trim_start_matches([' ', '\t']));
+    let spellings = lines.filter(|rest| rest.starts_with("include") || rest.starts_with("import")).filter_map(|rest| {
+        let line = &rest[..rest.find(['\n', '\r', '#']).unwrap_or(rest.len())];
+        if let Directive::Include(spelling) = Directive::parse(line) { Include::parse(spelling, false) } else { None }
+    });
+    spellings.map(|include| include.path.into()).collect()
 }
 
 pub(crate) fn file_name(path: &str) -> &str {

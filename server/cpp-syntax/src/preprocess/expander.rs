@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::definition::{Macro, Piece, Replacement};
 use crate::lexer::Lexer;
-use crate::limits::{MAX_EXPANSION_DEPTH, MAX_FILE_TOKENS, MAX_FILE_WORK, MAX_USE_WORK};
+use crate::limits::{MAX_EXPANSION_DEPTH, MAX_FILE_TOKENS, MAX_FILE_WORK, MAX_LATE_USE_WORK, MAX_USE_WORK};
 use crate::token::{Kind, Marks, Token};
 
 /// Where the tokens and the macros come from.
@@ -45,6 +45,7 @@ pub(crate) fn expand<'a>(source: &mut impl Source<'a>, expected_length: usize) -
         depth: 0,
         work: 0,
         work_limit: 0,
+        is_late: false,
         outermost_use: Vec::new(),
     };
     let mut output = Output { tokens: Vec::with_capacity(expected_length), last_word: 0 };
@@ -63,6 +64,7 @@ struct Expander<'s, 'a, S> {
     /// The tokens copied so far.
     work: usize,
     work_limit: usize,
+    is_late: bool,
     /// The name and arguments from which all that is waiting came.
     outermost_use: Vec<Token<'a>>,
 }
@@ -91,6 +93,7 @@ impl<'a, S: Source<'a>> Expander<'_, 'a, S> {
             if token.is_identifier() {
                 if self.active.is_empty() {
                     use_start = output.tokens.len();
+                    self.is_late = use_start > MAX_FILE_TOKENS / 2 || self.work > MAX_FILE_WORK / 2;
                 }
                 match self.begin_expansion(&token, output.tokens.last()) {
                     Ok(true) => continue,
@@ -146,7 +149,8 @@ impl<'a, S: Source<'a>> Expander<'_, 'a, S> {
     fn invoke(&mut self, name: &Token<'a>, replacement: &Replacement) -> Result<bool, LimitReached> {
         let is_outermost = self.active.is_empty() && self.depth == 0;
         if is_outermost {
-            self.work_limit = MAX_FILE_WORK.min(self.work + MAX_USE_WORK);
+            self.work_limit =
+                MAX_FILE_WORK.min(self.work + if self.is_late { MAX_LATE_USE_WORK } else { MAX_USE_WORK });
             self.outermost_use.clear();
         }
         let mut arguments = Arguments::default();

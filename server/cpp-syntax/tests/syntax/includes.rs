@@ -40,6 +40,13 @@ fn includes_are_followed_through_cycles() {
     assert_eq!([is_included(&project.db, c), is_included(&project.db, d)], [true, false]);
 }
 
+#[test]
+fn a_texts_includes_are_listed_as_spelled() {
+    let text =
+        "#include <a/b.h>\r\n  #  include \"c.h\" // why\n#include_next <d>\n#includes <no>\n#include NAME\n#include";
+    assert_eq!(devirt_cpp_syntax::includes(text), ["a/b.h", "c.h", "d"]);
+}
+
 const TABLE: &str = "#ifndef NODE\n#define NODE(name, base)\n#endif\n#ifndef LEAF\n#define LEAF(name) NODE(name, Leaf)\n#endif\n\
     NODE(Call, Node)\nLEAF(Number)\n#ifdef WANTS_MORE\nLEAF(More)\n#undef WANTS_MORE\n#endif\n#undef NODE\n#undef LEAF\n";
 

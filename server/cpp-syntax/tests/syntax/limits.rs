@@ -34,6 +34,13 @@ fn a_macro_that_doubles_sixty_times() {
 }
 
 #[test]
+fn many_large_expansions_leave_room_for_small_ones() {
+    let definitions = String::from_iter((1..=14).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)));
+    let text = format!("#define M0 p->run();\n{definitions}void f() {{ {} }}\nvoid g() {{ M0 }}", "M14 ".repeat(100));
+    read(text, |_, has_problem, bodies| assert!(has_problem && bodies[1] == "p->run()"));
+}
+
+#[test]
 fn a_name_that_doubles_sixty_times() {
     let text = format!("#define C(x) x##x\n#define D(x) C(x)\nint {}x{};", "D(".repeat(60), ")".repeat(60));
     read(text, |_, has_problem, _| assert!(has_problem));
