@@ -14,14 +14,15 @@ public final class DescribeCore {
           IllegalArgumentException IllegalStateException UnsupportedOperationException AssertionError
           Override Deprecated SuppressWarnings FunctionalInterface SafeVarargs""",
       "java.lang.annotation", "Annotation Documented Inherited Repeatable Retention Target",
-      "java.io", "Serializable Closeable IOException PrintStream",
+      "java.io", "Serializable Closeable IOException PrintStream Writer StringWriter",
       "java.util", """
           Collection List Set Map Queue Deque Iterator ListIterator Comparator Optional Objects Arrays Collections
           ArrayList LinkedList ArrayDeque HashSet LinkedHashSet TreeSet HashMap LinkedHashMap TreeMap""",
       "java.util.concurrent", "Callable",
       "java.util.function", """
           Function BiFunction UnaryOperator BinaryOperator Consumer BiConsumer Supplier Predicate BiPredicate
-          ToIntFunction ToLongFunction ToDoubleFunction IntFunction IntPredicate IntConsumer IntUnaryOperator""",
+          ToIntFunction ToLongFunction ToDoubleFunction IntFunction IntPredicate IntConsumer IntSupplier
+          IntUnaryOperator""",
       "java.util.stream", "Stream IntStream DoubleStream Collector Collectors");
 
   static final Set<Class<?>> described = new TreeSet<>(Comparator.comparing(Class::getName));
