@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::outline::outline;
 use crate::read::syntax;
+use crate::syntax::tokens::whole_words;
 
 pub fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind(['\n', '\r']).map_or(0, |at| at + 1)
@@ -37,18 +38,19 @@ pub fn deletion(file: File, span: Span) -> Edit {
 /// Adds to the edits of one file, which are in order, those that delete the imports which only the replaced text used.
 pub fn with_unused_imports(db: &dyn Db, file: File, mut edits: Vec<Edit>) -> Vec<Edit> {
     let (text, spans) = (file.text(db), &syntax(db, file).imports);
-    let mut unused: FxHashSet<&str> =
+    let removed: FxHashSet<&str> =
         edits.iter().flat_map(|edit| identifiers(&text[edit.location.span.range()])).collect();
-    let mut from = spans.last().map_or(0, |last| last.end as usize);
-    for edit in &edits {
-        let kept = text.get(from..edit.location.span.start as usize).unwrap_or_default();
-        identifiers(kept).chain(identifiers(&edit.text)).for_each(|word| _ = unused.remove(word));
-        from = edit.location.span.end as usize;
-    }
-    identifiers(&text[from..]).for_each(|word| _ = unused.remove(word));
+    let is_kept = |name: &str| {
+        let code = spans.last().map_or(0, |last| last.end as usize);
+        let is_outside_edits = |at: usize| edits.iter().all(|edit| !edit.location.span.range().contains(&(code + at)));
+        whole_words(&text[code..], name).any(is_outside_edits)
+            || edits.iter().any(|edit| whole_words(&edit.text, name).next().is_some())
+    };
     let imports = outline(db, file).imports.iter().zip(spans);
-    let gone = imports.filter(|(import, _)| import.name.is_some_and(|name| unused.contains(name.as_str())));
-    edits.splice(0..0, gone.map(|(_, &span)| deletion(file, with_its_lines(text, span))));
+    let gone = imports
+        .filter(|(import, _)| import.name.is_some_and(|name| removed.contains(name.as_str()) && !is_kept(&name)));
+    let gone = Vec::from_iter(gone.map(|(_, &span)| deletion(file, with_its_lines(text, span))));
+    edits.splice(0..0, gone);
     joined(edits)
 }
 

@@ -197,6 +197,13 @@ fn kind_of_word(word: &[u8]) -> TokenKind {
     }
 }
 
+/// Where a word stands in a text on its own, in code or not.
+pub fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_boundary = |at: usize| text.as_bytes().get(at).is_none_or(|&byte| !IS_WORD_BYTE[byte as usize]);
+    memmem::find_iter(text.as_bytes(), word)
+        .filter(move |&at| is_boundary(at.wrapping_sub(1)) && is_boundary(at + word.len()))
+}
+
 fn line_end(bytes: &[u8], from: usize) -> usize {
     memchr2(b'\n', b'\r', &bytes[from..]).map_or(bytes.len(), |length| from + length)
 }

@@ -1,6 +1,6 @@
 //! The members that have code: the body's own, and those of the classes declared inside it.
 
-use devirt_model::{ClassId, MethodId, Name, Owner, Span, Value, is_identifier_char};
+use devirt_model::{ClassId, MethodId, Name, Owner, Span, Value};
 
 use super::names::LocalVariable;
 use super::{Exit, Typer};
@@ -8,6 +8,7 @@ use crate::lookup::members::{Field, members};
 use crate::lookup::packages::source_class;
 use crate::outline::source::parameters;
 use crate::outline::{BodyMember, Flags, class_outline};
+use crate::syntax::tokens::whole_words;
 use crate::syntax::tree::{Kind, Node};
 use crate::types::Type;
 
@@ -119,8 +120,5 @@ impl<'a> Typer<'a> {
 
 /// Where a parameter is named in the head of its method.
 fn last_word(head: &str, word: &str) -> Span {
-    let is_whole = |&(at, _): &(usize, &str)| {
-        !head[..at].ends_with(is_identifier_char) && !head[at + word.len()..].starts_with(is_identifier_char)
-    };
-    head.rmatch_indices(word).find(is_whole).map_or(Span::default(), |(at, _)| (at..at + word.len()).into())
+    whole_words(head, word).last().map_or(Span::default(), |at| (at..at + word.len()).into())
 }
