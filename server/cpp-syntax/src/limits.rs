@@ -9,8 +9,8 @@ pub(crate) const MAX_EXPRESSION_SYMBOLS: usize = 2000;
 /// Of macros that expand inside others.
 pub(crate) const MAX_EXPANSION_DEPTH: usize = 1000;
 /// The tokens that are copied to expand one use of a macro.
-pub(crate) const MAX_USE_WORK: usize = 1 << 20;
-/// The same once half of a file's tokens or work is spent, so that the rest of it is still read.
+pub(crate) const MAX_USE_WORK: usize = 1 << 19;
+/// The same once a file is near its limit on tokens or on work, so that the rest of it is still read.
 pub(crate) const MAX_LATE_USE_WORK: usize = 1 << 10;
 /// The same for all uses in a file.
 pub(crate) const MAX_FILE_WORK: usize = 32 << 20;

@@ -154,7 +154,6 @@ impl<'a> Reader<'_, 'a> {
                     parser.skip_requires_clause();
                     continue;
                 }
-                (Kind::Template, _) if parser.starts_line_at(parser.at + 1) => return None,
                 (Kind::Template, _) => return self.explicit_instantiation(context),
                 (Kind::Namespace, _) if parser.kind_at(parser.at + 2) != Kind::Assign => {
                     return self.namespace(&head, context);
@@ -193,6 +192,8 @@ impl<'a> Reader<'_, 'a> {
 
     fn explicit_instantiation(&mut self, context: Context) -> Option<()> {
         let parser = &mut self.parser;
+        // A `template` that is still being typed must not take the definition after it.
+        (parser.kind_at(parser.find(parser.at, Kind::ends_statement)) == Kind::Semicolon).then_some(())?;
         parser.at += 1;
         if parser.eat(Kind::Class) {
             parser.attributes();

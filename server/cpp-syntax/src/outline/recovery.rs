@@ -22,14 +22,7 @@ impl<'a> Reader<'_, 'a> {
                 let gives_type = parser.kind_at(parser.after(at + 1)) == Kind::Star;
                 parser.text() != context.class_name && !is_pointer && !is_named && !gives_type
             }
-            Kind::Access
-            | Kind::Template
-            | Kind::Using
-            | Kind::Namespace
-            | Kind::StaticAssert
-            | Kind::Semicolon
-            | Kind::End => true,
-            Kind::Extern | Kind::Export | Kind::Typedef | Kind::Friend => true,
+            Kind::Semicolon | Kind::End | Kind::Extern | Kind::Typedef | Kind::Friend => true,
             // A return type on its own line is followed by a name and then by parameters.
             Kind::Identifier | Kind::Class | Kind::Enum
                 if parser.starts_line_at(at + 1) && looks_like_macro(parser.text()) =>
@@ -37,8 +30,17 @@ impl<'a> Reader<'_, 'a> {
                 let is_macro_next = parser.kind_at(at + 2) == Kind::Colon || looks_like_macro(parser.text_at(at + 1));
                 parser.next_kind() != Kind::Identifier || is_macro_next
             }
-            _ => false,
+            _ => self.starts_other_declaration(at + 1),
         }
+    }
+
+    /// One that is not made of specifiers and declarators.
+    fn starts_other_declaration(&self, at: usize) -> bool {
+        let kind = self.parser.kind_at(at + usize::from(self.parser.kind_at(at) == Kind::Inline));
+        matches!(
+            kind,
+            Kind::Access | Kind::Template | Kind::Using | Kind::Namespace | Kind::StaticAssert | Kind::Export
+        )
     }
 
     /// It may write a class that derives from an argument, an override that is named by one, or a call.
@@ -52,7 +54,8 @@ impl<'a> Reader<'_, 'a> {
         // `DISALLOW_COPY(Shape);` cannot derive from the class that it is in.
         let names = identifiers(&tokens[start + 1..end]).filter(|token| token.text != context.class_name && !is_guide);
         self.found.doubts.extend(names.map(|token| (token.span.start, Doubt::new(token.name(), Effects::CODE, cause))));
-        let is_annotation = !self.parser.starts_line_at(end) && self.parser.kind().is_word() || head.template.is_some();
+        let is_specifier = self.parser.kind().is_word() && !self.starts_other_declaration(end);
+        let is_annotation = is_specifier && !self.parser.starts_line_at(end) || head.template.is_some();
         match self.parser.kind() {
             Kind::OpenBrace => self.stray_block(context),
             // `BENCHMARK(run)->Arg(8);`, or the deduction guide `Box(T) -> Box<T>;`.

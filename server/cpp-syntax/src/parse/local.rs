@@ -74,7 +74,10 @@ impl Parser<'_, '_> {
             _ => {}
         }
         let first = at;
-        while matches!(self.kind_at(at), Kind::Star | Kind::Ampersand | Kind::And | Kind::Const | Kind::Ignored) {
+        while matches!(
+            self.kind_at(at),
+            Kind::Star | Kind::Ampersand | Kind::And | Kind::Const | Kind::Volatile | Kind::Ignored
+        ) {
             at += 1;
         }
         match (self.kind_at(at), self.kind_at(at + 1)) {

@@ -112,13 +112,26 @@ impl Parser<'_, '_> {
 
     /// The `>` that closes the template arguments which open at `open`, if any do.
     pub fn template_arguments_end(&self, open: usize, angles: Angles) -> Option<usize> {
-        if self.kind_at(open) != Kind::Less {
+        if self.kind_at(open) != Kind::Less || open == 0 {
             return None;
         }
+        // `enable_if_t<N < 8, int>` has no end while each `<` is counted.
+        let is_tight = |at: usize| self.tokens[at - 1].span.end == self.tokens[at].span.start;
+        let retry = || {
+            (angles == Angles::InType && (is_tight(open) || self.tokens[open - 1].kind == Kind::Template))
+                .then(|| self.matching_angle(open, angles, is_tight))
+        };
+        self.matching_angle(open, angles, |_| true).or_else(|| retry().flatten())
+    }
+
+    fn matching_angle(&self, open: usize, angles: Angles, may_open: impl Fn(usize) -> bool) -> Option<usize> {
         let (mut at, mut depth, mut may_compare) = (open + 1, 1, false);
         for _ in 0..MAX_ARGUMENT_TOKENS {
             match self.kind_at(at) {
-                Kind::Less if matches!(self.tokens[at - 1].kind, Kind::Identifier | Kind::Template | Kind::Cast) => {
+                Kind::Less
+                    if matches!(self.tokens[at - 1].kind, Kind::Identifier | Kind::Template | Kind::Cast)
+                        && may_open(at) =>
+                {
                     depth += 1
                 }
                 Kind::Greater | Kind::GreaterJoined if depth == 1 => {

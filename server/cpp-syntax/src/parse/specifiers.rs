@@ -206,7 +206,9 @@ impl Parser<'_, '_> {
         let class = if let Place::Outline(class) = place { class } else { "" };
         let is_macro = || looks_like_macro(self.tokens[at].text);
         let mut next = at + 1;
-        while matches!(self.kind_at(next), Kind::Const | Kind::Volatile | Kind::Attribute) && is_macro() {
+        while matches!(self.kind_at(next), Kind::Const | Kind::Volatile | Kind::Attribute)
+            && (is_macro() || self.kind_at(next + 1) == Kind::Builtin)
+        {
             next = if self.kind_at(next) == Kind::Attribute { self.after(next + 1) } else { next + 1 };
         }
         match self.kind_at(next) {

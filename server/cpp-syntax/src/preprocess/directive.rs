@@ -33,7 +33,7 @@ impl<'a> Directive<'a> {
         let mut lexer = Lexer::of_line(line);
         let keyword = lexer.next_token();
         let first = lexer.next_token();
-        let rest = line[first.span.start as usize..].trim_end();
+        let rest = line[first.span.start as usize..].trim_end_matches(|it: char| it.is_whitespace() || it == '\\');
         match keyword.text {
             "define" if first.is_identifier() => Self::Define(rest),
             "undef" => Self::Undefine(first.word),

@@ -93,7 +93,7 @@ impl<'a, S: Source<'a>> Expander<'_, 'a, S> {
             if token.is_identifier() {
                 if self.active.is_empty() {
                     use_start = output.tokens.len();
-                    self.is_late = use_start > MAX_FILE_TOKENS / 2 || self.work > MAX_FILE_WORK / 2;
+                    self.is_late = use_start > MAX_FILE_TOKENS - MAX_USE_WORK * 5 / 4 || self.work > MAX_FILE_WORK / 2;
                 }
                 match self.begin_expansion(&token, output.tokens.last()) {
                     Ok(true) => continue,

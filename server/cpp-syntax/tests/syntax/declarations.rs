@@ -49,6 +49,7 @@ fn functions() {
         int (max)(int, ...); ==> max(int) -> int variadic
         template <class... T> requires (A<T> && ...) && B<int> void f(T&&... all) requires C<int> {} ==> f(T&&... all) -> void {}
         template <class T> concept C = requires(T t) { t.f(); }; template <class T> Box(T) -> Box<T>; int x; ==> x: int
+        template <int N, enable_if_t<N < 8, int> = 0> __keep const char* f(); ==> f() -> char const*
         void f(void) = delete("why"); ==> f() -> void deleted
         [[noreturn]] unsigned long long f(long int, signed char, Concept auto x); ==> f(long, signed char, auto x) -> unsigned long long cold
         "#,
@@ -88,6 +89,7 @@ fn macros_that_nothing_defines_are_seen_through() {
         API Shape::Shape(_In_ int x) {} API const Status open(); ==> Shape::Shape(int x) {} | open() -> Status const
         EXTERN(int) count(); STACK_OF(X509)* chain; ==> count() -> ? | chain: ?*
         EXTERN template class API Box<int>; API template <class T> void f(); ==> f() -> void
+        BEGIN_NAMESPACE inline namespace v2 { int x; } ==> v2.x: int
         BEGIN_NAMESPACE class A {}; END_NAMESPACE ==> class A
         struct S { FIELDS MORE_FIELDS }; struct T { int x; MORE }; ==> class S | class T incomplete | S.MORE_FIELDS: FIELDS | T.x: int
         "#,

@@ -24,7 +24,8 @@ const DEFINITIONS: &str = "
 #define NONE() none
 #define EACH(X) X(a) X(b)
 #define USE(x) x();
-#define SEVEN 7
+#define SEVEN 7 \\
+
 ";
 
 #[test]
