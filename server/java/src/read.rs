@@ -68,7 +68,10 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     }
     let preamble = preamble(&tokens);
     let mut skeleton = Skeleton::new(&tokens, preamble.end);
-    let Clues { keys, mut doubts, named_members, is_introspective } = Clues::find(db.config(), &tokens, &preamble);
+    // The description of the core library declares `forName` and its like, and calls none of them.
+    let is_described = file.origin(db) == Origin::Library && file.path(db).starts_with('<');
+    let Clues { keys, mut doubts, named_members, is_introspective } =
+        if is_described { Clues::default() } else { Clues::find(db.config(), &tokens, &preamble) };
     let mut hasher = DefaultHasher::new();
     (&skeleton.text, preamble.package, &preamble.imports, is_introspective).hash(&mut hasher);
     let fingerprint = hasher.finish();
