@@ -46,7 +46,11 @@ export class Workbench {
     const browser = await launchChromium();
     const page = await browser.newPage({ viewport: { width: 1280, height: 760 }, deviceScaleFactor: 1.5 });
     page.setDefaultTimeout(180_000);
-    const server = spawn(program, [...extensions, ...options], { env, detached: true, stdio: ["ignore", "pipe", "inherit"] });
+    const server = spawn(program, [...extensions, ...options], {
+      env,
+      detached: true,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
     for await (const line of createInterface(server.stdout)) {
       const host = /listening on http:\/\/([\d.:]+)/.exec(line)?.[1];
       if (host) {
