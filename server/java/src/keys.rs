@@ -47,3 +47,13 @@ pub fn inner_class(name: &str) -> Key {
 pub fn proxies_any_object() -> Key {
     Key::scoped(KeyKind::Includes, "reflection", "proxies")
 }
+
+/// The file looks for the fields of a class that is not a literal.
+pub fn finds_any_field() -> Key {
+    Key::scoped(KeyKind::Includes, "reflection", "fields")
+}
+
+/// The file may call `Field.set`.
+pub fn sets_found_fields() -> Key {
+    Key::scoped(KeyKind::Includes, "reflection", "sets")
+}

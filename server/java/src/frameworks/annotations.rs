@@ -54,9 +54,8 @@ fn powers_of_missing(db: &dyn Db, user: ClassId, missing: Type) -> Powers {
 
 #[salsa::tracked(returns(copy))]
 fn listed_powers(db: &dyn Db, name: NameKey) -> Option<Powers> {
-    let lists: [(ListOf, Powers); 4] = [
+    let lists: [(ListOf, Powers); 3] = [
         (|frameworks| &frameworks.inert_annotations, Powers::empty()),
-        (|frameworks| &frameworks.mocking_annotations, Powers::REFLECT),
         (|frameworks| &frameworks.reflecting_annotations, Powers::REFLECT),
         (|frameworks| &frameworks.subclassing_annotations, Powers::REFLECT | Powers::SUBCLASS),
     ];

@@ -2,6 +2,8 @@
 
 use devirt_model::{Cause, Config, Doubt, Effects, Key, Name, identifiers, is_identifier_char};
 
+use rustc_hash::FxHashSet;
+
 use super::is_listed;
 use super::mocks::Mocks;
 use crate::keys;
@@ -47,7 +49,9 @@ impl Clues {
         let mut finder = Finder { config, tokens, preamble, clues: Self::default(), names: Vec::new() };
         let mut mocks = Mocks::new(config, tokens);
         let (mut finds_by_computed_name, mut loads, mut instantiates) = (false, false, false);
-        let (mut makes_proxies, mut lists_interfaces) = (false, false);
+        let (mut makes_proxies, mut lists_interfaces, mut names_field, mut sets) = (false, false, false, false);
+        // Those in `variable.getClass().getMethods()`.
+        let mut inspected = FxHashSet::default();
         // The parentheses around the token.
         let mut open: Vec<usize> = Vec::new();
         for index in preamble.end..tokens.len() {
@@ -68,23 +72,37 @@ impl Clues {
                     "getClass" => {
                         let is_own =
                             !tokens.is(index.wrapping_sub(1), b'.') || tokens.spelling(index.wrapping_sub(2)) == "this";
-                        finder.clues.is_introspective |= is_own && finder.looks_through_members(index + 3);
+                        if finder.looks_through_members(index + 3) {
+                            finder.clues.is_introspective |= is_own;
+                            inspected.extend((!is_own).then(|| tokens.spelling(index.wrapping_sub(2))));
+                        }
                     }
+                    "getFields" | "getDeclaredFields" | "getField" | "getDeclaredField" => {
+                        let is_of_any_class = tokens.spelling(index.wrapping_sub(2)) != "class";
+                        if is_of_any_class && finder.looks_through_members(index.wrapping_sub(1)) {
+                            finder.clues.keys.push(keys::finds_any_field());
+                            names_field = true;
+                        }
+                    }
+                    "set" => sets |= tokens.is(index.wrapping_sub(1), b'.'),
                     name if name != "bind" && METHOD_FINDERS.contains(&name) => {
                         let arguments = (index + 2..tokens.partner(index + 1)).take(MAX_ARGUMENT_TOKENS);
                         finds_by_computed_name |= !arguments.into_iter().any(|at| finder.is_whole_string(at));
                     }
                     _ => mocks.call(index),
                 },
+                TokenKind::Word => names_field |= tokens.spelling(index) == "Field",
                 _ => {}
             }
         }
+        finder.reflect_on_classes_of(&inspected);
         let Finder { mut clues, names, .. } = finder;
         // Any such string may name a field, through a helper in whatever file. Methods are found in fewer ways.
         let effects = if finds_by_computed_name { Effects::WRITE | Effects::CALL } else { Effects::WRITE };
         clues.doubts.extend(Doubt::about_each(names.into_iter(), effects, Cause::Reflection));
         clues.doubts.extend(mocks.finish());
         clues.keys.extend(clues.named_members.iter().map(|(_, member)| keys::names_member(member)));
+        clues.keys.extend((names_field && sets).then(keys::sets_found_fields));
         clues.keys.extend((makes_proxies && lists_interfaces).then(keys::proxies_any_object));
         clues.keys.extend((loads && instantiates).then(keys::loads_classes));
         clues.keys.extend(preamble.imports.iter().any(|import| is_binding(config, import.qualifier)).then(keys::binds));
@@ -116,6 +134,16 @@ impl<'a> Finder<'a> {
     fn escape(&mut self, class: &str) {
         self.clues.keys.push(keys::escapes(class));
         self.doubt(class, Effects::CONSTRUCT | Effects::CALL);
+    }
+
+    /// The classes that variables of these names are declared as.
+    fn reflect_on_classes_of(&mut self, variables: &FxHashSet<&str>) {
+        let tokens = self.tokens;
+        for index in 1..if variables.is_empty() { 0 } else { tokens.len() } {
+            if tokens.kind(index - 1) == TokenKind::Word && variables.contains(tokens.spelling(index)) {
+                self.doubt(tokens.spelling(index - 1), Effects::REFLECT);
+            }
+        }
     }
 
     fn callee(&self, open: Option<usize>) -> &'a str {

@@ -41,6 +41,11 @@ fn loads_classes(db: &dyn Db) -> bool {
     !db.lookup(keys::loads_classes()).is_empty()
 }
 
+#[salsa::tracked(returns(copy))]
+fn sets_any_field(db: &dyn Db) -> bool {
+    !db.lookup(keys::finds_any_field()).is_empty() && !db.lookup(keys::sets_found_fields()).is_empty()
+}
+
 pub fn class_doubts(db: &dyn Db, class: ClassId) -> Vec<Doubt> {
     let outline = class_outline(db, class);
     let mut reasons = Vec::new();
@@ -260,6 +265,7 @@ pub fn is_filled_unseen(db: &dyn Db, class: ClassId, field: &FieldOutline) -> bo
     let is_fixed = field.flags.contains(Flags::FINAL) && field.flags.intersects(Flags::INITIALIZED | Flags::STATIC);
     let is_reached_by_class = || binder(db).is_some() || !db.lookup(keys::escapes(&own.name)).is_empty();
     field.flags.contains(Flags::FILLED) && !is_fixed
+        || !field.flags.contains(Flags::STATIC | Flags::FINAL) && sets_any_field(db)
         || is_state && (is_serializable(db, class) || !own.is_complete && !is_fixed || is_reached_by_class())
         || !is_fixed
             && (is_within_native_reach(db, class, field.flags) || given_to_native_code(db).contains_key(&class))

@@ -30,7 +30,7 @@ impl<'a> Mocks<'a> {
         Self { tokens, methods, annotations, variables: FxHashSet::default(), doubts: Vec::new() }
     }
 
-    /// `@Mock private Mailer mailer;`
+    /// `@Mock private Mailer mailer;`, or a method whose result is proxied: `@Bean Mailer mailer() {...}`.
     pub fn annotation(&mut self, mark: usize) {
         let name = self.tokens.skip_qualified_name(mark + 1) - 1;
         if self.annotations.contains(&self.tokens.spelling(name)) {
@@ -38,7 +38,15 @@ impl<'a> Mocks<'a> {
             while self.tokens.is(start, b'@') {
                 start = self.tokens.skip_annotation(start);
             }
-            self.mock_classes(name + 1..self.next_of(start, b";,{<)"), Name::new(self.tokens.spelling(name)));
+            let (by, after_name) = (Name::new(self.tokens.spelling(name)), self.next_of(start, b";=()"));
+            self.mock_classes(name + 1..after_name, by);
+            if self.tokens.is(after_name, b'(') || self.tokens.is(after_name, b'=') {
+                let code = self.next_of(self.tokens.skip(after_name), b";{");
+                self.mock_classes(
+                    if self.tokens.is(after_name, b'=') { after_name..code } else { code..self.tokens.skip(code) },
+                    by,
+                );
+            }
         }
     }
 

@@ -14,6 +14,9 @@ pub const MAX_CLASS_NESTING: usize = 64;
 /// A local class is two steps below the class around it.
 const MAX_DEPTH: usize = 2 * MAX_CLASS_NESTING;
 
+/// A member's head that is longer than this is not Java, and would take tree-sitter long to give up on.
+const MAX_HEAD_BYTES: u32 = 64 << 10;
+
 #[derive(Default)]
 pub struct Skeleton {
     pub text: String,
@@ -134,6 +137,10 @@ impl Builder<'_> {
                     while index < range.end && !tokens.is(index, b';') {
                         index = tokens.skip(index);
                     }
+                }
+                _ if head_end.is_none() && self.offset() - start > MAX_HEAD_BYTES => {
+                    self.leave_out(index..range.end);
+                    index = range.end;
                 }
                 _ => {
                     class_keyword = self.starts_class(index).then(|| tokens.spelling(index)).or(class_keyword);

@@ -47,6 +47,7 @@ impl Typer<'_> {
             let own = header(self.db, class);
             found.is_partial |= !own.is_complete;
             for (members, &supertype) in members_of_ancestors(self.db, class).iter().zip(&own.supertypes) {
+                let rivals = found.list.len();
                 for (method, signature) in members.named(name).filter(|(_, signature)| wanted(signature)) {
                     let is_inherited = |flags: Flags| {
                         let is_of_interface = || header(self.db, members.class).is_interface();
@@ -58,6 +59,7 @@ impl Typer<'_> {
                         let owner = own.instantiate_supertype(supertype, arguments);
                         self.add_candidate(
                             &mut found,
+                            rivals,
                             class,
                             Candidate { method: Some(method), signature: *signature, owner },
                         );
@@ -68,7 +70,8 @@ impl Typer<'_> {
         found
     }
 
-    fn add_candidate(&mut self, found: &mut Candidates, receiver: ClassId, new: Candidate) {
+    /// Only the first `rivals` of those found are of other classes.
+    fn add_candidate(&mut self, found: &mut Candidates, rivals: usize, receiver: ClassId, new: Candidate) {
         let db = self.db;
         let is_equivalent = |old: &Candidate| {
             old.owner.class() != new.owner.class()
@@ -76,7 +79,7 @@ impl Typer<'_> {
                 && (compare(db, (&old.signature, old.owner), (&new.signature, new.owner)) == Likeness::Same
                     || overrides(db, old, &new))
         };
-        match found.list.iter().position(is_equivalent) {
+        match found.list[..rivals].iter().position(is_equivalent) {
             // Unless an interface declares `equals` itself, javac picks the one of `Object`.
             Some(at) if new.owner == self.core.object && header(db, receiver).is_interface() => {
                 if found.list[at].owner.class() != Some(receiver) {
