@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::closure::Closure;
 use crate::includes::{ResolvedIncludes, possible_includers};
-use crate::preprocess::{applies_anywhere, is_chosen_by_includes};
+use crate::preprocess::{applies_anywhere, is_chosen_by_includes, preferred_over};
 use crate::scan::{Directives, file_name};
 
 /// Besides its identifiers, a file mentions its own path and the name of each file that it includes.
@@ -34,7 +34,9 @@ pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
     let may_undefine_any = before != after && !fragments.is_empty();
     let mut for_includers = FxHashSet::default();
     for definition in old.macros.iter().chain(&new.macros) {
-        let has_changed = may_undefine_any || old.macros_named(definition.word) != new.macros_named(definition.word);
+        let (was, is) = (old.macros_named(definition.word), new.macros_named(definition.word));
+        let is_replaced = || !was.is_empty() && !is.is_empty() && preferred_over(db, file, definition.word).is_some();
+        let has_changed = may_undefine_any || was != is && !is_replaced();
         if has_changed && (old.is_header || new.is_header) && applies_anywhere(definition) {
             words.push(definition.word);
         } else if has_changed {

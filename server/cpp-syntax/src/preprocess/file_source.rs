@@ -5,10 +5,9 @@ use std::sync::Arc;
 use devirt_model::{Cause, Db, Doubt, Effects, File, Name, Span, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choice::preferred_over;
 use super::expander::Source;
 use super::macro_table::MacroTable;
-use super::{Condition, Directive, Macro, Notes};
+use super::{Condition, Directive, Macro, Notes, preferred_over};
 use crate::closure::Closure;
 use crate::includes::{is_read_inside, resolve};
 use crate::lexer::{Lexer, Surroundings};

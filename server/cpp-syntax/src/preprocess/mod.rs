@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use devirt_model::{Db, Doubt, File, Span, Word};
 
-pub(crate) use self::choice::{applies_anywhere, is_chosen_by_includes};
+pub(crate) use self::choice::{applies_anywhere, is_chosen_by_includes, preferred_over};
 pub(crate) use self::conditionals::{BranchId, Conditionals};
 pub(crate) use self::definition::Macro;
 pub(crate) use self::directive::{Condition, Directive};

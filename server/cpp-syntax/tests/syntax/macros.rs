@@ -1,7 +1,5 @@
 //! Expansion, and the choice among a name's definitions.
 
-use std::process::Command;
-
 use devirt_cpp_syntax::ast::{ExpressionKind, Statement};
 use devirt_cpp_syntax::{body_source, parse_body};
 use devirt_model::{Config, Effects};
@@ -139,7 +137,11 @@ fn the_settings_define_macros() {
     assert_eq!(project.outline("main.cpp"), ["app.class Mine : Host"]);
 }
 
+/// Asks the C compiler, which Rust needs there for linking.
+#[cfg(unix)]
 mod against_the_compiler {
+    use std::process::Command;
+
     use proptest::prelude::*;
     use proptest::strategy::ValueTree;
     use proptest::test_runner::TestRunner;
@@ -160,7 +162,7 @@ mod against_the_compiler {
     }
 
     #[test]
-    fn random_macros_expand_as_cpp_expands_them() {
+    fn random_macros_expand_as_the_compiler_expands_them() {
         let program = (
             terms(&["a", "A", "F", "B"]),
             terms(&["b", "A", "B"]),
@@ -176,9 +178,9 @@ mod against_the_compiler {
                 "#define A {a}\n#define B {b}\n#define F(x) {f}\n#define G(x, y) {g}\n\
                  #define V(x, ...) v(x __VA_OPT__(, more(__VA_ARGS__)))\nvoid f() {{ return {used}; }}\n"
             );
-            let source = tempfile::NamedTempFile::with_suffix(".cpp").unwrap();
+            let source = tempfile::NamedTempFile::with_suffix(".c").unwrap();
             std::fs::write(&source, &text).unwrap();
-            let output = Command::new("c++").args(["-std=c++20", "-E", "-P"]).arg(source.path()).output().unwrap();
+            let output = Command::new("cc").args(["-E", "-P"]).arg(source.path()).output().unwrap();
             if output.status.success() {
                 let expected = Project::of(&String::from_utf8(output.stdout).unwrap()).bodies("main.cpp");
                 assert_eq!(Project::of(&text).bodies("main.cpp"), expected, "in:\n{text}");
