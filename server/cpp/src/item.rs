@@ -1,7 +1,7 @@
 //! References to the declarations of an outline, each with the arguments of the templates around it.
 
 use devirt_cpp_syntax::ast::{self, Flags, Outline, Scope};
-use devirt_model::{Db, File, Name, Origin};
+use devirt_model::{Db, File, Name, Origin, is_identifier_char};
 
 use crate::ty::Bindings;
 
@@ -96,7 +96,7 @@ pub fn is_constructor(function: &ast::Function) -> bool {
 }
 
 pub fn is_operator(name: Name) -> bool {
-    name.strip_prefix("operator").is_some_and(|rest| rest.starts_with(|next| !devirt_model::is_identifier_char(next)))
+    name.strip_prefix("operator").is_some_and(|rest| rest.starts_with(|next| !is_identifier_char(next)))
 }
 
 /// `operator bool`, but not `operator new`.

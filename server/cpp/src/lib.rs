@@ -43,7 +43,7 @@ impl FrontEnd for Cpp {
 
     fn read(&self, db: &dyn Db, file: File, text: &str) -> Reading {
         let mut reading = syntax::read(db, file, text);
-        index::keys::complete(file.path(db), &mut reading);
+        index::keys::complete(file.path(db), text, &mut reading);
         reading
     }
 

@@ -196,7 +196,7 @@ pub struct Variable {
     pub initializer: Option<BodyIndex>,
 }
 
-/// A `typedef`, a `using X = ...`, or a `namespace x = ...`.
+/// A `typedef`, a `using X = ...`, a `namespace x = ...`, or a concept, whose target is unknown.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Alias {
     pub scope: Scope,

@@ -164,7 +164,14 @@ impl<'a> Reader<'_, 'a> {
                 }
                 (Kind::StaticAssert | Kind::Asm, _) => return self.skip_declaration(),
                 (Kind::Identifier, Kind::Template) if !parser.starts_line_at(parser.at + 1) => {}
-                (Kind::Identifier, _) if self.is_concept_or_module(&head, context) => return self.skip_declaration(),
+                (Kind::Identifier, _) if self.is_concept_or_module(&head, context) => {
+                    if head.template.is_some() && self.parser.next_kind() == Kind::Identifier {
+                        let (name, scope) = (self.parser.tokens[self.parser.at + 1].name(), context.scope);
+                        let concept = Alias { scope, name, template: head.template, ..Default::default() };
+                        self.found.outline.aliases.push(concept);
+                    }
+                    return self.skip_declaration();
+                }
                 (Kind::Identifier, _) if self.is_unknown_macro(context) => return self.unknown_macro(head, context),
                 _ => return self.simple_declaration(head, context),
             }

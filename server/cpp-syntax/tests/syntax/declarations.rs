@@ -48,8 +48,8 @@ fn functions() {
         void (*signal(int, void (*)(int)))(int); ==> signal(int, void(int)*) -> void(int)*
         int (max)(int, ...); ==> max(int) -> int variadic
         template <class... T> requires (A<T> && ...) && B<int> void f(T&&... all) requires C<int> {} ==> f(T&&... all) -> void {}
-        template <class T> concept C = requires(T t) { t.f(); }; template <class T> Box(T) -> Box<T>; int x; ==> x: int
         template <int N, enable_if_t<N < 8, int> = 0> __keep const char* f(); ==> f() -> char const*
+        template <class T> concept C = requires(T t) { t.f(); }; template <class T> Box(T) -> Box<T>; int x; ==> x: int | C = ?
         void f(void) = delete("why"); ==> f() -> void deleted
         [[noreturn]] unsigned long long f(long int, signed char, Concept auto x); ==> f(long, signed char, auto x) -> unsigned long long cold
         "#,

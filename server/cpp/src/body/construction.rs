@@ -1,7 +1,7 @@
 //! Initialization in all its forms, and the objects that it makes.
 
 use devirt_cpp_syntax::ast::{Initializer, Layer, MemberInitializer, Scope, Type, TypeBase};
-use devirt_model::{Cause, Effects, Span, Value, name};
+use devirt_model::{Cause, Effects, Name, Span, Value, name};
 
 use super::invocation::{Dispatch, Invocation, Site};
 use super::{Place, Typed, Typer};
@@ -11,7 +11,7 @@ use crate::item::{ClassRef, VariableRef, is_qualified, outline, qualifier_name};
 use crate::library;
 use crate::model::{identity, variables};
 use crate::resolve::{Found, Want};
-use crate::ty::{Base, Ty};
+use crate::ty::{Base, Ty, holds_by_value};
 
 impl Typer<'_> {
     /// The result has the value of the initialized thing, and the type of the pointer that it came from, if any.
@@ -237,9 +237,9 @@ impl Typer<'_> {
 }
 
 /// The name of a class that may be the project's, though it was not resolved.
-fn unresolved_name(ty: Ty) -> Option<devirt_model::Name> {
+fn unresolved_name(ty: Ty) -> Option<Name> {
     match ty.base {
-        Base::Opaque(name, _) | Base::Dependent(name) if crate::ty::holds_by_value(ty.layers) => Some(name),
+        Base::Opaque(name, _) | Base::Dependent(name) if holds_by_value(ty.layers) => Some(name),
         _ => None,
     }
 }

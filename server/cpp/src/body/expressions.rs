@@ -1,7 +1,7 @@
 //! The types of expressions, and the names in them.
 
 use devirt_cpp_syntax::ast::{
-    Expression, ExpressionKind, Flags, Layer, Literal, NameUse, Path, Qualifier, Statement, Type, TypeBase,
+    Expression, ExpressionKind, Flags, Layer, Literal, NameUse, Path, Qualifier, Scope, Statement, Type, TypeBase,
 };
 use devirt_model::{Cause, Effects, Name, Span, Value, name};
 
@@ -9,6 +9,7 @@ use super::invocation::Site;
 use super::{Place, Typed, Typer};
 use crate::index::written::{Named, walk_path, walk_type};
 use crate::item::{ClassRef, VariableRef, is_qualified};
+use crate::library;
 use crate::model::variables;
 use crate::resolve::{Enclosing, Found, Want};
 use crate::ty::{Base, Bindings, Ty};
@@ -76,7 +77,7 @@ impl Typer<'_> {
             }
             ExpressionKind::Typeid(operand) => {
                 self.unevaluated(operand.as_deref().map(std::slice::from_ref).unwrap_or_default());
-                Typed::lvalue(crate::library::standard_type(self.resolver, name!("type_info"), &self.context()))
+                Typed::lvalue(library::standard_type(self.resolver, name!("type_info"), &self.context()))
             }
             ExpressionKind::Statements(statements) => self.in_scope(|typer| match statements.split_last() {
                 Some((Statement::Expression(last), earlier)) => {
@@ -174,7 +175,7 @@ impl Typer<'_> {
         let mut typed = self.variables.get(&variable).copied().unwrap_or_else(|| self.read_variable(variable));
         self.variables.insert(variable, typed);
         let syntax = variable.syntax(self.db);
-        let is_part = matches!(syntax.scope, devirt_cpp_syntax::ast::Scope::Class(_))
+        let is_part = matches!(syntax.scope, Scope::Class(_))
             && !syntax.flags.intersects(Flags::STATIC | Flags::MUTABLE)
             && !matches!(syntax.declared.layers.outermost(), Some(Layer::Reference | Layer::RvalueReference));
         if let Some(object) = object.filter(|_| is_part) {

@@ -14,7 +14,9 @@ use std::cell::RefCell;
 
 use devirt_cpp_syntax::ast::{BodyOwner, BodySyntax, Expression, ExpressionKind, Flags, Layer, Layers};
 use devirt_cpp_syntax::{BodySource, body_source, parse_body};
-use devirt_model::{Body, BodyId, Cause, ClassId, Db, Doubt, Effects, Name, Owner, Span, Value, VariableId, guarded};
+use devirt_model::{
+    Body, BodyId, Cause, ClassId, Db, Doubt, Effects, Name, Owner, Span, Value, VariableId, guarded, identifiers,
+};
 use rustc_hash::FxHashMap;
 
 use self::flow::Flow;
@@ -41,7 +43,7 @@ fn syntax(db: &dyn Db, id: BodyId) -> BodySyntax {
 pub fn body(db: &dyn Db, id: BodyId) -> Body {
     guarded(|| read(&Resolver::new(db), id, Bindings::NONE, Purpose::Facts).finish()).unwrap_or_else(|_| {
         let text = id.layout(db).and_then(|layout| id.file(db).text(db).get(layout.span.range())).unwrap_or_default();
-        let doubts = Doubt::about_each(devirt_model::identifiers(text), Effects::USE, Cause::BrokenCode);
+        let doubts = Doubt::about_each(identifiers(text), Effects::USE, Cause::BrokenCode);
         Body { doubts, returns: vec![Value::Unknown], ..Body::default() }
     })
 }

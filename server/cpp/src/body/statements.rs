@@ -1,8 +1,8 @@
 //! Statements, and the declarations among them.
 
 use devirt_cpp_syntax::ast::{
-    Control, Declaration, Expression, ExpressionKind, Flags, Initializer, Lambda, Layer, Layers, Parameter, Statement,
-    Type, TypeBase, Using,
+    Control, Declaration, Expression, ExpressionKind, Flags, Initializer, Lambda, Layer, Layers, Parameter, Path,
+    Statement, Type, TypeBase, Using,
 };
 use devirt_model::{CallForm, Cause, Effects, Local, Name, Value, name};
 
@@ -155,9 +155,7 @@ impl Typer<'_> {
             trace.local_types.extend(declaration.type_span.map(|span| (index, span)));
             trace.local_sources.extend((value != Value::Null).then_some((index, class)));
         }
-        if let (true, Found::Local(number, _)) =
-            (declaration.is_static, self.lookup(&devirt_cpp_syntax::ast::Path::bare(declaration.name)))
-        {
+        if let (true, Found::Local(number, _)) = (declaration.is_static, self.lookup(&Path::bare(declaration.name))) {
             self.share(number);
         }
     }

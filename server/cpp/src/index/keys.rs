@@ -4,6 +4,7 @@ use devirt_cpp_syntax::ast::{self, BodyOwner, Layer, Outline, Type, TypeBase};
 use devirt_model::{Cause, Db, Doubt, Effects, Key, KeyKind, Name, Reading, Word};
 use rustc_hash::FxHashSet;
 
+use super::plugins;
 use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors};
 use super::units::has_source_extension;
 use super::written::{Named, held_name, last_name, walk_path, walk_type};
@@ -62,13 +63,14 @@ pub fn temporary_name(parameter: &ast::Parameter) -> Option<Name> {
 }
 
 /// Adds to what the parser has read of a file.
-pub fn complete(path: &str, reading: &mut Reading) {
+pub fn complete(path: &str, text: &str, reading: &mut Reading) {
     let data = reading.outline.clone();
     let Some(outline) = data.get::<Outline>() else { return };
     add_declaration_keys(path, outline, &mut reading.keys);
     add_hierarchy_keys(outline, &mut reading.keys);
     if !path.starts_with('<') {
         add_doubts(outline, &mut reading.doubts);
+        plugins::complete(text, outline, reading);
     }
     for (owner, layout) in outline.bodies.iter().zip(&mut reading.bodies) {
         if let BodyOwner::Variable(variable) = *owner {
@@ -92,7 +94,8 @@ fn add_declaration_keys(path: &str, outline: &Outline, keys: &mut Vec<Key>) {
     let functions = outline.functions.iter().map(|each| (each.path.name, &each.template, each.scope));
     let aliases = outline.aliases.iter().map(|each| (each.name, &each.template, each.scope));
     let forward = outline.forward_classes.iter().map(|each| (each.name, &each.template, each.scope));
-    let all = classes.chain(functions).chain(aliases).chain(forward);
+    let variables = outline.variables.iter().map(|each| (each.path.name, &each.template, each.scope));
+    let all = classes.chain(functions).chain(aliases).chain(forward).chain(variables);
     let members = all.filter(|(_, template, scope)| template.is_some() && matches!(scope, ast::Scope::Class(_)));
     keys.extend(members.map(|(name, ..)| member_template(&name)));
     let has_directive =

@@ -3,6 +3,7 @@
 pub mod declarations;
 pub mod keys;
 pub mod mentions;
+pub mod plugins;
 pub mod symbols;
 pub mod units;
 pub mod written;

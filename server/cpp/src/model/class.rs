@@ -9,9 +9,10 @@ use devirt_model::{
 use super::identity::{class_id, class_of, is_mixin, pattern_id, sure_id};
 use super::{overriding, visibility};
 use crate::index::declarations::declarations;
-use crate::index::keys;
 use crate::index::symbols::{Container, Entity, Linkage, symbols};
+use crate::index::units::is_unit;
 use crate::index::written::last_name;
+use crate::index::{keys, plugins};
 use crate::item::{ClassRef, FunctionRef, SAYS_VIRTUAL, is_constructor, is_destructor, is_operator, outline};
 use crate::library;
 use crate::resolve::{Likeness, Resolver, is_converting};
@@ -143,6 +144,7 @@ fn add_doubts(resolver: &Resolver, class: ClassRef, model: &mut Class) {
         return;
     }
     let name = model.name;
+    model.doubts.extend(plugins::doubt_about(db, name));
     if is_shadowed(db, class) {
         model.doubts.push(Doubt::new(name, Effects::all(), Cause::UnresolvedBase(name)));
     }
@@ -182,11 +184,7 @@ fn is_shadowed(db: &dyn Db, class: ClassRef) -> bool {
     });
     let elsewhere =
         || declarations(db, name).shared.iter().any(|each| each.file != class.file && each.namespace == home);
-    in_file
-        || is_unlikely
-            && container == Container::Namespaces
-            && !crate::index::units::is_unit(db, class.file)
-            && elsewhere()
+    in_file || is_unlikely && container == Container::Namespaces && !is_unit(db, class.file) && elsewhere()
 }
 
 /// Whether an argument can turn into a temporary of the class: by a converting constructor, or from braces.

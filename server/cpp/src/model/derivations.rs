@@ -1,13 +1,14 @@
 //! The classes that a file derives from by giving them to templates.
 
-use devirt_cpp_syntax::ast::{TemplateArgument, TemplateParameter};
+use devirt_cpp_syntax::ast::{Path, TemplateArgument, TemplateParameter};
 use devirt_cpp_syntax::{positions, template_arguments};
-use devirt_model::{ClassId, Db, File, Name, Span};
+use devirt_model::{ClassId, Db, File, Name, Span, name};
 use rustc_hash::FxHashSet;
 
 use super::identity::{is_mixin, sure_id};
 use super::instances::written_instances;
 use crate::index::declarations::{NameKey, declarations};
+use crate::index::keys;
 use crate::index::written::{Named, last_name, walk_type};
 use crate::item::{ClassRef, outline, parameters_of, qualifier_name};
 use crate::resolve::Resolver;
@@ -99,7 +100,7 @@ fn derives(db: &dyn Db, key: NameKey, handovers: u8) -> Option<Derives> {
     let name = key.name(db);
     let all = declarations(db, name);
     let files = all.shared.iter().chain(&all.private).chain(&all.specializations).map(|each| each.file);
-    let mut files = Vec::from_iter(files.chain(db.lookup(crate::index::keys::member_template(&name)).iter().copied()));
+    let mut files = Vec::from_iter(files.chain(db.lookup(keys::member_template(&name)).iter().copied()));
     files.dedup();
     files.into_iter().map(|file| derives_in(db, file, name, handovers)).max()
 }
@@ -143,7 +144,7 @@ fn derives_in(db: &dyn Db, file: File, name: Name, handovers: u8) -> Derives {
         }
         derives = derives.max(if is_open { Derives::Openly } else { Derives::Never });
     }
-    let is_named = |path: &devirt_cpp_syntax::ast::Path| path.name == name || qualifier_name(path) == Some(name);
+    let is_named = |path: &Path| path.name == name || qualifier_name(path) == Some(name);
     let mut functions =
         outline.functions.iter().zip(&positions.functions).filter(|(function, _)| is_named(&function.path));
     let in_function = functions.any(|(function, at)| {
@@ -156,7 +157,7 @@ fn derives_in(db: &dyn Db, file: File, name: Name, handovers: u8) -> Derives {
         walk_type(&alias.target, &mut |named| {
             if let Named::Instance(path) = named {
                 let mut given = path.arguments().into_iter().flatten().filter_map(last_name);
-                is_handed_over |= qualifier_name(path) != Some(devirt_model::name!("std"))
+                is_handed_over |= qualifier_name(path) != Some(name!("std"))
                     && given.any(|given| hands_over(parameters_of(&alias.template), given, path.name));
             }
         });

@@ -29,6 +29,8 @@ impl Instances {
             // A full specialization is a class of its own.
             Base::Class(class) if class.syntax(db).template.as_deref() == Some(&[]) => {}
             Base::Dependent(other) | Base::Opaque(other, _) if other != name => {}
+            // Another template's parameter has the name.
+            Base::Parameter(_) => {}
             _ => self.unknown_in = self.unknown_in.or(Some(file)),
         }
     }

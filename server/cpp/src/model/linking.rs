@@ -6,9 +6,11 @@ use devirt_model::{BodyId, Db, Effects, File, Key, KeyKind, Language, MethodId, 
 use super::identity::function_of;
 use crate::body;
 use crate::index::declarations::declarations;
+use crate::index::keys;
 use crate::index::symbols::Entity;
+use crate::index::units::is_unit;
 use crate::item::{FunctionRef, outline};
-use crate::resolve::{Resolver, method_definitions};
+use crate::resolve::{Resolver, declaration_of, method_definitions};
 use crate::ty::Bindings;
 
 pub fn definitions(db: &dyn Db, method: MethodId) -> Vec<BodyId> {
@@ -25,7 +27,7 @@ pub fn is_inline(db: &dyn Db, body: BodyId) -> bool {
     matches!(function.syntax(db).scope, Scope::Class(_))
         || function.syntax(db).template.as_deref().is_some_and(|parameters| !parameters.is_empty())
         || says_inline(function)
-        || crate::resolve::declaration_of(&resolver, function).is_some_and(says_inline)
+        || declaration_of(&resolver, function).is_some_and(says_inline)
 }
 
 pub fn undefined_callees(db: &dyn Db, body: BodyId) -> Vec<Name> {
@@ -60,10 +62,9 @@ pub fn is_undefined(db: &dyn Db, function: FunctionRef) -> bool {
         return false;
     }
     let is_defined = match function.class(db) {
-        Some(class) => db
-            .lookup(crate::index::keys::out_of_line(&class.name(db), &name))
-            .iter()
-            .any(|&file| may_be_compiled(db, file)),
+        Some(class) => {
+            db.lookup(keys::out_of_line(&class.name(db), &name)).iter().any(|&file| may_be_compiled(db, file))
+        }
         None => {
             let has_body = |file, entity| matches!(entity, Entity::Function(index) if outline(db, file).functions[index as usize].body.is_some());
             declarations(db, name)
@@ -77,5 +78,5 @@ pub fn is_undefined(db: &dyn Db, function: FunctionRef) -> bool {
 
 fn may_be_compiled(db: &dyn Db, file: File) -> bool {
     let compiled = db.config().compilation.compiled_files.as_ref();
-    compiled.is_none_or(|compiled| !crate::index::units::is_unit(db, file) || compiled.contains(file.path(db)))
+    compiled.is_none_or(|compiled| !is_unit(db, file) || compiled.contains(file.path(db)))
 }

@@ -1,7 +1,9 @@
 //! Finding the classes that derive from one, by the names that their bases can be given.
 
 use devirt_cpp_syntax::ast::Type;
-use devirt_model::{Cause, ClassId, Db, Doubt, Effects, File, Key, KeyKind, Name, RaisedDoubt, Subclasses, Visibility};
+use devirt_model::{
+    Cause, ClassId, Db, Doubt, Effects, File, Key, KeyKind, Name, RaisedDoubt, Subclasses, Visibility, name,
+};
 use rustc_hash::FxHashSet;
 
 use super::derivations::derivations;
@@ -110,10 +112,7 @@ impl Search<'_> {
                     _ => last_name(written).is_some() || files_naming(db, self.class.name(db)).contains(&file),
                 };
                 if is_lost && is_relevant(written) {
-                    self.doubt(
-                        file,
-                        Cause::UnresolvedBase(last_name(written).unwrap_or(devirt_model::name!("decltype"))),
-                    );
+                    self.doubt(file, Cause::UnresolvedBase(last_name(written).unwrap_or(name!("decltype"))));
                 }
             }
         }

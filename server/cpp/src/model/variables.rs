@@ -7,7 +7,7 @@ use super::identity::{pattern_id, polymorphic_id};
 use super::visibility;
 use crate::index::declarations::declarations;
 use crate::index::symbols::{Container, Linkage, symbols};
-use crate::item::{ClassRef, VariableRef, is_constructor, is_qualified, outline};
+use crate::item::{ClassRef, SAYS_VIRTUAL, VariableRef, is_constructor, is_qualified, outline};
 use crate::library;
 use crate::resolve::Resolver;
 use crate::ty::Bindings;
@@ -92,7 +92,7 @@ fn fills_by_name(db: &dyn Db, class: ClassRef) -> bool {
     let mut fields = table.fields(class.index).iter().map(|&index| &outline.variables[index as usize]);
     let is_user_provided = |flags: Flags| !flags.intersects(Flags::DEFAULTED | Flags::DELETED);
     !class.syntax(db).flags.intersects(Flags::UNION | Flags::INCOMPLETE)
-        && (methods.any(|each| {
-            each.flags.intersects(crate::item::SAYS_VIRTUAL) || is_constructor(each) && is_user_provided(each.flags)
-        }) || fields.any(|each| each.access != Access::Public && !each.flags.contains(Flags::STATIC)))
+        && (methods
+            .any(|each| each.flags.intersects(SAYS_VIRTUAL) || is_constructor(each) && is_user_provided(each.flags))
+            || fields.any(|each| each.access != Access::Public && !each.flags.contains(Flags::STATIC)))
 }

@@ -10,6 +10,7 @@ use super::{Context, Enclosing, Found, Functions, Likeness, LocalMeaning, LocalN
 use crate::index::declarations::declarations;
 use crate::index::keys;
 use crate::index::symbols::{Container, Entity, Linkage, symbols};
+use crate::index::units::is_unit;
 use crate::item::{ClassRef, FunctionRef, is_qualified, parameters_of};
 use crate::ty::{Bindings, Ty};
 use devirt_cpp_syntax::sees;
@@ -179,7 +180,7 @@ fn bodies_of_function(db: &dyn Db, key: FunctionKey) -> Vec<BodyId> {
         .filter(|other| is_specialization(other) || resolver.compare_functions(function, *other) != Likeness::Different)
         .collect();
     // Programs that share a repository each have their own `helper`.
-    if crate::index::units::is_unit(db, function.file) && alike.iter().any(|other| other.file == function.file) {
+    if is_unit(db, function.file) && alike.iter().any(|other| other.file == function.file) {
         alike.retain(|other| other.file == function.file);
     }
     alike.iter().filter_map(|other| Some(BodyId::new(db, other.file, other.syntax(db).body?))).collect()

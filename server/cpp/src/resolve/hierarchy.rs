@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::{Resolver, Stratum};
 use crate::index::symbols::symbols;
 use crate::item::{ClassRef, SAYS_VIRTUAL, outline};
-use crate::ty::{Base, Ty};
+use crate::ty::{Base, Bindings, Ty};
 
 /// A class with more ancestors than this is taken to have an unknown base.
 const MAX_ANCESTORS: usize = 2048;
@@ -59,7 +59,7 @@ impl<'db> Resolver<'db> {
         let context = self.context_of_class(class);
         let resolve = |written| match *self.expand(std::slice::from_ref(written), &context) {
             [only] => Ty { layers: Default::default(), ..only },
-            ref several => Base::Pack(crate::ty::Bindings::unnamed(self.db, several.iter().copied())).into(),
+            ref several => Base::Pack(Bindings::unnamed(self.db, several.iter().copied())).into(),
         };
         class.syntax(self.db).bases.iter().map(|clause| resolve(&clause.class)).collect()
     }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::{Context, Enclosing, LocalMeaning, MAX_STEPS, Resolver};
 use crate::index::symbols::{Container, Entity, Symbol, symbols};
 use crate::item::{AliasRef, ClassRef, FunctionRef, VariableRef, outline};
+use crate::library;
 use crate::ty::{Base, Bindings, Ty};
 
 pub type Functions = SmallVec<[FunctionRef; 2]>;
@@ -229,8 +230,7 @@ impl<'db> Resolver<'db> {
             _ => None,
         });
         let types: SmallVec<[Ty; 2]> = types.collect();
-        let leads_to_object =
-            |&ty: &Ty| dispatches(&Found::Type(crate::library::smart_pointee(self, ty).unwrap_or(ty)));
+        let leads_to_object = |&ty: &Ty| dispatches(&Found::Type(library::smart_pointee(self, ty).unwrap_or(ty)));
         if types.windows(2).any(|pair| pair[0].base != pair[1].base) && types.iter().any(leads_to_object) {
             return Found::Unknown;
         }

@@ -11,7 +11,7 @@ use super::{Context, Enclosing, Found, Functions, LocalMeaning, Resolver, Want};
 use crate::index::declarations::{Declarations, Declared, declarations};
 use crate::index::keys;
 use crate::index::symbols::{Container, Entity, Symbol, joined, symbols};
-use crate::item::ClassRef;
+use crate::item::{ClassRef, qualifier_name};
 use crate::library;
 use crate::ty::{Base, Bindings};
 use devirt_cpp_syntax::sees;
@@ -183,7 +183,7 @@ impl<'db> Resolver<'db> {
             Entity::Class(_) => home == Enclosing::Namespace(each.namespace),
             Entity::OutOfLineClass(index) => self.nested(|| {
                 let class = ClassRef::new(each.file, index, Bindings::NONE);
-                let written = crate::item::qualifier_name(&class.syntax(self.db).path);
+                let written = qualifier_name(&class.syntax(self.db).path);
                 let is_possible = !matches!(home, Enclosing::Class(outer) if written != Some(outer.name(self.db)));
                 is_possible && self.context_of_class(class).enclosing == home
             }),

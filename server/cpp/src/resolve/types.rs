@@ -1,6 +1,7 @@
 //! From a type as it is written to the type that it means.
 
 use devirt_cpp_syntax::ast::{Expression, Layer, Layers, Type, TypeBase};
+use devirt_model::Name;
 use smallvec::SmallVec;
 
 use super::{Context, Enclosing, Found, Resolver, Want};
@@ -72,7 +73,7 @@ impl Resolver<'_> {
     }
 }
 
-fn type_of(found: Found, name: devirt_model::Name) -> Ty {
+fn type_of(found: Found, name: Name) -> Ty {
     match found {
         Found::Type(ty) => ty,
         Found::Nothing => Base::Opaque(name, Bindings::NONE).into(),

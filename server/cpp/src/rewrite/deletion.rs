@@ -1,7 +1,7 @@
 //! Deleting a family of methods, with their definitions and comments.
 
 use devirt_cpp_syntax::positions;
-use devirt_model::{BodyId, ClassId, Db, Edit, File, Key, KeyKind, MethodId, Patch, Safety, Span};
+use devirt_model::{BodyId, ClassId, Db, Edit, File, Key, KeyKind, MethodId, Name, Patch, Safety, Span};
 
 use super::leftovers::{leaves_something_unused, polymorphism_after};
 use super::{edit, files_naming, written_position};
@@ -37,7 +37,7 @@ pub fn delete_methods(db: &dyn Db, methods: &[MethodId]) -> Option<Patch> {
 }
 
 /// The definitions of this name with a qualifier.
-fn defined_out_of_line(db: &dyn Db, file: File, name: devirt_model::Name) -> impl Iterator<Item = FunctionRef> {
+fn defined_out_of_line(db: &dyn Db, file: File, name: Name) -> impl Iterator<Item = FunctionRef> {
     let named = (0..).zip(&outline(db, file).functions).filter(move |(_, each)| each.path.name == name);
     named
         .filter(|(_, each)| qualifier_name(&each.path).is_some())

@@ -1,7 +1,9 @@
 //! Writing a call's fast path: a test of the receiver's class, and a direct call of its body.
 
-use devirt_cpp_syntax::ast::Layer;
-use devirt_model::{Access, CallForm, CallId, ClassId, Db, Edit, File, MethodId, Patch, Safety, Span, identifiers};
+use devirt_cpp_syntax::ast::{Flags, Layer};
+use devirt_model::{
+    Access, CallForm, CallId, ClassId, Db, Edit, File, MethodId, Owner, Patch, Safety, Span, identifiers,
+};
 
 use super::{edit, is_plain_base, spelling};
 use crate::body::{CallShape, Receiver, trace};
@@ -51,8 +53,7 @@ pub fn guard(db: &dyn Db, id: CallId, cases: &[(ClassId, MethodId)]) -> Option<P
     let text = if is_simple {
         format!("({branches}{})", file.text(db).get(whole.range())?)
     } else {
-        let is_in_function =
-            matches!(id.body.get(db).owner, devirt_model::Owner::Method(_) | devirt_model::Owner::Function(..));
+        let is_in_function = matches!(id.body.get(db).owner, Owner::Method(_) | Owner::Function(..));
         let result = if shape.result.is_reference() { " -> decltype(auto)" } else { "" };
         is_in_function.then(|| {
             format!(
@@ -87,7 +88,7 @@ fn direct_class(
         && is_same_call
         && is_accessible
         && is_plain_base(resolver, class, shape.object.class()?)
-        && !direct.flags.contains(devirt_cpp_syntax::ast::Flags::RVALUE)
+        && !direct.flags.contains(Flags::RVALUE)
         && !shape.result.is(Layer::RvalueReference);
     spelling(resolver, class, context, offset).filter(|_| is_fit)
 }

@@ -1,13 +1,16 @@
 //! What a fix would leave behind for the compiler to warn of or to reject.
 
-use devirt_cpp_syntax::ast::{BodyOwner, Flags, Scope};
-use devirt_model::{Access, BodyId, ClassId, Db, File, MethodId, Name, Owner, Safety, Word, identifiers};
+use devirt_cpp_syntax::ast::{BodyOwner, Flags, Layer, Scope, Variable};
+use devirt_model::{
+    Access, BodyId, ClassId, Db, File, Method, MethodId, MethodKind, Name, Owner, Safety, Word, identifiers,
+};
 use rustc_hash::FxHashSet;
 
 use super::{bodies_naming, files_naming};
 use crate::index::symbols::Linkage;
+use crate::index::units::is_unit;
 use crate::item::{FunctionRef, is_constructor, is_destructor, is_qualified, outline};
-use crate::model::identity::class_of;
+use crate::model::identity::{class_id, class_of};
 use crate::model::subclasses::subclasses;
 use crate::model::visibility::linkage;
 use crate::resolve::Resolver;
@@ -24,8 +27,7 @@ pub fn polymorphism_after(db: &dyn Db, id: ClassId, lost: &[MethodId]) -> Option
     for next in 0..MAX_DESCENDANTS {
         let Some(&class) = family.get(next) else {
             // Without a vtable it may be trivial, and then an unused or uninitialized object of it is warned of.
-            let has_code =
-                |(_, method): (_, &devirt_model::Method)| method.kind == devirt_model::MethodKind::Constructor;
+            let has_code = |(_, method): (_, &Method)| method.kind == MethodKind::Constructor;
             let is_unchanged = family.len() == 1 && (!id.get(db).has_fields || id.methods(db).any(has_code));
             return Some(if is_unchanged { Safety::Safe } else { Safety::Unsafe });
         };
@@ -47,7 +49,7 @@ fn stays_polymorphic(db: &dyn Db, id: ClassId, lost: &[MethodId]) -> bool {
     let mut stays = keeps_one(id);
     if let Some(class) = class_of(db, id) {
         Resolver::new(db).walk_bases(class, |base| {
-            stays |= keeps_one(crate::model::identity::class_id(db, base));
+            stays |= keeps_one(class_id(db, base));
             !stays
         });
     }
@@ -87,13 +89,10 @@ fn file_local_names(db: &dyn Db, file: File) -> impl Iterator<Item = Name> {
             && (flags.contains(Flags::STATIC) || linkage(db, file, scope) == Linkage::Internal)
     };
     let functions = outline.functions.iter().filter(move |each| is_local(each.scope, each.flags));
-    let is_constant = move |each: &devirt_cpp_syntax::ast::Variable| {
-        let is_const = each.flags.contains(Flags::INLINE)
-            || each.declared.layers.iter().any(|layer| layer == devirt_cpp_syntax::ast::Layer::Const);
-        is_const
-            && !matches!(each.scope, Scope::Class(_))
-            && !is_qualified(&each.path)
-            && crate::index::units::is_unit(db, file)
+    let is_constant = move |each: &Variable| {
+        let is_const =
+            each.flags.contains(Flags::INLINE) || each.declared.layers.iter().any(|layer| layer == Layer::Const);
+        is_const && !matches!(each.scope, Scope::Class(_)) && !is_qualified(&each.path) && is_unit(db, file)
     };
     let variables = outline.variables.iter().filter(move |each| is_local(each.scope, each.flags) || is_constant(each));
     functions.map(|each| each.path.name).chain(variables.map(|each| each.path.name))

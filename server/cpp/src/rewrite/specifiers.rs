@@ -2,7 +2,7 @@
 
 use devirt_cpp_syntax::ast::Flags;
 use devirt_cpp_syntax::positions;
-use devirt_model::{ClassId, ClassKind, Db, Edit, MethodId, MethodKind, Patch, Safety, Span};
+use devirt_model::{ClassId, ClassKind, Db, Edit, Method, MethodId, MethodKind, Patch, Safety, Span};
 
 use super::leftovers::{is_only_kept_by_vtable, polymorphism_after};
 use super::{edit, written_position};
@@ -19,8 +19,7 @@ pub fn mark_class_final(db: &dyn Db, id: ClassId) -> Option<Patch> {
         patch.safety = Safety::Unsafe;
     }
     // Clang warns of `virtual` on a method of a final class that overrides nothing.
-    let is_new =
-        |method: &devirt_model::Method| method.is_virtual && method.overrides.is_empty() && !method.claims_override;
+    let is_new = |method: &Method| method.is_virtual && method.overrides.is_empty() && !method.claims_override;
     let new = Vec::from_iter(id.methods(db).filter(|(_, method)| is_new(method)).map(|(method, _)| method));
     let drops: Option<Vec<Edit>> = new.iter().map(|&method| without_virtual(db, method)).collect();
     match (drops, polymorphism_after(db, id, &new)) {
