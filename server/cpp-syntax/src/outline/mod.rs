@@ -151,7 +151,7 @@ impl<'a> Reader<'_, 'a> {
                     parser.at += 1;
                     let outer = head.template.take().unwrap_or_default();
                     head.template = Some(outer.into_iter().chain(parser.template_parameters()?).collect());
-                    parser.skip_requires_clause();
+                    self.skip_constraints();
                     continue;
                 }
                 (Kind::Template, _) => return self.explicit_instantiation(context),
@@ -188,6 +188,13 @@ impl<'a> Reader<'_, 'a> {
             "module" | "import" => may_be_module && !self.parser.kind_at(self.parser.at + 2).opens(),
             _ => false,
         }
+    }
+
+    /// A `requires` clause may call anything that it names.
+    fn skip_constraints(&mut self) {
+        let start = self.parser.at;
+        self.parser.skip_requires_clause();
+        self.doubt_calls(start..self.parser.at);
     }
 
     fn skip_declaration(&mut self) -> Option<()> {

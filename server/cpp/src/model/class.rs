@@ -3,7 +3,7 @@
 use devirt_cpp_syntax::ast::{self, Flags, Scope};
 use devirt_model::{
     Access, Base, Cause, Class, ClassId, ClassKind, Db, Doubt, Effects, Key, KeyKind, Method, MethodId, MethodKind,
-    Name,
+    Name, name,
 };
 
 use super::identity::{class_id, class_of, is_mixin, pattern_id, sure_id};
@@ -145,7 +145,7 @@ fn add_doubts(resolver: &Resolver, class: ClassRef, model: &mut Class) {
     }
     let name = model.name;
     model.doubts.extend(plugins::doubt_about(db, name));
-    if is_shadowed(db, class) {
+    if is_shadowed(db, class) || is_repeated(db, class) {
         model.doubts.push(Doubt::new(name, Effects::all(), Cause::UnresolvedBase(name)));
     }
     // A body leaves out the words of its local classes, so `struct Local {} local;` does not name one.
@@ -185,6 +185,36 @@ fn is_shadowed(db: &dyn Db, class: ClassRef) -> bool {
     let elsewhere =
         || declarations(db, name).shared.iter().any(|each| each.file != class.file && each.namespace == home);
     in_file || is_unlikely && container == Container::Namespaces && !is_unit(db, class.file) && elsewhere()
+}
+
+/// Two source files that are no programs of their own define it alike, so they may be linked, and it is one class.
+fn is_repeated(db: &dyn Db, class: ClassRef) -> bool {
+    const MAX_NAMESAKES: usize = 64;
+    let syntax = class.syntax(db);
+    let is_external =
+        |class: ClassRef| visibility::linkage(db, class.file, class.syntax(db).scope) == Linkage::External;
+    if !matches!(syntax.scope, Scope::Global | Scope::Namespace(_)) || !is_unit(db, class.file) || !is_external(class) {
+        return false;
+    }
+    let is_program = |file| !symbols(db, file).named(Container::Namespaces, name!("main")).is_empty();
+    let methods = |class: ClassRef| {
+        let all = symbols(db, class.file).methods(class.index).iter();
+        all.map(move |&index| &outline(db, class.file).functions[index as usize])
+            .map(|each| (&each.path, &each.parameters, each.flags))
+    };
+    let home = symbols(db, class.file).namespaces.path(syntax.scope);
+    let others = declarations(db, syntax.path.name)
+        .private
+        .iter()
+        .filter(|each| each.file != class.file && each.namespace == home);
+    others.take(MAX_NAMESAKES).any(|each| {
+        let Entity::Class(index) = each.entity else { return false };
+        let other = ClassRef::new(each.file, index, Bindings::NONE);
+        is_external(other)
+            && other.syntax(db).bases == syntax.bases
+            && methods(other).eq(methods(class))
+            && !(is_program(class.file) && is_program(other.file))
+    })
 }
 
 /// Whether an argument can turn into a temporary of the class: by a converting constructor, or from braces.
