@@ -28,8 +28,14 @@ pub(crate) fn may_be_constructed_by_project(db: &dyn Db, id: ClassId) -> bool {
             || body.doubts.iter().any(|doubt| doubt.name == class.name && doubt.effects.contains(Effects::CONSTRUCT))
             || body.calls.iter().any(|call| call.name == class.name && call.callee == Callee::Unknown)
     };
-    let bodies = bodies_naming(db, class.name, Scope::Project(id.language(db)));
-    bodies.is_none_or(|bodies| bodies.iter().any(|body| constructs(body.get(db))))
+    let constructs_under = |name| {
+        let bodies = bodies_naming(db, name, Scope::Project(id.language(db)));
+        bodies.is_none_or(|bodies| bodies.iter().any(|body| constructs(body.get(db))))
+    };
+    let mut own_bodies = id.methods(db).flat_map(|(method, _)| id.front_end(db).definitions(db, method));
+    constructs_under(class.name)
+        || id.language(db) == Language::Cpp && own_bodies.any(|body| constructs(body.get(db)))
+        || id.front_end(db).names_that_yield(db, id).into_iter().any(constructs_under)
 }
 
 /// With `using Default = Circle;` a body can construct a `Circle` and not name it.

@@ -65,6 +65,10 @@ impl FrontEnd for Cpp {
         instances.unknown_in.is_none().then_some(instances.known.len() as u32)
     }
 
+    fn names_that_yield(&self, db: &dyn Db, class: ClassId) -> Vec<Name> {
+        model::slicing::names_that_yield(db, class)
+    }
+
     fn class_declaration(&self, db: &dyn Db, class: ClassId) -> Option<Declaration> {
         model::places::of_class(db, class)
     }

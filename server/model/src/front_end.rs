@@ -78,6 +78,11 @@ pub trait FrontEnd: Send + Sync {
         None
     }
 
+    /// The names, besides its own, by which a body can come by an object of the class and copy it.
+    fn names_that_yield(&self, _db: &dyn Db, _class: ClassId) -> Vec<Name> {
+        Vec::new()
+    }
+
     fn class_declaration(&self, db: &dyn Db, class: ClassId) -> Option<Declaration>;
 
     fn method_declaration(&self, db: &dyn Db, method: MethodId) -> Option<Declaration>;

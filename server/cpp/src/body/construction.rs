@@ -152,7 +152,7 @@ impl Typer<'_> {
         Typed { value, ..Typed::of(element.with(Layer::Pointer)) }
     }
 
-    fn note_constructed(&mut self, ty: Ty) {
+    pub(super) fn note_constructed(&mut self, ty: Ty) {
         let class = ty.held_class().filter(|&class| self.is_recording() && self.resolver.may_be_polymorphic(class));
         let id = class.map(|class| identity::class_id(self.db, class));
         self.body.constructed.extend(id.filter(|id| !self.body.constructed.contains(id)));

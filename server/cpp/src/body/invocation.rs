@@ -3,7 +3,8 @@
 use devirt_cpp_syntax::ast::{Flags, Layer, NameUse, Operator, TypeBase};
 use devirt_cpp_syntax::sees;
 use devirt_model::{
-    BodyId, Call, CallForm, Callee, File, Key, KeyKind, MethodId, MethodKind, Name, Origin, Span, Value, VirtualCall,
+    BodyId, Call, CallForm, Callee, Cause, Effects, File, Key, KeyKind, MethodId, MethodKind, Name, Origin, Span,
+    Value, VirtualCall,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -171,6 +172,10 @@ impl Typer<'_> {
         let syntax = candidate.function.syntax(self.db);
         if syntax.template.is_some() {
             self.note_deduction(syntax.path.name, arguments);
+            if !library::is_builtin(self.db, candidate.function.file) {
+                let own = candidate.bindings.types(self.db).skip(candidate.function.bindings.entries(self.db).len());
+                own.for_each(|deduced| self.note_constructed(deduced.plain()));
+            }
         }
         let written = &syntax.parameters;
         let is_builtin = library::is_builtin(self.db, candidate.function.file);
@@ -294,8 +299,11 @@ impl Typer<'_> {
                     || self.resolver.is_in_template(&self.outer)
             };
             let is_site = !declaring.is_empty() && (declaring.iter().any(is_in_sight) || is_generic());
-            let site = if is_site { site } else { Site { form: CallForm::Implicit, ..site } };
-            self.push_call(site, Callee::Unknown, Value::Unknown, Box::default());
+            if is_site && site.form != CallForm::Implicit {
+                self.push_call(site, Callee::Unknown, Value::Unknown, Box::default());
+            } else {
+                self.doubt(site.name, Effects::CALL | Effects::CONSTRUCT, Cause::Unresolved);
+            }
         }
     }
 

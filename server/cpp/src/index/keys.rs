@@ -5,7 +5,7 @@ use devirt_model::{Cause, Db, Doubt, Effects, Key, KeyKind, Name, Reading, Word}
 use rustc_hash::FxHashSet;
 
 use super::plugins;
-use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors};
+use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors, lexical_scopes};
 use super::units::has_source_extension;
 use super::written::{Named, held_name, last_name, walk_path, walk_type};
 use crate::item::{SAYS_VIRTUAL, is_destructor, is_operator, parameters_of};
@@ -122,7 +122,13 @@ fn add_hierarchy_keys(outline: &Outline, keys: &mut Vec<Key>) {
     };
     keys.extend(outline.classes.iter().any(may_be_mixin).then(parameter_base));
     for alias in &outline.aliases {
-        keys.extend(possible_classes(&alias.target).iter().map(|name| Key::new(KeyKind::Aliases, name)));
+        let classes = lexical_scopes(outline, alias.scope).filter_map(|scope| match scope {
+            ast::Scope::Class(index) => Some(&outline.classes[index as usize].template),
+            _ => None,
+        });
+        let parameters = Vec::from_iter(classes.chain([&alias.template]).flat_map(parameters_of).map(|each| each.name));
+        let targets = possible_classes(&alias.target).into_iter().filter(|name| !parameters.contains(name));
+        keys.extend(targets.map(|name| Key::new(KeyKind::Aliases, &name)));
     }
 }
 

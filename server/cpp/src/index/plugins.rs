@@ -1,7 +1,8 @@
 //! A program that loads plugins gets objects of classes that are in no source of its own.
 
 use devirt_cpp_syntax::ast::{Outline, Type, TypeBase};
-use devirt_model::{BodyLayout, Cause, Db, Doubt, Effects, Key, KeyKind, Name, Reading, Word, identifiers};
+use devirt_cpp_syntax::sees;
+use devirt_model::{BodyLayout, Cause, Db, Doubt, Effects, File, Key, KeyKind, Name, Reading, Word, identifiers};
 
 use super::written::last_name;
 
@@ -35,11 +36,10 @@ pub fn complete(text: &str, outline: &Outline, reading: &mut Reading) {
     reading.keys.extend(written.filter_map(made_by).map(|class| has_factory_type(&class)));
 }
 
-/// `typedef Plugin* (*Factory)();` may be the type of what any loader finds.
+/// `typedef Plugin* (*Factory)();` may be the type of what a loader finds, if the loader's file has it in sight.
 pub fn doubt_about(db: &dyn Db, class: Name) -> Option<Doubt> {
-    let is_published = |key| !db.lookup(key).is_empty();
-    (is_published(loads_plugins()) && is_published(has_factory_type(&class)))
-        .then(|| Doubt::new(class, EFFECTS, Cause::NativeCode))
+    let is_in_sight = |&file: &File| db.lookup(loads_plugins()).iter().any(|&loader| sees(db, loader, file));
+    db.lookup(has_factory_type(&class)).iter().any(is_in_sight).then(|| Doubt::new(class, EFFECTS, Cause::NativeCode))
 }
 
 /// The class that a function type gives a pointer or a reference to.

@@ -8,6 +8,7 @@ pub mod instances;
 pub mod linking;
 mod overriding;
 pub mod places;
+pub mod slicing;
 pub mod subclasses;
 pub mod variables;
 pub mod visibility;
