@@ -39,7 +39,12 @@ def time_jdtls(corpus: corpora.Corpus, root: Path, plan: Plan, scratch: Path) ->
     listed = "".join(f"<classpathentry kind={quoteattr(kind)} path={quoteattr(path)}/>" for kind, path in entries)
     (root.parent / ".classpath").write_text(f"<classpath>{listed}</classpath>")
     (root.parent / ".project").write_text(ECLIPSE_PROJECT)
-    command: list[str | Path] = [JDTLS / "bin/python", JDTLS / "bin/jdtls", "--java-executable", JDTLS / "bin/java"]
+    command: list[str | Path] = [
+        JDTLS / "bin/python",
+        JDTLS / "libexec/jdtls/bin/jdtls",
+        "--java-executable",
+        JDTLS / "bin/java",
+    ]
     command += ["-data", scratch / "jdtls-data", "-configuration", scratch / "jdtls-configuration"]
     offline = {"maven": {"enabled": False}, "gradle": {"enabled": False}}
     settings = {"java": {"import": offline, "inlayHints": {"parameterNames": {"enabled": "all"}}}}
