@@ -14,6 +14,7 @@ mod guard;
 mod index;
 mod name;
 mod text;
+mod unparsed;
 mod writer;
 
 pub use body::*;

@@ -16,6 +16,7 @@ impl Name {
         Self(Ustr::from(text))
     }
 
+    #[inline]
     pub fn as_str(self) -> &'static str {
         self.0.as_str()
     }
@@ -24,6 +25,7 @@ impl Name {
 impl Deref for Name {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         self.as_str()
     }

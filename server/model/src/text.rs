@@ -22,6 +22,7 @@ impl Span {
     }
 
     /// Both ends count, as they do for a cursor.
+    #[inline]
     pub fn touches(self, offset: u32) -> bool {
         (self.start..=self.end).contains(&offset)
     }
@@ -71,6 +72,7 @@ impl Lines {
     }
 }
 
+#[inline]
 pub fn is_identifier_char(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }

@@ -11,8 +11,8 @@ use salsa::{Durability, Setter};
 
 use crate::database::Entry;
 use crate::{
-    Cause, Content, Data, Database, Db, Doubt, Effects, File, FileKind, Key, KeyKind, Origin, Reading, Scan, Surface,
-    Word, guarded, identifiers,
+    Content, Data, Database, Db, Doubt, File, FileKind, Key, KeyKind, Origin, Reading, Scan, Surface, Word, guarded,
+    unparsed,
 };
 
 /// A larger source is not parsed. The names in it are in doubt.
@@ -234,10 +234,10 @@ fn read(db: &dyn Db, Pending { file, text, .. }: &Pending) -> Reading {
         }
         FileKind::Source(language) => guarded(|| db.front_end(language).read(db, *file, text))
             .unwrap_or_else(|panic| skipped(text, format!("devirt failed on it ({panic})"))),
-        FileKind::Foreign(_) => doubting(identifiers(text), Cause::ForeignCode),
-        FileKind::Resource(_) => doubting(class_names_in_resource(text), Cause::Resource),
-        FileKind::Oversized(_) => doubting(identifiers(text), Cause::SkippedFile),
-        FileKind::Unreadable(_) => doubting([Doubt::ANY_NAME].into_iter(), Cause::UnreadableFile),
+        FileKind::Foreign(language) => doubting(unparsed::of_foreign_code(text, language)),
+        FileKind::Resource(_) => doubting(unparsed::of_resource(text)),
+        FileKind::Oversized(_) => doubting(unparsed::of_skipped_source(text)),
+        FileKind::Unreadable(_) => doubting(unparsed::of_unreadable_source()),
     };
     reading.doubts.sort();
     reading.doubts.dedup();
@@ -251,14 +251,9 @@ fn read(db: &dyn Db, Pending { file, text, .. }: &Pending) -> Reading {
 }
 
 fn skipped(text: &str, reason: String) -> Reading {
-    Reading { problem: Some(reason), ..doubting(identifiers(text), Cause::SkippedFile) }
+    Reading { problem: Some(reason), ..doubting(unparsed::of_skipped_source(text)) }
 }
 
-fn doubting<'a>(names: impl Iterator<Item = &'a str>, cause: Cause) -> Reading {
-    Reading { doubts: Doubt::about_each(names, Effects::all(), cause), ..Reading::default() }
-}
-
-/// `<bean class="shop.Cart$Line"/>` names `Cart` and `Line`.
-fn class_names_in_resource(text: &str) -> impl Iterator<Item = &str> {
-    identifiers(text).flat_map(|word| word.split('$')).filter(|word| word.starts_with(char::is_uppercase))
+fn doubting(doubts: Vec<Doubt>) -> Reading {
+    Reading { doubts, ..Reading::default() }
 }

@@ -28,6 +28,8 @@ const CPP_RESOURCES: &[&str] = &["ui", "qml"];
 const JAVA_RESOURCES: &[&str] =
     &["xml", "properties", "yaml", "yml", "conf", "tld", "factories", "imports", "mf", "bnd", "pro"];
 const JAVA_RESOURCE_FOLDERS: &[&str] = &["META-INF", "WEB-INF", "OSGI-INF"];
+const PAGE_TEMPLATES: &[&str] = &["html", "mustache", "hbs", "peb", "jte"];
+const PAGE_FOLDERS: &[&str] = &["templates", "views", "WEB-INF", "jte"];
 
 /// Where classes are listed without being used.
 const DESCRIPTIVE_FOLDERS: &[&str] = &["doc", "docs", "site", "javadoc", "apidocs", "xdocs", "changes", "reports"];
@@ -96,10 +98,13 @@ fn source_language(extension: &str) -> Option<Language> {
 
 fn is_java_resource(path: &str, extension: &str) -> bool {
     let folders = || paths::parent(path).split('/');
+    if is_among(extension, PAGE_TEMPLATES) {
+        return folders().any(|folder| PAGE_FOLDERS.contains(&folder));
+    }
     if folders().any(|folder| JAVA_RESOURCE_FOLDERS.contains(&folder)) {
         let is_legal = ["LICENSE", "NOTICE"].iter().any(|word| paths::file_name(path).contains(word));
         return !is_legal
-            && !is_among(extension, &["class", "jar", "png", "gif", "jpg", "ico", "js", "css", "html", "txt", "md"]);
+            && !is_among(extension, &["class", "jar", "png", "gif", "jpg", "ico", "js", "css", "txt", "md"]);
     }
     let is_packaged = || folders().any(|folder| matches!(folder, "resources" | "webapp" | "res"));
     if extension == "json" {
