@@ -95,6 +95,7 @@ struct Stamp {
 pub(crate) struct Index {
     files: FxHashMap<Key, SmallVec<[File; 2]>>,
     paths: FxHashMap<File, Box<str>>,
+    /// Empty once nothing can change.
     stamps: Box<[OnceLock<Stamp>]>,
     stale: FxHashMap<usize, Durability>,
 }
@@ -109,8 +110,14 @@ impl Default for Index {
 impl Index {
     pub(crate) fn lookup(&self, db: &dyn Db, key: Key) -> &[File] {
         let (slot, durability) = key.stamp();
-        self.stamps[slot].get_or_init(|| Stamp::builder(()).durability(durability).new(db)).touched(db);
+        if let Some(stamp) = self.stamps.get(slot) {
+            stamp.get_or_init(|| Stamp::builder(()).durability(durability).new(db)).touched(db);
+        }
         self.peek(key)
+    }
+
+    pub(crate) fn freeze(&mut self) {
+        self.stamps = [].into();
     }
 
     pub(crate) fn peek(&self, key: Key) -> &[File] {

@@ -9,6 +9,7 @@ mod database;
 mod doubt;
 mod edit;
 mod file;
+mod freezing;
 mod front_end;
 mod guard;
 mod index;

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
 use devirt_analysis::{Analysis, Baseline, Finding};
-use devirt_model::{Db, File, Origin, guarded};
+use devirt_model::{Database, Db, File, Origin, guarded};
 use devirt_project::Project;
 use rustc_hash::FxHashSet;
 
@@ -32,18 +32,32 @@ pub struct Session {
 
 impl Session {
     pub fn open(target: Target) -> Result<Self> {
+        Self::open_with(target, Database::freeze)
+    }
+
+    /// Its database can still be written, which makes every query dearer.
+    pub fn open_for_editing(target: Target) -> Result<Self> {
+        Self::open_with(target, |_| {})
+    }
+
+    fn open_with(target: Target, settle: fn(&mut Database)) -> Result<Self> {
         let wants_baseline = !target.overrides.no_baseline;
-        let (session, baseline) = Self::open_apart_from_baseline(target)?;
+        let (session, baseline) = Self::load(target, settle)?;
         if wants_baseline { session.with_baseline(baseline) } else { Ok(session) }
     }
 
     /// The session knows no baseline, and the project's need not exist.
-    pub fn open_apart_from_baseline(Target { paths, overrides }: Target) -> Result<(Self, Arc<Baseline>)> {
+    pub fn open_apart_from_baseline(target: Target) -> Result<(Self, Arc<Baseline>)> {
+        Self::load(target, Database::freeze)
+    }
+
+    fn load(Target { paths, overrides }: Target, settle: fn(&mut Database)) -> Result<(Self, Arc<Baseline>)> {
         let start = Instant::now();
         let mut workspace = ManuallyDrop::new(Workspace::open(&entrance(&paths)?, overrides.into_settings()?)?);
         let progress = Progress::new("Reading", start);
         let warnings = workspace.load(&|done, total| progress.set(done, total));
         drop(progress);
+        settle(&mut workspace.database);
         warnings.iter().for_each(|warning| terminal::warning(warning));
         workspace.project.require_sources()?;
         let (warnings, errors) = workspace.load_evidence();

@@ -23,7 +23,7 @@ const MAX_ROUNDS: usize = 2000;
 
 pub fn run(FixArguments { unsafe_fixes, diff, target }: FixArguments) -> Result<Status> {
     let allowed = if unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
-    let mut fixer = Fixer { session: Session::open(target)?, allowed, refused: FxHashSet::default() };
+    let mut fixer = Fixer { session: Session::open_for_editing(target)?, allowed, refused: FxHashSet::default() };
     if diff {
         let (outcome, drafts) = fixer.settle(Ok)?;
         diff::print(&fixer.session, &drafts)?;
