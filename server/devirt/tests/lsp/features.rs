@@ -68,7 +68,9 @@ fn calls_into_a_library_get_no_hint_unless_chosen() {
     assert_eq!(editor.labels("Zoo.java"), ["→ Cat | Dog"]);
     assert_eq!(editor.request("textDocument/hover", editor.at("Zoo.java", "length")), Value::Null);
     editor.configure(json!({"hints": ["library-final", "library-open"]}));
-    assert_eq!(editor.labels("Zoo.java"), ["→ String (direct)", "→ open"]);
+    // Without a JDK, the lists in the description of the core library are known targets.
+    let (labels, direct) = (editor.labels("Zoo.java"), "→ String (direct)");
+    assert!(labels == [direct, "→ open"] || labels == [direct, "→ ArrayList | LinkedList | …"], "{labels:?}");
     assert_eq!(editor.received_of("window/workDoneProgress/create").len(), 1, "the project was read only once");
 }
 
