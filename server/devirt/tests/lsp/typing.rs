@@ -146,7 +146,8 @@ fn a_real_file_typed_anew_brings_no_advice_that_neither_end_has() {
     retype(&mut editor, &typed, &Vec::from_iter(watched.split(',')));
 }
 
-/// A hint elsewhere that is the same with the file and without it must hold still.
+/// A hint elsewhere that is the same with the file and without it may widen, since an unclosed class casts doubt.
+/// It flickers if it goes back to an earlier form before the file is whole.
 fn retype(editor: &mut Editor, name: &str, watched: &[&str]) {
     let screen = |editor: &mut Editor| {
         let mut findings = BTreeSet::new();
@@ -166,19 +167,23 @@ fn retype(editor: &mut Editor, name: &str, watched: &[&str]) {
     let (advice_without, hints_without) = screen(editor);
     assert!(!hints_with.is_empty() && hints_with.len() == hints_without.len());
     let mut faults = Vec::new();
+    let mut histories = Vec::from_iter(hints_without.iter().map(|hint| vec![hint.clone()]));
     for (offset, character) in text.char_indices() {
         editor.append(name, &character.to_string());
         let ((advice, hints), typed) =
             (screen(editor), &text[text.floor_char_boundary(offset.saturating_sub(40))..offset + character.len_utf8()]);
         let new = advice.iter().filter(|each| !advice_with.contains(*each) && !advice_without.contains(*each));
         faults.extend(new.map(|finding| format!("after {typed:?}: {finding}")));
-        let unrelated =
-            hints_with.iter().zip(&hints_without).zip(&hints).filter(|((with, without), _)| with == without);
-        faults.extend(
-            unrelated
-                .filter(|((steady, _), now)| steady != now)
-                .map(|((steady, _), now)| format!("after {typed:?}: {steady} became {now}")),
-        );
+        for (index, (history, now)) in histories.iter_mut().zip(hints).enumerate() {
+            let is_unrelated = hints_with[index] == hints_without[index];
+            if is_unrelated && history.last() != Some(&now) {
+                if history.contains(&now) && offset + 1 < text.trim_end().len() {
+                    faults.push(format!("after {typed:?}: {history:?} and again {now}"));
+                }
+                history.retain(|earlier| *earlier != now);
+                history.push(now);
+            }
+        }
     }
     assert!(
         faults.is_empty(),
