@@ -49,7 +49,7 @@ pub fn doubts_about_unread(text: &str, cause: Cause) -> Vec<Doubt> {
                 );
                 let mut effects = Effects::USE;
                 effects.set(Effects::EXTEND, is_base);
-                effects.set(Effects::OVERRIDE, follows_type && (tokens.is(index + 1, b'(') || !has_block));
+                effects.set(Effects::OVERRIDE, follows_type && tokens.is(index + 1, b'('));
                 doubts.push(Doubt::new(Name::new(tokens.spelling(index)), effects, cause));
             }
             _ => {}

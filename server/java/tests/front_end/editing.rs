@@ -102,7 +102,7 @@ fn is_undisturbed(db: &dyn Db, _typed: &str) -> bool {
 fn typing_a_statement_or_a_member_disturbs_no_subclass() {
     let statement = "    if (named.get(\"a(b\").isEmpty()) { /* none { */\n      spare.forEach((key, all) -> all.add(null));\n    }";
     type_into_sample("    for (Shape each", statement, is_undisturbed);
-    let members = "  @Deprecated(since = \"2\") private int[] sizes = {1, 2};\n  <U> void clear(List<U> all, char mark) throws Error {\n    all.clear();\n  }";
+    let members = "  /** Has no area yet. */\n  @Deprecated(since = \"2\") private int[] sizes = {1, 2};\n  <U> void clear(List<U> all, char mark) throws Error {\n    all.clear();\n  }";
     type_into_sample("  /* The last", members, is_undisturbed);
 }
 
