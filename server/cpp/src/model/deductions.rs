@@ -2,19 +2,20 @@
 //!
 //! Finding them means typing every body that names the mixin, so it is done only where it could override something.
 
-use devirt_cpp_syntax::ast::{BodyOwner, Parameter, Scope, Type, TypeBase};
+use devirt_cpp_syntax::ast::{BodyOwner, Flags, Parameter, Scope, Type, TypeBase};
+use devirt_cpp_syntax::sees;
 use devirt_model::{BodyId, Db, File, Name};
 use rustc_hash::FxHashMap;
 
 use super::identity::is_mixin;
 use crate::body;
-use crate::index::declarations::NameKey;
+
 use crate::index::keys;
-use crate::index::mentions::{bodies_naming, files_naming};
+use crate::index::mentions::{bodies_of_file_naming, files_naming};
 use crate::index::symbols::{lexical_scopes, symbols};
 use crate::index::written::last_name;
-use crate::item::{ClassRef, FunctionRef, outline};
-use crate::resolve::Resolver;
+use crate::item::{ClassRef, FunctionRef, SAYS_VIRTUAL, is_destructor, outline};
+use crate::resolve::{Found, Likeness, Resolver, Want};
 use crate::ty::Bindings;
 
 /// Through how many function templates an argument is followed.
@@ -26,29 +27,47 @@ const MAX_FILES: usize = 48;
 pub fn deduced_as_base(resolver: &Resolver, class: ClassRef) -> Option<File> {
     let db = resolver.db;
     let by_method = mixins_by_method(db);
-    let mut mixins: Vec<Name> = Vec::new();
+    let mut mixins: Vec<Mixin> = Vec::new();
     let mut add = |each: ClassRef| {
-        let methods = symbols(db, each.file).methods(each.index).iter();
-        let names = methods.map(|&index| outline(db, each.file).functions[index as usize].path.name);
-        mixins.extend(names.filter_map(|name| by_method.get(&name)).flatten());
+        for &index in symbols(db, each.file).methods(each.index) {
+            let method = FunctionRef::new(each.file, index, each.bindings);
+            let namesakes = by_method.get(&method.syntax(db).path.name).into_iter().flatten();
+            let alike = namesakes.filter(|(_, own)| resolver.compare_functions(*own, method) != Likeness::Different);
+            mixins.extend(alike.map(|&(mixin, _)| mixin).filter(|_| method.syntax(db).flags.intersects(SAYS_VIRTUAL)));
+        }
         true
     };
     if !by_method.is_empty() {
         add(class);
         resolver.walk_bases(class, add);
     }
-    mixins.sort_unstable();
-    mixins.dedup();
-    mixins.into_iter().find_map(|mixin| match deduced_arguments(db, NameKey::new(db, mixin)) {
+    mixins.retain(|mixin| can_derive(resolver, mixin.class, class));
+    mixins.into_iter().find_map(|mixin| match deduced_arguments(db, mixin.class.file, mixin.template) {
         Ok(arguments) => arguments.iter().find(|(each, _)| each.has_same_pattern(class)).map(|&(_, file)| file),
         Err(file) => Some(*file),
     })
 }
 
-/// For each name of a method that may override, the mixins that have one, or the function that a local mixin is in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Mixin {
+    class: ClassRef,
+    /// Its own name, or that of the function which it is local to.
+    template: Name,
+}
+
+/// Each method of the mixin that says `override` finds something of its name.
+fn can_derive(resolver: &Resolver, mixin: ClassRef, base: ClassRef) -> bool {
+    let functions = &outline(resolver.db, mixin.file).functions;
+    let methods = symbols(resolver.db, mixin.file).methods(mixin.index).iter().map(|&index| &functions[index as usize]);
+    let mut overriding = methods.filter(|each| each.flags.contains(Flags::OVERRIDE) && !is_destructor(each.path.name));
+    mixin.syntax(resolver.db).bases.len() > 1
+        || overriding.all(|each| resolver.member(base, each.path.name, Want::Anything) != Found::Nothing)
+}
+
+/// The methods of mixins that may override something, by name.
 #[salsa::tracked]
-fn mixins_by_method(db: &dyn Db) -> FxHashMap<Name, Vec<Name>> {
-    let mut all: FxHashMap<Name, Vec<Name>> = FxHashMap::default();
+fn mixins_by_method(db: &dyn Db) -> FxHashMap<Name, Vec<(Mixin, FunctionRef)>> {
+    let mut all: FxHashMap<Name, Vec<(Mixin, FunctionRef)>> = FxHashMap::default();
     for &file in db.lookup(keys::parameter_base()) {
         let classes =
             (0..outline(db, file).classes.len() as u32).map(|index| ClassRef::new(file, index, Bindings::NONE));
@@ -58,9 +77,12 @@ fn mixins_by_method(db: &dyn Db) -> FxHashMap<Name, Vec<Name>> {
                 _ => None,
             });
             for &index in symbols(db, file).methods(class.index) {
-                let name = FunctionRef::new(file, index, Bindings::NONE).syntax(db).path.name;
+                let method = FunctionRef::new(file, index, Bindings::NONE);
+                let name = method.syntax(db).path.name;
                 if keys::is_virtual_name(db, name) {
-                    all.entry(name).or_default().push(around.unwrap_or(class.name(db)));
+                    all.entry(name)
+                        .or_default()
+                        .push((Mixin { class, template: around.unwrap_or(class.name(db)) }, method));
                 }
             }
         }
@@ -71,18 +93,19 @@ fn mixins_by_method(db: &dyn Db) -> FxHashMap<Name, Vec<Name>> {
 /// The classes of the arguments from which those of a template are deduced, or those of a function that uses it.
 /// Where there are too many to follow, it gives a file that has some.
 #[salsa::tracked]
-fn deduced_arguments(db: &dyn Db, template: NameKey) -> Result<Vec<(ClassRef, File)>, File> {
-    let (mut templates, mut arguments) = (vec![template.name(db)], Vec::new());
+fn deduced_arguments(db: &dyn Db, home: File, template: Name) -> Result<Vec<(ClassRef, File)>, File> {
+    let (mut templates, mut arguments) = (vec![(home, template)], Vec::new());
     for next in 0.. {
-        let Some(&name) = templates.get(next) else { break };
-        match files_naming(db, name) {
-            files @ [first, ..] if files.len() > MAX_FILES || next >= MAX_TEMPLATES => return Err(*first),
-            _ => {}
+        let Some(&(home, name)) = templates.get(next) else { break };
+        let users = Vec::from_iter(files_naming(db, name).iter().copied().filter(|&file| sees(db, file, home)));
+        if users.len() > MAX_FILES || next >= MAX_TEMPLATES {
+            return Err(home);
         }
-        for body in bodies_naming(db, name) {
+        for body in users.into_iter().flat_map(|file| bodies_of_file_naming(db, file, name)) {
             let deduced = deduced_in(db, body).iter().filter(|(callee, _)| *callee == name);
             arguments.extend(deduced.map(|&(_, class)| (class, body.file(db))));
-            templates.extend(function_template(db, body).filter(|user| !templates.contains(user)));
+            let user = function_template(db, body).map(|user| (body.file(db), user));
+            templates.extend(user.filter(|user| !templates.contains(user)));
         }
     }
     Ok(arguments)

@@ -1,7 +1,7 @@
 //! The `using namespace` directives that are in force in a file. An inline namespace counts as one.
 
 use devirt_cpp_syntax::ast::Scope;
-use devirt_model::{Db, File, Name};
+use devirt_model::{Db, File, Key, KeyKind, Name};
 use smallvec::SmallVec;
 
 use super::{Context, Found, LocalMeaning, LocalName, Resolver, Stratum, Want};
@@ -48,10 +48,24 @@ impl Resolver<'_> {
 fn directives_in_force(db: &dyn Db, file: File) -> Vec<Directive> {
     let headers = db.lookup(keys::directive()).iter().copied();
     let in_sight = headers.filter(|&header| sees(db, file, header) || library::is_builtin(db, header));
-    let mut all = Vec::from_iter(in_sight.chain([file]).flat_map(|each| own_directives(db, each)).copied());
+    let mut all = Vec::from_iter(
+        in_sight
+            .chain(includers_of_fragment(db, file))
+            .chain([file])
+            .flat_map(|each| own_directives(db, each))
+            .copied(),
+    );
     all.sort_unstable();
     all.dedup();
     all
+}
+
+/// A `.inc` file relies on the directives of those that include it.
+fn includers_of_fragment(db: &dyn Db, file: File) -> impl Iterator<Item = File> {
+    const MAX_INCLUDERS: usize = 8;
+    let name = file.path(db).rsplit('/').next().filter(|name| name.ends_with(".inc") || name.ends_with(".inl"));
+    let candidates = name.map_or(&[][..], |name| db.lookup(Key::new(KeyKind::Includes, name)));
+    candidates.iter().copied().take(MAX_INCLUDERS).filter(move |&includer| sees(db, includer, file))
 }
 
 #[salsa::tracked(returns(deref))]
