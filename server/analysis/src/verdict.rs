@@ -85,6 +85,11 @@ impl Answer {
         self.receivers.chunk_by(|one, other| one.0 == other.0).count()
     }
 
+    /// Why the targets cannot be listed, where a doubt or a library is the reason.
+    pub fn reason(&self, db: &dyn Db) -> Option<String> {
+        self.obstacle.map(|obstacle| obstacle.text(db))
+    }
+
     pub(crate) fn unknown() -> Self {
         let (verdict, proof) = (Verdict::Unknown, Proof::Hierarchy);
         Self {

@@ -4,6 +4,7 @@ use devirt_model::{
     Access, BodyId, CallForm, CallId, Callee, ClassId, ClassKind, Db, Holder, Language, Location, Name, Rewrite,
     Safety, Value,
 };
+use rustc_hash::FxHashMap;
 
 use super::{Checked, Example, Rule};
 use crate::hierarchy::derives;
@@ -59,8 +60,17 @@ fn fields(checked: &Checked<'_>) -> Vec<Candidate> {
         let (name, declared) = (variable.name, variable.declared?);
         let subject = format!("{}{}{name}", variable.owner?.get(db).qualified_name, language.scope_separator());
         let location = checked.written(front_end.variable_declaration(db, id))?.name;
-        let calls = bodies_naming(db, name, scope)?.iter().flat_map(|&body| calls_on(db, body, Value::Variable(id)));
-        Some(Candidate { holder: Holder::Variable(id), name, subject, declared, location, calls: calls.collect() })
+        let calls = bodies_naming(db, name, scope)?
+            .iter()
+            .filter_map(|&body| calls_by_receiver(db, body).get(&Value::Variable(id)));
+        Some(Candidate {
+            holder: Holder::Variable(id),
+            name,
+            subject,
+            declared,
+            location,
+            calls: calls.flatten().copied().collect(),
+        })
     };
     front_end.variables(db, checked.file).into_iter().filter_map(candidate).collect()
 }
@@ -75,17 +85,21 @@ fn locals(db: &dyn Db, body: BodyId) -> impl Iterator<Item = Candidate> {
             subject: local.name.to_string(),
             declared: local.declared?,
             location: body.locate(db, local.span),
-            calls: calls_on(db, body, Value::Local(index)).collect(),
+            calls: calls_by_receiver(db, body).get(&Value::Local(index))?.clone(),
         })
     })
 }
 
-fn calls_on(db: &dyn Db, body: BodyId, receiver: Value) -> impl Iterator<Item = CallId> {
-    let calls = (0..).zip(&body.get(db).calls).filter(move |(_, call)| {
-        let stays_virtual = matches!(&call.callee, Callee::Virtual(callee) if !is_direct(db, callee));
-        call.receiver == receiver && call.form == CallForm::Written && stays_virtual
-    });
-    calls.map(move |(index, _)| CallId { body, index })
+/// The written calls of a body that are not direct.
+#[salsa::tracked]
+fn calls_by_receiver(db: &dyn Db, body: BodyId) -> FxHashMap<Value, Vec<CallId>> {
+    let mut calls: FxHashMap<Value, Vec<CallId>> = FxHashMap::default();
+    for (index, call) in (0..).zip(&body.get(db).calls).filter(|(_, call)| call.form == CallForm::Written) {
+        if matches!(&call.callee, Callee::Virtual(callee) if !is_direct(db, callee)) {
+            calls.entry(call.receiver).or_default().push(CallId { body, index });
+        }
+    }
+    calls
 }
 
 fn finding(db: &dyn Db, candidate: Candidate) -> Option<Finding> {

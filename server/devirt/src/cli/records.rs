@@ -24,6 +24,8 @@ pub struct SiteRecord<'db> {
     class_count: usize,
     targets: Vec<MethodRecord<'db>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     instruction: Option<Instruction>,
     #[serde(skip_serializing_if = "Option::is_none")]
     observed: Option<ObservedRecord>,
@@ -45,6 +47,7 @@ impl<'db> SiteRecord<'db> {
             test_count: site.test_count(db),
             class_count: answer.class_count(),
             targets: answer.targets.iter().take(MAX_TARGETS).map(|&target| MethodRecord::of(db, target)).collect(),
+            reason: answer.reason(db),
             instruction: site.instruction,
             observed: site.observed.as_ref().map(ObservedRecord::of),
             compiler: site.compiled.clone(),
