@@ -2,7 +2,7 @@
 
 use devirt_model::{CallId, ClassId, Declaration, File, MethodId};
 
-use crate::hierarchy::{children, cone, dispatch_of};
+use crate::hierarchy::{children, cone, overriders};
 use crate::usage::Usage;
 use crate::{Analysis, world};
 
@@ -44,7 +44,7 @@ impl<'a> Analysis<'a> {
     }
 
     pub fn method_overview(&self, method: MethodId) -> MethodOverview {
-        MethodOverview { overrides: dispatch_of(self.db, method).methods().filter(|each| *each != method).collect() }
+        MethodOverview { overrides: overriders(self.db, method) }
     }
 
     /// The calls on a receiver of this class that are not direct. It needs the whole project: see [`crate::prepare`].

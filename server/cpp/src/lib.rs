@@ -17,7 +17,7 @@ use std::borrow::Cow;
 use devirt_cpp_syntax as syntax;
 use devirt_model::{
     Body, BodyId, BodyLayout, Class, ClassId, Config, Data, Db, Declaration, File, FrontEnd, Key, KeyKind, Language,
-    MethodId, Name, Patch, Reading, Rewrite, Scan, Subclasses, Tag, Variable, VariableId, Word,
+    Location, MethodId, Name, Patch, Reading, Rewrite, Scan, Span, Subclasses, Tag, Variable, VariableId, Word,
 };
 
 use crate::item::outline;
@@ -58,6 +58,11 @@ impl FrontEnd for Cpp {
 
     fn subclasses(&self, db: &dyn Db, class: ClassId) -> Subclasses {
         model::subclasses::subclasses(db, class)
+    }
+
+    fn expects_subclass(&self, db: &dyn Db, class: ClassId) -> Option<Location> {
+        let body = model::deductions::deducing_body(db, model::identity::class_of(db, class)?)?;
+        Some(body.locate(db, Span::default()))
     }
 
     fn instance_count(&self, db: &dyn Db, template: ClassId) -> Option<u32> {

@@ -120,6 +120,8 @@ pub struct Method {
     pub is_final: bool,
     /// `cold` or `noreturn`, which GCC never bets on.
     pub is_cold: bool,
+    /// Only some builds of its class have it. The others run what it overrides.
+    pub is_optional: bool,
     /// It says `override` or `@Override`.
     pub claims_override: bool,
     /// What it overrides: at least the nearest method along each path of bases.

@@ -4,7 +4,7 @@ use devirt_model::{ClassId, Db, Effects, Location, MethodId};
 
 use super::{Explanation, Line, Section, tree};
 use crate::doubts::{self, Obstacle};
-use crate::hierarchy::{cone, dispatch_of};
+use crate::hierarchy::{cone, dispatch_of, overriders};
 use crate::rules::final_class::{Hindrance, hindrance};
 use crate::wording::{class_text, counted, method_text};
 use crate::world;
@@ -19,10 +19,9 @@ pub(super) fn of_class(db: &dyn Db, class: ClassId, location: Location) -> Expla
         Some(Hindrance::IsAbstract) => ("cannot be final", vec![Line::new("it is abstract")]),
         Some(Hindrance::CannotSayIt) => ("cannot be marked final", vec![Line::new("the language has no place for it")]),
         Some(Hindrance::Doubt(obstacle)) => ("may have a subclass", vec![doubt_line(db, obstacle)]),
-        Some(Hindrance::Expected(at)) => (
-            "cannot be final",
-            vec![Line::at("this compiles only while a subclass could implement the interface", Some(at))],
-        ),
+        Some(Hindrance::Expected(at)) => {
+            ("cannot be final", vec![Line::at("this compiles only while the class can have subclasses", Some(at))])
+        }
         None if world::is_open(db, class) => ("has no subclass here, but is open", vec![open_line(db, class)]),
         None => ("can be final", vec![Line::new("it has no subclass, and no outside code can name it")]),
     };
@@ -35,7 +34,7 @@ pub(super) fn of_class(db: &dyn Db, class: ClassId, location: Location) -> Expla
 
 pub(super) fn of_method(db: &dyn Db, method: MethodId, location: Location) -> Explanation {
     let dispatch = dispatch_of(db, method);
-    let overrides: Vec<MethodId> = dispatch.methods().filter(|each| *each != method).collect();
+    let overrides = overriders(db, method);
     let state = match overrides.len() {
         _ if method.get(db).is_final => "is final".to_owned(),
         0 if dispatch.obstacle.is_some() => "may have an override".to_owned(),

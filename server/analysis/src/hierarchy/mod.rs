@@ -6,7 +6,7 @@ mod slots;
 
 use devirt_model::{ClassId, Db, Language, RaisedDoubt};
 pub(crate) use families::{Family, family};
-pub(crate) use receivers::{Receiver, Slot, dispatch, dispatch_of};
+pub(crate) use receivers::{Receiver, Slot, dispatch, dispatch_of, overriders};
 use rustc_hash::FxHashSet;
 pub(crate) use slots::{Slots, is_abstract};
 

@@ -66,6 +66,12 @@ impl Dispatch {
     }
 }
 
+/// The methods that override it, at any depth.
+pub(crate) fn overriders(db: &dyn Db, method: MethodId) -> Vec<MethodId> {
+    let is_below = |each: &MethodId| *each != method && !method.get(db).overrides.contains(each);
+    dispatch_of(db, method).methods().filter(is_below).collect()
+}
+
 /// Through the method's own class.
 pub(crate) fn dispatch_of(db: &dyn Db, method: MethodId) -> &Dispatch {
     dispatch(db, Slot::new(db, SmallVec::from([method.class]), method))

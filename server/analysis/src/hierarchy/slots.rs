@@ -25,14 +25,16 @@ pub(crate) struct Slots<'db> {
 
 impl<'db> Slots<'db> {
     pub(crate) fn new(db: &'db dyn Db, id: MethodId) -> Self {
-        Self { db, id, method: id.get(db), known: FxHashMap::default() }
+        let method = id.get(db);
+        let own = Overriders { methods: with_fallbacks(db, [id].into(), &method.overrides), doubt: None };
+        Self { db, id, method, known: FxHashMap::from_iter([(id.class, own)]) }
     }
 
     /// Empty where `class` does not derive from the method's class.
     pub(crate) fn in_class(&mut self, class: ClassId) -> Overriders {
         if class == self.id.class {
             let mut doubts = self.method.doubts.iter().filter(|doubt| doubt.effects.contains(Effects::OVERRIDE));
-            return Overriders { methods: [self.id].into(), doubt: doubts.next().map(|doubt| doubt.cause) };
+            return Overriders { doubt: doubts.next().map(|doubt| doubt.cause), ..self.known[&class].clone() };
         }
         // Bases first, without recursion: a hierarchy may be thousands deep.
         let mut pending = vec![(class, false)];
@@ -40,7 +42,7 @@ impl<'db> Slots<'db> {
             if has_bases_done {
                 let found = self.look_up(each);
                 self.known.insert(each, found);
-            } else if each != self.id.class && !self.known.contains_key(&each) {
+            } else if !self.known.contains_key(&each) {
                 self.known.insert(each, Overriders::default());
                 pending.push((each, true));
                 pending.extend(each.get(self.db).bases.iter().map(|base| (base.class, false)));
@@ -64,7 +66,7 @@ impl<'db> Slots<'db> {
             .collect();
         if !own.is_empty() {
             let doubt = own.iter().find_map(|body| self.may_override(id, body.get(self.db)));
-            return Overriders { methods: own, doubt };
+            return Overriders { methods: with_fallbacks(self.db, own, &found.methods), doubt };
         }
         if let Some(adoption) = class.adoptions.iter().find(|adoption| is_replaced(&adoption.overridden)) {
             found.methods = [adoption.overrider].into();
@@ -80,11 +82,8 @@ impl<'db> Slots<'db> {
     fn inherited(&self, class: &Class) -> Overriders {
         let mut all = Overriders::default();
         for base in &class.bases {
-            let (methods, doubt) = match self.known.get(&base.class) {
-                Some(found) => (&found.methods[..], found.doubt),
-                None => (std::slice::from_ref(&self.id), None),
-            };
-            all.doubt = all.doubt.or(doubt);
+            let Overriders { methods, doubt } = &self.known[&base.class];
+            all.doubt = all.doubt.or(*doubt);
             for method in methods {
                 if !all.methods.contains(method) {
                     all.methods.push(*method);
@@ -121,11 +120,20 @@ impl<'db> Slots<'db> {
         }
         let all = methods.clone();
         methods.retain(|method| {
-            let is_hidden =
-                all.iter().any(|other| other.class != method.class && derives(db, other.class, method.class));
+            let is_hidden = all.iter().any(|other| {
+                other.class != method.class && !other.get(db).is_optional && derives(db, other.class, method.class)
+            });
             !is_hidden || is_repeated(db, class, method.class)
         });
     }
+}
+
+/// A build that lacks an `#ifdef`'s override runs the inherited body.
+fn with_fallbacks(db: &dyn Db, mut own: SmallVec<[MethodId; 1]>, inherited: &[MethodId]) -> SmallVec<[MethodId; 1]> {
+    if own.iter().all(|method| method.get(db).is_optional) {
+        own.extend(inherited.iter().copied().filter(|method| !method.get(db).is_abstract));
+    }
+    own
 }
 
 /// Whether an object of `class` has several subobjects of `ancestor`.

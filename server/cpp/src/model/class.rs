@@ -105,6 +105,8 @@ fn method(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> Method
         is_abstract: syntax.flags.contains(Flags::PURE) && kind != MethodKind::Destructor,
         is_final: syntax.flags.contains(Flags::FINAL),
         is_cold: syntax.flags.contains(Flags::COLD),
+        is_optional: kind != MethodKind::Destructor
+            && (syntax.flags - class.syntax(resolver.db).flags).intersects(Flags::CONDITIONAL | Flags::UNLIKELY),
         claims_override: syntax.flags.contains(Flags::OVERRIDE),
         overrides: overridden.methods,
         doubts: Vec::new(),
@@ -112,13 +114,6 @@ fn method(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> Method
     let mut doubt = |effects, cause| method.doubts.push(Doubt::new(name, effects, cause));
     if overridden.is_unsure || has_twin(resolver, class, function) {
         doubt(Effects::OVERRIDE | Effects::CALL, Cause::Unresolved);
-    }
-    // In the usual build the class runs the method of its base.
-    if syntax.flags.contains(Flags::UNLIKELY)
-        && !class.syntax(resolver.db).flags.contains(Flags::UNLIKELY)
-        && !method.overrides.is_empty()
-    {
-        doubt(Effects::OVERRIDE, Cause::Unresolved);
     }
     let is_default = || syntax.parameters.first().is_some_and(|first| first.has_default);
     if library::is_called_by_templates(name)

@@ -1,6 +1,6 @@
 //! The classes that reach a mixin without being written as a template's argument: `Doubled twice(pump);`.
 //!
-//! Finding them means typing every body that names the mixin, so it is done only where it could override something.
+//! Finding them means typing every body that names the mixin, so each search is kept narrow.
 
 use devirt_cpp_syntax::ast::{BodyOwner, Flags, Parameter, Scope, Type, TypeBase};
 use devirt_cpp_syntax::sees;
@@ -48,6 +48,30 @@ pub fn deduced_as_base(resolver: &Resolver, class: ClassRef) -> Option<File> {
     })
 }
 
+/// A body that makes the class the base of a mixin which overrides nothing. That changes no target, only whether the
+/// class can be final, so it is looked for just in the files that name both.
+pub fn deducing_body(db: &dyn Db, class: ClassRef) -> Option<BodyId> {
+    let by_file = deducible_by_file(db);
+    let mut candidates = files_naming(db, class.name(db)).iter().filter_map(|&file| Some((file, by_file.get(&file)?)));
+    candidates.find_map(|(file, templates)| {
+        let is_deduced = |(callee, each): &(Name, ClassRef)| templates.contains(callee) && each.has_same_pattern(class);
+        let mut bodies = templates.iter().flat_map(|&template| bodies_of_file_naming(db, file, template));
+        bodies.find(|&body| deduced_in(db, body).iter().any(is_deduced))
+    })
+}
+
+/// For each file, the mixins that it names.
+#[salsa::tracked]
+fn deducible_by_file(db: &dyn Db) -> FxHashMap<File, Vec<Name>> {
+    let mut all: FxHashMap<File, Vec<Name>> = FxHashMap::default();
+    for mixin in mixins(db).iter().filter(|mixin| !mixin.class.is_library(db)) {
+        for &file in files_naming(db, mixin.template).iter().filter(|&&file| sees(db, file, mixin.class.file)) {
+            all.entry(file).or_default().push(mixin.template);
+        }
+    }
+    all
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Mixin {
     class: ClassRef,
@@ -68,6 +92,21 @@ fn can_derive(resolver: &Resolver, mixin: ClassRef, base: ClassRef) -> bool {
 #[salsa::tracked]
 fn mixins_by_method(db: &dyn Db) -> FxHashMap<Name, Vec<(Mixin, FunctionRef)>> {
     let mut all: FxHashMap<Name, Vec<(Mixin, FunctionRef)>> = FxHashMap::default();
+    for &mixin in mixins(db) {
+        for &index in symbols(db, mixin.class.file).methods(mixin.class.index) {
+            let method = FunctionRef::new(mixin.class.file, index, Bindings::NONE);
+            let name = method.syntax(db).path.name;
+            if keys::is_virtual_name(db, name) {
+                all.entry(name).or_default().push((mixin, method));
+            }
+        }
+    }
+    all
+}
+
+#[salsa::tracked(returns(deref))]
+fn mixins(db: &dyn Db) -> Vec<Mixin> {
+    let mut all = Vec::new();
     for &file in db.lookup(keys::parameter_base()) {
         let classes =
             (0..outline(db, file).classes.len() as u32).map(|index| ClassRef::new(file, index, Bindings::NONE));
@@ -76,15 +115,7 @@ fn mixins_by_method(db: &dyn Db) -> FxHashMap<Name, Vec<(Mixin, FunctionRef)>> {
                 Scope::Body(body) => function_template(db, BodyId::new(db, file, body)),
                 _ => None,
             });
-            for &index in symbols(db, file).methods(class.index) {
-                let method = FunctionRef::new(file, index, Bindings::NONE);
-                let name = method.syntax(db).path.name;
-                if keys::is_virtual_name(db, name) {
-                    all.entry(name)
-                        .or_default()
-                        .push((Mixin { class, template: around.unwrap_or(class.name(db)) }, method));
-                }
-            }
+            all.push(Mixin { class, template: around.unwrap_or(class.name(db)) });
         }
     }
     all

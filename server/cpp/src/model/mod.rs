@@ -1,7 +1,7 @@
 //! Classes, methods and variables in the vocabulary that the analysis reads.
 
 pub mod class;
-mod deductions;
+pub mod deductions;
 pub mod derivations;
 pub mod identity;
 pub mod instances;

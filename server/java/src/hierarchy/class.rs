@@ -34,6 +34,7 @@ pub fn class(db: &dyn Db, id: ClassId) -> Class {
             is_abstract: method.flags.contains(Flags::ABSTRACT),
             is_final: method.flags.contains(Flags::FINAL),
             is_cold: false,
+            is_optional: false,
             claims_override: claims_override(db, id),
             overrides: overrides.clone(),
             doubts,
