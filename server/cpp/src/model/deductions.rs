@@ -132,7 +132,8 @@ fn deduced_arguments(db: &dyn Db, home: File, template: Name) -> Result<Vec<(Cla
         if users.len() > MAX_FILES || next >= MAX_TEMPLATES {
             return Err(home);
         }
-        for body in users.into_iter().flat_map(|file| bodies_of_file_naming(db, file, name)) {
+        let bodies = users.into_iter().flat_map(|file| bodies_of_file_naming(db, file, name));
+        for body in bodies.filter(|&body| !names_only_own_instance(db, body, name)) {
             let deduced = deduced_in(db, body).iter().filter(|(callee, _)| *callee == name);
             arguments.extend(deduced.map(|&(_, class)| (class, body.file(db))));
             let user = function_template(db, body).map(|user| (body.file(db), user));
@@ -140,6 +141,17 @@ fn deduced_arguments(db: &dyn Db, home: File, template: Name) -> Result<Vec<(Cla
         }
     }
     Ok(arguments)
+}
+
+/// In a member of `Table<T>`, a plain `Table` is that same instance and deduces nothing.
+fn names_only_own_instance(db: &dyn Db, body: BodyId, template: Name) -> bool {
+    let file = body.file(db);
+    let Some(&BodyOwner::Function(index)) = outline(db, file).bodies.get(body.index(db) as usize) else { return false };
+    let is_member = FunctionRef::new(file, index, Bindings::NONE).class(db).is_some_and(|own| own.name(db) == template);
+    let text = body.layout(db).and_then(|layout| file.text(db).get(layout.span.range())).unwrap_or_default();
+    is_member
+        && text.contains(&*template)
+        && text.split(&*template).skip(1).all(|rest| !rest.trim_start().starts_with('<'))
 }
 
 #[salsa::tracked(returns(deref))]
