@@ -81,7 +81,7 @@ def time_project(
         for what, command in {
             "check --format sarif": devirt("check", root, "--format", "sarif"),
             "sites --format jsonl": devirt("sites", root, "--format", "jsonl"),
-            "explain": devirt("explain", f"{plan.declaration.path}:{plan.declaration.line + 1}"),
+            "explain": devirt("explain", f"{plan.typical.path}:{plan.typical.line + 1}"),
             "fix --diff": devirt("fix", root, "--diff"),
             "report": devirt("report", root, "--output", scratch / "report.html"),
         }.items():
