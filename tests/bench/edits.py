@@ -15,9 +15,9 @@ HEADERS = (".h", ".hh", ".hpp")
 SIZE_PERCENTILES = (50, 75, 90, 97, 99)
 MAX_SAMPLED_FILES = 2000
 
-CALL_STATEMENT = re.compile(r" +[\w>().-]+(->|\.)\w+\([ -~]{0,40}\);")
-VIRTUAL_DECLARATION = re.compile(r" +virtual [ -~]*\)( const)?( = 0)?;")
-JAVA_METHOD_END = re.compile(r"( {2}| {4})\}")
+CALL_STATEMENT = re.compile(r"[ \t]+[\w>().-]+(->|\.)\w+\([ -~]{0,40}\);")
+VIRTUAL_DECLARATION = re.compile(r"[ \t]+virtual [ -~]*\)( const)?( = 0)?;")
+JAVA_METHOD_END = re.compile(r"( {2}| {4}|\t)\}")
 ONE_LINE_MACRO = re.compile(r"# *define +([A-Z]\w+)[ (][^/\\]*\S")
 
 

@@ -49,6 +49,8 @@ static unsigned state = 1;
 static bool flip() { state = state * 1103515245 + 12345; return state >> 16 & 1; }
 static bool enter() { return --fuel > 0; }
 static bool hit(int body) { if (site) std::printf("%d %d\\n", site, body); site = 0; return enter(); }
+// No body runs meanwhile, so the initializer of a static cannot come back to it.
+struct Starved { int saved = std::exchange(fuel, 0); ~Starved() { fuel = saved; } };
 class Node;
 struct Pair { Node* first; Node* second; };
 class Box { Node* held; public: Box(Node* node) : held(node) {} Node* get() { return held; } Node*& slot() { return held; } };
@@ -111,9 +113,9 @@ $probe_calls
         "$v = std::make_unique<$C>($e).release();",
         "{ std::unique_ptr<Node> p$n; p$n.reset(new $C($e)); $v = p$n.release(); }",
         "{ std::unique_ptr<Node> p$n(new $C($e)), q$n; q$n.swap(p$n); $v = q$n.release(); }",
-        "{ static std::shared_ptr<Node> p$n = std::make_shared<$C>($e); $v = p$n.get(); }",
-        "{ static $C object$n($e); $v = &object$n; }",
-        "{ static $C objects$n[] = {$C($e)}; $v = objects$n; }",
+        "{ Starved starved$n; static std::shared_ptr<Node> p$n = std::make_shared<$C>($e); $v = p$n.get(); }",
+        "{ Starved starved$n; static $C object$n($e); $v = &object$n; }",
+        "{ Starved starved$n; static $C objects$n[] = {$C($e)}; $v = objects$n; }",
         "{ auto* all$n = new std::vector<$C>; all$n->emplace_back($e); $v = &all$n->back(); }",
         "{ auto* one$n = new std::optional<$C>; one$n->emplace($e); $v = &**one$n; }",
         "{ std::vector<Node*> all$n{$v}; all$n.push_back($e); $v = all$n.back(); }",
