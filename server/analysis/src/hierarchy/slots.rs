@@ -1,5 +1,7 @@
 //! Which body a class runs for a virtual method.
 
+use std::collections::hash_map::Entry;
+
 use devirt_model::{Cause, Class, ClassId, ClassKind, Db, Effects, Language, Method, MethodId, MethodKind};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -42,8 +44,8 @@ impl<'db> Slots<'db> {
             if has_bases_done {
                 let found = self.look_up(each);
                 self.known.insert(each, found);
-            } else if !self.known.contains_key(&each) {
-                self.known.insert(each, Overriders::default());
+            } else if let Entry::Vacant(entry) = self.known.entry(each) {
+                entry.insert(Overriders::default());
                 pending.push((each, true));
                 pending.extend(each.get(self.db).bases.iter().map(|base| (base.class, false)));
             }
