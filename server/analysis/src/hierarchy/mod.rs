@@ -1,4 +1,5 @@
-//! Class-hierarchy analysis. It reads declarations only, so an edit in a body re-runs none of it.
+//! Class-hierarchy analysis. It reads declarations only, so an edit in a body re-runs none of it unless that body
+//! can make a subclass, as one with a lambda can.
 
 mod families;
 mod receivers;
