@@ -16,7 +16,7 @@ pub fn class(db: &dyn Db, id: ClassId) -> Class {
     let (outline, lineage, overriding) = (class_outline(db, id), lineage(db, id), overriding(db, id));
     let is_source = !id.is_library(db);
     let mut doubts = if is_source { class_doubts(db, id) } else { Vec::new() };
-    let methods = (0..).zip(&outline.methods).zip(&overriding.overrides).map(|((index, method), overrides)| {
+    let methods = (0..).zip(&outline.methods).map(|(index, method)| {
         let id = MethodId { class: id, index };
         let mut doubts = if is_source { method_doubts(db, id) } else { Vec::new() };
         if overriding.unsure.contains(&method.name) {
@@ -36,7 +36,7 @@ pub fn class(db: &dyn Db, id: ClassId) -> Class {
             is_cold: false,
             is_optional: false,
             claims_override: claims_override(db, id),
-            overrides: overrides.clone(),
+            overrides: overriding.overridden_by(index).collect(),
             doubts,
         }
     });
@@ -79,7 +79,7 @@ fn is_enum_of_bodies(db: &dyn Db, id: ClassId) -> bool {
     let is_implemented = |method: MethodId| {
         let mut all = ancestors.iter().map(|members| overriding(db, members.class));
         all.any(|each| {
-            each.overrides.iter().flatten().any(|&other| other == method)
+            each.overridden().any(|other| other == method)
                 || each.adoptions.iter().any(|adoption| adoption.overridden == method)
         })
     };

@@ -64,18 +64,30 @@ fn compare_erased(db: &dyn Db, one: Type, other: Type) -> Likeness {
 
 #[derive(Default, PartialEq, Eq)]
 pub struct Overriding {
-    /// For each method, what it overrides.
-    pub overrides: Vec<SmallVec<[MethodId; 1]>>,
+    /// The index of a method with one that it overrides, in the order of the former.
+    overrides: Box<[(u32, MethodId)]>,
     pub adoptions: Vec<Adoption>,
     /// The names of the methods that may or may not override one above.
     pub unsure: Vec<Name>,
+}
+
+impl Overriding {
+    pub fn overridden_by(&self, method: u32) -> impl Iterator<Item = MethodId> {
+        let from = &self.overrides[self.overrides.partition_point(|&(each, _)| each < method)..];
+        from.iter().take_while(move |&&(each, _)| each == method).map(|&(_, overridden)| overridden)
+    }
+
+    /// By any method that the class declares.
+    pub fn overridden(&self) -> impl Iterator<Item = MethodId> {
+        self.overrides.iter().map(|&(_, overridden)| overridden)
+    }
 }
 
 #[salsa::tracked]
 pub fn overriding(db: &dyn Db, class: ClassId) -> Overriding {
     let (own, ancestors) = (header(db, class), members_of_ancestors(db, class));
     let above = || ancestors.iter().zip(own.supertypes.iter().copied()).skip(1);
-    let mut overriding = Overriding::default();
+    let (mut overriding, mut overrides) = (Overriding::default(), Vec::new());
     for (id, method) in ancestors[0].all() {
         let mut overridden = SmallVec::<[MethodId; 1]>::new();
         for (members, supertype) in above().filter(|_| !method.flags.contains(Flags::CONSTRUCTOR)) {
@@ -101,8 +113,9 @@ pub fn overriding(db: &dyn Db, class: ClassId) -> Overriding {
                 }
             }
         }
-        overriding.overrides.push(overridden);
+        overrides.extend(overridden.into_iter().map(|other| (id.index, other)));
     }
+    overriding.overrides = overrides.into();
     if !own.is_interface() {
         adopt(db, class, &mut overriding);
     }
@@ -190,9 +203,7 @@ pub fn functional_methods(db: &dyn Db, interface: ClassId) -> SmallVec<[MethodId
     };
     let mut overridden = FxHashSet::default();
     if ancestors.len() > 2 {
-        overridden.extend(
-            ancestors.iter().flat_map(|members| overriding(db, members.class).overrides.iter().flatten().copied()),
-        );
+        overridden.extend(ancestors.iter().flat_map(|members| overriding(db, members.class).overridden()));
     }
     let all = ancestors.iter().flat_map(|members| members.all());
     let is_open = |(id, method): &(MethodId, &Signature)| {

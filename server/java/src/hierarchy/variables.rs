@@ -18,7 +18,7 @@ pub fn field_of(db: &dyn Db, VariableId { file, index }: VariableId) -> Option<(
 
 pub fn variable(db: &dyn Db, id: VariableId) -> Variable {
     let Some((owner, _, field)) = field_of(db, id) else { return Variable::default() };
-    let declared = members(db, owner).fields.get(&field.name).map(|field| field.declared).unwrap_or_default();
+    let declared = members(db, owner).field(field.name).map(|field| field.declared).unwrap_or_default();
     Variable {
         name: field.name,
         owner: Some(owner),

@@ -26,7 +26,7 @@ pub struct Header {
     /// Of its own parameters.
     pub bounds: Types,
     /// In the order of [`super::lineage::Lineage::ancestors`], so its own type is the first.
-    pub supertypes: Vec<Type>,
+    pub supertypes: Box<[Type]>,
     pub is_complete: bool,
 }
 
@@ -35,7 +35,8 @@ pub fn header(db: &dyn Db, class: ClassId) -> Header {
     let (outline, lineage) = (class_outline(db, class), lineage(db, class));
     let resolver = Resolver::new(db, Scope::of_head(class));
     let parameters = parameters_of(db, class);
-    let mut supertypes = vec![Type::Class(class, parameters)];
+    let mut supertypes = Vec::with_capacity(lineage.ancestors.len());
+    supertypes.push(Type::Class(class, parameters));
     let mut seen = FxHashSet::default();
     for &base in &lineage.bases {
         let position = lineage.written.iter().position(|&written| written == Type::raw(base));
@@ -58,7 +59,7 @@ pub fn header(db: &dyn Db, class: ClassId) -> Header {
         nest: outward.take(MAX_NESTING).last().unwrap_or(class),
         parameters,
         bounds: bounds_of(db, &resolver, outline.type_parameters),
-        supertypes,
+        supertypes: supertypes.into(),
         is_complete: lineage.is_complete,
     }
 }

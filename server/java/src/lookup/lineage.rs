@@ -1,7 +1,6 @@
 //! Which classes are above a class, without their type arguments.
 
 use std::cell::RefCell;
-use std::sync::Arc;
 
 use devirt_model::{Access, ClassId, Db, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -26,11 +25,11 @@ pub struct Lineage {
     /// The resolved ones, and `Object` where the superclass is not among them.
     pub bases: SmallVec<[ClassId; 2]>,
     /// Itself, its superclasses upward, then the interfaces. An interface has `Object` last.
-    pub ancestors: Vec<ClassId>,
+    pub ancestors: Box<[ClassId]>,
     /// We know all the members that it has.
     pub is_complete: bool,
     is_interface: bool,
-    member_classes: Vec<(ClassId, Arc<MemberClasses>)>,
+    member_classes: Box<[(ClassId, MemberClasses)]>,
 }
 
 #[salsa::tracked]
@@ -54,7 +53,7 @@ pub fn lineage(db: &dyn Db, class: ClassId) -> Lineage {
     let above = SmallVec::<[&Lineage; 2]>::from_iter(bases.iter().map(|&base| lineage(db, base)));
     let mut seen = FxHashSet::default();
     let inherited = above.iter().flat_map(|base| base.ancestors.iter().copied());
-    let mut ancestors = Vec::from_iter([class].into_iter().chain(inherited.filter(|&each| seen.insert(each))));
+    let mut ancestors = Box::from_iter([class].into_iter().chain(inherited.filter(|&each| seen.insert(each))));
     if is_interface {
         ancestors.sort_by_key(|&each| Some(each) == core_types(db).object.class());
     }
@@ -84,8 +83,7 @@ pub struct MemberClass {
 impl Lineage {
     pub fn member_class(&self, db: &dyn Db, name: Name) -> Option<MemberClass> {
         let class = self.ancestors[0];
-        let (holder, member) =
-            self.member_classes.iter().find_map(|(holder, all)| Some((*holder, *all.get(&name)?)))?;
+        let (holder, member) = self.member_classes.iter().find_map(|(holder, all)| Some((*holder, all.get(name)?)))?;
         inherited(db, class, holder, member)
             .or_else(|| search(db, class, name, |each| lineage(db, each).written.clone()))
     }
@@ -95,8 +93,8 @@ impl Lineage {
 fn search(db: &dyn Db, class: ClassId, name: Name, bases: impl Fn(ClassId) -> Bases) -> Option<MemberClass> {
     let (mut seen, mut pending) = (FxHashSet::default(), SmallVec::<[ClassId; 8]>::from_slice(&[class]));
     while let Some(holder) = pending.pop() {
-        match class_outline(db, holder).member_classes.get(&name) {
-            Some(&member) if let Some(found) = inherited(db, class, holder, member) => return Some(found),
+        match class_outline(db, holder).member_classes.get(name) {
+            Some(member) if let Some(found) = inherited(db, class, holder, member) => return Some(found),
             Some(_) => {}
             None => pending
                 .extend(bases(holder).iter().rev().filter_map(|base| base.class()).filter(|&base| seen.insert(base))),

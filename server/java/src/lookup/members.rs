@@ -1,10 +1,10 @@
 //! The methods and fields of a class, with their types resolved.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use devirt_model::{ClassId, Db, MethodId, Name, VariableId};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::header::{bounds_of, variables};
 use super::lineage::lineage;
@@ -16,12 +16,12 @@ use crate::types::{Type, Types};
 pub struct Members {
     pub class: ClassId,
     /// In the order of the outline, like [`devirt_model::Class::methods`].
-    pub methods: Vec<Signature>,
+    pub methods: Box<[Signature]>,
     /// Without the constructors.
-    by_name: FxHashMap<Name, SmallVec<[u32; 4]>>,
-    pub fields: FxHashMap<Name, Field>,
-    /// Those of a record, in order.
-    pub components: Vec<Name>,
+    methods_by_name: NameIndex,
+    /// In the order of the outline, in which a record's components come first.
+    fields: Box<[Field]>,
+    fields_by_name: NameIndex,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +36,7 @@ pub struct Signature {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Field {
+    pub name: Name,
     pub flags: Flags,
     pub declared: Type,
     /// `None` in a class file.
@@ -45,15 +46,11 @@ pub struct Field {
 #[salsa::tracked]
 pub fn members(db: &dyn Db, class: ClassId) -> Arc<Members> {
     let outline = class_outline(db, class);
-    let mut by_name = FxHashMap::<Name, SmallVec<[u32; 4]>>::default();
     let in_class = Resolver::new(db, Scope::of_member(class, None));
     let mut resolved = FxHashMap::default();
     let mut resolve_in_class = |written| *resolved.entry(written).or_insert_with(|| in_class.resolve(written));
     let mut methods = Vec::with_capacity(outline.methods.len());
     for (index, method) in (0..).zip(&outline.methods) {
-        if !method.flags.contains(Flags::CONSTRUCTOR) {
-            by_name.entry(method.name).or_default().push(index);
-        }
         let in_method = Resolver::new(db, Scope::of_member(class, Some(index)));
         let is_generic = !method.type_parameters.is_empty();
         let mut resolve = |written| if is_generic { in_method.resolve(written) } else { resolve_in_class(written) };
@@ -69,28 +66,37 @@ pub fn members(db: &dyn Db, class: ClassId) -> Arc<Members> {
     let file = class.file(db);
     let fields = (outline.first_variable..).zip(&outline.fields).map(|(index, field)| {
         let variable = file.map(|file| VariableId { file, index });
-        (field.name, Field { flags: field.flags, declared: resolve_in_class(field.declared), variable })
+        Field { name: field.name, flags: field.flags, declared: resolve_in_class(field.declared), variable }
     });
-    let components = outline.fields.iter().filter(|field| field.flags.contains(Flags::COMPONENT));
+    let callable = (0..).zip(&methods).filter(|(_, method)| !method.flags.contains(Flags::CONSTRUCTOR));
     Arc::new(Members {
         class,
-        methods,
-        by_name,
+        methods_by_name: NameIndex::new(callable.map(|(index, method)| (method.name, index))),
+        methods: methods.into(),
         fields: fields.collect(),
-        components: components.map(|field| field.name).collect(),
+        fields_by_name: NameIndex::new(outline.fields.iter().map(|field| field.name).zip(0..)),
     })
 }
 
 /// The members of each ancestor, in the order of [`super::header::Header::supertypes`].
 #[salsa::tracked]
-pub fn members_of_ancestors(db: &dyn Db, class: ClassId) -> Vec<Arc<Members>> {
+pub fn members_of_ancestors(db: &dyn Db, class: ClassId) -> Box<[Arc<Members>]> {
     lineage(db, class).ancestors.iter().map(|&ancestor| members(db, ancestor).clone()).collect()
 }
 
 impl Members {
     pub fn named(&self, name: Name) -> impl Iterator<Item = (MethodId, &Signature)> {
-        let indexes = self.by_name.get(&name).into_iter().flatten();
-        indexes.map(|&index| (MethodId { class: self.class, index }, &self.methods[index as usize]))
+        let method = |index| (MethodId { class: self.class, index }, &self.methods[index as usize]);
+        self.methods_by_name.candidates(name).map(method).filter(move |(_, method)| method.name == name)
+    }
+
+    pub fn field(&self, name: Name) -> Option<Field> {
+        self.fields_by_name.candidates(name).map(|index| self.fields[index as usize]).find(|field| field.name == name)
+    }
+
+    /// Those of a record, in order.
+    pub fn components(&self) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(|field| field.flags.contains(Flags::COMPONENT))
     }
 
     pub fn all(&self) -> impl Iterator<Item = (MethodId, &Signature)> {
@@ -100,4 +106,27 @@ impl Members {
 
 pub fn signature(db: &dyn Db, method: MethodId) -> Option<&Signature> {
     members(db, method.class).methods.get(method.index as usize)
+}
+
+/// The hashes of names with their positions in a list, sorted. It takes a fifth of the memory of a map.
+#[derive(PartialEq, Eq)]
+struct NameIndex(Box<[(u32, u32)]>);
+
+impl NameIndex {
+    fn new(names: impl Iterator<Item = (Name, u32)>) -> Self {
+        let mut entries: Box<[_]> = names.map(|(name, position)| (Self::hash(name), position)).collect();
+        entries.sort_unstable();
+        Self(entries)
+    }
+
+    /// In the order of the list.
+    fn candidates(&self, name: Name) -> impl Iterator<Item = u32> {
+        let hash = Self::hash(name);
+        let from = &self.0[self.0.partition_point(|&(each, _)| each < hash)..];
+        from.iter().take_while(move |&&(each, _)| each == hash).map(|&(_, position)| position)
+    }
+
+    fn hash(name: Name) -> u32 {
+        FxBuildHasher.hash_one(name) as u32
+    }
 }

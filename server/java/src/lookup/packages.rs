@@ -156,7 +156,7 @@ pub fn canonical_class(db: &dyn Db, qualifier: Name, name: Name, from: Option<Fi
 }
 
 fn declared_member_class(db: &dyn Db, outer: ClassId, name: Name) -> Option<ClassId> {
-    class_outline(db, outer).member_classes.get(&name).map(|&(link, _)| linked_class(db, outer, link))
+    class_outline(db, outer).member_classes.get(name).map(|(link, _)| linked_class(db, outer, link))
 }
 
 /// The raw type of a name such as `java/util/Map$Entry`.

@@ -57,7 +57,7 @@ fn lower(file: &ClassFile) -> ClassOutline {
                         class.nesting = Nesting::Member(ClassLink::Binary(Name::new(outer)));
                     } else if outer == own_name {
                         let link = ClassLink::Binary(Name::new(&entry.inner_class_info));
-                        class.add_member_class(Name::new(name), link, flags(entry.access_flags.bits()));
+                        class.member_classes.add(Name::new(name), link, flags(entry.access_flags.bits()));
                     }
                 }
             }
@@ -79,6 +79,8 @@ fn lower(file: &ClassFile) -> ClassOutline {
             class.fields.push(FieldOutline { name: Name::new(&field.name), flags, declared, annotations: List::EMPTY });
         }
     }
+    class.methods.shrink_to_fit();
+    class.fields.shrink_to_fit();
     class
 }
 

@@ -49,7 +49,7 @@ pub fn add_members(outline: &mut Outline, places: &mut Places) {
         let is_builder_elsewhere = on_methods.iter().any(|each| each.has(&["Builder"]));
         let is_builder_customised = on_class.get(&["Builder"]).is_some_and(|builder| {
             builder.words.iter().any(|word| !matches!(word.as_str(), "toBuilder" | "true"))
-                || class.member_classes.iter().any(|(name, _)| name.ends_with("Builder"))
+                || class.member_classes.names().any(|name| name.ends_with("Builder"))
         });
         let is_incomplete = is_builder_elsewhere || is_builder_customised || all.any(|each| each.has(&NOT_MODELLED));
         class.flags.set(Flags::INCOMPLETE, is_incomplete);
@@ -223,7 +223,7 @@ fn add_builder(outline: &mut Outline, places: &mut Places, index: usize) {
     add_factory(&mut built, name!("builder"), &[], builder_type);
     built.add(name!("toBuilder"), Flags::PUBLIC, &[], builder_type, built.places.class);
     let link = ClassLink::InFile(outline.classes.len() as u32);
-    outline.classes[index].add_member_class(class.name, link, class.flags);
+    outline.classes[index].member_classes.add(class.name, link, class.flags);
     outline.classes.push(class);
     places.push(class_places);
 }

@@ -10,6 +10,7 @@ mod type_name;
 use std::sync::Arc;
 
 use devirt_model::{Access, ClassId, ClassKind, Db, File, Name, Span, Tag};
+use rustc_hash::FxHashMap;
 pub use type_name::TypeName;
 
 use crate::syntax::imports::Import;
@@ -41,7 +42,7 @@ pub struct ClassOutline {
     pub bases: List<TypeName>,
     pub methods: Vec<MethodOutline>,
     pub fields: Vec<FieldOutline>,
-    pub member_classes: Arc<MemberClasses>,
+    pub member_classes: MemberClasses,
     /// The [`devirt_model::VariableId::index`] of its first field.
     pub first_variable: u32,
 }
@@ -59,7 +60,9 @@ pub enum Nesting {
     },
 }
 
-pub type MemberClasses = rustc_hash::FxHashMap<Name, (ClassLink, Flags)>;
+/// Shared with the lineage of each subclass. Most classes have none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MemberClasses(Option<Arc<FxHashMap<Name, (ClassLink, Flags)>>>);
 
 /// How an outline refers to a class that is declared with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -219,10 +222,6 @@ impl ClassOutline {
         matches!(self.kind, ClassKind::Interface | ClassKind::Annotation)
     }
 
-    fn add_member_class(&mut self, name: Name, link: ClassLink, flags: Flags) {
-        Arc::make_mut(&mut self.member_classes).entry(name).or_insert((link, flags));
-    }
-
     pub fn is_inner(&self) -> bool {
         matches!(self.nesting, Nesting::Member(_)) && !self.flags.contains(Flags::STATIC)
     }
@@ -234,6 +233,24 @@ impl ClassOutline {
 
     pub fn constructors(&self) -> impl Iterator<Item = &MethodOutline> {
         self.methods.iter().filter(|method| method.flags.contains(Flags::CONSTRUCTOR))
+    }
+}
+
+impl MemberClasses {
+    fn add(&mut self, name: Name, link: ClassLink, flags: Flags) {
+        Arc::make_mut(self.0.get_or_insert_default()).entry(name).or_insert((link, flags));
+    }
+
+    pub fn get(&self, name: Name) -> Option<(ClassLink, Flags)> {
+        self.0.as_ref()?.get(&name).copied()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    fn names(&self) -> impl Iterator<Item = Name> {
+        self.0.iter().flat_map(|all| all.keys().copied())
     }
 }
 

@@ -32,7 +32,13 @@ pub fn lower(root: Node, preamble: &Preamble, bodies: &[Code], file_stem: &str) 
         class.methods.shrink_to_fit();
         class.fields.shrink_to_fit();
     }
+    for class in &mut places {
+        class.methods.shrink_to_fit();
+        class.fields.shrink_to_fit();
+    }
     outline.classes.shrink_to_fit();
+    outline.variables.shrink_to_fit();
+    places.shrink_to_fit();
     (outline, places)
 }
 
@@ -110,7 +116,7 @@ impl Lowering<'_> {
                 kind if kind.is_class() => {
                     if let Some(inner) = self.class(member, Nesting::Member(ClassLink::InFile(class))) {
                         let ClassOutline { name, flags, .. } = *self.at(inner);
-                        self.at(class).add_member_class(name, ClassLink::InFile(inner), flags);
+                        self.at(class).member_classes.add(name, ClassLink::InFile(inner), flags);
                     }
                 }
                 _ => {}

@@ -34,7 +34,7 @@ pub fn narrow(db: &dyn Db, holder: Holder, class: ClassId) -> Option<Vec<Edit>> 
 /// `user` is any body of its file.
 fn narrow_field(db: &dyn Db, variable: VariableId, class: ClassId, user: BodyId) -> Option<(Type, Edit)> {
     let (owner, index, field) = field_of(db, variable)?;
-    let declared = members(db, owner).fields.get(&field.name)?.declared;
+    let declared = members(db, owner).field(field.name)?.declared;
     let whole = syntax(db, variable.file).places.get(owner.index(db) as usize)?.fields.get(index)?.whole;
     let tree = Tree::parse(&variable.file.text(db)[whole.range()])?;
     let span = written_type(tree.root().child(Kind::LocalVariables)?)?.shifted(whole.start);

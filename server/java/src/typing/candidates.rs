@@ -168,7 +168,7 @@ fn overrides(db: &dyn Db, below: &Candidate, above: &Candidate) -> bool {
     let is_blurred = above.owner.arguments().is_empty() || above.owner.has_unresolved();
     is_blurred
         && above.signature.parameters.iter().any(|each| each.has_variable())
-        && overriding(db, below.class).overrides[below.index as usize].contains(&other)
+        && overriding(db, below.class).overridden_by(below.index).any(|each| each == other)
 }
 
 fn default_constructor(name: Name) -> Signature {

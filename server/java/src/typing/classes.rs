@@ -42,7 +42,7 @@ impl<'a> Typer<'a> {
     }
 
     fn initialize(&mut self, class: ClassId, name: Name, value: Node<'a>) {
-        let field = members(self.db, class).fields.get(&name).copied();
+        let field = members(self.db, class).field(name);
         let declared = field.map_or(Type::Unknown, |Field { declared, .. }| declared);
         let assigned = self.expression_for(value, Some(declared));
         self.store(field.and_then(|field| field.variable), declared, assigned.value, value);
@@ -107,8 +107,8 @@ impl<'a> Typer<'a> {
             name.map(|name| self.declare(name, of, Some(Value::Unknown)));
         }
         if signature.flags.contains(Flags::COMPACT) {
-            for (name, of) in members(self.db, class).components.iter().zip(signature.parameters) {
-                self.bring_into_scope(LocalVariable { name: name.as_str(), of, local: None });
+            for (component, of) in members(self.db, class).components().zip(signature.parameters) {
+                self.bring_into_scope(LocalVariable { name: component.name.as_str(), of, local: None });
             }
         }
         self.exit = Exit::Discarded(signature.result);

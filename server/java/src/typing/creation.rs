@@ -119,7 +119,7 @@ impl<'a> Typer<'a> {
         let Some(name) = node.child(Kind::Identifier) else { return };
         let own = header(self.db, class);
         let created = self.settled(None, |typer| typer.create(node, name, own.name, own.own_type(), false));
-        let field = members(self.db, class).fields.get(&name.name());
+        let field = members(self.db, class).field(name.name());
         self.store(field.and_then(|field| field.variable), created.of, created.value, name);
     }
 }

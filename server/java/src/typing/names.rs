@@ -164,7 +164,7 @@ impl<'a> Typer<'a> {
             let class = bound.class()?;
             let mut declared = members_of_ancestors(self.db, class)
                 .iter()
-                .filter_map(|members| Some((members.class, *members.fields.get(&name)?)));
+                .filter_map(|members| Some((members.class, members.field(name)?)));
             let (owner, field) = declared.find(|&(owner, field)| {
                 (owner == class || !field.flags.contains(Flags::PRIVATE)) && self.is_accessible(owner, field.flags)
             })?;

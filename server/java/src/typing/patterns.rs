@@ -77,7 +77,7 @@ impl<'a> Typer<'a> {
                 let record = capture(self.inferred_record(written, tested.of));
                 let declared = record.class().map(|class| members(self.db, class));
                 for (position, inner) in node.last().into_iter().flat_map(Node::children).enumerate() {
-                    let field = declared.and_then(|record| record.fields.get(record.components.get(position)?));
+                    let field = declared.and_then(|record| record.components().nth(position));
                     let of = field.map_or(Type::Unknown, |field| member_type(self.db, record, field.declared));
                     self.pattern(inner, self.any(of), bindings);
                 }
