@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
-use crate::listing::{Listing, Standing};
+use crate::listing::{Listing, Presence, Standing, Touched};
 use crate::text::{self, Stamp};
 use crate::{Settings, paths};
 
@@ -28,12 +28,14 @@ pub struct CompileCommands {
     /// Those that were read.
     pub files: Vec<PathBuf>,
     pub messages: Vec<String>,
+    /// The files that they compile, if none of them is there.
+    absent_files: FxHashSet<String>,
 }
 
 impl CompileCommands {
     /// Only a file that the settings name is an error when it is broken: a build may be writing the others.
     pub fn read(listing: &Listing, settings: &Settings) -> Result<Self> {
-        let mut collector = Collector::new(&listing.root);
+        let mut collector = Collector::new(&listing.root.folder);
         let mut commands = Self::default();
         if let Some(named) = &settings.compile_commands {
             let inside = [COMMANDS_FILE, FLAGS_FILE].iter().map(|name| named.join(name)).find(|path| path.is_file());
@@ -42,26 +44,41 @@ impl CompileCommands {
             commands.files.push(paths::real(&path));
         } else if listing.has_sources_of(Language::Cpp) {
             for path in usual_files(listing) {
-                if let Err(error) = collector.read(&listing.root.join(path)) {
+                if let Err(error) = collector.read(&listing.on_disk(path)) {
                     commands.messages.push(format!("{path} was not read to its end: {error:#}"));
                     collector.is_partial = true;
                 }
-                commands.files.push(paths::real(&listing.root.join(path)));
+                commands.files.push(paths::real(&listing.on_disk(path)));
             }
         }
         if !commands.files.is_empty() {
-            commands.compilation = collector.finish(listing);
+            let Collector { include_folders, definitions, mut compiled_files, is_partial, .. } = collector;
+            // Commands that were written for another place of the project do not tell which files are compiled.
+            let is_known = !is_partial && compiled_files.iter().any(|path| listing.has_file(path));
+            if !is_known {
+                commands.absent_files = std::mem::take(&mut compiled_files);
+            }
+            commands.compilation =
+                Compilation { include_folders, definitions, compiled_files: is_known.then_some(compiled_files) };
             let outside = commands.compilation.include_folders.iter().filter(|folder| paths::is_outside(folder));
             let system = SYSTEM_FOLDERS.iter().filter(|_| cfg!(unix)).map(|folder| folder.to_string());
             commands.library_folders = outside.cloned().chain(system).collect();
         }
         Ok(commands)
     }
+
+    /// False if they have lost the last of their files, or gained the first.
+    pub fn hold_after(&self, touched: &Touched, listing: &Listing) -> bool {
+        match &self.compilation.compiled_files {
+            Some(compiled) => compiled.iter().any(|path| listing.has_file(path)),
+            None => !touched.iter().any(|(path, now)| *now == Presence::Added && self.absent_files.contains(&**path)),
+        }
+    }
 }
 
 /// The one at the root, else those of all the build folders.
 fn usual_files(listing: &Listing) -> Vec<&str> {
-    if let Some(name) = [COMMANDS_FILE, FLAGS_FILE].into_iter().find(|name| listing.root.join(name).is_file()) {
+    if let Some(name) = [COMMANDS_FILE, FLAGS_FILE].into_iter().find(|name| listing.on_disk(name).is_file()) {
         return vec![name];
     }
     let is_of_build = |path: &&str| match listing.standing(path) {
@@ -69,7 +86,7 @@ fn usual_files(listing: &Listing) -> Vec<&str> {
         Standing::Own => path.matches('/').count() == 1,
         Standing::Borrowed => false,
     };
-    listing.named(COMMANDS_FILE).filter(is_of_build).collect()
+    listing.ending_with(COMMANDS_FILE).map(|path| &**path).filter(is_of_build).collect()
 }
 
 #[derive(Deserialize)]
@@ -166,13 +183,6 @@ impl<'a> Collector<'a> {
             .entry(folder)
             .or_insert_with_key(|folder| paths::spell(self.root, &paths::real(folder)))
             .clone()
-    }
-
-    /// Commands that were written for another place of the project do not tell which files are compiled.
-    fn finish(self, listing: &Listing) -> Compilation {
-        let is_known = !self.is_partial && self.compiled_files.iter().any(|path| listing.has_file(path));
-        let Self { include_folders, definitions, compiled_files, .. } = self;
-        Compilation { include_folders, definitions, compiled_files: is_known.then_some(compiled_files) }
     }
 }
 

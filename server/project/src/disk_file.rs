@@ -2,10 +2,11 @@
 
 use std::io;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use devirt_model::{FileKind, FrontEnd, Language, MAX_FILE_BYTES, Name, is_identifier_char};
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use crate::prose;
 use crate::text::{self, Stamp};
@@ -37,6 +38,40 @@ pub struct Facts {
     pub package: Name,
     /// The string literals of C or C++ that calls into Java, which name classes and methods there.
     pub jni_literals: Option<Arc<str>>,
+}
+
+/// A file before and after a change on disk.
+#[derive(Clone, Copy)]
+pub struct Edit<'a> {
+    pub path: &'a str,
+    pub old: Option<&'a DiskFile>,
+    pub new: Option<&'a DiskFile>,
+}
+
+impl<'a> Edit<'a> {
+    pub fn changes_nothing(self) -> bool {
+        let [old, new] = [self.old, self.new].map(|file| file.map(|file| (file.kind, &file.text, &file.problem)));
+        old == new
+    }
+
+    pub fn is_addition_or_removal(self) -> bool {
+        self.old.is_some() != self.new.is_some()
+    }
+
+    pub fn files(self) -> impl Iterator<Item = &'a DiskFile> {
+        self.old.into_iter().chain(self.new)
+    }
+
+    /// The old and the new. A file that is not there has those of an empty one.
+    pub fn facts(self) -> [&'a Facts; 2] {
+        static NONE: LazyLock<Facts> = LazyLock::new(Facts::default);
+        [self.old, self.new].map(|file| file.map_or(&*NONE, |file| &file.facts))
+    }
+
+    pub fn differing_includes(self) -> impl Iterator<Item = Name> {
+        let [old, new] = self.facts().map(|facts| FxHashSet::from_iter(facts.includes.iter().copied()));
+        (&old ^ &new).into_iter()
+    }
 }
 
 impl DiskFile {

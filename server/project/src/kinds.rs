@@ -63,8 +63,8 @@ const TOOL_FOLDERS: &[&str] =
 /// Files whose presence or text decides the standing of others, or the configuration.
 #[rustfmt::skip]
 const SHAPING_NAMES: &[&str] = &[
-    ".gitignore", ".git", "CMakeCache.txt", "build.ninja", "CACHEDIR.TAG", "pyvenv.cfg", "compile_commands.json",
-    "compile_flags.txt",
+    crate::SETTINGS_FILE, ".gitignore", ".git", "CMakeCache.txt", "build.ninja", "CACHEDIR.TAG", "pyvenv.cfg",
+    "compile_commands.json", "compile_flags.txt",
 ];
 
 pub fn kind_of(path: &str) -> Option<FileKind> {
@@ -137,7 +137,7 @@ pub fn is_build_file(path: &str) -> bool {
         || gradle::is_script(name)
 }
 
-pub fn shapes_listing(path: &str) -> bool {
+pub fn shapes_project(path: &str) -> bool {
     is_build_file(path)
         || SHAPING_NAMES.contains(&paths::file_name(path))
         || gradle::declares_dependencies(path)

@@ -7,7 +7,7 @@ mod build;
 mod class_path;
 mod compilation;
 mod disk_file;
-mod includes;
+mod globs;
 mod kinds;
 mod listing;
 mod origin;
@@ -16,7 +16,7 @@ mod project;
 mod prose;
 mod root;
 mod settings;
-mod stand_ins;
+mod setup;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -25,7 +25,7 @@ mod watcher;
 mod world;
 mod writing;
 
-pub use project::{Loaded, Project, Update};
+pub use project::{Loaded, Project, Size, Update};
 pub use settings::{HintKind, RuleLevel, SETTINGS_FILE, Settings};
 pub use watcher::{DiskChanges, Watcher};
 pub use writing::{Draft, Replacement, Staged};

@@ -1,11 +1,10 @@
-//! Whose a file is, and which files are mere copies of the project's own.
+//! Whose a file is.
 
 use devirt_model::Origin;
-use rustc_hash::FxHashSet;
 
 use crate::disk_file::Facts;
 use crate::listing::Standing;
-use crate::project::Setup;
+use crate::setup::Setup;
 use crate::{kinds, paths};
 
 #[rustfmt::skip]
@@ -41,15 +40,4 @@ pub fn is_vendored(path: &str, facts: &Facts) -> bool {
 pub fn source_root<'a>(path: &'a str, facts: &Facts) -> &'a str {
     let strip = |folder: &'a str, part| (paths::file_name(folder) == part).then(|| paths::parent(folder));
     facts.package.rsplit('.').try_fold(paths::parent(path), strip).unwrap_or(paths::parent(path))
-}
-
-/// Whether a file in a build folder is another of the same name, installed, staged or checked out again.
-/// A copy may lag behind its original, but then it keeps the folder's name too.
-pub fn is_copy((path, text): (&str, &str), (original_path, original_text): (&str, &str)) -> bool {
-    let folder_name = |path| paths::file_name(paths::parent(path));
-    let is_mostly_same = || {
-        let original: FxHashSet<&str> = original_text.lines().collect();
-        10 * text.lines().filter(|line| original.contains(line)).count() >= 8 * text.lines().count()
-    };
-    text == original_text || (folder_name(path) == folder_name(original_path) && is_mostly_same())
 }

@@ -1,6 +1,10 @@
 //! Paths as the database spells them: text with `/`, relative to the root where they are inside it.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+/// The listing and the survey hold each path once between them.
+pub type SharedPath = Arc<str>;
 
 pub fn spell(root: &Path, path: &Path) -> String {
     let text = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
@@ -77,6 +81,21 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
 /// What is left of `path` below `folder`.
 pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// Whether `path` is `other` or lies below it.
+pub fn is_within(path: &str, other: &str) -> bool {
+    path == other || below(other, path).is_some()
+}
+
+/// How the path of every file ends that an include may mean, whatever the include folders are.
+pub fn include_suffix(include: &str) -> &str {
+    include.rsplit_once("./").map_or(include, |(_, suffix)| suffix)
+}
+
+/// All that [`ends_with`] holds for: the path, then the same less one more folder each time.
+pub fn suffixes(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |rest| Some(rest.split_once('/')?.1))
 }
 
 /// Whether the last components of `path` are `suffix`.

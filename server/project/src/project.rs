@@ -1,38 +1,30 @@
 //! A project on disk, as the command line and the language server both see it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use devirt_model::{Change, Config, FrontEnd, Language, Origin, SourceFile};
+use anyhow::{Result, ensure};
+use devirt_model::{Change, ClassPath, Config, FrontEnd, Language, Origin, SourceFile};
 
-use crate::class_path::ClassPathPlan;
-use crate::compilation::CompileCommands;
-use crate::includes::ByName;
-use crate::listing::Listing;
 use crate::root::Root;
-use crate::settings::PathRules;
+use crate::setup::Setup;
 use crate::survey::Survey;
-use crate::{DiskChanges, Draft, Replacement, SETTINGS_FILE, Settings, Watcher, kinds, paths, text};
-
-const BASELINE_FILE: &str = "devirt-baseline.json";
+use crate::{DiskChanges, Draft, Replacement, Settings, Watcher, paths};
 
 pub struct Project {
+    /// The folder or the file by which the root was found.
+    entrance: PathBuf,
     overrides: Settings,
     setup: Setup,
-    config: Config,
+    class_path: Option<Arc<dyn ClassPath>>,
     survey: Survey,
 }
 
-/// All that is known before any source is read.
-pub(crate) struct Setup {
-    pub root: Root,
-    pub settings: Settings,
-    pub rules: PathRules,
-    pub listing: Listing,
-    pub commands: CompileCommands,
-    pub class_path: ClassPathPlan,
-    baseline_path: PathBuf,
-    baseline: Option<std::sync::Arc<str>>,
+/// Of the sources under the root.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Size {
+    pub files: usize,
+    pub bytes: usize,
 }
 
 #[derive(Debug, Default)]
@@ -54,13 +46,8 @@ impl Project {
     /// Opens the project that holds `path`, a folder or a file. Relative paths in `overrides` start at its root.
     pub fn open(path: &Path, overrides: Settings) -> Result<Self> {
         let setup = Setup::read(Root::find(path)?, &overrides)?;
-        let config = Config {
-            world: setup.settings.world.unwrap_or_default(),
-            compilation: setup.commands.compilation.clone(),
-            class_path: setup.class_path.open(),
-            frameworks: setup.settings.frameworks.clone(),
-        };
-        Ok(Self { overrides, setup, config, survey: Survey::default() })
+        let class_path = setup.class_path.open();
+        Ok(Self { entrance: path.to_owned(), overrides, setup, class_path, survey: Survey::default() })
     }
 
     /// The root that [`Self::open`] would give, without listing any file.
@@ -80,7 +67,7 @@ impl Project {
 
     /// Absolute, with no symbolic link in it.
     pub fn root(&self) -> &Path {
-        &self.setup.root.folder
+        &self.setup.listing.root.folder
     }
 
     /// Those of `devirt.toml` under the overrides, with every path absolute.
@@ -89,7 +76,12 @@ impl Project {
     }
 
     pub fn config(&self) -> Config {
-        self.config.clone()
+        Config {
+            world: self.settings().world.unwrap_or_default(),
+            compilation: self.setup.commands.compilation.clone(),
+            class_path: self.class_path.clone(),
+            frameworks: self.settings().frameworks.clone(),
+        }
     }
 
     /// Fails on the first rule in the settings that is not among `known`, with its place and the nearest name.
@@ -103,10 +95,15 @@ impl Project {
         self.survey.refresh(&self.setup, cpp)
     }
 
-    /// After [`Self::load`], fails with the message for a folder without sources.
+    /// Fails with the message for a folder without sources.
     pub fn require_sources(&self) -> Result<()> {
-        ensure!(self.survey.has_sources(), "no C++ or Java source in {}", self.root().display());
+        let has_sources = [Language::Cpp, Language::Java].iter().any(|each| self.setup.listing.has_sources_of(*each));
+        ensure!(has_sources, "no C++ or Java source in {}", self.root().display());
         Ok(())
+    }
+
+    pub fn size(&self) -> Size {
+        self.survey.size
     }
 
     /// What changes on disk mean. Afterwards the files are what a fresh [`Self::load`] would give.
@@ -114,12 +111,23 @@ impl Project {
     /// The changes are those of the disk, also for a file that an editor has open: see [`Self::source_file`].
     pub fn update(&mut self, changes: &DiskChanges, cpp: &dyn FrontEnd) -> Update {
         if let DiskChanges::Paths(changed) = changes {
-            let changed = Vec::from_iter(changed.iter().filter_map(|path| self.path_that_matters(path)));
-            if let Some(loaded) = self.survey.reread(&self.setup, &changed, cpp) {
-                return Update::Files(loaded);
+            if changed.iter().any(|path| self.setup.class_path.has_loose_class(path)) {
+                return Update::Reload;
+            }
+            let spelled = Vec::from_iter(changed.iter().map(|path| self.setup.listing.spell(path)));
+            spelled.iter().filter(|path| !paths::is_outside(path)).for_each(|path| self.survey.distrust(path));
+            if !spelled.iter().any(|path| self.survey.is_stale_library_header(path))
+                && let Some(touched) = self.setup.amend(changed)
+            {
+                return Update::Files(self.survey.amend(&self.setup, &touched, cpp));
             }
         }
-        match Setup::read(self.setup.root.clone(), &self.overrides) {
+        // A `devirt.toml` that has come or gone moves the root. A lone file may be gone itself.
+        let root = self.setup.listing.root.clone();
+        if Root::find(&self.entrance).is_ok_and(|found| found != root) {
+            return Update::Reload;
+        }
+        match Setup::read(root, &self.overrides) {
             Ok(setup) if setup.configures_like(&self.setup) => {
                 self.setup = setup;
                 Update::Files(self.survey.refresh(&self.setup, cpp))
@@ -130,12 +138,12 @@ impl Project {
 
     /// Has a watcher also follow what the project reads outside its root, such as evidence and linked folders.
     pub fn watch_outside(&self, watcher: &mut Watcher) {
-        watcher.add_outside(&self.setup);
+        self.setup.inputs().for_each(|path| watcher.add(path));
     }
 
     /// The file for an editor's buffer, saved or not. `None` if it is no part of the project.
     pub fn source_file(&self, path: &Path, text: &str) -> Option<SourceFile> {
-        self.survey.source_file(&self.setup, self.database_path(path), text)
+        self.survey.source_file(&self.setup, &self.database_path(path), text)
     }
 
     /// What undoes the edits of a buffer that is closed: the file as it was last read from disk, or its removal.
@@ -146,12 +154,11 @@ impl Project {
 
     /// How the database spells a path: relative to the root with `/` (the root itself is `""`), else absolute.
     pub fn database_path(&self, path: &Path) -> String {
-        let real = paths::real(path);
-        self.setup.listing.linked_path(&real).unwrap_or_else(|| paths::spell(self.root(), &real))
+        self.setup.listing.spell(&paths::real(path))
     }
 
     pub fn disk_path(&self, database_path: &str) -> PathBuf {
-        paths::on_disk(self.root(), database_path)
+        self.setup.listing.on_disk(database_path)
     }
 
     /// The file with only the bytes of `replacements` changed, provided that it still reads as `original`.
@@ -177,48 +184,11 @@ impl Project {
     /// Gives all the class files of a binary name such as `shop/Cart$Line`: those in the project's folders, wherever
     /// its build has put them, then that of its class path.
     pub fn class_files(&self) -> impl Fn(&str) -> Vec<Vec<u8>> {
-        let listed = self.setup.listing.files.iter().map(String::as_str);
-        let built = ByName::new(listed.filter(|path| paths::extension(path) == "class"));
         move |binary_name| {
-            let found = built.anywhere(&format!("{binary_name}.class"));
-            let in_library = self.config.class_path.as_ref().and_then(|classes| classes.class_file(binary_name));
-            found.iter().filter_map(|path| std::fs::read(self.disk_path(path)).ok()).chain(in_library).collect()
+            let file_name = format!("{binary_name}.class");
+            let built = self.setup.listing.ending_with(&file_name);
+            let in_library = self.class_path.as_ref().and_then(|classes| classes.class_file(binary_name));
+            built.filter_map(|path| std::fs::read(self.disk_path(path)).ok()).chain(in_library).collect()
         }
-    }
-
-    fn path_that_matters(&self, changed: &Path) -> Option<String> {
-        let path = self.setup.listing.linked_path(changed).unwrap_or_else(|| paths::spell(self.root(), changed));
-        let Setup { listing, commands, class_path, baseline_path, .. } = &self.setup;
-        if commands.files.iter().chain([baseline_path]).any(|file| file == changed) || class_path.depends_on(changed) {
-            return Some(path);
-        }
-        let shapes_project = paths::file_name(&path) == SETTINGS_FILE || kinds::shapes_listing(&path);
-        let is_read = kinds::kind_of(&path).is_some() || self.survey.wants(&path);
-        let is_folder = || changed.is_dir() || changed.is_symlink() || listing.has_folder(&path);
-        (listing.covers(&path) && (shapes_project || is_read || is_folder())).then_some(path)
-    }
-}
-
-impl Setup {
-    fn read(root: Root, overrides: &Settings) -> Result<Self> {
-        let settings = Settings::read(&root.folder)?.overridden_by(overrides.clone()).anchored_at(&root.folder);
-        let rules = PathRules::new(&settings)?;
-        let listing = Listing::walk(&root)?;
-        let commands = CompileCommands::read(&listing, &settings)?;
-        let class_path = match listing.has_sources_of(Language::Java) {
-            true => ClassPathPlan::find(&listing, &settings)?,
-            false => ClassPathPlan::default(),
-        };
-        let baseline_path = settings.baseline.clone().unwrap_or_else(|| root.folder.join(BASELINE_FILE));
-        let baseline = baseline_path.exists().then(|| text::read(&baseline_path)).transpose();
-        let baseline = baseline.with_context(|| format!("cannot read {}", baseline_path.display()))?;
-        Ok(Self { root, settings, rules, listing, commands, class_path, baseline_path, baseline })
-    }
-
-    fn configures_like(&self, other: &Self) -> bool {
-        self.settings == other.settings
-            && self.baseline == other.baseline
-            && self.commands.compilation == other.commands.compilation
-            && self.class_path == other.class_path
     }
 }

@@ -8,7 +8,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use notify::{Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
-use crate::project::Setup;
 use crate::root::{Extent, Root};
 use crate::{listing, paths};
 
@@ -35,6 +34,9 @@ impl DiskChanges {
 
 pub struct Watcher {
     watching: RecommendedWatcher,
+    root: PathBuf,
+    /// The files and folders outside the root that are followed too.
+    outside: BTreeSet<PathBuf>,
 }
 
 impl Watcher {
@@ -59,22 +61,21 @@ impl Watcher {
                 on_change(changes);
             }
         })?;
-        Ok(Self { watching })
+        Ok(Self { watching, root: folder, outside: BTreeSet::new() })
     }
 
-    pub(crate) fn add_outside(&mut self, setup: &Setup) {
-        let (root, watching) = (&setup.root.folder, &mut self.watching);
-        // A file is watched through its folder, as tools replace it. One that does not exist yet may have no folder.
-        let settings = &setup.settings;
-        let named = settings.evidence_files().chain(&settings.baseline).chain(&setup.commands.files);
-        let linked = setup.listing.outward_links.iter().map(|(_, target)| target);
-        for path in named.chain(linked).map(|path| paths::real(path)) {
-            if path.is_dir() && !path.starts_with(root) && !root.starts_with(&path) {
-                let _ = watching.watch(&path, RecursiveMode::Recursive);
-            } else if let Some(folder) = path.parent().filter(|folder| !folder.starts_with(root)) {
-                let _ = watching.watch(folder, RecursiveMode::NonRecursive);
-            }
+    /// A file is watched through its folder, as tools replace it. One that does not exist yet may have no folder.
+    pub(crate) fn add(&mut self, path: &Path) {
+        let path = paths::real(path);
+        if path.starts_with(&self.root) || self.outside.contains(&path) {
+            return;
         }
+        let outcome = match path.parent() {
+            _ if path.is_dir() && !self.root.starts_with(&path) => self.watching.watch(&path, RecursiveMode::Recursive),
+            Some(folder) => self.watching.watch(folder, RecursiveMode::NonRecursive),
+            None => return,
+        };
+        self.outside.extend(outcome.is_ok().then_some(path));
     }
 }
 

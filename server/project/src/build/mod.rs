@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 use crate::disk_file::Facts;
 use crate::listing::{Listing, Standing};
+use crate::paths::SharedPath;
 use crate::text::{self, Stamp};
 use crate::{kinds, origin, paths};
 
@@ -85,16 +86,23 @@ impl Targets {
 impl<'a> BuildFile<'a> {
     /// The project's own, without those of vendored code and of build folders.
     pub fn read_all(listing: &'a Listing, is_wanted: impl Fn(&str) -> bool + Sync) -> Vec<Self> {
-        let read = |path: &'a String| {
-            let on_disk = paths::on_disk(&listing.root, path);
+        let read = |path: &'a SharedPath| {
+            let on_disk = listing.on_disk(path);
             let is_small = Stamp::of(&on_disk).is_ok_and(|stamp| stamp.length <= MAX_FILE_BYTES as u64);
             Self { path, text: is_small.then(|| text::read(&on_disk).ok()).flatten().unwrap_or_default() }
         };
-        let is_own = |path: &&String| {
+        let is_own = |path: &&SharedPath| {
             let is_gradle = paths::file_name(path).contains(".gradle");
             listing.standing(path) == Standing::Own && (is_gradle || !origin::is_vendored(path, &Facts::default()))
         };
-        listing.files.par_iter().filter(|path| is_wanted(path)).filter(is_own).map(read).collect()
+        listing
+            .files()
+            .par_iter()
+            .map(|(path, _)| path)
+            .filter(|path| is_wanted(path))
+            .filter(is_own)
+            .map(read)
+            .collect()
     }
 
     pub fn folder(&self) -> &'a str {

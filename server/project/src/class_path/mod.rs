@@ -27,6 +27,8 @@ pub struct ClassPathPlan {
     image: Option<PathBuf>,
     jars: Vec<(PathBuf, Stamp)>,
     folders: Vec<PathBuf>,
+    /// The real paths of the jars and folders that the settings name, whether or not they exist.
+    named: Vec<PathBuf>,
     pub messages: Vec<String>,
 }
 
@@ -38,11 +40,13 @@ impl ClassPathPlan {
             Some(jdk::Library::Jar(path)) => plan.add(&path),
             None => {}
         }
-        settings.classpath.iter().for_each(|entry| plan.add(entry));
+        for entry in &settings.classpath {
+            plan.add(entry);
+            plan.named.push(paths::real(entry.parent().filter(|_| entry.ends_with("*")).unwrap_or(entry)));
+        }
         dependencies::jars(listing, &Repositories::of_user()).iter().for_each(|jar| plan.add(jar));
-        let bundled =
-            listing.files.iter().filter(|path| is_bundled_jar(path) && listing.standing(path) != Standing::Built);
-        bundled.for_each(|jar| plan.add(&listing.root.join(jar)));
+        let bundled = listing.paths().filter(|path| is_bundled_jar(path) && listing.standing(path) != Standing::Built);
+        bundled.for_each(|jar| plan.add(&listing.on_disk(jar)));
         Ok(plan)
     }
 
@@ -57,14 +61,24 @@ impl ClassPathPlan {
         (!is_empty).then(|| Arc::new(classes) as _)
     }
 
+    pub fn named(&self) -> &[PathBuf] {
+        &self.named
+    }
+
+    /// Whether a change at a real path may make the plan another.
     pub fn depends_on(&self, path: &Path) -> bool {
-        self.jars.iter().any(|(jar, _)| jar == path)
+        let is_named = |entry: &PathBuf| entry.starts_with(path) || is_jar(path) && path.parent() == Some(entry);
+        self.named.iter().any(is_named) || self.jars.iter().any(|(jar, _)| jar == path)
+    }
+
+    /// Whether it is a class in one of the folders, which are read as they are needed and never again.
+    pub fn has_loose_class(&self, path: &Path) -> bool {
+        is_class(path) && self.named.iter().any(|folder| path.starts_with(folder))
     }
 
     fn add(&mut self, entry: &Path) {
         if let Some(folder) = entry.parent().filter(|folder| entry.ends_with("*") && folder.is_dir()) {
-            let is_jar = |path: &PathBuf| path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("jar"));
-            children(folder).into_iter().filter(is_jar).for_each(|jar| self.add(&jar));
+            children(folder).into_iter().filter(|path| is_jar(path)).for_each(|jar| self.add(&jar));
         } else if entry.is_dir() {
             self.folders.push(entry.to_owned());
         } else {
@@ -80,6 +94,14 @@ impl ClassPathPlan {
 pub fn is_bundled_jar(path: &str) -> bool {
     let is_for_libraries = |folder| matches!(folder, "lib" | "libs");
     path.ends_with(".jar") && paths::parent(path).split('/').any(is_for_libraries) && !path.contains("resources/")
+}
+
+fn is_jar(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jar"))
+}
+
+fn is_class(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "class")
 }
 
 /// Sorted, and none for a folder that cannot be listed.
@@ -128,9 +150,8 @@ impl ClassPath for Classes {
     }
 
     fn has_package(&self, package: &str) -> bool {
-        let is_class = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "class");
         self.image.as_ref().is_some_and(|image| image.has_package(package))
-            || self.folders.iter().any(|folder| children(&folder.join(package)).iter().any(is_class))
+            || self.folders.iter().any(|folder| children(&folder.join(package)).iter().any(|path| is_class(path)))
             || self.jars.has_package(package)
     }
 }

@@ -103,7 +103,7 @@ fn jars_of(files: &[(&str, &str)]) -> Vec<String> {
     publish("parent", "1", format!("<properties><log.version>1</log.version></properties>{log}"));
     cache.write("gradle/org.acme/json/4/c0ffee/json-4.jar", "");
     let repositories = Repositories { maven: vec![cache.path("maven")], gradle: vec![cache.path("gradle")] };
-    let jars = dependencies::jars(&Listing::walk(&Root::find(&project.path("")).unwrap()).unwrap(), &repositories);
+    let jars = dependencies::jars(&Listing::walk(Root::find(&project.path("")).unwrap()).unwrap(), &repositories);
     jars.iter().map(|jar| jar.file_stem().unwrap().to_str().unwrap().to_owned()).collect()
 }
 

@@ -4,11 +4,12 @@ use devirt_model::Surface;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Clues, stated_surface};
+use super::exposure::Exposure;
+use super::{Clues, recount, stated_surface};
 use crate::build::Targets;
-use crate::disk_file::Facts;
-use crate::includes::ByName;
+use crate::disk_file::{Edit, Facts};
 use crate::root::Extent;
+use crate::setup::Setup;
 use crate::{kinds, origin, paths};
 
 const INCLUDE_FOLDERS: &[&str] = &["include", "includes", "inc", "public"];
@@ -17,6 +18,15 @@ type Folders = FxHashSet<String>;
 
 #[derive(Default)]
 pub struct CppLayout {
+    places: Places,
+    /// How many sources are in the `include` folders of each folder that has one.
+    beside_include: FxHashMap<String, usize>,
+    exposure: Exposure,
+}
+
+/// What the build files and the folders say.
+#[derive(Default)]
+struct Places {
     offered: GlobSet,
     /// Folders that build programs and nothing for others.
     programs: Folders,
@@ -25,8 +35,6 @@ pub struct CppLayout {
     unsure: Folders,
     /// Where a build file declares a library. What a folder above it says does not hold below.
     libraries: Folders,
-    /// The files that a more public one includes or links to.
-    raised: FxHashMap<String, Surface>,
 }
 
 impl CppLayout {
@@ -37,33 +45,48 @@ impl CppLayout {
         let has_entry = |folder: &str| clues.entries.iter().any(|path| paths::below(folder, path).is_some());
         let targets = Targets::read(clues.build_files, &has_entry);
 
-        let headers =
-            clues.sources.iter().map(|(path, _)| *path).filter(|path| !origin::is_vendored(path, &Facts::default()));
-        let beside_include = Folders::from_iter(headers.filter_map(above_include_folder).map(str::to_owned));
-        let mut layout = Self {
+        let mut beside_include = FxHashMap::default();
+        for folder in clues.sources.iter().filter_map(|(path, _)| above_own_include_folder(path)) {
+            *beside_include.entry(folder.to_owned()).or_default() += 1;
+        }
+        let mut places = Places {
             offered: glob_set(&targets.offered_headers),
             programs: program_folders(&targets),
             libraries: targets.libraries.iter().map(|library| library.folders[0].clone()).collect(),
             unsure: targets.unsure_folders.into_iter().collect(),
-            ..Self::default()
+            telling: Folders::default(),
         };
-        if clues.setup.root.extent == Extent::Folder {
-            layout.programs.clear();
+        if clues.setup.listing.root.extent == Extent::Folder {
+            places.programs.clear();
         } else {
             if clues.is_plain_program() && beside_include.is_empty() {
-                layout.programs.insert(String::new());
+                places.programs.insert(String::new());
             }
-            layout.telling = beside_include.into_iter().chain(targets.listing_folders).collect();
+            places.telling = beside_include.keys().cloned().chain(targets.listing_folders).collect();
         }
-        layout.raise(clues);
-        layout
+        let exposure =
+            Exposure::trace(&clues.setup.listing, &clues.sources, &|path| places.or_stated(clues.setup, path));
+        Self { places, beside_include, exposure }
     }
 
     pub fn surface(&self, path: &str) -> Surface {
-        self.raised.get(path).copied().unwrap_or_else(|| self.surface_by_place(path))
+        self.exposure.raised(path).unwrap_or_else(|| self.places.surface(path))
     }
 
-    fn surface_by_place(&self, path: &str) -> Surface {
+    /// False if the edit may change the surface of another file.
+    pub fn amend(&mut self, setup: &Setup, edit: Edit, is_source: &dyn Fn(&str) -> bool) -> bool {
+        let keeps_folder = |folder| self.beside_include.get_mut(folder).is_some_and(|count| recount(count, edit));
+        above_own_include_folder(edit.path).is_none_or(keeps_folder)
+            && self.exposure.amend(&setup.listing, edit, is_source, &|path| self.places.or_stated(setup, path))
+    }
+}
+
+impl Places {
+    fn or_stated(&self, setup: &Setup, path: &str) -> Surface {
+        stated_surface(setup, path).unwrap_or_else(|| self.surface(path))
+    }
+
+    fn surface(&self, path: &str) -> Surface {
         let is_in = |folders: &Folders| paths::ancestors(path).any(|folder| folders.contains(folder));
         if kinds::is_translation_unit(path) {
             Surface::Private
@@ -90,34 +113,10 @@ impl CppLayout {
         let nearest = paths::ancestors(path).find(|folder| self.telling.contains(*folder) || is_own_library(folder));
         nearest.is_some_and(|folder| self.telling.contains(folder))
     }
+}
 
-    /// Whoever can include a header can also use all that it includes.
-    fn raise(&mut self, clues: &Clues) {
-        let by_name = ByName::new(clues.sources.iter().map(|(path, _)| *path));
-        let files = FxHashMap::from_iter(clues.sources.iter().copied());
-        let surface = |path: &str| stated_surface(clues.setup, path).unwrap_or_else(|| self.surface_by_place(path));
-        let mut surfaces = FxHashMap::from_iter(files.keys().map(|&path| (path, surface(path))));
-        let mut linked = Vec::new();
-        for (link, target) in &clues.setup.listing.aliases {
-            for &path in files.keys() {
-                let rest = if path == target { Some("") } else { paths::below(target, path) };
-                linked.extend(rest.map(|rest| (path, surface(&paths::join(link, rest)))));
-            }
-        }
-        for level in [Surface::Public, Surface::Undecided] {
-            let starts = surfaces.iter().map(|(path, surface)| (*path, *surface)).chain(linked.iter().copied());
-            let mut pending = Vec::from_iter(starts.filter(|(_, surface)| *surface == level).map(|(path, _)| path));
-            let mut seen = FxHashSet::from_iter(pending.iter().copied());
-            while let Some(path) = pending.pop() {
-                if surfaces[path] != level && surfaces[path] != Surface::Public {
-                    surfaces.insert(path, level);
-                    self.raised.insert(path.to_owned(), level);
-                }
-                let included = files[path].facts.includes.iter().flat_map(|include| by_name.seen_from(path, include));
-                pending.extend(included.filter(|path| seen.insert(path)));
-            }
-        }
-    }
+fn above_own_include_folder(path: &str) -> Option<&str> {
+    above_include_folder(path).filter(|_| !origin::is_vendored(path, &Facts::default()))
 }
 
 fn above_include_folder(path: &str) -> Option<&str> {

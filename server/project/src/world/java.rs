@@ -6,9 +6,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Clues;
 use crate::build::pom::Element;
 use crate::build::{BuildFile, gradle};
-use crate::disk_file::{self, Facts};
+use crate::disk_file::{self, Edit, Facts};
 use crate::root::Extent;
+use crate::setup::Setup;
 use crate::{kinds, origin, paths};
+
+const MODULE_FILE: &str = "module-info.java";
 
 #[rustfmt::skip]
 const MAVEN_APPLICATION_PLUGINS: &[&str] = &[
@@ -55,8 +58,8 @@ struct Artifact {
 impl JavaLayout {
     pub fn infer(clues: &Clues) -> Self {
         let has_no_packages = || clues.sources.iter().all(|(_, file)| file.facts.package.is_empty());
-        let is_whole = clues.setup.root.extent == Extent::Tree || has_no_packages();
-        let descriptors = clues.sources.iter().filter(|(path, _)| paths::ends_with(path, "module-info.java"));
+        let is_whole = clues.setup.listing.root.extent == Extent::Tree || has_no_packages();
+        let descriptors = clues.sources.iter().filter(|(path, _)| paths::ends_with(path, MODULE_FILE));
         let build_files = clues.build_files.iter().filter(|_| !clues.sources.is_empty());
         Self {
             is_plain_program: is_whole && clues.is_plain_program(),
@@ -65,6 +68,13 @@ impl JavaLayout {
                 .collect(),
             artifacts: build_files.filter_map(|file| Some((file.folder().to_owned(), Artifact::read(file)?))).collect(),
         }
+    }
+
+    /// False if the edit may change the surface of another file.
+    pub fn holds_after(setup: &Setup, edit: Edit) -> bool {
+        let [old, new] = edit.facts();
+        !paths::ends_with(edit.path, MODULE_FILE)
+            && (setup.listing.root.extent == Extent::Tree || old.package == new.package)
     }
 
     pub fn surface(&self, path: &str, facts: &Facts) -> Surface {

@@ -1,6 +1,7 @@
 //! Tells a library's API from a program's insides, file by file. docs/world.md has the rules.
 
 mod cpp;
+mod exposure;
 mod java;
 
 use devirt_model::{FileKind, Language, Origin, Surface};
@@ -8,8 +9,9 @@ use devirt_model::{FileKind, Language, Origin, Surface};
 use self::cpp::CppLayout;
 use self::java::JavaLayout;
 use crate::build::BuildFile;
-use crate::disk_file::{DiskFile, Facts};
-use crate::project::Setup;
+use crate::disk_file::{DiskFile, Edit, Facts};
+use crate::paths::SharedPath;
+use crate::setup::Setup;
 use crate::{kinds, origin, paths};
 
 /// With more sources than this and no build file, a `main` may well be a library's sample.
@@ -19,22 +21,39 @@ const MAX_SOURCES_OF_PLAIN_PROGRAM: usize = 50;
 pub struct Layout {
     cpp: CppLayout,
     java: JavaLayout,
+    /// Indexed by language.
+    source_counts: [usize; 2],
 }
 
 /// What the layout of one language is inferred from.
 struct Clues<'a> {
     setup: &'a Setup,
-    sources: Vec<(&'a str, &'a DiskFile)>,
+    sources: Vec<(&'a SharedPath, &'a DiskFile)>,
     build_files: &'a [BuildFile<'a>],
-    /// The project's own files with a `main` that is no test, sample or tool.
     entries: Vec<&'a str>,
 }
 
 impl Layout {
-    pub fn infer(setup: &Setup, files: &[(&str, &DiskFile)]) -> Self {
+    pub fn infer(setup: &Setup, files: &[(&SharedPath, &DiskFile)]) -> Self {
         let build_files = BuildFile::read_all(&setup.listing, kinds::is_build_file);
-        let clues = |language| Clues::new(setup, files, &build_files, language);
-        Self { cpp: CppLayout::infer(&clues(Language::Cpp)), java: JavaLayout::infer(&clues(Language::Java)) }
+        let [cpp, java] =
+            [Language::Cpp, Language::Java].map(|language| Clues::new(setup, files, &build_files, language));
+        let source_counts = [cpp.sources.len(), java.sources.len()];
+        Self { cpp: CppLayout::infer(&cpp), java: JavaLayout::infer(&java), source_counts }
+    }
+
+    /// False if the edit may change the surface of another file. `is_cpp_source` is asked of paths under the root.
+    pub fn amend(&mut self, setup: &Setup, edit: Edit, is_cpp_source: &dyn Fn(&str) -> bool) -> bool {
+        let Some(FileKind::Source(language)) = edit.files().next().map(|file| file.kind) else { return true };
+        let count = &mut self.source_counts[language as usize];
+        let is_small = *count <= MAX_SOURCES_OF_PLAIN_PROGRAM;
+        let [was_entry, is_entry] = edit.facts().map(|facts| is_entry(setup, edit.path, facts));
+        recount(count, edit)
+            && is_small == (*count <= MAX_SOURCES_OF_PLAIN_PROGRAM)
+            && match language {
+                Language::Cpp => was_entry == is_entry && self.cpp.amend(setup, edit, is_cpp_source),
+                Language::Java => (was_entry == is_entry || !is_small) && JavaLayout::holds_after(setup, edit),
+            }
     }
 
     pub fn surface(&self, setup: &Setup, path: &str, language: Language, facts: &Facts) -> Surface {
@@ -43,6 +62,22 @@ impl Layout {
             Language::Java => self.java.surface(path, facts),
         })
     }
+}
+
+/// Counts a file in or out. False if it is the first or was the last.
+fn recount(count: &mut usize, edit: Edit) -> bool {
+    let before = *count;
+    *count = before + usize::from(edit.new.is_some()) - usize::from(edit.old.is_some());
+    before > 0 && *count > 0
+}
+
+/// Whether it is the project's own, with a `main` that is no test, sample or tool.
+fn is_entry(setup: &Setup, path: &str, facts: &Facts) -> bool {
+    facts.has_main
+        && !origin::source_root(path, facts).split('/').any(kinds::is_accessory_folder)
+        && !kinds::is_accessory_folder(paths::file_name(paths::parent(path)))
+        && !kinds::is_named_like_accessory(paths::file_name(path))
+        && origin::origin_of(setup, path, facts) == Origin::Project
 }
 
 fn stated_surface(setup: &Setup, path: &str) -> Option<Surface> {
@@ -56,21 +91,16 @@ fn stated_surface(setup: &Setup, path: &str) -> Option<Surface> {
 impl<'a> Clues<'a> {
     fn new(
         setup: &'a Setup,
-        files: &[(&'a str, &'a DiskFile)],
+        files: &[(&'a SharedPath, &'a DiskFile)],
         build_files: &'a [BuildFile<'a>],
         language: Language,
     ) -> Self {
-        let is_source =
-            |(path, file): &(&str, &DiskFile)| file.kind == FileKind::Source(language) && !paths::is_outside(path);
-        let sources = Vec::from_iter(files.iter().copied().filter(is_source));
-        let is_entry = |(path, file): &&(&str, &DiskFile)| {
-            file.facts.has_main
-                && !origin::source_root(path, &file.facts).split('/').any(kinds::is_accessory_folder)
-                && !kinds::is_accessory_folder(paths::file_name(paths::parent(path)))
-                && !kinds::is_named_like_accessory(paths::file_name(path))
-                && origin::origin_of(setup, path, &file.facts) == Origin::Project
+        let is_source = |(path, file): &(&SharedPath, &DiskFile)| {
+            file.kind == FileKind::Source(language) && !paths::is_outside(path)
         };
-        let entries = sources.iter().filter(is_entry).map(|(path, _)| *path).collect();
+        let sources = Vec::from_iter(files.iter().copied().filter(is_source));
+        let entries = sources.iter().filter(|(path, file)| is_entry(setup, path, &file.facts));
+        let entries = entries.map(|&(path, _)| &**path).collect();
         Self { setup, sources, build_files, entries }
     }
 

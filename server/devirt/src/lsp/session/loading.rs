@@ -7,7 +7,6 @@ use std::time::Instant;
 
 use anyhow::{Context as _, Result};
 use devirt_analysis::counted;
-use devirt_model::Origin;
 use devirt_project::{DiskChanges, Project, Settings, Update, Watcher};
 use salsa::Database as _;
 use serde_json::Value;
@@ -18,9 +17,6 @@ use crate::lsp::features::report;
 use crate::lsp::outbox::{State, Status};
 use crate::lsp::places::Addresses;
 use crate::workspace::{FRONT_ENDS, Workspace};
-
-/// Sources of this size are checked whole in about a tenth of a second.
-const SMALL_PROJECT_BYTES: usize = 2 << 20;
 
 impl Session {
     pub(super) fn load(&mut self) {
@@ -63,12 +59,9 @@ impl Session {
         self.notices.tell(messages);
         let settings = with_chosen_hints(&workspace, &self.options);
         let needs_evidence = settings.evidence_files().next().is_some();
-        let mut index =
-            Index { workspace, settings, unapplied: Vec::new(), needs_evidence, is_small: true, source_count: 0 };
-        index.measure();
-        let (files, root) = (counted(index.source_count, "file"), self.addresses.root.display());
+        let (files, root) = (counted(workspace.project.size().files, "file"), self.addresses.root.display());
         self.outbox.log(MessageType::INFO, format!("read {files} of {root} in {:.2?}", started.elapsed()));
-        Ok(index)
+        Ok(Index { workspace, settings, unapplied: Vec::new(), needs_evidence })
     }
 
     /// Once the database is up to date, as evidence is placed in its files.
@@ -114,13 +107,13 @@ impl Session {
             self.needs_loading = true;
             return;
         };
+        self.watcher.iter_mut().for_each(|watcher| project.watch_outside(watcher));
         index.needs_evidence |= project.settings().evidence_files().any(|path| changes.may_touch(path));
         self.notices.tell(loaded.messages);
         self.documents.mark_all_dirty();
         if !loaded.changes.is_empty() {
             self.review.note_disk_changes(loaded.changes.len());
             index.unapplied.extend(loaded.changes);
-            self.handle.post(|session| session.index.iter_mut().for_each(Index::measure));
         }
     }
 
@@ -165,7 +158,9 @@ impl Session {
     }
 
     pub(super) fn report_ready(&self) {
-        self.index.iter().for_each(|index| self.report(State::Ready, counted(index.source_count, "file")));
+        self.index
+            .iter()
+            .for_each(|index| self.report(State::Ready, counted(index.workspace.project.size().files, "file")));
     }
 
     fn report(&self, state: State, detail: String) {
@@ -175,16 +170,6 @@ impl Session {
 
     pub(super) fn name(&self) -> impl std::fmt::Display {
         self.addresses.root.file_name().map_or(&*self.addresses.root, Path::new).display()
-    }
-}
-
-impl Index {
-    fn measure(&mut self) {
-        let db = self.workspace.database.as_db();
-        let sources =
-            Vec::from_iter(db.files().filter(|file| file.is_source(db) && file.origin(db) != Origin::Library));
-        self.source_count = sources.len();
-        self.is_small = sources.iter().map(|file| file.text(db).len()).sum::<usize>() < SMALL_PROJECT_BYTES;
     }
 }
 

@@ -33,6 +33,9 @@ use review::Review;
 pub use workers::Lane;
 use workers::Workers;
 
+/// Sources of this size are checked whole in about a tenth of a second.
+const SMALL_PROJECT_BYTES: usize = 2 << 20;
+
 pub struct Session {
     handle: SessionHandle,
     outbox: Outbox,
@@ -58,9 +61,6 @@ struct Index {
     /// From the disk and from closed documents.
     unapplied: Vec<Change>,
     needs_evidence: bool,
-    /// Any question about it takes moments, so each is answered in full and in its turn.
-    is_small: bool,
-    source_count: usize,
 }
 
 impl Session {
@@ -156,19 +156,20 @@ impl Session {
     }
 
     pub fn snapshot(&self) -> Option<Snapshot> {
-        let Index { workspace, settings, is_small, .. } = self.index.as_ref()?;
+        let Index { workspace, settings, .. } = self.index.as_ref()?;
         Some(Snapshot {
             database: workspace.database.clone(),
             context: workspace.context.clone(),
             settings: Arc::clone(settings),
             addresses: Arc::clone(&self.addresses),
             abilities: self.outbox.abilities,
-            readiness: if *is_small { Readiness::Settled } else { self.review.readiness() },
+            readiness: if self.is_small() { Readiness::Settled } else { self.review.readiness() },
         })
     }
 
+    /// Any question about a small project takes moments, so each is answered in full and in its turn.
     pub fn is_small(&self) -> bool {
-        self.index.as_ref().is_some_and(|index| index.is_small)
+        self.index.as_ref().is_some_and(|index| index.workspace.project.size().bytes < SMALL_PROJECT_BYTES)
     }
 
     /// `None` for anything but a source of the project.

@@ -1,0 +1,103 @@
+//! Reads and judges only the files that changed, where that tells nothing new of any other.
+//!
+//! Each part of the survey is asked whether its conclusions still hold. They may say no in vain, but never yes.
+
+use std::collections::BTreeSet;
+
+use devirt_model::{FileKind, FrontEnd, Language, Name};
+
+use super::reader::{Reader, kind_by_path};
+use super::{Survey, copies, includes};
+use crate::Loaded;
+use crate::disk_file::{DiskFile, Edit};
+use crate::listing::{Presence, Touched};
+use crate::paths::{self, SharedPath};
+use crate::setup::Setup;
+
+impl Survey {
+    /// Gives what [`Self::refresh`] would, once the listing has been amended.
+    pub fn amend(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn FrontEnd) -> Loaded {
+        if self.read_again(setup, touched, cpp).is_none() {
+            return self.refresh(setup, cpp);
+        }
+        let publish = |path: &SharedPath| {
+            let file = self.files.get(path).filter(|_| !self.copies.contains(path));
+            self.publish(path.clone(), file.map(|file| self.judge(setup, path, file)))
+        };
+        Loaded { changes: touched.keys().filter_map(publish).collect(), messages: Vec::new() }
+    }
+
+    /// After `None`, only the files' texts and what the database was given can be relied on.
+    fn read_again(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn FrontEnd) -> Option<()> {
+        let wanted = self.to_be_read(setup, touched)?;
+        let mut read = Reader { setup, cpp, previous: &self.files }.read_all(wanted);
+        let replace = |path: &SharedPath| {
+            let old = match read.remove(path) {
+                Some(new) => self.files.insert(path.clone(), new),
+                None => self.files.remove(path),
+            };
+            (old, self.copies.contains(path))
+        };
+        let previous: Vec<(Option<DiskFile>, bool)> = touched.keys().map(replace).collect();
+        self.find_copies_again(setup, touched)?;
+        for (path, (old, was_copy)) in touched.keys().zip(previous) {
+            let edit = Edit { path, old: old.as_ref(), new: self.files.get(path) };
+            if edit.changes_nothing() {
+                continue;
+            }
+            let is_source = |path: &str| {
+                let is_cpp = self.files.get(path).is_some_and(|file| file.kind == FileKind::Source(Language::Cpp));
+                is_cpp && !self.copies.contains(path)
+            };
+            let holds = edit.files().all(|file| file.problem.is_none())
+                && self.inclusions.amend(setup, edit)
+                && (was_copy
+                    || self.copies.contains(path)
+                    || !self.wrapped.stand_ins_depend_on(edit) && self.layout.amend(setup, edit, &is_source));
+            holds.then_some(())?;
+        }
+        Some(())
+    }
+
+    /// `None` if a file comes to be read, or ceases to be, because of an include.
+    fn to_be_read(&self, setup: &Setup, touched: &Touched) -> Option<Vec<(SharedPath, FileKind)>> {
+        let mut wanted = Vec::new();
+        for (path, &presence) in touched {
+            let hides_library = |include: Name| includes::library_header(setup, None, &include).is_some();
+            if presence != Presence::Kept && self.inclusions.naming(path).any(hides_library) {
+                return None;
+            }
+            let kind = match kind_by_path(&setup.listing, path) {
+                _ if presence == Presence::Removed && !self.files.contains_key(path) => continue,
+                Some(kind) => kind,
+                None if self.inclusions.naming(path).next().is_none() => continue,
+                None => {
+                    let is_header = presence != Presence::Removed && !includes::is_program(&setup.listing, path);
+                    match (self.files.contains_key(path), is_header) {
+                        (true, true) => FileKind::Source(Language::Cpp),
+                        (false, false) => continue,
+                        _ => return None,
+                    }
+                }
+            };
+            wanted.extend((presence != Presence::Removed).then(|| (path.clone(), kind)));
+        }
+        Some(wanted)
+    }
+
+    /// `None` if a file that stays becomes a copy, or ceases to be one.
+    fn find_copies_again(&mut self, setup: &Setup, touched: &Touched) -> Option<()> {
+        for name in BTreeSet::from_iter(touched.keys().map(|path| paths::file_name(path))) {
+            let found = BTreeSet::from_iter(copies::named(&setup.listing, &self.files, name));
+            let mut staying =
+                setup.listing.ending_with(name).filter(|path| touched.get(*path) != Some(&Presence::Added));
+            staying.all(|path| found.contains(path) == self.copies.contains(path)).then_some(())?;
+            self.copies.extend(found);
+        }
+        touched
+            .iter()
+            .filter(|(_, presence)| **presence == Presence::Removed)
+            .for_each(|(path, _)| _ = self.copies.remove(path));
+        Some(())
+    }
+}

@@ -1,0 +1,63 @@
+//! Files that exist only in the database, to raise the doubts that no file on disk would.
+
+use devirt_model::{FileKind, Language, Name, Origin, SourceFile, Surface};
+
+use crate::disk_file::{DiskFile, Edit};
+use crate::listing::Standing;
+use crate::paths::{self, SharedPath};
+use crate::prose;
+use crate::setup::Setup;
+
+type Listed<'a> = (&'a SharedPath, &'a DiskFile);
+
+pub fn all(setup: &Setup, files: &[Listed], wrapped: &WrappedHeaders) -> impl Iterator<Item = SourceFile> {
+    let of_jni = files.iter().filter(|_| setup.listing.has_sources_of(Language::Java)).filter_map(for_jni);
+    let is_wrapped = |(path, file): &&Listed| file.kind == FileKind::Source(Language::Cpp) && wrapped.has(path);
+    of_jni.chain(files.iter().filter(is_wrapped).map(for_swig)).chain(for_unlisted_folders(setup))
+}
+
+/// Those that the project's SWIG interfaces wrap whole, as they spell them.
+#[derive(Default)]
+pub struct WrappedHeaders(Vec<Name>);
+
+impl WrappedHeaders {
+    pub fn of(files: &[Listed]) -> Self {
+        Self(files.iter().flat_map(|(_, file)| &file.facts.wrapped_headers).copied().collect())
+    }
+
+    pub fn stand_ins_depend_on(&self, edit: Edit) -> bool {
+        let [old, new] = edit.facts();
+        old.jni_literals != new.jni_literals || old.wrapped_headers != new.wrapped_headers || self.has(edit.path)
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.0.iter().any(|header| paths::ends_with(path, paths::include_suffix(header)))
+    }
+}
+
+/// C++ that calls into Java names its classes and methods in strings.
+fn for_jni((path, file): &Listed) -> Option<SourceFile> {
+    let text = file.facts.jni_literals.clone().filter(|_| !paths::is_outside(path))?;
+    Some(stand_in(format!("{path} (JNI)"), FileKind::Foreign(Language::Java), text))
+}
+
+/// Another language can call and override all that is in a header that SWIG wraps.
+fn for_swig((path, file): &Listed) -> SourceFile {
+    let text = prose::blanked(std::path::Path::new(&***path), &file.text);
+    stand_in(format!("{path} (SWIG)"), FileKind::Foreign(Language::Cpp), text.into())
+}
+
+/// A folder of the project's own that cannot be listed may hold any subclass.
+fn for_unlisted_folders(setup: &Setup) -> impl Iterator<Item = SourceFile> {
+    let inside = setup.listing.failures.iter().map(|(folder, _)| folder);
+    let own = inside.filter(|folder| setup.listing.standing(&format!("{folder}/*")) == Standing::Own);
+    own.flat_map(|folder| {
+        [(Language::Cpp, "cpp"), (Language::Java, "java")].map(|(language, suffix)| {
+            stand_in(format!("{folder}/*.{suffix}"), FileKind::Unreadable(language), "".into())
+        })
+    })
+}
+
+fn stand_in(path: String, kind: FileKind, text: std::sync::Arc<str>) -> SourceFile {
+    SourceFile { path, kind, origin: Origin::Unreported, surface: Surface::Private, text }
+}
