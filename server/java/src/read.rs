@@ -18,6 +18,7 @@ use crate::syntax::repair::{doubts_about_unread, repair};
 use crate::syntax::skeleton::{Code, MAX_CLASS_NESTING, Skeleton};
 use crate::syntax::tokens::{TokenKind, Tokens};
 use crate::syntax::tree::Tree;
+use crate::typing::MAX_BODY_BYTES;
 
 /// The declarations of a file are not parsed if, without comments and code, they are longer than this.
 const MAX_SKELETON_BYTES: usize = 8 << 20;
@@ -98,7 +99,8 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     let mut class_braces = Vec::from_iter(places.iter().map(|class| class.brace).zip(0..));
     class_braces.sort_unstable();
     let roles = skeleton.bodies.iter().zip(&outline.bodies);
-    let (bodies, body_syntax) = roles.map(|(code, &role)| lay_out(&tokens, code, role, outline)).unzip();
+    let (bodies, body_syntax): (Vec<_>, Vec<_>) =
+        roles.map(|(code, &role)| lay_out(&tokens, code, role, outline)).unzip();
     let is_sound = damage.is_empty() && balance == Balance::Balanced && skeleton.left_out.is_empty();
     let parsed = damage.is_empty().then_some(parsed);
     doubts.append(&mut damage);
@@ -107,6 +109,7 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     for unread in outermost(tokens.hidden.iter().chain(&skeleton.left_out).copied().collect()) {
         doubts.extend(doubts_about_unread(&text[unread.range()], cause));
     }
+    let has_long_body = bodies.iter().zip(&body_syntax).any(|(body, syntax)| is_too_long(body, syntax));
     Reading {
         keys: keys.into_iter().chain(keys_of(outline)).collect(),
         outline: data.clone(),
@@ -122,8 +125,16 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
         bodies,
         mentions: Vec::new(),
         doubts,
-        problem: skeleton.is_too_deep.then(|| format!("its classes are nested more than {MAX_CLASS_NESTING} deep")),
+        problem: skeleton
+            .is_too_deep
+            .then(|| format!("its classes are nested more than {MAX_CLASS_NESTING} deep"))
+            .or_else(|| has_long_body.then(|| format!("it has a body of more than {} MB", MAX_BODY_BYTES >> 20))),
     }
+}
+
+/// A table that calls nothing loses nothing by it.
+fn is_too_long(body: &BodyLayout, syntax: &BodySyntax) -> bool {
+    syntax.needs_typing && (body.span.end - syntax.code_start) as usize > MAX_BODY_BYTES
 }
 
 fn parse(
