@@ -68,7 +68,7 @@ impl Analysis<'_> {
         let (db, file) = (self.db, site.location.file);
         let Callee::Virtual(call) = &site.call.get(db).callee else { return None };
         let has_few_targets = matches!(site.answer.verdict, Verdict::Monomorphic | Verdict::Polymorphic);
-        let dominant = site.observed.as_ref().and_then(Observed::dominant).map(|case| vec![case]);
+        let dominant = site.observed.as_deref().and_then(Observed::dominant).map(|case| vec![case]);
         let cases = dominant.or_else(|| has_few_targets.then(|| site.answer.receivers.to_vec()))?;
         let can_be_named = |&(class, _): &(ClassId, MethodId)| {
             let class = class.get(db);

@@ -28,8 +28,8 @@ pub struct Site {
     pub instruction: Option<Instruction>,
     pub answer: Answer,
     /// What a profile saw here, and what the compiler's remarks say.
-    pub observed: Option<Observed>,
-    pub compiled: Option<Compiled>,
+    pub observed: Option<Box<Observed>>,
+    pub compiled: Option<Box<Compiled>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

@@ -1,5 +1,6 @@
 //! The command line and the language server: two thin adapters over the same answers.
 
 pub mod cli;
-pub mod lsp;
+mod lsp;
+mod output;
 pub mod workspace;

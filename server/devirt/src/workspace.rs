@@ -24,11 +24,9 @@ impl Workspace {
         Ok(Self { database: Database::new(project.config(), FRONT_ENDS), project, context })
     }
 
-    /// Reads every file and gives the warnings for the user. `progress` is told how many are read, and of how many.
-    pub fn load(&mut self, progress: &(dyn Fn(usize, usize) + Sync)) -> Vec<String> {
-        let loaded = self.project.load(FRONT_ENDS.cpp);
-        self.database.apply_with_progress(loaded.changes, progress);
-        loaded.messages
+    /// Reads every file. `progress` is told how many are read, and of how many.
+    pub fn load(&mut self, progress: &(dyn Fn(usize, usize) + Sync)) {
+        self.database.apply_with_progress(self.project.load(FRONT_ENDS.cpp), progress);
     }
 
     /// Reads the evidence that the settings name, once the sources are loaded and whenever its files change.
@@ -57,7 +55,7 @@ impl Workspace {
 }
 
 /// What a project's settings ask of the analysis.
-pub fn context_of(project: &Project) -> Result<Context> {
+fn context_of(project: &Project) -> Result<Context> {
     project.check_rule_names(&Vec::from_iter(RULES.iter().map(|rule| rule.name).chain(["default"])))?;
     let settings = project.settings();
     let mut select = settings.select.clone().unwrap_or_else(|| vec!["default".to_owned()]);

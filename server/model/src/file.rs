@@ -153,9 +153,7 @@ impl Location {
 
     /// The column where it starts, in characters, counted from 1.
     pub fn column(self, db: &dyn Db) -> u32 {
-        let start = self.file.lines(db).span_of(self.line(db) - 1).start;
-        let before = self.file.text(db).get(start as usize..self.span.start as usize);
-        before.map_or(0, |text| text.chars().count()) as u32 + 1
+        self.file.lines(db).width_before(self.file.text(db), self.span.start).characters + 1
     }
 
     /// Orders locations in a way that does not depend on when their files were loaded.

@@ -48,13 +48,65 @@ impl From<Range<usize>> for Span {
 pub struct Lines {
     starts: Vec<u32>,
     length: u32,
+    /// Of the text up to each multiple of [`MARK_BYTES`], if a line is longer than that.
+    marks: Vec<Width>,
+}
+
+/// No column takes counting more than twice this, so a generated line with many calls is not quadratic.
+const MARK_BYTES: usize = 1024;
+
+/// How much text that is, in each unit that columns count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Width {
+    pub bytes: u32,
+    pub characters: u32,
+    pub utf16_units: u32,
+}
+
+impl Width {
+    /// Each character counts at its first byte.
+    fn plus(self, utf8: &[u8]) -> Self {
+        let characters = utf8.iter().filter(|byte| !(0x80..0xC0).contains(*byte)).count() as u32;
+        let pairs = utf8.iter().filter(|byte| **byte >= 0xF0).count() as u32;
+        Self {
+            bytes: self.bytes + utf8.len() as u32,
+            characters: self.characters + characters,
+            utf16_units: self.utf16_units + characters + pairs,
+        }
+    }
 }
 
 impl Lines {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-        Self { starts: std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect(), length: text.len() as u32 }
+        let starts = Vec::from_iter(std::iter::once(0).chain(ends.map(|at| at as u32 + 1)));
+        let mut lines = Self { starts, length: text.len() as u32, marks: Vec::new() };
+        if (0..lines.count()).any(|line| lines.span_of(line).range().len() > MARK_BYTES) {
+            let mut width = Width::default();
+            lines.marks.push(width);
+            lines.marks.extend(bytes.chunks_exact(MARK_BYTES).map(|chunk| {
+                width = width.plus(chunk);
+                width
+            }));
+        }
+        lines
+    }
+
+    /// Of what stands before an offset on its line. `text` is the one that these are the lines of.
+    pub fn width_before(&self, text: &str, offset: u32) -> Width {
+        let end = text.floor_char_boundary(offset as usize);
+        let start = self.starts[self.line_of(end as u32) as usize] as usize;
+        if end - start <= MARK_BYTES {
+            return Width::default().plus(&text.as_bytes()[start..end]);
+        }
+        let up_to = |at: usize| self.marks[at / MARK_BYTES].plus(&text.as_bytes()[at - at % MARK_BYTES..at]);
+        let (from, to) = (up_to(start), up_to(end));
+        Width {
+            bytes: to.bytes - from.bytes,
+            characters: to.characters - from.characters,
+            utf16_units: to.utf16_units - from.utf16_units,
+        }
     }
 
     pub fn count(&self) -> u32 {
@@ -104,6 +156,14 @@ mod tests {
             let lines = Lines::new(&text);
             let joined: String = (0..lines.count()).map(|line| &text[lines.span_of(line).range()]).collect();
             prop_assert_eq!(joined, text);
+        }
+
+        #[test]
+        fn a_width_is_that_of_the_line_so_far(text in "[aé😀]{0,900}\n[aé😀]{0,1500}", offset in 0..6000_u32) {
+            let before = text[..text.floor_char_boundary(offset as usize)].rsplit('\n').next().unwrap();
+            let Width { bytes, characters, utf16_units } = Lines::new(&text).width_before(&text, offset);
+            let expected = [before.len(), before.chars().count(), before.encode_utf16().count()];
+            prop_assert_eq!([bytes, characters, utf16_units].map(|count| count as usize), expected);
         }
     }
 }

@@ -1,10 +1,11 @@
 //! What `compile_commands.json` and `compile_flags.txt` say. The programs that they name are never run.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use devirt_model::{Compilation, Language};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -114,7 +115,6 @@ impl<'a> Collector<'a> {
     }
 
     fn read(&mut self, path: &Path) -> Result<()> {
-        let folder = paths::real(path).parent().unwrap_or(self.root).to_owned();
         if path.extension().is_some_and(|extension| extension == "txt") {
             let flags = Vec::from_iter(
                 text::read(path)?
@@ -122,16 +122,18 @@ impl<'a> Collector<'a> {
                     .filter(|line| !line.is_empty())
                     .map(|line| line.trim().to_owned()),
             );
-            self.add_flags(&folder, &flags, false);
+            self.add_flags(path.parent().unwrap_or(self.root), &flags, false);
             return Ok(());
         }
         Stamp::of(path)?;
+        let folder = paths::real(path).parent().unwrap_or(self.root).to_owned();
         let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding_rs::UTF_8))
             .bom_override(true)
             .build(File::open(path)?);
         let mut json = serde_json::Deserializer::from_reader(BufReader::new(decoded));
-        json.deserialize_seq(EachCommand(|command| self.add_command(&folder, command))).map_err(|error| anyhow!(error))
+        json.deserialize_seq(EachCommand(|command| self.add_command(&folder, command)))?;
+        Ok(json.end()?)
     }
 
     fn add_command(&mut self, base: &Path, command: Command) {
@@ -186,13 +188,15 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// In a command for Windows a backslash separates folders, unless it is before a quote.
+/// In a command for Windows a backslash separates folders, unless it is before a quote. The format makes only `"` and
+/// `\` special, but tools also write a shell's `'`, so that is a quote wherever it can be one.
 fn split(command: &str) -> Vec<String> {
-    if command.contains(":\\") {
-        let doubled = command.replace('\\', "\\\\").replace("\\\\\"", "\\\"");
-        return shlex::Shlex::new(&doubled).collect();
-    }
-    shlex::Shlex::new(command).collect()
+    let is_for_windows = command.contains(":\\");
+    let command = match is_for_windows {
+        true => command.replace('\\', "\\\\").replace("\\\\\"", "\\\"").into(),
+        false => Cow::from(command),
+    };
+    shlex::split(&command).unwrap_or_else(|| shlex::Shlex::new(&command.replace('\'', "\\'")).collect())
 }
 
 /// Visits the commands one by one, as the file can have hundreds of megabytes.

@@ -25,7 +25,7 @@ mod watcher;
 mod world;
 mod writing;
 
-pub use project::{Loaded, Project, Size, Update};
+pub use project::{Project, Size, Update};
 pub use settings::{HintKind, RuleLevel, SETTINGS_FILE, Settings};
 pub use watcher::{DiskChanges, Watcher};
 pub use writing::{Draft, Replacement, Staged};

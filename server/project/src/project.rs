@@ -27,17 +27,10 @@ pub struct Size {
     pub bytes: usize,
 }
 
-#[derive(Debug, Default)]
-pub struct Loaded {
-    pub changes: Vec<Change>,
-    /// Warnings for the user, each a whole sentence. One that still holds is not given again.
-    pub messages: Vec<String>,
-}
-
 #[derive(Debug)]
 pub enum Update {
     /// Often none at all.
-    Files(Loaded),
+    Files(Vec<Change>),
     /// The settings or the [`Config`] are out of date: open the project again, into a new database.
     Reload,
 }
@@ -90,7 +83,7 @@ impl Project {
     }
 
     /// Reads every file, on every core. `cpp` tells which headers a text includes.
-    pub fn load(&mut self, cpp: &dyn FrontEnd) -> Loaded {
+    pub fn load(&mut self, cpp: &dyn FrontEnd) -> Vec<Change> {
         self.survey = Survey::default();
         self.survey.refresh(&self.setup, cpp)
     }
@@ -100,6 +93,11 @@ impl Project {
         let has_sources = [Language::Cpp, Language::Java].iter().any(|each| self.setup.listing.has_sources_of(*each));
         ensure!(has_sources, "no C++ or Java source in {}", self.root().display());
         Ok(())
+    }
+
+    /// The warnings for the user that hold now, each a whole sentence.
+    pub fn messages(&self) -> Vec<String> {
+        self.survey.messages.iter().cloned().collect()
     }
 
     pub fn size(&self) -> Size {

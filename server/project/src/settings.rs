@@ -191,9 +191,8 @@ fn joined(own: &Frameworks, more: &Frameworks) -> Frameworks {
 
 fn place(text: &str, offset: usize) -> String {
     let lines = Lines::new(text);
-    let line = lines.line_of(offset as u32);
-    let before = text.get(lines.span_of(line).start as usize..offset).unwrap_or_default();
-    format!("{SETTINGS_FILE}:{}:{}", line + 1, before.chars().count() + 1)
+    let (line, before) = (lines.line_of(offset as u32), lines.width_before(text, offset as u32));
+    format!("{SETTINGS_FILE}:{}:{}", line + 1, before.characters + 1)
 }
 
 /// Shortens serde's "unknown field `a`, expected one of `b`, `c`" to the nearest name, where one is near.

@@ -51,14 +51,14 @@ impl Evidence {
 impl Analysis<'_> {
     pub(crate) fn add_evidence(&self, site: &mut Site) {
         let (db, Some(evidence)) = (self.db, self.context.evidence) else { return };
-        site.observed = observed::at(db, evidence, site.call, || site.answer.clone());
-        let seen_here = site.observed.as_ref().and_then(Observed::unexpected).map(|target| target.label);
+        site.observed = observed::at(db, evidence, site.call, || site.answer.clone()).map(Box::new);
+        let seen_here = site.observed.as_deref().and_then(Observed::unexpected).map(|target| target.label);
         if let Some(class) = seen_here.or_else(|| surprises::bearing_on(db, evidence, site)) {
             site.answer.verdict = Verdict::Open;
             site.answer.is_closed = false;
             site.answer.obstacle = Some(Obstacle::Observed(class));
         }
-        site.compiled = compiled::at(db, evidence, site);
+        site.compiled = compiled::at(db, evidence, site).map(Box::new);
     }
 
     /// Warnings of the targets that no list foresaw, and of the evidence that was dropped.

@@ -7,17 +7,19 @@ use anyhow::{Result, ensure};
 use devirt_analysis::{Baseline, Level, counted};
 
 use super::arguments::{CheckArguments, FindingFormat, Target};
-use super::records::{FindingRecord, write_line};
-use super::render::{Reported, github, gitlab, sarif, text};
+use super::render::{github, gitlab, sarif, text};
 use super::session::Session;
 use super::{Status, output_file, terminal};
+use crate::output::Reported;
+use crate::output::excerpt::inert;
+use crate::output::records::{FindingRecord, write_line};
 
 pub fn run(CheckArguments { format, all, write_baseline, target }: CheckArguments) -> Result<Status> {
     if write_baseline {
         return accept(target);
     }
     let session = Session::open(target)?;
-    let reported = Reported::all_in(&session);
+    let reported = Reported::all_in(&session.selection());
     match format {
         FindingFormat::Text if all => terminal::print_styled(|out| text::write_all(out, &session, &reported)),
         FindingFormat::Text => terminal::print_styled(|out| text::write_best(out, &session, &reported)),
@@ -45,11 +47,10 @@ fn accept(target: Target) -> Result<Status> {
     let has_run = |name: &str| session.workspace.context.rules.iter().any(|rule| rule.name == name);
     let mut kept = Arc::unwrap_or_clone(old);
     kept.retain(|path, rule| !(session.covers(path) && has_run(rule)));
-    session.prepare();
-    let baseline = Baseline::joined(session.map_with_progress("Checking", Baseline::of_file).into_iter().chain([kept]));
-    output_file::save(path, baseline.to_text().as_bytes())?;
+    let baseline = Baseline::joined(session.selection().check(Baseline::of_file).into_iter().chain([kept]));
+    output_file::save(path, |out| out.write_all(baseline.to_text().as_bytes()))?;
     let (findings, calls) = (counted(baseline.finding_count(), "finding"), counted(baseline.call_count(), "call"));
     let name = path.to_string_lossy();
-    terminal::print(|out| writeln!(out, "Accepted {findings} and recorded {calls} in {}", terminal::inert(&name)))?;
+    terminal::print(|out| writeln!(out, "Accepted {findings} and recorded {calls} in {}", inert(&name)))?;
     Ok(session.finish(Status::Success))
 }

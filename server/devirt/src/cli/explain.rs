@@ -9,12 +9,12 @@ use devirt_model::{Db, File, Location, Span};
 use serde_json::{Value, json};
 
 use super::arguments::{ExplainArguments, ExplanationFormat, Position, Target};
-use super::places::Place;
-use super::records::write_line;
 use super::session::Session;
 use super::snippet::Snippet;
-use super::terminal::{BOLD, DIM, inert};
+use super::terminal::{BOLD, DIM};
 use super::{Status, terminal};
+use crate::output::excerpt::inert;
+use crate::output::records::{Place, write_line};
 
 pub fn run(ExplainArguments { position, format, overrides }: ExplainArguments) -> Result<Status> {
     let session = Session::open(Target { paths: vec![position.path.clone()], overrides })?;
@@ -83,10 +83,14 @@ fn branches(lines: &[Line]) -> String {
 }
 
 fn record(db: &dyn Db, explanation: &Explanation) -> Value {
-    let line = |line: &Line| json!({ "depth": line.depth, "text": line.text, "place": line.location.map(|each| Place::of(db, each)) });
+    let line = |line: &Line| {
+        let place = line.location.map(|each| Place::of(db, each));
+        json!({ "depth": line.depth, "text": line.text, "place": place })
+    };
     let sections = explanation.sections.iter();
     let sections =
         sections.map(|each| json!({ "heading": each.heading, "lines": Vec::from_iter(each.lines.iter().map(line)) }));
     let Place { path, line, column } = Place::of(db, explanation.location);
-    json!({ "path": path, "line": line, "column": column, "title": explanation.title, "sections": Vec::from_iter(sections) })
+    let sections = Vec::from_iter(sections);
+    json!({ "path": path, "line": line, "column": column, "title": explanation.title, "sections": sections })
 }

@@ -6,7 +6,6 @@ mod explain;
 mod fix;
 mod output_file;
 mod places;
-mod records;
 mod render;
 mod report;
 mod session;
@@ -22,7 +21,6 @@ use devirt_model::{STACK_BYTES, guarded};
 
 use crate::lsp;
 use arguments::{Arguments, Command};
-pub(crate) use report::page_of;
 
 /// The exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,31 +1,11 @@
-//! Places in the source as lines and columns, and paths as each kind of reader wants them.
+//! Paths as each kind of reader wants them.
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use devirt_model::{Db, File, Location, Span};
-use serde::Serialize;
+use devirt_model::{Db, File, Location};
 
-use super::terminal::inert;
-
-/// The path is relative to the project. Lines and columns count from 1, the columns in characters.
-#[derive(Serialize)]
-pub struct Place<'db> {
-    pub path: &'db str,
-    pub line: u32,
-    pub column: u32,
-}
-
-impl<'db> Place<'db> {
-    pub fn of(db: &'db dyn Db, location: Location) -> Self {
-        Self { path: location.file.path(db), line: location.line(db), column: location.column(db) }
-    }
-
-    /// Just past the location.
-    pub fn after(db: &'db dyn Db, location: Location) -> Self {
-        Self::of(db, Location { span: Span::empty(location.span.end), ..location })
-    }
-}
+use crate::output::excerpt::inert;
 
 /// The folder from which paths are spelled.
 pub struct PathStyle {

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
-use devirt_analysis::{Analysis, Baseline, Finding};
-use devirt_model::{Database, Db, File, Origin, guarded};
+use devirt_analysis::Baseline;
+use devirt_model::{Database, Db};
 use devirt_project::Project;
 use rustc_hash::FxHashSet;
 
@@ -17,6 +17,7 @@ use super::Status;
 use super::arguments::Target;
 use super::places::PathStyle;
 use super::terminal::{self, Progress};
+use crate::output::{Observer, Selection};
 use crate::workspace::Workspace;
 
 pub struct Session {
@@ -55,10 +56,10 @@ impl Session {
         let start = Instant::now();
         let mut workspace = ManuallyDrop::new(Workspace::open(&entrance(&paths)?, overrides.into_settings()?)?);
         let progress = Progress::new("Reading", start);
-        let warnings = workspace.load(&|done, total| progress.set(done, total));
+        workspace.load(&|done, total| progress.set(done, total));
         drop(progress);
         settle(&mut workspace.database);
-        warnings.iter().for_each(|warning| terminal::warning(warning));
+        workspace.project.messages().iter().for_each(|warning| terminal::warning(warning));
         workspace.project.require_sources()?;
         let (warnings, errors) = workspace.load_evidence();
         ensure!(errors.is_empty(), errors.join("; "));
@@ -73,12 +74,6 @@ impl Session {
         ensure!(has_files, "no C++ or Java source in {}", names.join(", "));
         session.workspace.analysis().notices().iter().for_each(|notice| terminal::note(notice));
         Ok((session, baseline))
-    }
-
-    /// For all of a project that is loaded already.
-    pub fn over(workspace: Workspace) -> Self {
-        let (paths, scope) = (PathStyle::for_terminal(workspace.project.root()), FxHashSet::from_iter([String::new()]));
-        Self { workspace: ManuallyDrop::new(workspace), paths, scope, start: Instant::now(), has_failed: false.into() }
     }
 
     fn with_baseline(mut self, baseline: Arc<Baseline>) -> Result<Self> {
@@ -98,66 +93,26 @@ impl Session {
         folders.chain(["", path]).any(|each| self.scope.contains(each))
     }
 
-    /// The sources that were asked about, generated and vendored ones too, in the order of their paths.
-    pub fn files(&self) -> Vec<File> {
-        let db = self.db();
-        let is_listed = |file: &File| file.is_source(db) && file.origin(db) != Origin::Library;
-        let is_shown =
-            |file: &File| self.scope.contains(file.path(db)) || !self.workspace.project.is_hidden(file.path(db));
-        db.files().filter(is_listed).filter(is_shown).filter(|file| self.covers(file.path(db))).collect()
-    }
-
-    /// In the order of their places.
-    pub fn findings(&self) -> Vec<Finding> {
-        self.prepare();
-        self.map_with_progress("Checking", |analysis, file| analysis.findings(file)).into_iter().flatten().collect()
-    }
-
-    /// Reads, on every core, the bodies that findings depend on.
-    pub fn prepare(&self) {
-        let progress = self.progress("Resolving");
-        devirt_analysis::prepare(&self.workspace.database, &|done, total| progress.set(done, total));
-    }
-
-    /// Like [`Self::map`], over all the files that were asked about.
-    pub fn map_with_progress<T: Default + Send>(
-        &self,
-        step: &'static str,
-        work: impl Fn(Analysis<'_>, File) -> T + Sync,
-    ) -> Vec<T> {
-        let (files, progress, done) = (self.files(), self.progress(step), AtomicUsize::new(0));
-        self.map(&files, |analysis, file| {
-            progress.set(done.fetch_add(1, Ordering::Relaxed), files.len());
-            work(analysis, file)
-        })
-    }
-
-    /// Works on every core and keeps the order. A panic costs only its file.
-    pub fn map<T: Default + Send>(&self, files: &[File], work: impl Fn(Analysis<'_>, File) -> T + Sync) -> Vec<T> {
-        let context = &self.workspace.context;
-        let attempt = |db: &dyn Db, &file: &File| guarded(|| work(Analysis { db, context }, file));
-        let results = self.workspace.database.map_in_parallel(files, attempt);
-        let recover = |(result, file): (Result<T, String>, &File)| {
-            result.unwrap_or_else(|panic| {
-                self.fail(&format!("{} is left out, because devirt failed on it ({panic})", file.path(self.db())));
-                T::default()
-            })
-        };
-        results.into_iter().zip(files).map(recover).collect()
-    }
-
-    pub fn progress(&self, step: &'static str) -> Progress {
-        Progress::new(step, self.start)
-    }
-
-    /// Reports an error that the command outlives.
-    pub fn fail(&self, message: &str) {
-        terminal::error(message);
-        self.has_failed.store(true, Ordering::Relaxed);
+    /// What the user has set aside counts only where it was named itself.
+    pub fn selection(&self) -> Selection<'_> {
+        let is_shown = |path: &str| self.scope.contains(path) || !self.workspace.project.is_hidden(path);
+        Selection::new(&self.workspace, self, |path| self.covers(path) && is_shown(path))
     }
 
     pub fn finish(&self, status: Status) -> Status {
         if self.has_failed.load(Ordering::Relaxed) { Status::Failure } else { status }
+    }
+}
+
+impl Observer for Session {
+    fn begin(&self, step: &'static str) -> Box<dyn Fn(usize, usize) + Sync> {
+        let progress = Progress::new(step, self.start);
+        Box::new(move |done, total| progress.set(done, total))
+    }
+
+    fn fail(&self, message: &str) {
+        terminal::error(message);
+        self.has_failed.store(true, Ordering::Relaxed);
     }
 }
 

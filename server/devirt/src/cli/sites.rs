@@ -4,18 +4,22 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
-use devirt_analysis::{Analysis, Site, Verdict, counted, grouped, short_name};
+use devirt_analysis::{Analysis, Site, Verdict, counted, short_name};
 use devirt_model::{Db, File};
 
 use super::arguments::{SiteFormat, SitesArguments};
 use super::places::PathStyle;
-use super::records::{SiteRecord, write_line};
 use super::session::Session;
 use super::snippet::Snippet;
-use super::terminal::{BOLD, inert};
+use super::terminal::BOLD;
 use super::{Status, terminal};
+use crate::output::Observer;
+use crate::output::excerpt::inert;
+use crate::output::records::{SiteRecord, called_name, evidence_text, write_line};
 
 const FILES_PER_BATCH: usize = 512;
+/// Of one file. Its further calls are written straight to the output, as their text can be a thousand times the file's.
+const MAX_BUFFERED_BYTES: usize = 256 << 10;
 const MAX_NAMED_TARGETS: usize = 3;
 
 pub fn run(SitesArguments { format, verdict, target }: SitesArguments) -> Result<Status> {
@@ -38,36 +42,49 @@ struct Listing<'a> {
     paths: &'a PathStyle,
 }
 
+#[derive(Default)]
+struct ListedFile {
+    text: Vec<u8>,
+    unwritten: std::vec::IntoIter<Site>,
+    counts: Counts,
+}
+
 impl Listing<'_> {
     fn write(&self, out: &mut dyn Write, session: &Session) -> io::Result<Counts> {
-        let (files, mut totals) = (session.files(), Counts::default());
+        let (selection, mut totals) = (session.selection(), Counts::default());
         // On a terminal the listing itself shows the progress.
-        let progress = (!terminal::is_interactive()).then(|| session.progress("Resolving"));
-        for (index, batch) in files.chunks(FILES_PER_BATCH).enumerate() {
-            for (text, counts) in session.map(batch, |analysis, file| self.of_file(analysis, file)) {
-                out.write_all(&text)?;
-                totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+        let progress = (!terminal::is_interactive()).then(|| session.begin("Resolving"));
+        for (index, batch) in selection.files.chunks(FILES_PER_BATCH).enumerate() {
+            for mut listed in selection.map_some(batch, |analysis, file| self.of_file(analysis, file)) {
+                out.write_all(&listed.text)?;
+                listed.unwritten.try_for_each(|site| self.write_site(out, session.db(), &site))?;
+                totals.iter_mut().zip(listed.counts).for_each(|(total, count)| *total += count);
             }
-            progress.iter().for_each(|progress| progress.set(index * FILES_PER_BATCH + batch.len(), files.len()));
+            progress.iter().for_each(|progress| progress(index * FILES_PER_BATCH + batch.len(), selection.files.len()));
         }
         Ok(totals)
     }
 
-    fn of_file(&self, analysis: Analysis<'_>, file: File) -> (Vec<u8>, Counts) {
-        let (mut text, mut counts) = (Vec::new(), Counts::default());
-        for site in analysis.sites(file).iter().filter(|site| self.wanted[site.answer.verdict as usize]) {
-            counts[site.answer.verdict as usize] += 1;
-            self.write_site(&mut text, analysis.db, site).expect("writing to memory cannot fail");
+    fn of_file(&self, analysis: Analysis<'_>, file: File) -> ListedFile {
+        let (mut listed, mut sites) = (ListedFile::default(), analysis.sites(file));
+        sites.retain(|site| self.wanted[site.answer.verdict as usize]);
+        sites.iter().for_each(|site| listed.counts[site.answer.verdict as usize] += 1);
+        let mut sites = sites.into_iter();
+        while let Some(site) = sites.next() {
+            self.write_site(&mut listed.text, analysis.db, &site).expect("writing to memory cannot fail");
+            if listed.text.len() > MAX_BUFFERED_BYTES {
+                return ListedFile { unwritten: sites, ..listed };
+            }
         }
-        (text, counts)
+        listed
     }
 
-    fn write_site(&self, out: &mut Vec<u8>, db: &dyn Db, site: &Site) -> io::Result<()> {
+    fn write_site(&self, out: &mut dyn Write, db: &dyn Db, site: &Site) -> io::Result<()> {
         if self.format == SiteFormat::Jsonl {
             return write_line(out, &SiteRecord::of(db, site));
         }
         let (answer, style) = (&site.answer, style(site.answer.verdict));
-        let name = site.method.map_or_else(|| site.name.to_string(), |method| method.qualified_name(db));
+        let name = called_name(db, site);
         let proof = if answer.verdict.is_complete() { format!("[{}]", answer.proof.name()) } else { String::new() };
         let title = format!("{style}{}{proof}{style:#}: {BOLD}{}{BOLD:#}", answer.verdict.name(), inert(&name));
         let label = targets_text(db, site) + &evidence_text(site);
@@ -92,12 +109,6 @@ fn targets_text(db: &dyn Db, site: &Site) -> String {
     let names = if parts.is_empty() { "none".to_owned() } else { parts.join(" | ") };
     let tests = site.tests_text(db).unwrap_or_default();
     format!("→ {names}{tests}{}", if is_bet { " (outside code can add more)" } else { "" })
-}
-
-/// What a profile or a compiler saw, to follow the targets.
-pub fn evidence_text(site: &Site) -> String {
-    let seen = site.observed.iter().map(|seen| format!("; of {} {}", grouped(seen.calls, "call"), seen.summary()));
-    seen.chain(site.evidence_tag().map(|tag| format!("; {tag}"))).collect()
 }
 
 fn write_summary(out: &mut dyn Write, counts: Counts) -> io::Result<()> {

@@ -1,6 +1,5 @@
-//! The standard streams: colour, messages, progress, closed pipes, and text that must not steer a terminal.
+//! The standard streams: colour, messages, progress and closed pipes.
 
-use std::borrow::Cow;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
@@ -8,6 +7,8 @@ use anyhow::{Context, Result};
 use clap::ColorChoice;
 use clap::builder::styling::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use crate::output::excerpt::inert;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -72,20 +73,6 @@ pub fn note(message: &str) {
 fn tell(label: &str, style: Style, message: &str) {
     // With standard error gone there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", inert(message));
-}
-
-/// Replaces each character that a terminal would obey rather than show.
-pub fn inert(text: &str) -> Cow<'_, str> {
-    let is_active = |character: char| {
-        character.is_control() && character != '\t'
-            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    let shown = |character: char| match character {
-        _ if !is_active(character) => character,
-        '\0'..='\x1f' => char::from_u32(0x2400 + character as u32).unwrap_or_default(),
-        _ => char::REPLACEMENT_CHARACTER,
-    };
-    if text.contains(is_active) { text.chars().map(shown).collect() } else { text.into() }
 }
 
 /// A bar for one step of a run. It appears once the run proves long, and only on a terminal.

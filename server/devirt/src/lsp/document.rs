@@ -67,10 +67,7 @@ mod tests {
             [before, old, after] in prop::array::uniform3("(a|é|😀|\n|\r\n|\ra|\u{c}|\u{2028}){0,12}"),
             encoding in prop::sample::select(vec![Encoding::Utf8, Encoding::Utf16]),
         ) {
-            let after_text = |text: &str| {
-                let lines = Lines::new(text);
-                Position::new(lines.count() - 1, encoding.width(&text[lines.span_of(lines.count() - 1).range()]))
-            };
+            let after_text = |text: &str| encoding.position(&Lines::new(text), text, text.len() as u32);
             let range = Range::new(after_text(&before), after_text(&format!("{before}{old}")));
             prop_assert_eq!(replaced(&format!("{before}{old}{after}"), range, "new", encoding), format!("{before}new{after}"));
         }

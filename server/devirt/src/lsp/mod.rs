@@ -8,6 +8,7 @@ mod document;
 mod features;
 mod frames;
 mod outbox;
+mod parent;
 mod places;
 mod positions;
 mod router;

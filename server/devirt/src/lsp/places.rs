@@ -39,8 +39,7 @@ impl Places<'_> {
     }
 
     pub fn position(self, file: File, offset: u32) -> Position {
-        let (line, before) = self.line_up_to(file, offset);
-        Position::new(line, self.abilities.encoding.width(before))
+        self.abilities.encoding.position(file.lines(self.db), file.text(self.db), offset)
     }
 
     pub fn range(self, Location { file, span }: Location) -> Range {
@@ -88,14 +87,13 @@ impl Places<'_> {
 
     /// A Latin-1 byte on disk is one unit of UTF-16 however the editor decodes it, but two or three of UTF-8.
     fn has_exact_columns(self, Location { file, span }: Location) -> bool {
-        let is_clean = |offset| !self.line_up_to(file, offset).1.contains(char::REPLACEMENT_CHARACTER);
+        let is_clean = |offset| !self.line_up_to(file, offset).contains(char::REPLACEMENT_CHARACTER);
         self.abilities.encoding == Encoding::Utf16 || (is_clean(span.start) && is_clean(span.end))
     }
 
-    fn line_up_to(&self, file: File, offset: u32) -> (u32, &str) {
+    fn line_up_to(&self, file: File, offset: u32) -> &str {
         let (text, lines) = (file.text(self.db), file.lines(self.db));
         let end = text.floor_char_boundary(offset as usize);
-        let line = lines.line_of(end as u32);
-        (line, &text[lines.span_of(line).start as usize..end])
+        &text[lines.span_of(lines.line_of(end as u32)).start as usize..end]
     }
 }

@@ -1,5 +1,8 @@
 //! Columns as the protocol counts them.
 
+use devirt_model::Lines;
+use tower_lsp::lsp_types::Position;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
     Utf8,
@@ -8,10 +11,9 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    /// The column just after `text`.
-    pub fn width(self, text: &str) -> u32 {
-        let width = if self == Self::Utf8 || text.is_ascii() { text.len() } else { text.encode_utf16().count() };
-        width as u32
+    pub fn position(self, lines: &Lines, text: &str, offset: u32) -> Position {
+        let before = lines.width_before(text, offset);
+        Position::new(lines.line_of(offset), if self == Self::Utf8 { before.bytes } else { before.utf16_units })
     }
 
     /// How many bytes of a line stand before a column. One inside a character or past the end is moved back.

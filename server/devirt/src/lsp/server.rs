@@ -13,6 +13,7 @@ use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
 use super::capabilities::{self, Abilities};
 use super::features::{actions, fix_all, hover, lenses, related, report};
 use super::outbox::Outbox;
+use super::parent;
 use super::router::Router;
 use super::session::{Lane, SessionHandle};
 use super::snapshot::{Failure, Snapshot};
@@ -33,6 +34,7 @@ pub fn service() -> (LspService<Server>, ClientSocket) {
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        params.process_id.into_iter().for_each(parent::exit_with);
         let abilities = Abilities::of(&params.capabilities);
         let options = params.initialization_options.unwrap_or_default();
         let options = options.get(SECTION).cloned().unwrap_or(options);
@@ -188,7 +190,7 @@ impl Server {
         let has_work =
             self.read(uri, Lane::WholeProject, |snapshot, file| fix_all::has_work(snapshot, file).then_some(()));
         let Some(((), (session, path))) = has_work.await?.zip(self.session_of(uri)) else { return Ok(None) };
-        session.call(move |session| fix_all::edit(session, &path)).await.map_err(error_of)
+        session.call(move |session| session.safe_fixes(&path)).await.map_err(error_of)
     }
 
     /// Of the project that holds a file or a folder, or else of the first.

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use super::dependencies;
 use super::image::Image;
+use super::jars::Jars;
 use super::repository::Repositories;
 use crate::listing::Listing;
 use crate::root::Root;
@@ -151,6 +152,19 @@ proptest! {
             let _ = image.class_file("java/lang/Object");
             prop_assert!(!image.has_class("java/util/List"));
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn a_damaged_jar_gives_its_class_whole_or_not_at_all(bytes in mutated(jar("a/A.class"))) {
+        let folder = Folder::with(&[]);
+        folder.write("a.jar", bytes);
+        let jars = Jars::new([folder.path("a.jar")].into_iter());
+        let read = jars.class_file("a/A");
+        prop_assert!(read.is_none_or(|bytes| bytes == b"jarred" && jars.has_class("a/A") && jars.has_package("a")));
     }
 }
 

@@ -4,11 +4,10 @@
 
 use std::collections::BTreeSet;
 
-use devirt_model::{FileKind, FrontEnd, Language, Name};
+use devirt_model::{Change, FileKind, FrontEnd, Language, Name};
 
 use super::reader::{Reader, kind_by_path};
 use super::{Survey, copies, includes};
-use crate::Loaded;
 use crate::disk_file::{DiskFile, Edit};
 use crate::listing::{Presence, Touched};
 use crate::paths::{self, SharedPath};
@@ -16,7 +15,7 @@ use crate::setup::Setup;
 
 impl Survey {
     /// Gives what [`Self::refresh`] would, once the listing has been amended.
-    pub fn amend(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn FrontEnd) -> Loaded {
+    pub fn amend(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn FrontEnd) -> Vec<Change> {
         if self.read_again(setup, touched, cpp).is_none() {
             return self.refresh(setup, cpp);
         }
@@ -24,7 +23,7 @@ impl Survey {
             let file = self.files.get(path).filter(|_| !self.copies.contains(path));
             self.publish(path.clone(), file.map(|file| self.judge(setup, path, file)))
         };
-        Loaded { changes: touched.keys().filter_map(publish).collect(), messages: Vec::new() }
+        touched.keys().filter_map(publish).collect()
     }
 
     /// After `None`, only the files' texts and what the database was given can be relied on.

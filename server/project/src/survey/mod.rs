@@ -20,7 +20,7 @@ use crate::paths::{self, SharedPath};
 use crate::setup::Setup;
 use crate::text::Stamp;
 use crate::world::Layout;
-use crate::{Loaded, Size, kinds, origin};
+use crate::{Size, kinds, origin};
 
 type DiskFiles = BTreeMap<SharedPath, DiskFile>;
 
@@ -35,12 +35,12 @@ pub struct Survey {
     /// What the database was given. The texts are shared with it and with `files`.
     sources: BTreeMap<SharedPath, SourceFile>,
     pub size: Size,
-    messages: BTreeSet<String>,
+    pub messages: BTreeSet<String>,
 }
 
 impl Survey {
     /// Reads what is new or changed, and judges every file afresh.
-    pub fn refresh(&mut self, setup: &Setup, cpp: &dyn FrontEnd) -> Loaded {
+    pub fn refresh(&mut self, setup: &Setup, cpp: &dyn FrontEnd) -> Vec<Change> {
         let reader = Reader { setup, cpp, previous: &self.files };
         let mut files = reader.read_listed();
         self.inclusions = Inclusions::follow(&reader, &mut files);
@@ -54,14 +54,11 @@ impl Survey {
         let mut judged = Vec::from_par_iter(kept.par_iter().map(judge));
         judged.extend(stand_ins::all(setup, &kept, &self.wrapped).map(|source| (source.path.as_str().into(), source)));
         let judged = BTreeMap::from_iter(judged);
-        let told = std::mem::replace(&mut self.messages, messages(setup, &kept));
+        self.messages = messages(setup, &kept);
         let gone = Vec::from_iter(self.sources.keys().filter(|path| !judged.contains_key(*path)).cloned());
         let news =
             gone.into_iter().map(|path| (path, None)).chain(judged.into_iter().map(|(path, new)| (path, Some(new))));
-        Loaded {
-            changes: news.filter_map(|(path, source)| self.publish(path, source)).collect(),
-            messages: self.messages.difference(&told).cloned().collect(),
-        }
+        news.filter_map(|(path, source)| self.publish(path, source)).collect()
     }
 
     /// Has a file read again. Its stamp may not show a write that came in the same tick of the clock as the last.

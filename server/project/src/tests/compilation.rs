@@ -1,9 +1,10 @@
 //! Compile commands, and the headers that they make reachable.
 
 use devirt_model::Origin;
+use proptest::prelude::*;
 use serde_json::json;
 
-use super::Folder;
+use super::{Folder, mutated, seeded};
 
 #[test]
 fn commands_give_folders_definitions_and_compiled_files() {
@@ -48,4 +49,45 @@ fn only_the_third_party_headers_that_are_included_are_read() {
     let headers = sources.values().filter(|source| source.origin == Origin::Library);
     let paths = Vec::from_iter(headers.map(|header| std::path::PathBuf::from(&header.path)));
     assert_eq!(paths, [library.path("ui/base.h"), library.path("ui/widget.h")]);
+}
+
+#[test]
+fn a_command_is_split_as_its_format_and_its_system_say() {
+    let definitions_of = |command: &str| {
+        let commands = json!([{"directory": ".", "file": "a.cpp", "output": "a.o", "command": command}]);
+        Folder::with(&[("a.cpp", ""), ("compile_commands.json", &commands.to_string())])
+            .open()
+            .config()
+            .compilation
+            .definitions
+    };
+    assert_eq!(definitions_of(r#"c++ -DA="two \"b\" \\ words" -D B"#), [r#"A two "b" \ words"#, "B 1"]);
+    assert_eq!(definitions_of("/home/o'brien/c++ -DA"), ["A 1"]);
+    assert_eq!(definitions_of(r#"C:\tools\cl.exe /DA=x\y /DB=\"b\""#), [r"A x\y", r#"B "b""#]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_flags_of_a_link_start_at_the_links_folder() {
+    let folder = Folder::with(&[("a.cpp", ""), ("tools/flags.txt", "-I\ninc")]);
+    std::os::unix::fs::symlink("tools/flags.txt", folder.path("compile_flags.txt")).unwrap();
+    assert_eq!(folder.open().config().compilation.include_folders, ["inc"]);
+}
+
+const COMMANDS: &str = r#"[{"directory": ".", "file": "a.cpp", "command": "c++ -I 'é f' -DA=\"b\" @a.cpp -D"},
+    {"directory": "out", "file": "../a.cpp", "arguments": ["cl", "/I", "..", "/DB"]}]"#;
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn damaged_commands_are_read_or_named(bytes in mutated(COMMANDS.into())) {
+        let folder = Folder::with(&[("a.cpp", "")]);
+        folder.write("compile_commands.json", &bytes);
+        let (project, _, messages) = folder.load();
+        prop_assert!(messages.is_empty() || project.config().compilation.compiled_files.is_none());
+        if serde_json::from_str::<serde_json::Value>(&String::from_utf8_lossy(&bytes)).is_err() {
+            prop_assert!(messages[0].starts_with("compile_commands.json was not read to its end"));
+        }
+    }
 }

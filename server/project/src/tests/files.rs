@@ -22,7 +22,7 @@ fn a_file_belongs_to_the_build_around_it() {
 #[test]
 fn a_lone_file_brings_only_its_neighbours() {
     let folder = Folder::with(&[("a.cpp", "int main() {}"), ("a.h", ""), ("photos/b.cpp", "")]);
-    let changes = Project::open(&folder.path("a.cpp"), Settings::default()).unwrap().load(&Cpp).changes;
+    let changes = Project::open(&folder.path("a.cpp"), Settings::default()).unwrap().load(&Cpp);
     assert_eq!(Vec::from_iter(changes.iter().map(|change| change.path())), ["a.cpp", "a.h"]);
 }
 

@@ -49,9 +49,9 @@ impl Folder {
 
     pub fn load(&self) -> (Project, Sources, Vec<String>) {
         let (mut project, mut sources) = (self.open(), Sources::new());
-        let loaded = project.load(&Cpp);
-        apply(&mut sources, loaded.changes);
-        (project, sources, loaded.messages)
+        apply(&mut sources, project.load(&Cpp));
+        let messages = project.messages();
+        (project, sources, messages)
     }
 
     /// A line for each file: its path and one thing about it.

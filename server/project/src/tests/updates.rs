@@ -108,12 +108,12 @@ proptest! {
         for burst in bursts {
             let changed = Vec::from_iter(burst.into_iter().flat_map(|step| step.take(&folder, &library)));
             match update(&mut project, &folder, &changed) {
-                Update::Files(loaded) => apply(&mut sources, loaded.changes),
+                Update::Files(changes) => apply(&mut sources, changes),
                 Update::Reload => (project, sources, _) = folder.load(),
             }
             let (fresh, expected, _) = folder.load();
             prop_assert_eq!(&sources, &expected);
-            prop_assert_eq!(project.size(), fresh.size());
+            prop_assert_eq!((project.size(), project.messages()), (fresh.size(), fresh.messages()));
             prop_assert_eq!(project.config().compilation, fresh.config().compilation);
         }
     }
@@ -129,8 +129,8 @@ fn an_everyday_change_has_no_other_file_looked_at() {
     folder.write("src/b.h", "struct Unannounced;");
     let mut changes_after = |step: Step, reported: &str| {
         step.take(&folder, &folder);
-        let Update::Files(loaded) = update(&mut project, &folder, &[reported]) else { panic!("no setting changed") };
-        BTreeSet::from_iter(loaded.changes.iter().map(|change| change.path().to_owned()))
+        let Update::Files(changes) = update(&mut project, &folder, &[reported]) else { panic!("no setting changed") };
+        BTreeSet::from_iter(changes.iter().map(|change| change.path().to_owned()))
     };
     for path in ["src/c.cpp", "src/c.h", "include/new.h", "java/B.java", "java/beans.xml", "out/made.cpp"] {
         let write = |text: &str| Step::Write(path.into(), text.into());
@@ -172,9 +172,9 @@ fn a_third_partys_header_is_read_again_once_it_is_saved() {
     let folder = Folder::with(&[("a.cpp", "#include <widget.h>"), ("compile_flags.txt", &flags)]);
     let (mut project, mut sources, _) = folder.load();
     library.write("widget.h", "struct Widget;");
-    let Update::Files(loaded) = update(&mut project, &library, &["widget.h"]) else { panic!("no setting changed") };
-    assert_eq!(loaded.changes.len(), 1);
-    apply(&mut sources, loaded.changes);
+    let Update::Files(changes) = update(&mut project, &library, &["widget.h"]) else { panic!("no setting changed") };
+    assert_eq!(changes.len(), 1);
+    apply(&mut sources, changes);
     assert_eq!(sources, folder.load().1);
 }
 
@@ -201,7 +201,7 @@ fn the_watcher_brings_a_branch_switch() {
     let expected = folder.load().1;
     while sources != expected {
         let changes = receiver.recv_timeout(Duration::from_secs(60)).unwrap();
-        let Update::Files(loaded) = project.update(&changes, &Cpp) else { panic!("no setting changed") };
-        apply(&mut sources, loaded.changes);
+        let Update::Files(changes) = project.update(&changes, &Cpp) else { panic!("no setting changed") };
+        apply(&mut sources, changes);
     }
 }

@@ -90,7 +90,7 @@ impl Places {
         let is_in = |folders: &Folders| paths::ancestors(path).any(|folder| folders.contains(folder));
         if kinds::is_translation_unit(path) {
             Surface::Private
-        } else if self.offered.is_match(path) {
+        } else if self.is_offered(path) {
             Surface::Public
         } else if is_in(&self.programs) && !is_in(&self.unsure) {
             Surface::Private
@@ -103,6 +103,11 @@ impl Places {
         } else {
             Surface::Undecided
         }
+    }
+
+    /// By its folders too, since a glob that ends in `/**` would take a regular expression and its memory.
+    fn is_offered(&self, path: &str) -> bool {
+        !self.offered.is_empty() && paths::ancestors(path).chain([path]).any(|each| self.offered.is_match(each))
     }
 
     /// Whether the library around a header keeps its public ones elsewhere.
@@ -146,10 +151,8 @@ fn program_folders(targets: &Targets) -> Folders {
 fn glob_set(patterns: &[String]) -> GlobSet {
     let mut set = GlobSetBuilder::new();
     for pattern in FxHashSet::from_iter(patterns) {
-        for pattern in [pattern.clone(), paths::join(pattern, "**")] {
-            let glob = |pattern: &str| GlobBuilder::new(pattern).literal_separator(true).build();
-            let _ = glob(&pattern).or_else(|_| glob(&globset::escape(&pattern))).map(|glob| set.add(glob));
-        }
+        let glob = |pattern: &str| GlobBuilder::new(pattern).literal_separator(true).build();
+        let _ = glob(pattern).or_else(|_| glob(&globset::escape(pattern))).map(|glob| set.add(glob));
     }
     // Past the size limit of the matcher, every header may be meant.
     set.build().or_else(|_| GlobSet::new(globset::Glob::new("**"))).unwrap_or_default()

@@ -9,7 +9,8 @@ use devirt_project::Draft;
 use similar::TextDiff;
 
 use crate::cli::session::Session;
-use crate::cli::terminal::{self, BOLD, inert};
+use crate::cli::terminal::{self, BOLD};
+use crate::output::excerpt::inert;
 
 pub fn print(session: &Session, drafts: &[(File, Draft)]) -> Result<()> {
     let write = |out: &mut dyn Write| {

@@ -16,6 +16,8 @@ use rustc_hash::FxHashSet;
 use super::arguments::FixArguments;
 use super::session::Session;
 use super::{Status, terminal};
+use crate::output::Observer;
+use crate::output::excerpt::inert;
 use revision::Revision;
 
 /// A round fixes one dead method of a C++ class, so real projects need dozens. More means that fixes undo each other.
@@ -90,7 +92,8 @@ impl Fixer {
     fn fix_database(&mut self) -> Result<Outcome> {
         let mut outcome = Outcome::default();
         for _ in 0..MAX_ROUNDS {
-            let (db, findings, outside) = (self.session.db(), self.session.findings(), RefCell::new(BTreeSet::new()));
+            let (db, findings) = (self.session.db(), self.session.selection().findings());
+            let outside = RefCell::new(BTreeSet::new());
             let may_edit = |file: File| {
                 let is_covered = self.session.covers(file.path(db));
                 outside.borrow_mut().extend((!is_covered).then(|| self.session.paths.path(db, file).into_owned()));
@@ -135,7 +138,7 @@ impl Outcome {
             writeln!(out, "--unsafe-fixes fixes {} more.", self.withheld)?;
         }
         if let Some(example) = self.outside.first() {
-            writeln!(out, "Left out: fixes that also edit files not named, such as {}.", terminal::inert(example))?;
+            writeln!(out, "Left out: fixes that also edit files not named, such as {}.", inert(example))?;
         }
         Ok(())
     }

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use devirt_analysis::Level;
 
-use super::Reported;
-use crate::cli::places::{PathStyle, Place};
+use crate::cli::places::PathStyle;
 use crate::cli::session::Session;
-use crate::cli::terminal::inert;
+use crate::output::Reported;
+use crate::output::excerpt::inert;
+use crate::output::records::Place;
 
 pub fn write(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
     let (db, paths) = (session.db(), PathStyle::for_code_host(session.workspace.project.root()));

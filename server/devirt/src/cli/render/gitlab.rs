@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use devirt_analysis::Level;
 use serde_json::json;
 
-use super::Reported;
 use crate::cli::places::PathStyle;
-use crate::cli::records::write_line;
 use crate::cli::session::Session;
+use crate::output::Reported;
+use crate::output::records::write_line;
 
 pub fn write(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
     let (db, paths) = (session.db(), PathStyle::for_code_host(session.workspace.project.root()));

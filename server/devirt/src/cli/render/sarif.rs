@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use devirt_analysis::{Level, RULES, Related, Rule};
-use devirt_model::{Db, Edit, File, Location, Patch, Safety};
+use devirt_model::{Db, Edit, File, Location, Origin, Patch, Safety};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::Reported;
-use crate::cli::places::{PathStyle, Place};
-use crate::cli::records::write_line;
+use crate::cli::places::PathStyle;
 use crate::cli::session::Session;
+use crate::output::Reported;
+use crate::output::records::{Place, write_line};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const NOT_IN_URI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -24,6 +24,7 @@ pub fn write(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> i
         "version": "2.1.0",
         "runs": [{
             "tool": { "driver": { "name": "devirt", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules } },
+            "newlineSequences": ["\r\n", "\n", "\r"],
             "columnKind": "unicodeCodePoints",
             "results": Vec::from_iter(reported.iter().map(|each| run.result(each))),
         }],
@@ -49,7 +50,12 @@ struct Run<'db> {
 impl Run<'_> {
     fn result(&self, reported: &Reported) -> Value {
         let finding = &reported.finding;
-        let related = |(id, each): (usize, &Related)| json!({ "id": id, "physicalLocation": self.location(each.location), "message": message(&each.message) });
+        let related = |(id, Related { location, message: text }): (usize, &Related)| {
+            let location = self.location(*location);
+            json!({ "id": id, "physicalLocation": location, "message": message(text) })
+        };
+        // A library's place would not start at the root of the sources.
+        let is_ours = |each: &&Related| each.location.file.origin(self.db) != Origin::Library;
         let fingerprint = reported.fingerprint(&self.paths.path(self.db, finding.location.file));
         json!({
             "ruleId": finding.rule.name,
@@ -57,7 +63,7 @@ impl Run<'_> {
             "level": level(finding.level),
             "message": message(&reported.full_text()),
             "locations": [{ "physicalLocation": self.location(finding.location) }],
-            "relatedLocations": Vec::from_iter(finding.related.iter().enumerate().map(related)),
+            "relatedLocations": Vec::from_iter(finding.related.iter().filter(is_ours).enumerate().map(related)),
             "partialFingerprints": { "devirtSubject/v1": fingerprint },
             "fixes": Vec::from_iter(reported.fix().map(|(title, patch)| self.fix(title, patch))),
         })
@@ -68,7 +74,10 @@ impl Run<'_> {
         for edit in &patch.edits {
             by_file.entry(edit.location.file.path(self.db)).or_default().push(edit);
         }
-        let replacement = |edit: &&Edit| json!({ "deletedRegion": self.region(edit.location), "insertedContent": { "text": edit.text } });
+        let replacement = |edit: &&Edit| {
+            let region = self.region(edit.location);
+            json!({ "deletedRegion": region, "insertedContent": { "text": edit.text } })
+        };
         let change = |edits: Vec<&Edit>| {
             let replacements = Vec::from_iter(edits.iter().map(replacement));
             json!({ "artifactLocation": self.artifact(edits[0].location.file), "replacements": replacements })
@@ -109,5 +118,23 @@ fn message(text: &str) -> Value {
 
 /// In a message `{0}` is a placeholder and `[text](target)` a link.
 fn literal(text: &str) -> String {
-    text.replace('{', "{{").replace('}', "}}").replace("](", "] (")
+    let text = text.replace('{', "{{").replace('}', "}}");
+    if text.contains("](") { text.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]") } else { text }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn code_is_neither_a_placeholder_nor_a_link() {
+        assert_eq!(literal("`Shape{0}::operator[]`"), "`Shape{{0}}::operator[]`");
+        assert_eq!(literal("`jobs[2](0)`"), r"`jobs\[2\](0)`");
+    }
+
+    #[test]
+    fn no_rule_is_explained_with_html() {
+        let prose = RULES.iter().flat_map(|rule| rule.explanation.split('`').step_by(2));
+        assert_eq!(Vec::from_iter(prose.filter(|text| text.contains('<'))), [""; 0]);
+    }
 }

@@ -7,10 +7,11 @@ use devirt_analysis::{Finding, Level, counted, grouped};
 use devirt_model::{Origin, Safety};
 use rustc_hash::FxHashSet;
 
-use super::Reported;
 use crate::cli::session::Session;
 use crate::cli::snippet::Snippet;
-use crate::cli::terminal::{BOLD, DIM, inert};
+use crate::cli::terminal::{BOLD, DIM};
+use crate::output::Reported;
+use crate::output::excerpt::inert;
 
 /// With more infos and hints than this, they get a line each.
 const MAX_ADVICE_IN_FULL: usize = 20;
@@ -88,7 +89,8 @@ fn write_snippets(out: &mut dyn Write, session: &Session, ranked: &[&Reported]) 
 
 fn write_summary(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
     let db = session.db();
-    let files = counted(session.files().iter().filter(|file| file.origin(db) == Origin::Project).count(), "file");
+    let own = session.selection().files.into_iter().filter(|file| file.origin(db) == Origin::Project);
+    let files = counted(own.count(), "file");
     let beyond = if session.workspace.context.baseline.finding_count() > 0 { ", beyond the baseline" } else { "" };
     if reported.is_empty() {
         return writeln!(out, "{BOLD}No findings{BOLD:#} in {files}{beyond}.");

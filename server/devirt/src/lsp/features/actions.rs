@@ -44,9 +44,10 @@ pub fn at(snapshot: &Snapshot, file: File, params: &CodeActionParams) -> Vec<Cod
     actions.into_iter().filter(is_wanted).map(CodeActionOrCommand::from).collect()
 }
 
-/// `refactor` includes `refactor.rewrite`.
+/// `refactor` includes `refactor.rewrite`, and the empty kind all.
 pub fn includes(wanted: &CodeActionKind, kind: &CodeActionKind) -> bool {
-    kind.as_str().strip_prefix(wanted.as_str()).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    let rest = kind.as_str().strip_prefix(wanted.as_str());
+    *wanted == CodeActionKind::EMPTY || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 fn convert(snapshot: &Snapshot, action: Action, finding: Option<&Finding>) -> Option<CodeAction> {

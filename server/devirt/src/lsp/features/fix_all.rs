@@ -1,6 +1,4 @@
-//! Applies every safe fix that stays inside one file, round after round as `devirt fix` does.
-
-use std::path::Path;
+//! The action that applies every safe fix that stays inside one file.
 
 use devirt_analysis::{Finding, FixRound, apply_edits, prepare};
 use devirt_model::{Edit, File, Lines, Location, Safety, Span};
@@ -11,16 +9,12 @@ use tower_lsp::lsp_types::{
 };
 
 use super::actions;
-use crate::lsp::session::Session;
-use crate::lsp::snapshot::{Readiness, Snapshot, attempt};
+use crate::lsp::snapshot::{Readiness, Snapshot};
 
 /// Takes a URI, has the editor apply the edit, and tells whether there was one.
 pub const COMMAND: &str = "devirt.applySafeFixes";
 pub const KIND: CodeActionKind = CodeActionKind::new("source.fixAll.devirt");
 pub const TITLE: &str = "Apply all of devirt's safe fixes in this file";
-
-/// A round makes one kind of change to a class, and drops one `virtual`.
-const MAX_ROUNDS: usize = 200;
 
 /// An editor asks for source actions by themselves, as when it fixes on save.
 pub fn is_asked_for(context: &CodeActionContext) -> bool {
@@ -50,32 +44,14 @@ pub fn count_fixable(snapshot: &Snapshot, file: File, findings: &[Finding]) -> u
     findings.chunks(1).filter(|alone| !plan(snapshot, file, alone).fixed.is_empty()).count()
 }
 
-/// In a large project a further round takes long, so it is spent only on findings that the user has seen, and not on
-/// those that a fix may bring to light.
-pub fn edit(session: &mut Session, path: &Path) -> Option<WorkspaceEdit> {
-    let file = session.file(path)?;
-    let original = file.content(&session.snapshot()?.database).text.clone();
-    let mut fixed = original.to_string();
-    for _ in 0..MAX_ROUNDS {
-        let Ok(Some(round)) = attempt(|| Round::next(&session.snapshot()?, file)) else { break };
-        fixed = round.text;
-        if !round.has_put_off_some && !session.is_small() {
-            break;
-        }
-        session.suppose(path, &fixed);
-    }
-    session.suppose(path, &original);
-    let edits = difference(file, &original, &fixed);
-    session.snapshot()?.places().workspace_edit(&edits).filter(|_| !edits.is_empty())
-}
-
-struct Round {
-    text: String,
-    has_put_off_some: bool,
+/// The file after all the fixes that can be made together.
+pub struct Round {
+    pub text: String,
+    pub has_put_off_some: bool,
 }
 
 impl Round {
-    fn next(snapshot: &Snapshot, file: File) -> Option<Self> {
+    pub fn next(snapshot: &Snapshot, file: File) -> Option<Self> {
         let findings = snapshot.analysis().findings(file);
         let FixRound { edits, fixed, .. } = plan(snapshot, file, &findings);
         let text = apply_edits(file.text(&snapshot.database), &edits.first()?.1);
@@ -87,7 +63,7 @@ fn plan(snapshot: &Snapshot, file: File, findings: &[Finding]) -> FixRound {
     FixRound::plan(&snapshot.database, findings, Safety::Safe, |edited| edited == file)
 }
 
-fn difference(file: File, old: &str, new: &str) -> Vec<Edit> {
+pub fn difference(file: File, old: &str, new: &str) -> Vec<Edit> {
     let (diff, old_lines, new_lines) = (TextDiff::from_lines(old, new), Lines::new(old), Lines::new(new));
     let bytes = |lines: &Lines, range: std::ops::Range<usize>| {
         Span::new(lines.span_of(range.start as u32).start, lines.span_of(range.end as u32).start)

@@ -6,6 +6,5 @@ pub mod fix_all;
 pub mod hints;
 pub mod hover;
 pub mod lenses;
-pub mod notices;
 pub mod related;
 pub mod report;

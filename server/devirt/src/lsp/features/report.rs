@@ -2,18 +2,18 @@
 //!
 //! It reads the project afresh, since on the session's database each keystroke would start it over.
 
-use std::io::Write;
+use std::io::BufWriter;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use devirt_model::{Change, SourceFile};
 use devirt_project::Settings;
 use tokio::sync::oneshot;
-use tower_lsp::lsp_types::Url;
+use tower_lsp::lsp_types::{MessageType, Url};
 
-use crate::cli::page_of;
-use crate::lsp::outbox::Progress;
+use crate::lsp::outbox::Outbox;
 use crate::lsp::snapshot::attempt;
+use crate::output::{Observer, Selection, page};
 use crate::workspace::Workspace;
 
 /// Takes the URI of a file or a folder of the project, and gives that of a new temporary file.
@@ -23,7 +23,7 @@ pub struct Order {
     pub anchor: PathBuf,
     pub overrides: Settings,
     pub open_documents: Vec<SourceFile>,
-    pub progress: Progress,
+    pub outbox: Outbox,
 }
 
 pub async fn write(order: Order) -> Result<Url> {
@@ -32,14 +32,27 @@ pub async fn write(order: Order) -> Result<Url> {
     outcome.await?.map_err(|failure| anyhow!("{failure}"))?
 }
 
-fn write_now(Order { anchor, overrides, open_documents, progress }: Order) -> Result<Url> {
-    let mut workspace = Workspace::open(&anchor, overrides)?;
-    workspace.load(&|done, total| progress.report(done, total));
+fn write_now(Order { anchor, overrides, open_documents, outbox }: Order) -> Result<Url> {
+    let (mut workspace, observer) = (Workspace::open(&anchor, overrides)?, Editor(outbox));
+    workspace.load(&observer.begin("Reading"));
     workspace.database.apply(open_documents.into_iter().map(Change::Saved).collect());
+    workspace.database.freeze();
     workspace.load_evidence();
-    let page = page_of(workspace)?;
-    let mut file = tempfile::Builder::new().prefix("devirt-report-").suffix(".html").tempfile()?;
-    file.write_all(page.as_bytes())?;
-    let (_, path) = file.keep()?;
+    let mut out = BufWriter::new(tempfile::Builder::new().prefix("devirt-report-").suffix(".html").tempfile()?);
+    page::write(&mut out, &Selection::new(&workspace, &observer, |path| !workspace.project.is_hidden(path)))?;
+    let (_, path) = out.into_inner()?.keep()?;
     Url::from_file_path(&path).map_err(|()| anyhow!("{} has no URI", path.display()))
+}
+
+struct Editor(Outbox);
+
+impl Observer for Editor {
+    fn begin(&self, step: &'static str) -> Box<dyn Fn(usize, usize) + Sync> {
+        let progress = self.0.progress(format!("{step} for the report"));
+        Box::new(move |done, total| progress.report(done, total))
+    }
+
+    fn fail(&self, message: &str) {
+        self.0.show(MessageType::ERROR, message.to_owned());
+    }
 }

@@ -12,6 +12,7 @@ use salsa::Database as _;
 use serde_json::Value;
 use tower_lsp::lsp_types::MessageType;
 
+use super::notices::Topic;
 use super::{Event, Index, Session};
 use crate::lsp::features::report;
 use crate::lsp::outbox::{State, Status};
@@ -46,17 +47,17 @@ impl Session {
         let handle = self.handle.clone();
         let watching = Watcher::start(&self.anchor, move |changes| handle.send(Event::Disk(changes)));
         let unwatched = |error| format!("{error:#}; changes made outside the editor go unnoticed until a restart");
-        self.watcher = watching.map_err(|error| self.notices.tell(vec![unwatched(error)])).ok();
+        self.watcher = watching.map_err(|error| self.notices.tell(Topic::Watching, vec![unwatched(error)])).ok();
 
         let overrides = Settings { hints: None, ..editor_settings(&self.options)? };
         let (anchor, watcher) = (&self.anchor, &mut self.watcher);
-        let (workspace, messages) = self.workers.on_every_core(|| {
+        let workspace = self.workers.on_every_core(|| {
             let mut workspace = Workspace::open(anchor, overrides)?;
             watcher.iter_mut().for_each(|watcher| workspace.project.watch_outside(watcher));
-            let messages = workspace.load(&|done, total| progress.report(done, total));
-            anyhow::Ok((workspace, messages))
+            workspace.load(&|done, total| progress.report(done, total));
+            anyhow::Ok(workspace)
         })?;
-        self.notices.tell(messages);
+        self.notices.tell(Topic::Files, workspace.project.messages());
         let settings = with_chosen_hints(&workspace, &self.options);
         let needs_evidence = settings.evidence_files().next().is_some();
         let (files, root) = (counted(workspace.project.size().files, "file"), self.addresses.root.display());
@@ -70,7 +71,7 @@ impl Session {
         index.needs_evidence = false;
         index.workspace.database.trigger_cancellation();
         let (warnings, errors) = self.workers.on_every_core(|| index.workspace.load_evidence());
-        self.notices.tell([errors, warnings].concat());
+        self.notices.tell(Topic::Evidence, [errors, warnings].concat());
         self.review.invalidate();
         self.outbox.refresh_hints();
     }
@@ -80,7 +81,7 @@ impl Session {
             anchor: self.anchor.clone(),
             overrides: editor_settings(&self.options).ok()?,
             open_documents: self.documents.sources().cloned().collect(),
-            progress: self.outbox.progress(format!("Writing the report on {}", self.name())),
+            outbox: self.outbox.clone(),
         })
     }
 
@@ -103,17 +104,17 @@ impl Session {
         };
         let project = &mut index.workspace.project;
         // The pool may be busy with the whole project, and most events turn out to change nothing.
-        let Update::Files(loaded) = project.update(changes, FRONT_ENDS.cpp) else {
+        let Update::Files(changed) = project.update(changes, FRONT_ENDS.cpp) else {
             self.needs_loading = true;
             return;
         };
         self.watcher.iter_mut().for_each(|watcher| project.watch_outside(watcher));
         index.needs_evidence |= project.settings().evidence_files().any(|path| changes.may_touch(path));
-        self.notices.tell(loaded.messages);
+        self.notices.tell(Topic::Files, project.messages());
         self.documents.mark_all_dirty();
-        if !loaded.changes.is_empty() {
-            self.review.note_disk_changes(loaded.changes.len());
-            index.unapplied.extend(loaded.changes);
+        if !changed.is_empty() {
+            self.review.note_disk_changes(changed.len());
+            index.unapplied.extend(changed);
         }
     }
 
@@ -155,6 +156,7 @@ impl Session {
         }
         self.documents.start_over();
         self.review.start_over();
+        self.notices.start_over();
     }
 
     pub(super) fn report_ready(&self) {
@@ -165,7 +167,7 @@ impl Session {
 
     fn report(&self, state: State, detail: String) {
         let root = self.addresses.root.display().to_string();
-        self.outbox.status(Status { root, state, detail, notices: self.notices.all() });
+        self.outbox.status(Status { root, state, detail, notices: self.notices.standing() });
     }
 
     pub(super) fn name(&self) -> impl std::fmt::Display {

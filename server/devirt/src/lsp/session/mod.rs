@@ -4,9 +4,11 @@
 //! of keystrokes is one write. Requests wait in the queue while the project is read: no answer comes from a part of it.
 
 mod documents;
+mod fixing;
 mod handle;
 mod hinting;
 mod loading;
+mod notices;
 mod review;
 mod sharpenings;
 mod workers;
@@ -21,7 +23,6 @@ use salsa::Database as _;
 use serde_json::Value;
 
 use super::document::Document;
-use super::features::notices::Notices;
 use super::outbox::Outbox;
 use super::places::Addresses;
 use super::snapshot::{Readiness, Snapshot, attempt};
@@ -29,6 +30,7 @@ use crate::workspace::Workspace;
 use documents::Documents;
 pub use documents::Role;
 pub use handle::{Event, SessionHandle};
+use notices::Notices;
 use review::Review;
 pub use workers::Lane;
 use workers::Workers;
@@ -155,7 +157,7 @@ impl Session {
         self.workers.on_every_core(|| database.apply(changes));
     }
 
-    pub fn snapshot(&self) -> Option<Snapshot> {
+    fn snapshot(&self) -> Option<Snapshot> {
         let Index { workspace, settings, .. } = self.index.as_ref()?;
         Some(Snapshot {
             database: workspace.database.clone(),
@@ -168,21 +170,14 @@ impl Session {
     }
 
     /// Any question about a small project takes moments, so each is answered in full and in its turn.
-    pub fn is_small(&self) -> bool {
+    fn is_small(&self) -> bool {
         self.index.as_ref().is_some_and(|index| index.workspace.project.size().bytes < SMALL_PROJECT_BYTES)
     }
 
     /// `None` for anything but a source of the project.
-    pub fn file(&self, path: &Path) -> Option<File> {
+    fn file(&self, path: &Path) -> Option<File> {
         let Workspace { project, database, .. } = &self.index.as_ref()?.workspace;
         database.as_db().file(&project.database_path(path)).filter(|file| file.is_source(database))
-    }
-
-    /// Puts other text in a file's place. The caller puts the original back before it returns.
-    pub fn suppose(&mut self, path: &Path, text: &str) {
-        let source = self.index.as_ref().and_then(|index| index.workspace.project.source_file(path, text));
-        self.write(Vec::from_iter(source.map(Change::Edited)));
-        self.review.invalidate();
     }
 
     fn run_request(&self, lane: Lane, job: impl FnOnce(&Snapshot) + Send + 'static) {

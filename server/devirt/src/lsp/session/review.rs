@@ -9,6 +9,7 @@ use devirt_model::{File, guarded};
 use tokio::sync::oneshot;
 use tower_lsp::lsp_types::{Diagnostic, MessageType};
 
+use super::notices::Topic;
 use super::{Lane, Session};
 use crate::lsp::features::diagnostics;
 use crate::lsp::outbox::{Outbox, Progress};
@@ -161,7 +162,7 @@ impl Session {
         self.review.is_prepared |= has_prepared;
         if let Some(notices) = notices {
             self.review.has_told_notices = true;
-            self.notices.tell(notices);
+            self.notices.tell(Topic::Analysis, notices);
             self.report_ready();
         }
         if !by_document.is_empty() {

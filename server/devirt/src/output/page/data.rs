@@ -8,11 +8,9 @@ use devirt_model::{ClassId, ClassKind, Db, File, Location, MethodId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use crate::cli::records::FindingRecord;
-use crate::cli::render::Reported;
-use crate::cli::session::Session;
-use crate::cli::sites::evidence_text;
-use crate::cli::snippet::Excerpt;
+use crate::output::excerpt::Excerpt;
+use crate::output::records::{FindingRecord, called_name, evidence_text};
+use crate::output::{Reported, Selection};
 
 const MAX_TARGETS: usize = 5;
 
@@ -78,11 +76,11 @@ struct ClassRecord<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub fn of(session: &'a Session, reported: &'a [Reported]) -> Self {
-        let (db, workspace) = (session.db(), &session.workspace);
+    pub fn of(selection: &Selection<'a>, reported: &'a [Reported]) -> Self {
+        let (db, workspace) = (selection.db(), selection.workspace);
         let advice =
             |each: &'a Reported| Advice { record: FindingRecord::of(db, each), code: code(db, each.finding.location) };
-        let (files, answers) = calls(session);
+        let (files, answers) = calls(selection);
         Self {
             project: workspace.project.root().file_name().unwrap_or_default().to_string_lossy().into_owned(),
             version: env!("CARGO_PKG_VERSION"),
@@ -93,7 +91,7 @@ impl<'a> Report<'a> {
             findings: Reported::ranked(db, reported).into_iter().map(advice).collect(),
             files,
             answers,
-            classes: classes(session),
+            classes: classes(selection),
         }
     }
 }
@@ -103,24 +101,33 @@ fn code(db: &dyn Db, location: Location) -> Code {
     [before.trim_start().to_owned(), name, after]
 }
 
-fn calls(session: &Session) -> (Vec<FileCalls<'_>>, Vec<AnswerRecord>) {
-    let db = session.db();
-    let by_file = session.map_with_progress("Resolving", |analysis, file| {
-        let with_code = |site: Site| (site.location.line(analysis.db), code(analysis.db, site.location), site);
-        Vec::from_iter(analysis.sites(file).into_iter().map(with_code))
+fn calls<'a>(selection: &Selection<'a>) -> (Vec<FileCalls<'a>>, Vec<AnswerRecord>) {
+    let db = selection.db();
+    let by_file = selection.map("Resolving", |analysis, file| {
+        let (db, mut distinct, mut indexes) = (analysis.db, Vec::new(), FxHashMap::default());
+        let sites = analysis.sites(file);
+        let call = |site: &Site| {
+            let index = *indexes.entry(answer_key(db, site)).or_insert_with(|| {
+                distinct.push(site.clone());
+                distinct.len() - 1
+            });
+            (site.location.line(db), index, code(db, site.location))
+        };
+        (Vec::from_iter(sites.iter().map(call)), distinct)
     });
-    let (mut answers, mut indexes) = (Vec::new(), FxHashMap::default());
-    let mut index_of = |site: &Site| {
-        *indexes.entry(answer_key(db, site)).or_insert_with(|| {
-            answers.push(AnswerRecord::of(db, site));
-            answers.len() - 1
-        })
-    };
-    let files = session.files().into_iter().zip(by_file).map(|(file, sites)| FileCalls {
-        path: file.path(db),
-        calls: sites.into_iter().map(|(line, code, site)| (line, index_of(&site), code)).collect(),
-    });
-    (files.collect(), answers)
+    let (mut files, mut answers, mut indexes) = (Vec::new(), Vec::new(), FxHashMap::default());
+    for (file, (mut calls, distinct)) in selection.files.iter().zip(by_file) {
+        let index_of = |site: &Site| {
+            *indexes.entry(answer_key(db, site)).or_insert_with(|| {
+                answers.push(AnswerRecord::of(db, site));
+                answers.len() - 1
+            })
+        };
+        let in_project = Vec::from_iter(distinct.iter().map(index_of));
+        calls.iter_mut().for_each(|(_, index, _)| *index = in_project[*index]);
+        files.push(FileCalls { path: file.path(db), calls });
+    }
+    (files, answers)
 }
 
 fn answer_key(db: &dyn Db, site: &Site) -> impl Eq + Hash + use<> {
@@ -142,7 +149,7 @@ impl AnswerRecord {
     fn of(db: &dyn Db, site: &Site) -> Self {
         let answer = &site.answer;
         Self {
-            method: site.method.map_or_else(|| site.name.to_string(), |method| method.qualified_name(db)),
+            method: called_name(db, site),
             verdict: answer.verdict,
             proof: answer.proof,
             closed: answer.is_closed,
@@ -160,12 +167,12 @@ impl AnswerRecord {
 }
 
 /// The whole hierarchies that the files take part in, less the classes of libraries.
-fn classes(session: &Session) -> Vec<ClassRecord<'_>> {
-    let (db, analysis) = (session.db(), session.workspace.analysis());
+fn classes<'a>(selection: &Selection<'a>) -> Vec<ClassRecord<'a>> {
+    let (db, analysis) = (selection.db(), selection.workspace.analysis());
     let written = |analysis: Analysis<'_>, file: File| {
         Vec::from_iter(analysis.polymorphic_classes(file).into_iter().map(|each| each.0))
     };
-    let mut pending = session.map(&session.files(), written).concat();
+    let mut pending = selection.map_some(&selection.files, written).concat();
     let (mut seen, mut placed) = (FxHashSet::default(), Vec::new());
     while let Some(class) = pending.pop() {
         if let Some(declaration) = seen.insert(class).then(|| class.declaration(db)).flatten() {

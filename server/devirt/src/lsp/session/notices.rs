@@ -1,6 +1,6 @@
 //! What the user is told of a project: each thing once, and never a storm of pop-ups.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tower_lsp::lsp_types::MessageType;
 
@@ -8,22 +8,33 @@ use crate::lsp::outbox::Outbox;
 
 const MAX_POP_UPS: usize = 3;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Watching,
+    Files,
+    Evidence,
+    Analysis,
+}
+
 pub struct Notices {
     outbox: Outbox,
     told: BTreeSet<String>,
+    /// Those that hold now.
+    standing: BTreeMap<Topic, Vec<String>>,
     failure: Option<String>,
 }
 
 impl Notices {
     pub fn new(outbox: Outbox) -> Self {
-        Self { outbox, told: BTreeSet::new(), failure: None }
+        Self { outbox, told: BTreeSet::new(), standing: BTreeMap::new(), failure: None }
     }
 
-    pub fn tell(&mut self, notices: Vec<String>) {
-        for notice in notices {
-            if !self.told.insert(notice.clone()) {
-                continue;
-            }
+    /// They take the place of the earlier ones on their topic.
+    pub fn tell(&mut self, topic: Topic, notices: Vec<String>) {
+        let news = Vec::from_iter(notices.iter().filter(|notice| !self.told.contains(*notice)).cloned());
+        self.standing.insert(topic, notices);
+        for notice in news {
+            self.told.insert(notice.clone());
             self.outbox.log(MessageType::WARNING, notice.clone());
             match self.told.len() {
                 ..MAX_POP_UPS => self.outbox.show(MessageType::INFO, notice),
@@ -44,7 +55,12 @@ impl Notices {
         self.failure = None;
     }
 
-    pub fn all(&self) -> Vec<String> {
-        self.told.iter().cloned().collect()
+    /// For a new database.
+    pub fn start_over(&mut self) {
+        self.standing.clear();
+    }
+
+    pub fn standing(&self) -> Vec<String> {
+        self.standing.values().flatten().cloned().collect()
     }
 }

@@ -1,14 +1,32 @@
 //! Sites and findings as plain data: the objects of `--format jsonl`.
 
-use devirt_analysis::{Compiled, Instruction, Level, Observed, Proof, Site, Spread, Verdict, is_in_test};
-use devirt_model::{Db, MethodId, Safety};
+use devirt_analysis::{Compiled, Instruction, Level, Observed, Proof, Site, Spread, Verdict, grouped, is_in_test};
+use devirt_model::{Db, Location, MethodId, Safety, Span};
 use serde::Serialize;
 
-use super::places::Place;
-use super::render::Reported;
+use super::Reported;
 
 /// A longer list of targets is cut. Only a megamorphic or an open call has one.
 const MAX_TARGETS: usize = 32;
+
+/// The path is relative to the project. Lines and columns count from 1, the columns in characters.
+#[derive(Serialize)]
+pub struct Place<'db> {
+    pub path: &'db str,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl<'db> Place<'db> {
+    pub fn of(db: &'db dyn Db, location: Location) -> Self {
+        Self { path: location.file.path(db), line: location.line(db), column: location.column(db) }
+    }
+
+    /// Just past the location.
+    pub fn after(db: &'db dyn Db, location: Location) -> Self {
+        Self::of(db, Location { span: Span::empty(location.span.end), ..location })
+    }
+}
 
 #[derive(Serialize)]
 pub struct SiteRecord<'db> {
@@ -49,8 +67,8 @@ impl<'db> SiteRecord<'db> {
             targets: answer.targets.iter().take(MAX_TARGETS).map(|&target| MethodRecord::of(db, target)).collect(),
             reason: answer.reason(db),
             instruction: site.instruction,
-            observed: site.observed.as_ref().map(ObservedRecord::of),
-            compiler: site.compiled.clone(),
+            observed: site.observed.as_deref().map(ObservedRecord::of),
+            compiler: site.compiled.as_deref().cloned(),
         }
     }
 }
@@ -165,4 +183,15 @@ impl<'a> FindingRecord<'a> {
 pub fn write_line(out: &mut dyn std::io::Write, record: &impl Serialize) -> std::io::Result<()> {
     serde_json::to_writer(&mut *out, record)?;
     out.write_all(b"\n")
+}
+
+/// What a profile or a compiler saw, to follow the targets.
+pub fn evidence_text(site: &Site) -> String {
+    let seen = site.observed.iter().map(|seen| format!("; of {} {}", grouped(seen.calls, "call"), seen.summary()));
+    seen.chain(site.evidence_tag().map(|tag| format!("; {tag}"))).collect()
+}
+
+/// The method's qualified name, or the name as written where the call was not resolved.
+pub fn called_name(db: &dyn Db, site: &Site) -> String {
+    site.method.map_or_else(|| site.name.to_string(), |method| method.qualified_name(db))
 }
