@@ -87,8 +87,12 @@ fn a_read_only_file_holds_back_the_whole_of_its_fix_and_no_other() {
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::process::Stdio;
 
     use super::*;
+    use crate::sandbox::DEVIRT;
+
+    const EMPTY_BASELINE: &str = r#"{"version": 1, "findings": [], "calls": []}"#;
 
     /// A limit on the size of files stands in for a full disk.
     #[test]
@@ -112,6 +116,39 @@ mod unix {
         assert_eq!(sandbox.read("Main.java"), long);
     }
 
+    /// It is killed as soon as it is seen to write, and then as soon as a file is seen fixed.
+    #[test]
+    fn a_run_that_is_killed_midway_leaves_each_file_old_or_new_and_the_next_run_finishes() {
+        let program = |index| format!("package p{index};\n{JAVA}");
+        let names = Vec::from_iter((0..300).map(|index| format!("M{index:03}.java")));
+        let sandbox = Sandbox::new(&[]);
+        names.iter().enumerate().for_each(|(index, name)| sandbox.write(name, program(index)));
+        let is_writing = || fs::read_dir(sandbox.root()).unwrap().count() > names.len();
+        let has_fixed = || sandbox.read(&names[0]) != program(0);
+        let count_fixed = || {
+            let texts = names.iter().map(|name| sandbox.read(name)).enumerate();
+            let changed = texts.filter(|(index, text)| *text != program(*index));
+            changed.inspect(|(index, text)| assert_eq!(*text, with_final_circle(&program(*index)))).count()
+        };
+        for moment in [&is_writing as &dyn Fn() -> bool, &has_fixed] {
+            let mut run = sandbox.command(DEVIRT).arg("fix").stdout(Stdio::null()).spawn().unwrap();
+            while !moment() && run.try_wait().unwrap().is_none() {}
+            run.kill().and_then(|()| run.wait()).unwrap();
+            count_fixed();
+        }
+        assert!(count_fixed() > 0);
+        sandbox.run("fix").exits(0);
+        assert_eq!(count_fixed(), names.len());
+    }
+
+    #[test]
+    fn a_baseline_that_finds_no_room_leaves_the_old_one() {
+        let sandbox = Sandbox::new(&[("Main.java", JAVA), ("devirt-baseline.json", EMPTY_BASELINE)]);
+        sandbox.run_limited("trap '' XFSZ; ulimit -f 0", "check --write-baseline").exits(2).tells("cannot write");
+        assert_eq!(sandbox.read("devirt-baseline.json"), EMPTY_BASELINE);
+        assert_eq!(fs::read_dir(sandbox.root()).unwrap().count(), 2);
+    }
+
     #[test]
     fn permissions_are_kept() {
         let sandbox = Sandbox::new(&[("Main.java", JAVA)]);
@@ -122,8 +159,7 @@ mod unix {
 
     #[test]
     fn nothing_is_written_through_a_link_to_the_outside() {
-        let outside =
-            Sandbox::new(&[("Main.java", JAVA), ("other.json", r#"{"version": 1, "findings": [], "calls": []}"#)]);
+        let outside = Sandbox::new(&[("Main.java", JAVA), ("other.json", EMPTY_BASELINE)]);
         let (sandbox, other) = (Sandbox::new(&[("A.java", "class A {}")]), outside.read("other.json"));
         symlink(outside.path("Main.java"), sandbox.path("Main.java")).unwrap();
         symlink(outside.path("other.json"), sandbox.path("devirt-baseline.json")).unwrap();

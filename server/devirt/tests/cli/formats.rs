@@ -41,6 +41,7 @@ fn a_fix_in_sarif_does_what_fix_does() {
     let result = &run["results"][0];
     assert_eq!(run["tool"]["driver"]["rules"][result["ruleIndex"].as_u64().unwrap() as usize]["id"], "final-class");
     assert_eq!(run["columnKind"], "unicodeCodePoints");
+    assert_eq!(run["newlineSequences"], json!(["\r\n", "\n", "\r"]));
     let change = &result["fixes"][0]["artifactChanges"][0];
     assert_eq!(change["artifactLocation"]["uri"], "my%20src/Main.java");
 

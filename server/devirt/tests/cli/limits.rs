@@ -3,12 +3,12 @@
 use crate::sandbox::{PROGRAMS, Sandbox, labelled};
 
 /// Two threads, since each has a large stack that counts against the cap. The CPU limit ends a hang.
+const CAP: &str = "ulimit -v 1048576; ulimit -t 120";
+
 #[track_caller]
 fn survives(files: &[(&str, &str)]) -> Survivor {
     let sandbox = Sandbox::new(&[&PROGRAMS, files, &[("devirt.toml", "world = 'closed'")]].concat());
-    let run = |command| {
-        sandbox.run_limited("ulimit -v 1048576; ulimit -t 120", &format!("{command} --threads 2 --format jsonl"))
-    };
+    let run = |command| sandbox.run_limited(CAP, &format!("{command} --threads 2 --format jsonl"));
     let (sites, check) = (run("sites").records(), run("check --select all"));
     let sites = Vec::from_iter(sites.iter().map(|site| labelled(site, "verdict")));
     let findings = Vec::from_iter(check.records().iter().map(|finding| labelled(finding, "rule")));
@@ -106,6 +106,23 @@ fn a_chain_of_fifty_thousand_calls() {
     let java = format!("interface Link {{ Link next(); static void run(Link link) {{ link{chain}; }} }}");
     let survivor = survives(&[("link.cpp", &cpp), ("Link.java", &java)]);
     assert_eq!(survivor.findings_in("link.cpp") + survivor.findings_in("Link.java"), 0);
+}
+
+#[test]
+fn three_hundred_thousand_calls_in_one_body_or_on_one_line() {
+    let cpp = format!("#include \"leaf.h\"\nvoid run(Leaf& leaf) {{ /* é */ {} }}", "leaf.get(); ".repeat(300_000));
+    let java = |calls| format!("class Busy {{ void f() {{}} void run() {{\n{}}} }}", "f();\n".repeat(calls));
+    for (name, text, answered) in
+        [("busy.cpp", cpp, 300_000), ("Busy.java", java(200_000), 200_000), ("Busy.java", java(300_000), 0)]
+    {
+        let sandbox = Sandbox::new(&[CPP_LEAF, (name, &text), ("devirt.toml", "world = 'closed'")]);
+        let run = |command| sandbox.run_limited(CAP, &format!("{command} {name} --threads 2"));
+        let sites = run("sites --format jsonl").exits(0);
+        assert_eq!(sites.stdout.lines().count(), answered);
+        assert_eq!(sites.stderr.contains("has a body of more than 1 MB"), answered == 0, "{}", sites.stderr);
+        run("report").exits(0);
+        assert!(matches!(run("check --select all").code, Some(0 | 1)));
+    }
 }
 
 #[test]

@@ -5,8 +5,15 @@ mod evidence;
 mod files;
 mod fix;
 mod formats;
+#[cfg(unix)]
+mod fuzz;
 mod interface;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+#[cfg(unix)]
+#[path = "../support/random.rs"]
+mod random;
 mod sandbox;
+#[cfg(unix)]
+mod untrusted;

@@ -89,8 +89,20 @@ impl Sandbox {
     /// After a shell command that sets a limit.
     #[cfg(unix)]
     pub fn run_limited(&self, limit: &str, arguments: &str) -> Run {
-        let script = format!("{limit}; exec \"$0\" \"$@\"");
-        Run::of(self.command("sh").args(["-c", &script, DEVIRT]).args(arguments.split(' ')))
+        Run::of(&mut self.limited(limit, arguments))
+    }
+
+    #[cfg(unix)]
+    pub fn limited(&self, limit: &str, arguments: &str) -> Command {
+        let mut command = self.command("sh");
+        command.args(["-c", &format!("{limit}; exec \"$0\" \"$@\""), DEVIRT]).args(arguments.split(' '));
+        command
+    }
+
+    /// Leaves the folder on disk.
+    #[cfg(unix)]
+    pub fn keep(self) -> PathBuf {
+        self.0.keep()
     }
 
     pub fn records(&self, arguments: &str) -> Vec<Value> {
@@ -112,9 +124,14 @@ pub struct Run {
 
 impl Run {
     pub fn of(command: &mut Command) -> Self {
+        let run = Self::unchecked(command);
+        assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+        run
+    }
+
+    pub fn unchecked(command: &mut Command) -> Self {
         let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert!(!stderr.contains("panicked"), "{stderr}");
         Self { code: output.status.code(), stdout, stderr }
     }
 

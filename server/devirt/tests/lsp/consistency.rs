@@ -6,11 +6,12 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use proptest::prelude::RngExt;
-use proptest::test_runner::{RngAlgorithm, TestRng};
+use proptest::test_runner::TestRng;
 use serde_json::{Value, json};
 
 use crate::connection::PATIENCE;
 use crate::editor::Editor;
+use crate::random::{from_environment, pick, seeded};
 use crate::samples::{add_ballast, folder, write};
 
 const STEPS_BETWEEN_CHECKS: usize = 6;
@@ -92,18 +93,9 @@ fn any_history_ends_where_a_fresh_start_does() {
 #[test]
 #[ignore = "the long form, which needs DEVIRT_PROJECT"]
 fn any_history_of_a_real_project_ends_where_a_fresh_start_does() {
-    let number = |name, default| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let (original, copy) = (std::env::var("DEVIRT_PROJECT").unwrap(), folder(&[("devirt.toml", "")]));
     sources(original.as_ref()).iter().for_each(|(name, text)| write(copy.path(), name, text));
-    History::new(copy.path(), number("DEVIRT_SEED", 1)).run(number("DEVIRT_STEPS", 600) as usize);
-}
-
-pub fn seeded(seed: u64) -> TestRng {
-    TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4))
-}
-
-pub fn pick<'a, T>(random: &mut TestRng, items: &'a [T]) -> &'a T {
-    &items[random.random_range(0..items.len())]
+    History::new(copy.path(), from_environment("DEVIRT_SEED", 1)).run(from_environment("DEVIRT_STEPS", 600) as usize);
 }
 
 fn sources(root: &Path) -> BTreeMap<String, String> {
@@ -167,7 +159,7 @@ impl History {
         let name = pick(&mut self.random, if wants_open_file { &open } else { &self.names }).clone();
         let (root, is_open) = (self.editor.root.clone(), open.contains(&name));
         let on_disk = std::fs::read_to_string(root.join(&name)).ok();
-        let verb = match (self.random.random_range(0..20), on_disk) {
+        let verb = match (self.random.random_range(0..23), on_disk) {
             (0..=10, _) if is_open => {
                 let (range, text) = self.edit_of(&name, &self.editor.buffers[&name].text.clone());
                 self.editor.replace(&name, range.clone(), &text);
@@ -191,6 +183,25 @@ impl History {
                 text.replace_range(range.clone(), &new);
                 write(&root, &name, &text);
                 return format!("write {name} {range:?} {new:?}");
+            }
+            (20, Some(text)) => {
+                let (folder, file) = name.rsplit_once('/').unwrap_or(("more", &name));
+                let copies = [format!("{folder}/Copy{}{file}", self.names.len()), format!("include/{file}")];
+                self.names.push(pick(&mut self.random, &copies).clone());
+                (write(&root, self.names.last().unwrap(), &text), "copy").1
+            }
+            (20, None) => (write(&root, &name, self.originals.get(&name).map_or("", String::as_str)), "restore").1,
+            (21, Some(_)) if name.contains('/') => {
+                let (folder, new) = (name.rsplit_once('/').unwrap().0, format!("folder{}", self.steps.len()));
+                let moved = self.names.iter().filter_map(|each| each.strip_prefix(folder)?.strip_prefix('/'));
+                self.names.extend(Vec::from_iter(moved.map(|rest| format!("{new}/{rest}"))));
+                (std::fs::rename(root.join(folder), root.join(new)).unwrap(), "move the folder of").1
+            }
+            (21 | 22, _) => {
+                let texts = ["", "add_executable(shapes main.cpp)", "install(FILES shape.h DESTINATION include)"];
+                let text = *pick(&mut self.random, &texts);
+                write(&root, "CMakeLists.txt", text);
+                return format!("CMakeLists.txt {text}");
             }
             (18, _) => {
                 let text = *pick(

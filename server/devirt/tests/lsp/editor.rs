@@ -148,7 +148,7 @@ impl Editor {
     }
 
     pub fn save(&mut self, name: &str) {
-        std::fs::write(self.root.join(name), &self.buffers[name].text).unwrap();
+        crate::samples::write(&self.root, name, &self.buffers[name].text);
         self.notify("textDocument/didSave", self.about(name));
     }
 

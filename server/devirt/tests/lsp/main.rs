@@ -6,5 +6,7 @@ mod editor;
 mod features;
 mod projects;
 mod protocol;
+#[path = "../support/random.rs"]
+mod random;
 mod samples;
 mod typing;

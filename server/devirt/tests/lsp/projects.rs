@@ -68,7 +68,7 @@ fn a_fault_in_the_settings_is_told_once_and_costs_every_claim_until_it_is_mended
 }
 
 #[test]
-fn a_notice_is_shown_once() {
+fn a_notice_is_shown_once_and_leaves_the_status_when_it_no_longer_holds() {
     let project = folder(&[CLOSED, ("A.java", "import org.absent.Base;\nclass A extends Base {}\n")]);
     let mut editor = Editor::on(project.path());
     editor.open("A.java");
@@ -79,6 +79,13 @@ fn a_notice_is_shown_once() {
     editor.sync();
     let [message] = editor.received_of("window/showMessage")[..] else { panic!("{:?}", editor.received) };
     assert!(message["message"].as_str().unwrap().contains("org.absent"));
+
+    let standing = |editor: &Editor| editor.received_of("devirt/status").last().unwrap()["notices"].to_string();
+    assert!(standing(&editor).contains("org.absent"));
+    editor.replace("A.java", 0.."import org.absent.Base;".len(), "");
+    editor.save("A.java");
+    editor.sync();
+    assert_eq!(standing(&editor), "[]");
 }
 
 #[test]

@@ -6,8 +6,8 @@ use proptest::prelude::RngExt;
 use serde_json::{Value, json};
 
 use crate::connection::{Connection, exit_code, frame, spawn};
-use crate::consistency::{pick, seeded};
 use crate::editor::{Editor, labels};
+use crate::random::{pick, seeded};
 use crate::samples::{DRAW_CPP, SQUARE_CPP, add_ballast, shapes};
 
 const REQUESTS: [&str; 5] = ["inlayHint", "hover", "codeLens", "codeAction", "implementation"];
@@ -32,6 +32,22 @@ fn the_end_of_the_input_ends_the_server_while_it_awaits_replies() {
     assert_eq!(editor.labels("draw.cpp").len(), 2);
     editor.connection.input = None;
     assert_eq!(exit_code(&mut editor.connection.process), Some(1));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_end_of_the_editors_process_ends_the_server_while_its_input_is_open() {
+    let project = shapes();
+    let mut process = std::process::Command::new("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let mut editor = Editor::with(project.path(), json!({"processId": process.id()}));
+    editor.sync();
+    process.wait().unwrap();
+    assert_eq!(exit_code(&mut editor.connection.process), Some(1));
+
+    // To a server in a container the editor's process is not there from the start.
+    let mut editor = Editor::with(project.path(), json!({"processId": process.id()}));
+    editor.open("draw.cpp");
+    assert_eq!(editor.labels("draw.cpp").len(), 2);
 }
 
 #[test]
