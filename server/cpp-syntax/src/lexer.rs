@@ -43,7 +43,7 @@ static CLASSES: [u8; 256] = {
     let mut byte = 0;
     while byte < 256 {
         classes[byte] = match byte as u8 {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' | 0x80.. => WORD,
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' => WORD,
             b'#' | b'/' | b'"' | b'\'' | b'{' | b'}' => NOTABLE,
             _ => 0,
         };
@@ -91,7 +91,7 @@ impl<'a> Lexer<'a> {
         let kind = match self.text.as_bytes().get(start) {
             None => Kind::End,
             Some(b'0'..=b'9') => self.number(),
-            Some(&byte) if CLASSES[byte as usize] == WORD => {
+            Some(&byte) if CLASSES[byte as usize] == WORD || !byte.is_ascii() => {
                 self.skip_word();
                 let text = &self.text[start..self.at];
                 if matches!(self.byte(0), b'"' | b'\'') && is_literal_prefix(text) {
@@ -145,7 +145,7 @@ impl<'a> Lexer<'a> {
                 b'#' if self.is_line_start => return Some(self.next_token()),
                 b'/' if self.skip_comment() => continue,
                 b'"' | b'\'' => {
-                    let is_in_word = |byte: &&u8| CLASSES[**byte as usize] == WORD || **byte == b'.';
+                    let is_in_word = |byte: &&u8| CLASSES[**byte as usize] == WORD || matches!(**byte, b'.' | 0x80..);
                     self.at -= passed.iter().rev().take_while(is_in_word).count();
                     let quote = from + passed.len();
                     while self.at <= quote {
@@ -186,6 +186,7 @@ impl<'a> Lexer<'a> {
                 }
                 b'/' if self.skip_comment() => {}
                 b'\\' if self.skip_splice() => {}
+                0x80.. if self.wide_blank() > 0 => self.at += self.wide_blank(),
                 _ => return,
             }
         }
@@ -260,8 +261,21 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     fn skip_word(&mut self) {
-        let rest = &self.text.as_bytes()[self.at..];
-        self.at += rest.iter().position(|&byte| CLASSES[byte as usize] != WORD).unwrap_or(rest.len());
+        loop {
+            let rest = &self.text.as_bytes()[self.at..];
+            self.at += rest.iter().position(|&byte| CLASSES[byte as usize] != WORD).unwrap_or(rest.len());
+            if self.byte(0).is_ascii() || self.wide_blank() > 0 {
+                return;
+            }
+            self.at += 1;
+        }
+    }
+
+    /// The length of a blank beyond ASCII, such as the no-break space of pasted code, which Clang takes as a space.
+    #[cold]
+    fn wide_blank(&self) -> usize {
+        let next = self.text.get(self.at..).and_then(|rest| rest.chars().next());
+        next.filter(|next| next.is_whitespace() || matches!(next, '\u{200b}' | '\u{feff}')).map_or(0, char::len_utf8)
     }
 
     fn number(&mut self) -> Kind {

@@ -153,6 +153,12 @@ fn files_read_the_same_however_they_are_saved() {
     for saved in [text.to_owned(), text.replace('\n', "\r\n"), text.replace('\n', "\r"), format!("\u{feff}{text}")] {
         check_outline(&saved, &expected);
     }
+    for blank in ["\u{a0}", "\u{3000}", "\u{200b}"] {
+        check_outline(
+            &"struct Café : public B {}; int n = 1 ;".replace(' ', blank),
+            &["class Café : B", "n: int initialized"],
+        );
+    }
 }
 
 #[test]
