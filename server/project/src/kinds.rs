@@ -3,6 +3,7 @@
 use devirt_model::{FileKind, Language};
 
 use crate::build::gradle;
+use crate::settings::SETTINGS_FILE;
 use crate::{class_path, paths};
 
 const CPP_UNITS: &[&str] = &["cpp", "cc", "cxx", "c++", "cp", "c", "ino"];
@@ -63,7 +64,7 @@ const TOOL_FOLDERS: &[&str] =
 /// Files whose presence or text decides the standing of others, or the configuration.
 #[rustfmt::skip]
 const SHAPING_NAMES: &[&str] = &[
-    crate::SETTINGS_FILE, ".gitignore", ".git", "CMakeCache.txt", "build.ninja", "CACHEDIR.TAG", "pyvenv.cfg",
+    SETTINGS_FILE, ".gitignore", ".git", "CMakeCache.txt", "build.ninja", "CACHEDIR.TAG", "pyvenv.cfg",
     "compile_commands.json", "compile_flags.txt",
 ];
 

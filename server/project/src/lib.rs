@@ -7,6 +7,7 @@ mod build;
 mod class_path;
 mod compilation;
 mod disk_file;
+mod facts;
 mod globs;
 mod kinds;
 mod listing;
@@ -26,6 +27,6 @@ mod world;
 mod writing;
 
 pub use project::{Project, Size, Update};
-pub use settings::{HintKind, RuleLevel, SETTINGS_FILE, Settings};
+pub use settings::{HintKind, RuleLevel, Settings};
 pub use watcher::{DiskChanges, Watcher};
 pub use writing::{Draft, Replacement, Staged};

@@ -2,7 +2,7 @@
 
 use devirt_model::Origin;
 
-use crate::disk_file::Facts;
+use crate::facts::Facts;
 use crate::listing::Standing;
 use crate::setup::Setup;
 use crate::{kinds, paths};

@@ -4,7 +4,8 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{SETTINGS_FILE, kinds};
+use crate::kinds;
+use crate::settings::SETTINGS_FILE;
 
 pub const VERSION_CONTROL_FOLDERS: &[&str] = &[".git", ".hg", ".svn", ".jj", ".bzr", ".sl"];
 

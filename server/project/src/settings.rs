@@ -116,7 +116,8 @@ impl Settings {
         serde_json::from_value(value).map_err(|error| anyhow!(with_suggestion(&error.to_string())))
     }
 
-    pub fn json_schema() -> String {
+    #[cfg(test)]
+    pub(crate) fn json_schema() -> String {
         format!("{:#}\n", schemars::schema_for!(Self).as_value())
     }
 

@@ -142,6 +142,13 @@ mod unix {
     }
 
     #[test]
+    fn with_no_room_at_all_nothing_changes_and_the_summary_does_not_say_that_all_is_well() {
+        let sandbox = Sandbox::new(&[("Main.java", JAVA)]);
+        sandbox.run_limited("trap '' XFSZ; ulimit -f 0", "fix").exits(1).prints("Nothing else to fix.");
+        assert_eq!((sandbox.read("Main.java").as_str(), fs::read_dir(sandbox.root()).unwrap().count()), (JAVA, 1));
+    }
+
+    #[test]
     fn a_baseline_that_finds_no_room_leaves_the_old_one() {
         let sandbox = Sandbox::new(&[("Main.java", JAVA), ("devirt-baseline.json", EMPTY_BASELINE)]);
         sandbox.run_limited("trap '' XFSZ; ulimit -f 0", "check --write-baseline").exits(2).tells("cannot write");

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use devirt_model::MAX_FILE_BYTES;
 use rayon::prelude::*;
 
-use crate::disk_file::Facts;
+use crate::facts::Facts;
 use crate::listing::{Listing, Standing};
 use crate::paths::SharedPath;
 use crate::text::{self, Stamp};

@@ -45,7 +45,7 @@ impl Coordinates {
         (self.group.clone(), self.artifact.clone())
     }
 
-    pub fn of_project(pom: &Element) -> Self {
+    fn of_project(pom: &Element) -> Self {
         Self::read(&|name| pom.text_of(name).or(pom.text_of(&format!("parent/{name}"))).unwrap_or_default().to_owned())
     }
 

@@ -8,7 +8,7 @@ use devirt_model::{Change, FileKind, FrontEnd, Language, Name};
 
 use super::reader::{Reader, kind_by_path};
 use super::{Survey, copies, includes};
-use crate::disk_file::{DiskFile, Edit};
+use crate::disk_file::{DiskFile, Transition};
 use crate::listing::{Presence, Touched};
 use crate::paths::{self, SharedPath};
 use crate::setup::Setup;
@@ -40,19 +40,19 @@ impl Survey {
         let previous: Vec<(Option<DiskFile>, bool)> = touched.keys().map(replace).collect();
         self.find_copies_again(setup, touched)?;
         for (path, (old, was_copy)) in touched.keys().zip(previous) {
-            let edit = Edit { path, old: old.as_ref(), new: self.files.get(path) };
-            if edit.changes_nothing() {
+            let change = Transition { path, old: old.as_ref(), new: self.files.get(path) };
+            if change.changes_nothing() {
                 continue;
             }
             let is_source = |path: &str| {
                 let is_cpp = self.files.get(path).is_some_and(|file| file.kind == FileKind::Source(Language::Cpp));
                 is_cpp && !self.copies.contains(path)
             };
-            let holds = edit.files().all(|file| file.problem.is_none())
-                && self.inclusions.amend(setup, edit)
+            let holds = change.files().all(|file| file.problem.is_none())
+                && self.inclusions.amend(setup, change)
                 && (was_copy
                     || self.copies.contains(path)
-                    || !self.wrapped.stand_ins_depend_on(edit) && self.layout.amend(setup, edit, &is_source));
+                    || !self.wrapped.stand_ins_depend_on(change) && self.layout.amend(setup, change, &is_source));
             holds.then_some(())?;
         }
         Some(())

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::DiskFiles;
 use super::reader::{Reader, kind_by_path};
-use crate::disk_file::Edit;
+use crate::disk_file::Transition;
 use crate::listing::Listing;
 use crate::paths::{self, SharedPath};
 use crate::setup::Setup;
@@ -50,15 +50,15 @@ impl Inclusions {
     }
 
     /// Notes that a file has other includes. False if that may change which files are read.
-    pub fn amend(&mut self, setup: &Setup, edit: Edit) -> bool {
-        let [old, new] = edit.facts().map(|facts| &facts.includes);
-        let weight = u32::from(kind_by_path(&setup.listing, edit.path).is_some());
+    pub fn amend(&mut self, setup: &Setup, change: Transition) -> bool {
+        let [old, new] = change.facts().map(|facts| &facts.includes);
+        let weight = u32::from(kind_by_path(&setup.listing, change.path).is_some());
         for include in old {
             self.counts.entry(*include).and_modify(|count| *count -= weight);
         }
         let is_kept_by_others = |include: &Name| self.counts.get(include).is_some_and(|count| *count > 0);
         let holds =
-            edit.differing_includes().all(|each| is_kept_by_others(&each) || brought_in_by(setup, &each).is_empty());
+            change.differing_includes().all(|each| is_kept_by_others(&each) || brought_in_by(setup, &each).is_empty());
         new.iter().for_each(|include| _ = self.add(*include, weight));
         holds
     }

@@ -2,7 +2,7 @@
 
 use devirt_model::{FileKind, Language, Name, Origin, SourceFile, Surface};
 
-use crate::disk_file::{DiskFile, Edit};
+use crate::disk_file::{DiskFile, Transition};
 use crate::listing::Standing;
 use crate::paths::{self, SharedPath};
 use crate::prose;
@@ -25,9 +25,9 @@ impl WrappedHeaders {
         Self(files.iter().flat_map(|(_, file)| &file.facts.wrapped_headers).copied().collect())
     }
 
-    pub fn stand_ins_depend_on(&self, edit: Edit) -> bool {
-        let [old, new] = edit.facts();
-        old.jni_literals != new.jni_literals || old.wrapped_headers != new.wrapped_headers || self.has(edit.path)
+    pub fn stand_ins_depend_on(&self, change: Transition) -> bool {
+        let [old, new] = change.facts();
+        old.jni_literals != new.jni_literals || old.wrapped_headers != new.wrapped_headers || self.has(change.path)
     }
 
     fn has(&self, path: &str) -> bool {

@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::exposure::Exposure;
 use super::{Clues, recount, stated_surface};
 use crate::build::Targets;
-use crate::disk_file::{Edit, Facts};
+use crate::disk_file::Transition;
+use crate::facts::Facts;
 use crate::root::Extent;
 use crate::setup::Setup;
 use crate::{kinds, origin, paths};
@@ -73,11 +74,11 @@ impl CppLayout {
         self.exposure.raised(path).unwrap_or_else(|| self.places.surface(path))
     }
 
-    /// False if the edit may change the surface of another file.
-    pub fn amend(&mut self, setup: &Setup, edit: Edit, is_source: &dyn Fn(&str) -> bool) -> bool {
-        let keeps_folder = |folder| self.beside_include.get_mut(folder).is_some_and(|count| recount(count, edit));
-        above_own_include_folder(edit.path).is_none_or(keeps_folder)
-            && self.exposure.amend(&setup.listing, edit, is_source, &|path| self.places.or_stated(setup, path))
+    /// False if the change may alter the surface of another file.
+    pub fn amend(&mut self, setup: &Setup, change: Transition, is_source: &dyn Fn(&str) -> bool) -> bool {
+        let keeps_folder = |folder| self.beside_include.get_mut(folder).is_some_and(|count| recount(count, change));
+        above_own_include_folder(change.path).is_none_or(keeps_folder)
+            && self.exposure.amend(&setup.listing, change, is_source, &|path| self.places.or_stated(setup, path))
     }
 }
 

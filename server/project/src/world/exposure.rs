@@ -3,7 +3,7 @@
 use devirt_model::{Name, Surface};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::disk_file::{DiskFile, Edit};
+use crate::disk_file::{DiskFile, Transition};
 use crate::listing::Listing;
 use crate::paths::{self, SharedPath};
 
@@ -52,33 +52,33 @@ impl Exposure {
         self.raised.get(path).copied()
     }
 
-    /// False if the edit may change which files are raised. An include of what is as public anyway raises nothing.
+    /// False if the change may alter which files are raised. An include of what is as public anyway raises nothing.
     pub fn amend(
         &mut self,
         listing: &Listing,
-        edit: Edit,
+        change: Transition,
         is_source: &dyn Fn(&str) -> bool,
         own_surface: OwnSurface,
     ) -> bool {
         let is_as_public = |path: &str, level| openness(own_surface(path)) >= openness(level);
-        if edit.is_addition_or_removal() {
-            let is_linked = listing.links.aliases.iter().any(|(_, target)| paths::is_within(edit.path, target));
+        if change.is_addition_or_removal() {
+            let is_linked = listing.links.aliases.iter().any(|(_, target)| paths::is_within(change.path, target));
             // Its namesakes too, as it may come to hide them or cease to.
             let raises_nothing = |suffix: &str| {
                 let namesakes = listing.ending_with(suffix).map(|path| &**path).filter(|path| is_source(path));
                 self.suffixes
                     .get(suffix)
-                    .is_none_or(|&level| namesakes.chain([edit.path]).all(|path| is_as_public(path, level)))
+                    .is_none_or(|&level| namesakes.chain([change.path]).all(|path| is_as_public(path, level)))
             };
-            if is_linked || !paths::suffixes(edit.path).all(raises_nothing) {
+            if is_linked || !paths::suffixes(change.path).all(raises_nothing) {
                 return false;
             }
         }
-        let level = self.raised(edit.path).unwrap_or_else(|| own_surface(edit.path));
+        let level = self.raised(change.path).unwrap_or_else(|| own_surface(change.path));
         level == Surface::Private
-            || edit.differing_includes().all(|include| {
+            || change.differing_includes().all(|include| {
                 self.note(include, level);
-                meant(listing, is_source, edit.path, &include).into_iter().all(|path| is_as_public(path, level))
+                meant(listing, is_source, change.path, &include).into_iter().all(|path| is_as_public(path, level))
             })
     }
 

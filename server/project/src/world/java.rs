@@ -6,7 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Clues;
 use crate::build::pom::Element;
 use crate::build::{BuildFile, gradle};
-use crate::disk_file::{self, Edit, Facts};
+use crate::disk_file::Transition;
+use crate::facts::{self, Facts};
 use crate::root::Extent;
 use crate::setup::Setup;
 use crate::{kinds, origin, paths};
@@ -70,10 +71,10 @@ impl JavaLayout {
         }
     }
 
-    /// False if the edit may change the surface of another file.
-    pub fn holds_after(setup: &Setup, edit: Edit) -> bool {
-        let [old, new] = edit.facts();
-        !paths::ends_with(edit.path, MODULE_FILE)
+    /// False if the change may alter the surface of another file.
+    pub fn holds_after(setup: &Setup, change: Transition) -> bool {
+        let [old, new] = change.facts();
+        !paths::ends_with(change.path, MODULE_FILE)
             && (setup.listing.root.extent == Extent::Tree || old.package == new.package)
     }
 
@@ -102,7 +103,7 @@ impl Module {
     fn parse(mut text: &str) -> Self {
         let mut words = Vec::new();
         while let Some(first) = {
-            text = disk_file::after_comments(text);
+            text = facts::after_comments(text);
             text.chars().next()
         } {
             let length = text.find(|next| !devirt_model::is_identifier_char(next) && next != '.').unwrap_or(text.len());

@@ -9,7 +9,8 @@ use devirt_model::{FileKind, Language, Origin, Surface};
 use self::cpp::CppLayout;
 use self::java::JavaLayout;
 use crate::build::BuildFile;
-use crate::disk_file::{DiskFile, Edit, Facts};
+use crate::disk_file::{DiskFile, Transition};
+use crate::facts::Facts;
 use crate::paths::SharedPath;
 use crate::setup::Setup;
 use crate::{kinds, origin, paths};
@@ -42,17 +43,17 @@ impl Layout {
         Self { cpp: CppLayout::infer(&cpp), java: JavaLayout::infer(&java), source_counts }
     }
 
-    /// False if the edit may change the surface of another file. `is_cpp_source` is asked of paths under the root.
-    pub fn amend(&mut self, setup: &Setup, edit: Edit, is_cpp_source: &dyn Fn(&str) -> bool) -> bool {
-        let Some(FileKind::Source(language)) = edit.files().next().map(|file| file.kind) else { return true };
+    /// False if the change may alter the surface of another file. `is_cpp_source` is asked of paths under the root.
+    pub fn amend(&mut self, setup: &Setup, change: Transition, is_cpp_source: &dyn Fn(&str) -> bool) -> bool {
+        let Some(FileKind::Source(language)) = change.files().next().map(|file| file.kind) else { return true };
         let count = &mut self.source_counts[language as usize];
         let is_small = *count <= MAX_SOURCES_OF_PLAIN_PROGRAM;
-        let [was_entry, is_entry] = edit.facts().map(|facts| is_entry(setup, edit.path, facts));
-        recount(count, edit)
+        let [was_entry, is_entry] = change.facts().map(|facts| is_entry(setup, change.path, facts));
+        recount(count, change)
             && is_small == (*count <= MAX_SOURCES_OF_PLAIN_PROGRAM)
             && match language {
-                Language::Cpp => was_entry == is_entry && self.cpp.amend(setup, edit, is_cpp_source),
-                Language::Java => (was_entry == is_entry || !is_small) && JavaLayout::holds_after(setup, edit),
+                Language::Cpp => was_entry == is_entry && self.cpp.amend(setup, change, is_cpp_source),
+                Language::Java => (was_entry == is_entry || !is_small) && JavaLayout::holds_after(setup, change),
             }
     }
 
@@ -65,9 +66,9 @@ impl Layout {
 }
 
 /// Counts a file in or out. False if it is the first or was the last.
-fn recount(count: &mut usize, edit: Edit) -> bool {
+fn recount(count: &mut usize, change: Transition) -> bool {
     let before = *count;
-    *count = before + usize::from(edit.new.is_some()) - usize::from(edit.old.is_some());
+    *count = before + usize::from(change.new.is_some()) - usize::from(change.old.is_some());
     before > 0 && *count > 0
 }
 

@@ -60,6 +60,8 @@ struct Outcome {
     /// By rule.
     fixed: BTreeMap<&'static str, usize>,
     withheld: usize,
+    /// Some file was left alone.
+    has_refused: bool,
     /// The files that a fix needs and that were not asked about.
     outside: BTreeSet<String>,
 }
@@ -90,7 +92,7 @@ impl Fixer {
     }
 
     fn fix_database(&mut self) -> Result<Outcome> {
-        let mut outcome = Outcome::default();
+        let mut outcome = Outcome { has_refused: !self.refused.is_empty(), ..Outcome::default() };
         for _ in 0..MAX_ROUNDS {
             let (db, findings) = (self.session.db(), self.session.selection().findings());
             let outside = RefCell::new(BTreeSet::new());
@@ -128,6 +130,7 @@ impl Outcome {
     fn write_summary(&self, out: &mut dyn Write, verb: &str) -> io::Result<()> {
         let by_rule = Vec::from_iter(self.fixed.iter().map(|(rule, count)| format!("{count} {rule}"))).join(", ");
         match self.fixed.values().sum() {
+            0 if self.has_refused => writeln!(out, "Nothing else to fix.")?,
             0 => writeln!(out, "Nothing to fix.")?,
             total => {
                 let (findings, files) = (counted(total, "finding"), counted(self.revisions.len(), "file"));
