@@ -83,6 +83,16 @@ pub(crate) fn is_reflected(db: &dyn Db, class: ClassId) -> bool {
     cone(db, class).iter().any(|&each| about_class(db, each, Effects::REFLECT).is_some())
 }
 
+/// Why advice on `class` should wait: a subclass at any depth is still being typed.
+pub(crate) fn about_pending_subclass(db: &dyn Db, class: ClassId) -> Option<Obstacle> {
+    cone(db, class).iter().find_map(|&each| about_class(db, each, Effects::PENDING))
+}
+
+/// Whether advice on `method` should wait for code that is still being typed.
+pub(crate) fn has_pending_overrider(db: &dyn Db, method: MethodId) -> bool {
+    about_method(db, method, Effects::PENDING).is_some() || about_pending_subclass(db, method.class).is_some()
+}
+
 /// The doubts of bodies are not among these.
 pub(crate) fn about_method(db: &dyn Db, id: MethodId, effects: Effects) -> Option<Obstacle> {
     let method = id.get(db);

@@ -24,6 +24,9 @@ bitflags::bitflags! {
         const WRITE = 16;
         /// Call any method and store in any field of the class of this name, inherited ones too, without naming them.
         const REFLECT = 32;
+        /// Come to derive from the class, or to override the methods, of this name. The code for that is not written
+        /// yet, so this blocks advice and leaves every list of targets as it is.
+        const PENDING = 64;
         /// All that unresolved code can do if it declares no class.
         const USE = Self::CALL.bits() | Self::CONSTRUCT.bits() | Self::WRITE.bits();
         /// All that unparsed code can do.
@@ -130,7 +133,7 @@ pub fn doubts_about(
     name: Name,
     effects: Effects,
 ) -> impl Iterator<Item = RaisedDoubt> {
-    let asks_for_uses = effects.intersects(Effects::USE | Effects::REFLECT);
+    let asks_for_uses = effects.intersects(Effects::USE | Effects::REFLECT | Effects::PENDING);
     let of_hierarchy = [name.as_str(), Doubt::ANY_NAME].into_iter().flat_map(move |name| {
         let files = db.lookup(Key::new(KeyKind::HierarchyDoubt, name)).iter();
         files.flat_map(move |&file| named(file.hierarchy_doubts(db), name, file))

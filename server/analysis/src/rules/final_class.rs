@@ -76,6 +76,7 @@ pub(crate) fn hindrance(db: &dyn Db, id: ClassId) -> Option<Hindrance> {
         _ if !children(db, id).classes.is_empty() || is_top(db, id) => Some(Hindrance::HasSubclasses),
         _ if is_abstract(db, id) => Some(Hindrance::IsAbstract),
         ClassKind::Class if !class.name.is_empty() => doubts::about_subclasses(db, id)
+            .or_else(|| doubts::about_pending_subclass(db, id))
             .map(Hindrance::Doubt)
             .or_else(|| id.front_end(db).expects_subclass(db, id).map(Hindrance::Expected)),
         _ => Some(Hindrance::CannotSayIt),

@@ -5,7 +5,7 @@ use devirt_model::{ClassKind, Db, MethodId, MethodKind, Rewrite, Safety};
 use super::{Checked, Example, Rule, needless_virtual, with_gaining_calls};
 use crate::hierarchy::{children, dispatch_of};
 use crate::wording::{counted, method_text};
-use crate::{Finding, Fix, Level, world};
+use crate::{Finding, Fix, Level, doubts, world};
 
 pub(crate) static RULE: Rule = Rule {
     name: "final-method",
@@ -73,7 +73,9 @@ pub(crate) fn is_eligible(db: &dyn Db, id: MethodId) -> bool {
 /// In the project, and beyond doubt.
 pub(crate) fn is_never_overridden(db: &dyn Db, method: MethodId) -> bool {
     let dispatch = dispatch_of(db, method);
-    dispatch.obstacle.is_none() && dispatch.receivers.iter().all(|receiver| receiver.body == method)
+    dispatch.obstacle.is_none()
+        && dispatch.receivers.iter().all(|receiver| receiver.body == method)
+        && !doubts::has_pending_overrider(db, method)
 }
 
 pub(crate) fn fix(db: &dyn Db, method: MethodId) -> Fix {

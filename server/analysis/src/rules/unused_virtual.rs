@@ -107,7 +107,7 @@ pub(crate) fn dead_family<'db>(db: &'db dyn Db, usage: &Usage<'_>, method: Metho
     };
     let is_whole = |&root: &MethodId| {
         let dispatch = dispatch_of(db, root);
-        dispatch.is_closed_and_whole() && !dispatch.meets_unknown_base
+        dispatch.is_closed_and_whole() && !dispatch.meets_unknown_base && !doubts::has_pending_overrider(db, root)
     };
     (!family.members.iter().any(is_used) && family.roots.iter().all(is_whole)).then_some(family)
 }
