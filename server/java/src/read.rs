@@ -13,8 +13,9 @@ use crate::outline::{
     BodyMember, BodyRole, ClassLink, ClassPlaces, Flags, Nesting, Outline, Place, Places, TypeName, source,
 };
 use crate::syntax::brackets::{Balance, paired_tokens};
+use crate::syntax::damage::Damage;
 use crate::syntax::imports::{Preamble, preamble};
-use crate::syntax::repair::{doubts_about_unread, repair};
+use crate::syntax::repair::repair;
 use crate::syntax::skeleton::{Code, MAX_CLASS_NESTING, Skeleton};
 use crate::syntax::tokens::{TokenKind, Tokens};
 use crate::syntax::tree::Tree;
@@ -77,9 +78,9 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     (&skeleton.text, preamble.package, &preamble.imports, is_introspective).hash(&mut hasher);
     let fingerprint = hasher.finish();
 
-    let mut damage = Vec::new();
+    let mut damage = Damage::new(&tokens);
     if balance == Balance::Guessed {
-        damage = doubts_about_unread(&skeleton.text, Cause::BrokenCode);
+        damage.add(&skeleton.text, Cause::BrokenCode);
     }
     let (data, parsed) = match syntax(db, file).parsed.clone().filter(|old| old.fingerprint == fingerprint) {
         Some(parsed) => (file.outline(db).clone(), parsed),
@@ -90,6 +91,7 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
                 return Reading { doubts, problem, ..Reading::default() };
             };
             outline.classes.iter_mut().for_each(|class| class.flags.set(Flags::INTROSPECTIVE, is_introspective));
+            outline.announced = std::mem::take(&mut damage.announced);
             (Data::new(outline), Parsed { fingerprint, places_in_skeleton: Arc::new(places) })
         }
     };
@@ -101,14 +103,14 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     let roles = skeleton.bodies.iter().zip(&outline.bodies);
     let (bodies, body_syntax): (Vec<_>, Vec<_>) =
         roles.map(|(code, &role)| lay_out(&tokens, code, role, outline)).unzip();
-    let is_sound = damage.is_empty() && balance == Balance::Balanced && skeleton.left_out.is_empty();
-    let parsed = damage.is_empty().then_some(parsed);
-    doubts.append(&mut damage);
+    let is_sound = damage.is_none && balance == Balance::Balanced && skeleton.left_out.is_empty();
+    let parsed = damage.is_none.then_some(parsed);
 
-    let cause = if skeleton.is_too_deep { Cause::Limit } else { Cause::BrokenCode };
     for unread in outermost(tokens.hidden.iter().chain(&skeleton.left_out).copied().collect()) {
-        doubts.extend(doubts_about_unread(&text[unread.range()], cause));
+        let unread = &text[unread.range()];
+        if skeleton.is_too_deep { damage.add(unread, Cause::Limit) } else { damage.add_broken(unread) }
     }
+    doubts.append(&mut damage.doubts);
     let has_long_body = bodies.iter().zip(&body_syntax).any(|(body, syntax)| is_too_long(body, syntax));
     Reading {
         keys: keys.into_iter().chain(keys_of(outline)).collect(),
@@ -137,30 +139,22 @@ fn is_too_long(body: &BodyLayout, syntax: &BodySyntax) -> bool {
     syntax.needs_typing && (body.span.end - syntax.code_start) as usize > MAX_BODY_BYTES
 }
 
-fn parse(
-    skeleton: &mut Skeleton,
-    preamble: &Preamble,
-    stem: &str,
-    damage: &mut Vec<Doubt>,
-) -> Option<(Outline, Places)> {
+fn parse(skeleton: &mut Skeleton, preamble: &Preamble, stem: &str, damage: &mut Damage) -> Option<(Outline, Places)> {
     if skeleton.text.len() > MAX_SKELETON_BYTES {
         return None;
     }
     let mut tree = Tree::parse(&skeleton.text)?;
     if tree.has_error {
-        damage.extend(repair(skeleton));
+        repair(skeleton, damage);
         tree = Tree::parse(&skeleton.text)?;
     }
     let root = tree.root();
     let not_understood = root.children().filter(|node| tree.has_error || !node.kind().is_class());
-    damage.extend(not_understood.flat_map(|node| doubts_about_unread(node.text(), Cause::BrokenCode)));
+    not_understood.for_each(|node| damage.add(node.text(), Cause::BrokenCode));
     let (outline, places) = source::lower(root, preamble, &skeleton.bodies, stem);
     for class in &outline.classes {
-        // A method whose result type is missing for the moment.
         let misnamed = class.constructors().filter(|constructor| constructor.name != class.name);
-        damage.extend(
-            misnamed.map(|method| Doubt::new(method.name, Effects::OVERRIDE | Effects::CALL, Cause::BrokenCode)),
-        );
+        misnamed.for_each(|method| damage.add_method(method.name));
     }
     Some((outline, places))
 }
@@ -250,6 +244,7 @@ fn may_relate_types(tokens: &Tokens, index: usize) -> bool {
 
 fn keys_of(outline: &Outline) -> Vec<Key> {
     let mut keys = vec![keys::package(&outline.package), keys::extends("Object")];
+    keys.extend(outline.announced.iter().map(|(_, base)| keys::extends(base)));
     let mut declared_with = FxHashSet::default();
     for class in &outline.classes {
         keys.extend(class.bases.into_iter().filter_map(TypeName::simple_name).map(|name| keys::extends(&name)));

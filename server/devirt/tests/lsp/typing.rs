@@ -136,6 +136,42 @@ Ring ring(2);
     retype(&mut editor, "ring.cpp", &["shapes.h", "main.cpp"]);
 }
 
+#[test]
+fn a_whole_java_file_typed_anew_moves_no_hint_that_it_has_no_part_in() {
+    let main = "\
+abstract class Animal {
+  abstract int legs();
+  int ears() { return 2; }
+}
+class Cat extends Animal { int legs() { return 4; } }
+class Hen extends Animal { int legs() { return 2; } int ears() { return 0; } }
+class Main {
+  static Animal pet = new Cat();
+  static int count(Animal animal, int times) { return times * animal.legs(); }
+  static int hear(Cat[] cats) { return cats[0].ears() + pet.legs(); }
+  public static void main(String[] arguments) { count(pet, 1); new Hen(); }
+}
+";
+    let text = "\
+/**
+ * This class extends {@link Cat}; it is no {@code Hen}.
+ */
+class Lion extends Cat {
+  private final int pet;
+
+  Lion(int size) {
+    int count = Math.max(Main.pet.legs(), size);
+    if (Main.pet.ears() == count && !\"count the pet\".isEmpty()) {
+      count += legs();
+    }
+    pet = count;
+  }
+}
+";
+    let project = folder(&[CLOSED, ("Main.java", main), ("Lion.java", text)]);
+    retype(&mut Editor::on(project.path()), "Lion.java", &["Main.java"]);
+}
+
 /// `DEVIRT_PROJECT=folder DEVIRT_TYPED=a.cc DEVIRT_WATCHED=a.h,b.h cargo test --test lsp real_file -- --ignored`
 #[test]
 #[ignore = "the long form, which needs DEVIRT_PROJECT"]
@@ -146,8 +182,7 @@ fn a_real_file_typed_anew_brings_no_advice_that_neither_end_has() {
     retype(&mut editor, &typed, &Vec::from_iter(watched.split(',')));
 }
 
-/// A hint elsewhere that is the same with the file and without it may widen, since an unclosed class casts doubt.
-/// It flickers if it goes back to an earlier form before the file is whole.
+/// A hint elsewhere that is the same with the file and without it must hold still.
 fn retype(editor: &mut Editor, name: &str, watched: &[&str]) {
     let screen = |editor: &mut Editor| {
         let mut findings = BTreeSet::new();
@@ -167,22 +202,17 @@ fn retype(editor: &mut Editor, name: &str, watched: &[&str]) {
     let (advice_without, hints_without) = screen(editor);
     assert!(!hints_with.is_empty() && hints_with.len() == hints_without.len());
     let mut faults = Vec::new();
-    let mut histories = Vec::from_iter(hints_without.iter().map(|hint| vec![hint.clone()]));
     for (offset, character) in text.char_indices() {
         editor.append(name, &character.to_string());
         let ((advice, hints), typed) =
             (screen(editor), &text[text.floor_char_boundary(offset.saturating_sub(40))..offset + character.len_utf8()]);
         let new = advice.iter().filter(|each| !advice_with.contains(*each) && !advice_without.contains(*each));
         faults.extend(new.map(|finding| format!("after {typed:?}: {finding}")));
-        for (index, (history, now)) in histories.iter_mut().zip(hints).enumerate() {
-            let is_unrelated = hints_with[index] == hints_without[index];
-            if is_unrelated && history.last() != Some(&now) {
-                if history.contains(&now) && offset + 1 < text.trim_end().len() {
-                    faults.push(format!("after {typed:?}: {history:?} and again {now}"));
-                }
-                history.retain(|earlier| *earlier != now);
-                history.push(now);
-            }
+        let unrelated = (0..hints.len()).filter(|&index| hints_with[index] == hints_without[index]);
+        let moved = Vec::from_iter(unrelated.filter(|&index| hints[index] != hints_with[index]));
+        if let Some(&first) = moved.first() {
+            let (steady, now) = (&hints_with[first], &hints[first]);
+            faults.push(format!("after {typed:?}: {steady} became {now}, the first of {}", moved.len()));
         }
     }
     assert!(

@@ -29,6 +29,11 @@ fn declared_subclasses(db: &dyn Db, class: ClassId) -> Subclasses {
     let is_object = core_types(db).object == Type::raw(class);
     let mut found = Subclasses::default();
     for &file in db.lookup(keys::extends(&own.name)) {
+        // The subclasses of a class whose body is not written yet cannot be traced through it.
+        let is_link = |(heir, base): &(Name, Name)| *base == own.name && !db.lookup(keys::extends(heir)).is_empty();
+        if outline(db, file).announced.iter().any(is_link) {
+            found.doubts.push(RaisedDoubt { doubt: Doubt::new(own.name, Effects::EXTEND, Cause::BrokenCode), file });
+        }
         let all = || (0..outline(db, file).classes.len() as u32).collect();
         let named =
             if is_object { &all() } else { classes_by_base(db, file).get(&own.name).unwrap_or(const { &Vec::new() }) };

@@ -26,6 +26,8 @@ pub struct Outline {
     pub variables: Vec<(u32, u32)>,
     /// Indexed by [`devirt_model::BodyId::index`].
     pub bodies: Vec<Option<BodyRole>>,
+    /// See [`crate::syntax::damage::Damage::announced`].
+    pub announced: Vec<(Name, Name)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

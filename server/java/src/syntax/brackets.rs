@@ -66,7 +66,7 @@ struct OpenBrace {
 fn mend_braces(tokens: &mut Tokens) -> Balance {
     let count = |mark| tokens.list.iter().filter(|token| token.kind == TokenKind::Mark(mark)).count() as isize;
     let mut missing = count(b'{') - count(b'}');
-    let mut balance = Balance::Mended;
+    let (mut balance, mut has_stray_closer) = (Balance::Mended, false);
     let (mut mended, mut open) = (Vec::with_capacity(tokens.len()), Vec::<OpenBrace>::new());
     let (mut line_indent, mut statement_indent) = (0, None);
     for (index, mut token) in tokens.list.iter().copied().enumerate() {
@@ -87,7 +87,7 @@ fn mend_braces(tokens: &mut Tokens) -> Balance {
         if is_closer {
             let is_too_deep = token.starts_line && open.last().is_some_and(|brace| brace.line_indent < line_indent);
             if open.is_empty() || is_too_deep && missing < 0 {
-                (token.kind, missing) = (TokenKind::Stray, missing + 1);
+                (token.kind, missing, has_stray_closer) = (TokenKind::Stray, missing + 1, true);
             } else {
                 open.pop();
                 balance = if is_too_deep { Balance::Guessed } else { balance };
@@ -102,6 +102,7 @@ fn mend_braces(tokens: &mut Tokens) -> Balance {
     }
     open.iter().for_each(|_| push_closer(&mut mended));
     tokens.list = mended;
+    tokens.has_stray_closer = has_stray_closer;
     balance
 }
 
@@ -111,7 +112,7 @@ fn push_closer(tokens: &mut Vec<Token>) {
     tokens.push(Token { kind: TokenKind::Mark(b'}'), starts_line: false, span, partner: tokens.len() as u32 });
 }
 
-fn indent_of(text: &str, offset: usize) -> usize {
+pub fn indent_of(text: &str, offset: usize) -> usize {
     let line = &text.as_bytes()[memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..offset]).map_or(0, |at| at + 1)..];
     let blanks = line.iter().take_while(|byte| matches!(byte, b' ' | b'\t'));
     blanks.map(|&byte| if byte == b'\t' { 4 } else { 1 }).sum()

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use devirt_model::Span;
 
+use super::completion::Replacement;
 use super::tokens::{TokenKind, Tokens};
 
 pub struct Compact {
@@ -16,11 +17,20 @@ pub struct Compact {
 }
 
 impl Compact {
-    pub fn new(tokens: &Tokens) -> Self {
+    pub fn new(tokens: &Tokens, mut completion: &[Replacement]) -> Self {
         let mut compact =
             Self { text: String::with_capacity(3 * tokens.len()), owners: Vec::with_capacity(3 * tokens.len()) };
         let (mut index, mut previous) = (0, None::<usize>);
-        while let Some(token) = tokens.list.get(index) {
+        loop {
+            if let [next, rest @ ..] = completion
+                && next.tokens.start <= index
+            {
+                compact.text.push_str(&next.text);
+                compact.owners.resize(compact.text.len(), index.saturating_sub(1) as u32);
+                (index, completion) = (index.max(next.tokens.end), rest);
+                continue;
+            }
+            let Some(token) = tokens.list.get(index) else { return compact };
             let is_attached = previous.is_some_and(|previous| tokens.list[previous].span.end == token.span.start);
             let text = match token.kind {
                 TokenKind::Mark(b'@') if tokens.kind(index + 1) == TokenKind::Word => {
@@ -55,7 +65,6 @@ impl Compact {
             }
             index += 1;
         }
-        compact
     }
 
     /// The indexes of the tokens that some bytes stand for, with those left out between them.

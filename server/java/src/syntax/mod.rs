@@ -2,6 +2,8 @@
 
 pub mod brackets;
 mod compact;
+mod completion;
+pub mod damage;
 pub mod imports;
 pub mod repair;
 pub mod skeleton;

@@ -106,10 +106,10 @@ impl Builder<'_> {
             match tokens.kind(index) {
                 TokenKind::Mark(b'{') => {
                     head_end.get_or_insert(self.offset());
-                    if class_keyword.is_some() {
-                        self.doubt_if_unclosed(range.start, index);
+                    if let Some(keyword) = class_keyword {
+                        self.doubt_if_unclosed(keyword..index, index);
                     }
-                    match class_keyword {
+                    match class_keyword.map(|keyword| tokens.spelling(keyword)) {
                         Some("enum") => self.class_body(index, Self::enum_members),
                         Some(_) => self.class_body(index, Self::members),
                         None => self.block(range.start, index),
@@ -118,7 +118,7 @@ impl Builder<'_> {
                     break;
                 }
                 // A class's head that is still being typed, and the next member.
-                TokenKind::Modifier if class_keyword.is_some() => break,
+                _ if class_keyword.is_some() && self.interrupts_class_head(index) => break,
                 TokenKind::Mark(b'=') => {
                     head_end.get_or_insert(self.offset());
                     index = self.initializer(range.start, index..range.end);
@@ -143,7 +143,7 @@ impl Builder<'_> {
                     index = range.end;
                 }
                 _ => {
-                    class_keyword = self.starts_class(index).then(|| tokens.spelling(index)).or(class_keyword);
+                    class_keyword = self.starts_class(index).then_some(index).or(class_keyword);
                     self.copy(index..tokens.skip(index));
                     index = tokens.skip(index);
                 }
@@ -152,6 +152,15 @@ impl Builder<'_> {
         let span = Span::new(start, self.offset());
         self.skeleton.members.push(Member { span, head_end: head_end.unwrap_or(span.end) });
         index
+    }
+
+    fn interrupts_class_head(&self, index: usize) -> bool {
+        let tokens = self.tokens;
+        let annotates_type =
+            tokens.is(index, b'@') && matches!(tokens.spelling(index - 1), "extends" | "implements" | "&");
+        tokens.kind(index) == TokenKind::Modifier
+            || self.starts_class(index)
+            || tokens.list[index].starts_line && self.starts_member(index) && !annotates_type
     }
 
     fn is_element_default(&self, head: usize, index: usize) -> bool {
@@ -183,9 +192,9 @@ impl Builder<'_> {
     }
 
     /// A class that is not closed yet may go on to override anything.
-    fn doubt_if_unclosed(&mut self, head: usize, open: usize) {
+    fn doubt_if_unclosed(&mut self, head: Range<usize>, open: usize) {
         if self.tokens.spelling(self.tokens.partner(open)).is_empty() {
-            self.leave_out(head..open + 1);
+            self.leave_out(head);
         }
     }
 
@@ -378,7 +387,7 @@ impl Builder<'_> {
         self.write(if self.tokens.is(new.wrapping_sub(1), b'.') { "Object a=this." } else { "Object a=" });
         self.copy(new..arguments);
         self.write("()");
-        self.doubt_if_unclosed(new, open);
+        self.doubt_if_unclosed(new..arguments, open);
         self.class_body(open, Self::members);
         self.write(";");
         self.skeleton.members.push(Member { span: Span::new(start, self.offset()), head_end: start });

@@ -38,6 +38,7 @@ pub struct Tokens<'a> {
     pub list: Vec<Token>,
     /// Text that was taken for a string or a comment, but may be code behind a half-typed one.
     pub hidden: Vec<Span>,
+    pub has_stray_closer: bool,
 }
 
 /// What to make of a comment in which another starts a line: `/* half typed` ... `/** The next member. */`.
@@ -49,8 +50,8 @@ pub enum NestedComments {
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str, nested_comments: NestedComments) -> Self {
-        let mut tokens =
-            Self { text, list: Vec::with_capacity(text.len().min(4096) / 8 + text.len() / 8), hidden: Vec::new() };
+        let list = Vec::with_capacity(text.len().min(4096) / 8 + text.len() / 8);
+        let mut tokens = Self { text, list, hidden: Vec::new(), has_stray_closer: false };
         let bytes = text.as_bytes();
         let last_comment_end = memmem::rfind(bytes, b"*/").unwrap_or(0);
         let mut at = if text.starts_with('\u{feff}') { 3 } else { 0 };
@@ -104,26 +105,34 @@ impl<'a> Tokens<'a> {
     fn comment_end(&mut self, start: usize, last_comment_end: usize, nested_comments: NestedComments) -> usize {
         let bytes = self.text.as_bytes();
         if last_comment_end < start + 2 {
-            self.hidden.push((start..line_end(bytes, start)).into());
-            return line_end(bytes, start);
+            return self.unclosed_comment_end(start);
         }
         let mut nested = None;
         for slash in memchr::memchr_iter(b'/', &bytes[start + 3..]).map(|slash| start + 3 + slash) {
             if bytes[slash - 1] == b'*' {
-                let may_be_code = |&nested: &usize| bytes[start..nested].contains(&b'{');
+                let may_be_code = |&nested: &usize| self.text[start..nested].lines().any(may_open_block);
                 self.hidden.extend(nested.filter(may_be_code).map(|nested| Span::from(start..nested)));
                 return slash + 1;
             }
             let before = || bytes[..slash].iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
             if bytes.get(slash + 1) == Some(&b'*') && matches!(before(), Some(b'\n' | b'\r')) {
                 if nested_comments == NestedComments::EndWithTheirLine {
-                    self.hidden.push((start..line_end(bytes, start)).into());
-                    return line_end(bytes, start);
+                    return self.unclosed_comment_end(start);
                 }
                 nested = Some(slash);
             }
         }
         bytes.len()
+    }
+
+    /// It has its own line, and those after it that start with a star.
+    fn unclosed_comment_end(&mut self, start: usize) -> usize {
+        let mut end = line_end(self.text.as_bytes(), start);
+        self.hidden.extend((!is_prose(&self.text[start..end])).then_some(Span::from(start..end)));
+        while self.text[end..].trim_start().starts_with('*') {
+            end = line_end(self.text.as_bytes(), self.text.len() - self.text[end..].trim_start().len());
+        }
+        end
     }
 
     pub fn len(&self) -> usize {
@@ -202,6 +211,15 @@ pub fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usi
     let is_boundary = |at: usize| text.as_bytes().get(at).is_none_or(|&byte| !IS_WORD_BYTE[byte as usize]);
     memmem::find_iter(text.as_bytes(), word)
         .filter(move |&at| is_boundary(at.wrapping_sub(1)) && is_boundary(at + word.len()))
+}
+
+/// Whether a line of a comment is marked as such, and so is no code that a half-typed opener has swallowed.
+fn is_prose(line: &str) -> bool {
+    line.trim_start().starts_with('*') || line.starts_with("/** ")
+}
+
+fn may_open_block(line: &str) -> bool {
+    !is_prose(line) && line.contains('{')
 }
 
 fn line_end(bytes: &[u8], from: usize) -> usize {

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use devirt_model::{Name, Span};
@@ -9,6 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::brackets::{Balance, paired_tokens};
 use super::compact::Compact;
+use super::completion::{Remedy, Replacement, completion};
 use super::tokens::{TokenKind, Tokens};
 
 /// How deeply code may be nested, which includes the length of a chain of calls.
@@ -177,6 +179,8 @@ fn interned(text: &str) -> Name {
 
 pub struct Tree<'a> {
     pub has_error: bool,
+    /// Without errors but for unfinished statements: the tokens of those that were left out.
+    pub unfinished: Option<Vec<Range<usize>>>,
     pub tokens: Tokens<'a>,
     compact: Compact,
     entries: Vec<Entry>,
@@ -194,16 +198,44 @@ impl<'a> Tree<'a> {
     /// `None` past [`MAX_DEPTH`].
     pub fn parse(text: &'a str) -> Option<Self> {
         let (tokens, balance) = paired_tokens(text);
-        let compact = Compact::new(&tokens);
-        let tree = PARSER.with_borrow_mut(|parser| parser.parse(&compact.text, None))?;
+        let (compact, tree) = parse_with(&tokens, &[])?;
         let is_mended = balance != Balance::Balanced || tokens.list.iter().any(|token| token.kind == TokenKind::Stray);
         let entries = flatten(&tree, &compact)?;
-        Some(Self { has_error: is_mended || tree.root_node().has_error(), tokens, compact, entries })
+        Some(Self { has_error: is_mended || tree.root_node().has_error(), unfinished: None, tokens, compact, entries })
+    }
+
+    /// Like [`Self::parse`], but tries to finish the statements that are still being typed.
+    pub fn parse_code(text: &'a str) -> Option<Self> {
+        let written = Self::parse(text)?;
+        if !written.has_error || written.tokens.has_stray_closer || paired_tokens(text).1 == Balance::Guessed {
+            return Some(written);
+        }
+        for remedy in [Remedy::Finish, Remedy::LeaveOut] {
+            let completion = completion(&written.tokens, remedy);
+            let (compact, tree) = parse_with(&written.tokens, &completion)?;
+            let mut quotes = (0..written.tokens.len()).filter(|&at| written.tokens.kind(at) == TokenKind::Stray);
+            if !tree.root_node().has_error() && quotes.all(|at| completion.iter().any(|it| it.tokens.contains(&at))) {
+                let unfinished = completion.into_iter().filter(|each| each.is_loss).map(|each| each.tokens).collect();
+                return Some(Self {
+                    unfinished: Some(unfinished),
+                    entries: flatten(&tree, &compact)?,
+                    compact,
+                    ..written
+                });
+            }
+        }
+        Some(written)
     }
 
     pub fn root(&'a self) -> Node<'a> {
         Node { tree: self, index: 0 }
     }
+}
+
+fn parse_with(tokens: &Tokens, completion: &[Replacement]) -> Option<(Compact, tree_sitter::Tree)> {
+    let compact = Compact::new(tokens, completion);
+    let tree = PARSER.with_borrow_mut(|parser| parser.parse(&compact.text, None))?;
+    Some((compact, tree))
 }
 
 fn flatten(tree: &tree_sitter::Tree, compact: &Compact) -> Option<Vec<Entry>> {
@@ -278,13 +310,19 @@ impl<'a> Node<'a> {
     }
 
     /// The tokens of a declaration that come before its type or its name, by their indexes.
-    pub fn modifiers(self) -> (&'a Tokens<'a>, std::ops::Range<usize>) {
+    pub fn modifiers(self) -> (&'a Tokens<'a>, Range<usize>) {
         let own = self.entry().tokens;
         let after = self
             .children()
             .find(|child| child.kind() != Kind::Modifiers)
             .map_or(own.start, |it| it.entry().tokens.start);
         (&self.tree.tokens, self.tree.compact.start_of_left_out(own.start) as usize..after as usize)
+    }
+
+    /// Whether it starts with a parenthesis that the text does not close.
+    pub fn is_unclosed(self) -> bool {
+        let first = self.entry().tokens.start as usize;
+        self.tree.has_error && self.tree.tokens.is(first, b'(') && self.tree.tokens.partner(first) == first
     }
 
     pub fn text(self) -> &'a str {

@@ -42,10 +42,14 @@ impl<'a> Typer<'a> {
             return Prepared::of_type(Type::Unknown);
         };
         let qualifier = (first != name).then(|| self.receiver(node, first));
-        let arguments = self.arguments(node);
+        let mut arguments = self.arguments(node);
+        let is_unfinished = node.child(Kind::Arguments).is_some_and(Node::is_unclosed);
+        if is_unfinished {
+            self.add_missing_arguments(qualifier.as_ref(), name.name(), &mut arguments);
+        }
+        let form = if is_unfinished { CallForm::Implicit } else { CallForm::Written };
         let dispatch = if node.child(Kind::Super).is_some() { Dispatch::Direct } else { Dispatch::Virtual };
-        let mut site =
-            Site { form: CallForm::Written, dispatch, ..self.implied_site(name.name(), name, Operand::default()) };
+        let mut site = Site { form, dispatch, ..self.implied_site(name.name(), name, Operand::default()) };
         site.end = self.span(node).end;
         let (candidates, is_foreign) = match qualifier {
             None => self.unqualified(&mut site, arguments.len()),
@@ -68,6 +72,17 @@ impl<'a> Typer<'a> {
         }
         let explicit = self.explicit_type_arguments(node);
         self.invoke(site, &candidates, arguments, explicit)
+    }
+
+    /// Gives a call that is still being typed as many arguments as its shortest overload takes. They hold no object.
+    fn add_missing_arguments(&mut self, qualifier: Option<&Qualifier>, name: Name, given: &mut Vec<Prepared<'a>>) {
+        let receiver = match qualifier {
+            Some(&(Qualifier::Value(Operand { of, .. }) | Qualifier::Type(of))) => of,
+            _ => self.innermost_type(),
+        };
+        let overloads = self.methods_of(receiver, name, |each| each.parameters.len() >= given.len()).list;
+        let count = overloads.iter().map(|each| each.signature.parameters.len()).min().unwrap_or(given.len());
+        given.resize_with(count, || Operand { of: Type::Unknown, value: Value::Null }.into());
     }
 
     pub(super) fn arguments(&mut self, node: Node<'a>) -> Vec<Prepared<'a>> {

@@ -1,5 +1,7 @@
 //! Records what the typer finds, in the model's terms.
 
+use std::ops::Range;
+
 use devirt_model::*;
 
 use super::source::BodySource;
@@ -72,9 +74,35 @@ impl Typer<'_> {
     pub(super) fn doubt_all_in(&mut self, node: Node) {
         self.typed.body.doubts.extend(Doubt::about_each(identifiers(node.text()), Effects::USE, Cause::BrokenCode));
         if node.descendants().any(|each| matches!(each.kind(), Kind::Lambda | Kind::Reference)) {
-            self.typed
-                .lambdas
-                .push(Lambda { span: self.span(node), target: LambdaTarget::Unresolved { parameters: None } });
+            self.typed.lambdas.push(Lambda { span: self.span(node), ..Lambda::UNSEEN });
+        }
+    }
+
+    /// For the tokens of a statement that is still being typed and was left out.
+    fn doubt_unfinished(&mut self, statement: Range<usize>) {
+        let (tokens, Typed { body, lambdas, .. }) = (&self.tree.tokens, &mut self.typed);
+        for index in statement {
+            let (before, word) = (tokens.kind(index.wrapping_sub(1)), tokens.spelling(index));
+            let is_assigned = tokens.is(index + 1, b'=') && !tokens.is(index + 2, b'=');
+            let effects = match tokens.kind(index) {
+                TokenKind::Word if tokens.is(index + 1, b'(') || before == TokenKind::DoubleColon => {
+                    Effects::CALL | Effects::CONSTRUCT
+                }
+                TokenKind::Word if is_assigned && !matches!(before, TokenKind::Word | TokenKind::Keyword) => {
+                    let assigned = body.locals.iter_mut().filter(|local| local.name.as_str() == word);
+                    assigned.for_each(|local| local.sources.push(Value::Unknown));
+                    Effects::WRITE
+                }
+                TokenKind::Arrow | TokenKind::DoubleColon => {
+                    lambdas.push(Lambda::UNSEEN);
+                    continue;
+                }
+                _ => {
+                    body.returns.extend((word == "return").then_some(Value::Unknown));
+                    continue;
+                }
+            };
+            body.doubts.push(Doubt::new(Name::new(word), effects, Cause::BrokenCode));
         }
     }
 
@@ -146,7 +174,9 @@ impl Typer<'_> {
     }
 
     pub(super) fn finish(mut self) -> Typed {
-        if self.tree.has_error {
+        if let Some(left_out) = &self.tree.unfinished {
+            left_out.iter().for_each(|statement| self.doubt_unfinished(statement.clone()));
+        } else if self.tree.has_error {
             let rules = self.tree.root().descendants().filter(|node| node.kind() == Kind::SwitchRule).count();
             doubt_everything(&mut self.typed, self.source, Cause::BrokenCode, rules);
         }
@@ -190,6 +220,6 @@ pub fn doubt_everything(typed: &mut Typed, source: &BodySource, cause: Cause, sw
     typed.body.locals.iter_mut().for_each(|local| local.sources.push(Value::Unknown));
     let arrows = tokens.list.iter().filter(|token| matches!(token.kind, TokenKind::Arrow | TokenKind::DoubleColon));
     if arrows.count() > typed.lambdas.len() + switch_rules {
-        typed.lambdas.push(Lambda { span: Span::default(), target: LambdaTarget::Unresolved { parameters: None } });
+        typed.lambdas.push(Lambda::UNSEEN);
     }
 }

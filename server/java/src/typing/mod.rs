@@ -51,6 +51,12 @@ pub struct Lambda {
     pub target: LambdaTarget,
 }
 
+impl Lambda {
+    /// Stands for those in code that was not understood.
+    const UNSEEN: Self =
+        Self { span: Span { start: 0, end: 0 }, target: LambdaTarget::Unresolved { parameters: None } };
+}
+
 #[derive(Clone, PartialEq, Eq)]
 pub enum LambdaTarget {
     /// Several after a cast to an intersection.
@@ -83,7 +89,7 @@ pub fn with_typer<T>(
 ) -> Result<T, Cause> {
     let role = source.role.ok_or(Cause::BrokenCode)?;
     let (wrapped, prefix) = source.wrapped().ok_or(Cause::Limit)?;
-    let tree = Tree::parse(&wrapped).ok_or(Cause::Limit)?;
+    let tree = Tree::parse_code(&wrapped).ok_or(Cause::Limit)?;
     let class = source_class(db, body.file(db), role.class);
     let method = if let BodyMember::Method(index) = role.member { Some(index) } else { None };
     let typer = Typer {

@@ -95,7 +95,14 @@ impl BodySource {
 
     /// The code's node in the tree of [`Self::wrapped`], or the root if recovery has dissolved it.
     pub fn code_in<'a>(&self, tree: &'a Tree<'a>, prefix: u32) -> Node<'a> {
-        let is_whole = |node: &Node| node.span().end >= prefix + self.code().len() as u32;
+        let is_whole = |node: &Node| {
+            let is_followed = || {
+                tree.root()
+                    .descendants()
+                    .any(|other| other.span().end > node.span().end && other.span().start >= prefix)
+            };
+            node.span().end >= prefix + self.code().len() as u32 || tree.unfinished.is_some() && !is_followed()
+        };
         tree.root().descendants().find(|node| node.span().start >= prefix).filter(is_whole).unwrap_or(tree.root())
     }
 }

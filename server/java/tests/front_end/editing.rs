@@ -94,7 +94,7 @@ fn overriders_of_area(db: &dyn Db) -> Vec<Name> {
 fn is_undisturbed(db: &dyn Db, _typed: &str) -> bool {
     let shape = class_named(db, "Shape.java", "Shape");
     overriders_of_area(db) == [name!("Unit"), name!("Circle")]
-        && !is_in_doubt(db, shape, "Shape", Effects::EXTEND)
+        && !is_in_doubt(db, shape, "Shape", Effects::EXTEND | Effects::PENDING)
         && !is_in_doubt(db, shape, "area", Effects::OVERRIDE)
 }
 
@@ -114,8 +114,9 @@ fn a_half_typed_subclass_is_found_or_doubted() {
         let subclasses = Java.subclasses(db, shape).candidates.len();
         let is_named = typed.contains("extends Shape") || typed.contains("Shape() {");
         let overriders = 2 + usize::from(typed.contains("area() {"));
+        let is_pending = is_in_doubt(db, shape, "Shape", Effects::PENDING);
         is_doubted
-            || subclasses >= 2 + usize::from(is_named)
+            || subclasses >= 2 + usize::from(is_named && !is_pending)
                 && (overriders_of_area(db).len() >= overriders || is_in_doubt(db, shape, "area", Effects::OVERRIDE))
     };
     let class =
