@@ -55,7 +55,7 @@ fn a_half_typed_java_subclass_brings_no_advice_and_no_flicker() {
     let project = folder(&[CLOSED, ("Main.java", ANIMALS)]);
     let mut editor = Editor::on(project.path());
     editor.open("Main.java");
-    editor.open_as("Kitten.java", "class Litter { Animal one = new Kitten(); }\n");
+    editor.open_as("Kitten.java", "\nclass Litter { Animal one = new Kitten(); }\n");
     type_subclass(&mut editor, "Kitten.java", 0, KITTEN, "Cat");
 }
 

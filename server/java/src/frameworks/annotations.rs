@@ -13,6 +13,8 @@ use crate::outline::{Annotation, class_outline, outline};
 use crate::types::Type;
 use crate::types::list::List;
 
+const OF_THE_LANGUAGE: [&str; 5] = ["Override", "Deprecated", "SuppressWarnings", "SafeVarargs", "FunctionalInterface"];
+
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Powers: u8 {
@@ -43,6 +45,11 @@ fn powers_of_missing(db: &dyn Db, user: ClassId, missing: Type) -> Powers {
     if let Some(imports) = user.file(db).filter(|_| !is_qualified).map(|file| file_scope(db, file)) {
         let absent = imports.open_packages.iter().filter(|package| !package.exists());
         candidates.extend(absent.map(|package| qualified(&package.name, &name)));
+        let mut known = imports.named.keys().map(|each| each.as_str()).chain(OF_THE_LANGUAGE);
+        // `@Overr` is being typed.
+        if candidates.len() == 1 && known.any(|each| each.len() > name.len() && each.starts_with(name.as_str())) {
+            return Powers::empty();
+        }
     }
     let listed = Vec::from_iter(candidates.into_iter().map(|name| listed_powers(db, NameKey::new(db, name))));
     // A package that is inert as a whole says nothing of a name that may be another package's.
