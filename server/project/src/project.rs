@@ -8,7 +8,7 @@ use devirt_model::{Change, ClassPath, Config, FrontEnd, Language, Origin, Source
 
 use crate::root::Root;
 use crate::setup::Setup;
-use crate::survey::Survey;
+use crate::survey::{Record, Survey};
 use crate::{DiskChanges, Draft, Replacement, Settings, Watcher, paths};
 
 pub struct Project {
@@ -101,7 +101,7 @@ impl Project {
     }
 
     pub fn size(&self) -> Size {
-        self.survey.size
+        self.survey.published.size
     }
 
     /// What changes on disk mean. Afterwards the files are what a fresh [`Self::load`] would give.
@@ -144,10 +144,14 @@ impl Project {
         self.survey.source_file(&self.setup, &self.database_path(path), text)
     }
 
-    /// What undoes the edits of a buffer that is closed: the file as it was last read from disk, or its removal.
-    pub fn saved_state(&self, path: &Path) -> Change {
-        let path = self.database_path(path);
-        self.survey.source(&path).cloned().map_or(Change::Removed(path), Change::Saved)
+    /// Whether a file is just as the disk was last seen to have it.
+    pub fn is_saved(&self, source: &SourceFile) -> bool {
+        self.survey.published.get(&source.path) == Some(Record::of(source))
+    }
+
+    /// What undoes the edits of a buffer that is closed: the file as it is on disk, or its removal.
+    pub fn saved_state(&mut self, database_path: &str) -> Change {
+        self.survey.saved_state(&self.setup, database_path)
     }
 
     /// How the database spells a path: relative to the root with `/` (the root itself is `""`), else absolute.
@@ -162,7 +166,7 @@ impl Project {
     /// The file with only the bytes of `replacements` changed, provided that it still reads as `original`.
     /// The error, here and in the later steps, says why the file is left alone.
     pub fn draft(&self, database_path: &str, original: &str, replacements: &[Replacement]) -> Result<Draft> {
-        let is_own = self.survey.source(database_path).is_some_and(|source| source.origin == Origin::Project);
+        let is_own = self.survey.published.get(database_path).is_some_and(|source| source.origin == Origin::Project);
         ensure!(is_own, "it is generated, vendored, excluded or not in the project");
         Draft::new(self.root(), &self.disk_path(database_path), original, replacements)
     }

@@ -9,6 +9,7 @@ use std::time::SystemTime;
 
 use devirt_model::{identifiers, is_identifier_char};
 use encoding_rs::UTF_8;
+use xxhash_rust::xxh3::xxh3_128;
 
 const MAX_DISTINCT_WORDS: usize = 500_000;
 const MAX_WORD_BYTES: usize = 4096;
@@ -37,6 +38,19 @@ impl Stamp {
         #[cfg(not(unix))]
         let changed = (0, 0);
         Ok(Self { length: metadata.len(), modified: metadata.modified().ok(), changed })
+    }
+}
+
+/// Tells whether a text is the same, once it is no longer at hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Digest {
+    pub length: usize,
+    hash: [u8; 16],
+}
+
+impl Digest {
+    pub fn of(text: &str) -> Self {
+        Self { length: text.len(), hash: xxh3_128(text.as_bytes()).to_ne_bytes() }
     }
 }
 

@@ -19,14 +19,13 @@ impl Survey {
         if self.read_again(setup, touched, cpp).is_none() {
             return self.refresh(setup, cpp);
         }
-        let publish = |path: &SharedPath| {
-            let file = self.files.get(path).filter(|_| !self.copies.contains(path));
-            self.publish(path.clone(), file.map(|file| self.judge(setup, path, file)))
-        };
-        touched.keys().filter_map(publish).collect()
+        let gone = Vec::from_iter(touched.keys().filter(|path| self.kept(path).is_none()).cloned());
+        let news = touched.keys().filter_map(|path| self.news_of(setup, path, self.kept(path)?)).collect();
+        touched.keys().for_each(|path| self.files.get_mut(path).into_iter().for_each(DiskFile::drop_text));
+        self.publish(&gone, news)
     }
 
-    /// After `None`, only the files' texts and what the database was given can be relied on.
+    /// After `None`, only `files` and what the database was given can be relied on.
     fn read_again(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn FrontEnd) -> Option<()> {
         let wanted = self.to_be_read(setup, touched)?;
         let mut read = Reader { setup, cpp, previous: &self.files }.read_all(wanted);

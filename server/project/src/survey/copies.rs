@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::DiskFiles;
+use crate::disk_file::DiskFile;
 use crate::listing::Listing;
 use crate::paths::{self, SharedPath};
 
@@ -16,18 +17,19 @@ pub fn all(listing: &Listing, files: &DiskFiles) -> FxHashSet<SharedPath> {
 
 /// A copy has the name of its original.
 pub fn named(listing: &Listing, files: &DiskFiles, name: &str) -> Vec<SharedPath> {
-    let namesakes = listing.ending_with(name).filter_map(|path| Some((path, &*files.get(path)?.text)));
+    let namesakes = listing.ending_with(name).filter_map(|path| Some((path, files.get(path)?)));
     let (scratch, originals): (Vec<_>, Vec<_>) = namesakes.partition(|(path, _)| listing.standing(path).is_scratch());
-    let copies = scratch.into_iter().filter(|file| originals.iter().any(|original| is_copy(*file, *original)));
+    let copies = scratch.into_iter().filter(|file| originals.iter().any(|original| is_copy(listing, *file, *original)));
     copies.map(|(path, _)| path.clone()).collect()
 }
 
 /// A copy may lag behind its original, but then it keeps the folder's name too.
-fn is_copy((path, text): (&SharedPath, &str), (original_path, original_text): (&SharedPath, &str)) -> bool {
+fn is_copy(listing: &Listing, copy: (&SharedPath, &DiskFile), original: (&SharedPath, &DiskFile)) -> bool {
     let folder_name = |path| paths::file_name(paths::parent(path));
     let is_mostly_same = || {
-        let original: FxHashSet<&str> = original_text.lines().collect();
-        10 * text.lines().filter(|line| original.contains(line)).count() >= 8 * text.lines().count()
+        let [copy, original] = [copy, original].map(|(path, file)| file.text(listing, path));
+        let original: FxHashSet<&str> = original.lines().collect();
+        10 * copy.lines().filter(|line| original.contains(line)).count() >= 8 * copy.lines().count()
     };
-    text == original_text || (folder_name(path) == folder_name(original_path) && is_mostly_same())
+    copy.1.digest == original.1.digest || (folder_name(copy.0) == folder_name(original.0) && is_mostly_same())
 }

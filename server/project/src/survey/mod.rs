@@ -3,16 +3,20 @@
 mod amending;
 mod copies;
 mod includes;
+mod published;
 mod reader;
 mod stand_ins;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use devirt_model::{Change, FileKind, FrontEnd, Language, Origin, SourceFile, Surface};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::includes::Inclusions;
+use self::published::Published;
+pub use self::published::Record;
 use self::reader::Reader;
 use self::stand_ins::WrappedHeaders;
 use crate::disk_file::DiskFile;
@@ -21,9 +25,12 @@ use crate::paths::{self, SharedPath};
 use crate::setup::Setup;
 use crate::text::Stamp;
 use crate::world::Layout;
-use crate::{Size, kinds, origin};
+use crate::{kinds, origin};
 
 type DiskFiles = BTreeMap<SharedPath, DiskFile>;
+
+/// A file as the database is to have it.
+type News = (SharedPath, Record, Arc<str>);
 
 #[derive(Default)]
 pub struct Survey {
@@ -33,9 +40,7 @@ pub struct Survey {
     inclusions: Inclusions,
     wrapped: WrappedHeaders,
     layout: Layout,
-    /// What the database was given. The texts are shared with it and with `files`.
-    sources: BTreeMap<SharedPath, SourceFile>,
-    pub size: Size,
+    pub published: Published,
     pub messages: BTreeSet<String>,
 }
 
@@ -51,15 +56,16 @@ impl Survey {
         self.wrapped = WrappedHeaders::of(&kept);
         self.layout = Layout::infer(setup, &kept);
 
-        let judge = |&(path, file): &(&SharedPath, _)| (path.clone(), self.judge(setup, path, file));
-        let mut judged = Vec::from_par_iter(kept.par_iter().map(judge));
-        judged.extend(stand_ins::all(setup, &kept, &self.wrapped).map(|source| (source.path.as_str().into(), source)));
-        let judged = BTreeMap::from_iter(judged);
         self.messages = messages(setup, &kept);
-        let gone = Vec::from_iter(self.sources.keys().filter(|path| !judged.contains_key(*path)).cloned());
-        let news =
-            gone.into_iter().map(|path| (path, None)).chain(judged.into_iter().map(|(path, new)| (path, Some(new))));
-        news.filter_map(|(path, source)| self.publish(path, source)).collect()
+        let stand_ins = Vec::from_iter(stand_ins::all(setup, &kept, &self.wrapped));
+        let mut news = Vec::from_par_iter(kept.par_iter().filter_map(|(path, file)| self.news_of(setup, path, file)));
+        news.extend(stand_ins.iter().map(|each| (each.path.as_str().into(), Record::of(each), each.text.clone())));
+
+        let stand_ins = FxHashSet::from_iter(stand_ins.iter().map(|each| each.path.as_str()));
+        let gone = self.published.paths().filter(|path| self.kept(path).is_none() && !stand_ins.contains(&***path));
+        let gone = Vec::from_iter(gone.cloned());
+        self.files.values_mut().for_each(DiskFile::drop_text);
+        self.publish(&gone, news)
     }
 
     /// Has a file read again. Its stamp may not show a write that came in the same tick of the clock as the last.
@@ -73,17 +79,19 @@ impl Survey {
         paths::is_outside(path) && self.files.get(path).is_some_and(is_stale)
     }
 
-    pub fn source(&self, path: &str) -> Option<&SourceFile> {
-        self.sources.get(path)
+    /// The file as it is on disk now, for a database that was given other text for it.
+    pub fn saved_state(&mut self, setup: &Setup, path: &str) -> Change {
+        let Some(file) = self.kept(path) else { return Change::Removed(path.to_owned()) };
+        let (kind, text, digest) = file.content(&setup.listing, path);
+        let record = Record { kind, digest, ..self.judge(setup, path, file) };
+        self.published.save(path.into(), record, text.clone());
+        Change::Saved(record.source(path, text))
     }
 
     pub fn source_file(&self, setup: &Setup, path: &str, text: &str) -> Option<SourceFile> {
-        if let Some(known) = self.sources.get(path) {
-            let kind = match known.kind {
-                FileKind::Unreadable(_) | FileKind::Oversized(_) => kinds::kind_of(path).unwrap_or(known.kind),
-                kind => kind,
-            };
-            return Some(SourceFile { kind, text: text.into(), ..known.clone() });
+        if let Some(known) = self.published.get(path) {
+            let kind = self.files.get(path).map_or(known.kind, |file| file.asked);
+            return Some(Record { kind, ..known }.source(path, text.into()));
         }
         let kind = kinds::kind_of(path).filter(|_| setup.listing.covers(path) && !self.copies.contains(path))?;
         let facts = match kind {
@@ -91,36 +99,38 @@ impl Survey {
             FileKind::Source(Language::Cpp) => Facts::of_any(text),
             _ => return None,
         };
-        Some(self.judge(setup, path, &DiskFile { kind, text: text.into(), facts, stamp: None, problem: None }))
+        let (origin, surface) = self.standing(setup, path, kind, &facts);
+        Some(SourceFile { path: path.to_owned(), kind, origin, surface, text: text.into() })
     }
 
-    fn judge(&self, setup: &Setup, path: &str, file: &DiskFile) -> SourceFile {
-        let (origin, surface) = match file.kind {
+    fn kept(&self, path: &str) -> Option<&DiskFile> {
+        self.files.get(path).filter(|_| !self.copies.contains(path))
+    }
+
+    /// `None` where the database has the file so already.
+    fn news_of(&self, setup: &Setup, path: &SharedPath, file: &DiskFile) -> Option<News> {
+        let record = Some(self.judge(setup, path, file)).filter(|record| self.published.get(path) != Some(*record))?;
+        let (kind, text, digest) = file.content(&setup.listing, path);
+        Some((path.clone(), Record { kind, digest, ..record }, text))
+    }
+
+    fn judge(&self, setup: &Setup, path: &str, file: &DiskFile) -> Record {
+        let (origin, surface) = self.standing(setup, path, file.kind, &file.facts);
+        Record { kind: file.kind, origin, surface, digest: file.digest }
+    }
+
+    fn standing(&self, setup: &Setup, path: &str, kind: FileKind, facts: &Facts) -> (Origin, Surface) {
+        match kind {
             FileKind::Foreign(_) | FileKind::Resource(_) => (Origin::Unreported, Surface::Private),
-            kind => {
-                let surface = self.layout.surface(setup, path, kind.language(), &file.facts);
-                (origin::origin_of(setup, path, &file.facts), surface)
-            }
-        };
-        SourceFile { path: path.to_owned(), kind: file.kind, origin, surface, text: file.text.clone() }
+            _ => (origin::origin_of(setup, path, facts), self.layout.surface(setup, path, kind.language(), facts)),
+        }
     }
 
-    /// `None` where the database has it so already.
-    fn publish(&mut self, path: SharedPath, new: Option<SourceFile>) -> Option<Change> {
-        let old = match &new {
-            Some(source) => self.sources.insert(path.clone(), source.clone()),
-            None => self.sources.remove(&path),
-        };
-        let [removed, added] = [&old, &new].map(|source| source.as_ref().map_or(Size::default(), size_of_source));
-        self.size.files = self.size.files + added.files - removed.files;
-        self.size.bytes = self.size.bytes + added.bytes - removed.bytes;
-        (old != new).then(|| new.map_or_else(|| Change::Removed(path.to_string()), Change::Saved))
+    fn publish(&mut self, gone: &[SharedPath], news: Vec<News>) -> Vec<Change> {
+        let mut changes = Vec::from_iter(gone.iter().filter_map(|path| self.published.remove(path)));
+        changes.extend(news.into_iter().filter_map(|(path, record, text)| self.published.save(path, record, text)));
+        changes
     }
-}
-
-fn size_of_source(source: &SourceFile) -> Size {
-    let is_counted = matches!(source.kind, FileKind::Source(_)) && source.origin != Origin::Library;
-    if is_counted { Size { files: 1, bytes: source.text.len() } } else { Size::default() }
 }
 
 fn messages(setup: &Setup, files: &[(&SharedPath, &DiskFile)]) -> BTreeSet<String> {

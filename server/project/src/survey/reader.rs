@@ -36,16 +36,9 @@ impl Reader<'_> {
 
     fn read(&self, path: &str, kind: FileKind) -> DiskFile {
         let on_disk = self.setup.listing.on_disk(path);
-        let old = self.previous.get(path).filter(|old| old.kind == kind || matches!(old.kind, FileKind::Oversized(_)));
-        if let Some(old) = old.filter(|old| old.stamp.is_some() && old.stamp == Stamp::of(&on_disk).ok()) {
-            return old.clone();
-        }
-        let new = DiskFile::read(&on_disk, kind, self.cpp);
-        // The database keeps the old text then, so the new one would be held beside it.
-        match old.filter(|old| old.text == new.text) {
-            Some(old) => DiskFile { text: old.text.clone(), ..new },
-            None => new,
-        }
+        let is_current =
+            |old: &&DiskFile| old.asked == kind && old.stamp.is_some() && old.stamp == Stamp::of(&on_disk).ok();
+        self.previous.get(path).filter(is_current).cloned().unwrap_or_else(|| DiskFile::read(&on_disk, kind, self.cpp))
     }
 }
 

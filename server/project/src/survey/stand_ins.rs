@@ -13,7 +13,9 @@ type Listed<'a> = (&'a SharedPath, &'a DiskFile);
 pub fn all(setup: &Setup, files: &[Listed], wrapped: &WrappedHeaders) -> impl Iterator<Item = SourceFile> {
     let of_jni = files.iter().filter(|_| setup.listing.has_sources_of(Language::Java)).filter_map(for_jni);
     let is_wrapped = |(path, file): &&Listed| file.kind == FileKind::Source(Language::Cpp) && wrapped.has(path);
-    of_jni.chain(files.iter().filter(is_wrapped).map(for_swig)).chain(for_unlisted_folders(setup))
+    of_jni
+        .chain(files.iter().filter(is_wrapped).map(|header| for_swig(setup, header)))
+        .chain(for_unlisted_folders(setup))
 }
 
 /// Those that the project's SWIG interfaces wrap whole, as they spell them.
@@ -42,8 +44,8 @@ fn for_jni((path, file): &Listed) -> Option<SourceFile> {
 }
 
 /// Another language can call and override all that is in a header that SWIG wraps.
-fn for_swig((path, file): &Listed) -> SourceFile {
-    let text = prose::blanked(std::path::Path::new(&***path), &file.text);
+fn for_swig(setup: &Setup, (path, file): &Listed) -> SourceFile {
+    let text = prose::blanked(std::path::Path::new(&***path), &file.text(&setup.listing, path));
     stand_in(format!("{path} (SWIG)"), FileKind::Foreign(Language::Cpp), text.into())
 }
 

@@ -181,13 +181,25 @@ fn a_third_partys_header_is_read_again_once_it_is_saved() {
 #[test]
 fn a_buffer_has_the_standing_that_its_file_would() {
     let folder = Folder::with(&[("include/a.h", "saved"), ("src/a.cpp", "")]);
-    let (project, sources, _) = folder.load();
+    let (mut project, sources, _) = folder.load();
     let standing = |path| project.source_file(&folder.path(path), "typed").map(|file| (file.origin, file.surface));
     assert_eq!(standing("include/new.h"), Some((Origin::Project, Surface::Public)));
     assert_eq!(standing("vendor/new.h"), Some((Origin::Unreported, Surface::Private)));
     assert_eq!([standing("notes.txt"), standing("../outside.h")], [None, None]);
-    assert_eq!(project.saved_state(&folder.path("include/a.h")), Change::Saved(sources["include/a.h"].clone()));
-    assert_eq!(project.saved_state(&folder.path("include/new.h")), Change::Removed("include/new.h".into()));
+    assert_eq!(project.saved_state("include/a.h"), Change::Saved(sources["include/a.h"].clone()));
+    assert_eq!(project.saved_state("include/new.h"), Change::Removed("include/new.h".into()));
+}
+
+#[test]
+fn the_project_keeps_no_text_that_it_has_given_out() {
+    let folder = Folder::with(&[("a.cpp", "int a;"), ("a.i", "%include <a.h>"), ("a.h", "int b;")]);
+    let (mut project, mut sources, _) = folder.load();
+    folder.write("b.cpp", "int c;");
+    let Update::Files(changes) = update(&mut project, &folder, &["b.cpp"]) else { panic!("no setting changed") };
+    apply(&mut sources, changes);
+    assert_eq!(Vec::from_iter(sources.values().map(|source| std::sync::Arc::strong_count(&source.text))), [1; 5]);
+    assert!(project.is_saved(&sources["b.cpp"]));
+    assert!(!project.is_saved(&project.source_file(&folder.path("b.cpp"), "int d;").unwrap()));
 }
 
 #[test]

@@ -65,7 +65,9 @@ impl JavaLayout {
         Self {
             is_plain_program: is_whole && clues.is_plain_program(),
             modules: descriptors
-                .map(|(path, file)| (paths::parent(path).to_owned(), Module::parse(&file.text)))
+                .map(|(path, file)| {
+                    (paths::parent(path).to_owned(), Module::parse(&file.text(&clues.setup.listing, path)))
+                })
                 .collect(),
             artifacts: build_files.filter_map(|file| Some((file.folder().to_owned(), Artifact::read(file)?))).collect(),
         }

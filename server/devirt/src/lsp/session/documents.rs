@@ -83,16 +83,13 @@ impl Documents {
         let mut is_news = false;
         for (path, open) in self.0.iter_mut().filter(|(_, open)| open.is_dirty) {
             let wanted = project.source_file(path, &String::from(&open.document.text));
-            let held = match (open.applied.take(), project.saved_state(path)) {
-                (Some(applied), _) => {
-                    changes.retain(|change| change.path() != applied.path);
-                    Some(applied)
-                }
-                (None, Change::Saved(saved)) => Some(saved),
-                (None, _) => None,
-            };
-            if wanted != held {
-                changes.push(wanted.clone().map_or_else(|| project.saved_state(path), Change::Edited));
+            let held = open.applied.take();
+            held.iter().for_each(|held| changes.retain(|change| change.path() != held.path));
+            match (&wanted, held) {
+                (Some(wanted), Some(held)) if *wanted == held => {}
+                (Some(wanted), None) if project.is_saved(wanted) => {}
+                (Some(wanted), _) => changes.push(Change::Edited(wanted.clone())),
+                (None, held) => changes.extend(held.map(|held| Change::Removed(held.path))),
             }
             if let Some(source) = &wanted {
                 let address = (open.document.uri.clone(), open.document.version);

@@ -126,9 +126,8 @@ impl Session {
         let Some(closed) = self.documents.close(path, &self.outbox) else { return };
         Arc::make_mut(&mut self.addresses).open.remove(&closed.path);
         let Some(Index { workspace, unapplied, .. }) = &mut self.index else { return };
-        let saved = workspace.project.saved_state(path);
-        if !matches!(&saved, Change::Saved(source) if *source == closed) {
-            unapplied.push(saved);
+        if !workspace.project.is_saved(&closed) {
+            unapplied.push(workspace.project.saved_state(&closed.path));
         }
         let on_disk = workspace.project.disk_path(&closed.path);
         self.review.invalidate();
