@@ -1,10 +1,10 @@
 //! Which C++ headers outside code can include.
 
 use devirt_model::Surface;
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exposure::Exposure;
+use super::offered::OfferedHeaders;
 use super::{Clues, recount, stated_surface};
 use crate::build::Targets;
 use crate::disk_file::Transition;
@@ -28,7 +28,7 @@ pub struct CppLayout {
 /// What the build files and the folders say.
 #[derive(Default)]
 struct Places {
-    offered: GlobSet,
+    offered: OfferedHeaders,
     /// Folders that build programs and nothing for others.
     programs: Folders,
     /// Folders that set their public headers apart, by install rules or by an `include` folder.
@@ -51,7 +51,7 @@ impl CppLayout {
             *beside_include.entry(folder.to_owned()).or_default() += 1;
         }
         let mut places = Places {
-            offered: glob_set(&targets.offered_headers),
+            offered: OfferedHeaders::new(&targets.offered_headers),
             programs: program_folders(&targets),
             libraries: targets.libraries.iter().map(|library| library.folders[0].clone()).collect(),
             unsure: targets.unsure_folders.into_iter().collect(),
@@ -91,7 +91,7 @@ impl Places {
         let is_in = |folders: &Folders| paths::ancestors(path).any(|folder| folders.contains(folder));
         if kinds::is_translation_unit(path) {
             Surface::Private
-        } else if self.is_offered(path) {
+        } else if self.offered.has(path) {
             Surface::Public
         } else if is_in(&self.programs) && !is_in(&self.unsure) {
             Surface::Private
@@ -104,11 +104,6 @@ impl Places {
         } else {
             Surface::Undecided
         }
-    }
-
-    /// By its folders too, since a glob that ends in `/**` would take a regular expression and its memory.
-    fn is_offered(&self, path: &str) -> bool {
-        !self.offered.is_empty() && paths::ancestors(path).chain([path]).any(|each| self.offered.is_match(each))
     }
 
     /// Whether the library around a header keeps its public ones elsewhere.
@@ -147,14 +142,4 @@ fn program_folders(targets: &Targets) -> Folders {
     let is_in_library =
         |folder: &str| around_libraries.contains(folder) || around_libraries.contains(&*format!("**/{folder}"));
     targets.programs.iter().map(|program| program.folder.clone()).filter(|folder| !is_in_library(folder)).collect()
-}
-
-fn glob_set(patterns: &[String]) -> GlobSet {
-    let mut set = GlobSetBuilder::new();
-    for pattern in FxHashSet::from_iter(patterns) {
-        let glob = |pattern: &str| GlobBuilder::new(pattern).literal_separator(true).build();
-        let _ = glob(pattern).or_else(|_| glob(&globset::escape(pattern))).map(|glob| set.add(glob));
-    }
-    // Past the size limit of the matcher, every header may be meant.
-    set.build().or_else(|_| GlobSet::new(globset::Glob::new("**"))).unwrap_or_default()
 }

@@ -3,6 +3,7 @@
 mod cpp;
 mod exposure;
 mod java;
+mod offered;
 
 use devirt_model::{FileKind, Language, Origin, Surface};
 
