@@ -4,7 +4,7 @@ use devirt_model::{BodyId, Db, File, Key, KeyKind, Language, Name, Word};
 
 /// A name that more files or bodies mention than this is not followed, which costs only the claims about it.
 const MAX_FILES: usize = 400;
-const MAX_BODIES: usize = 1000;
+pub(crate) const MAX_BODIES: usize = 1000;
 
 /// Where a name is looked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,9 +1,9 @@
 //! What there is to say of a class or a virtual method at a glance: for code lenses and the report.
 
-use devirt_model::{CallId, ClassId, Declaration, File, MethodId};
+use devirt_model::{ClassId, Declaration, File, MethodId};
 
 use crate::hierarchy::{children, cone, overriders};
-use crate::usage::Usage;
+use crate::usage::{PlacedCall, Usage};
 use crate::{Analysis, world};
 
 pub struct ClassOverview<'a> {
@@ -48,12 +48,12 @@ impl<'a> Analysis<'a> {
     }
 
     /// The calls on a receiver of this class that are not direct. It needs the whole project: see [`crate::prepare`].
-    pub fn virtual_calls_on(&self, class: ClassId) -> Vec<CallId> {
+    pub fn virtual_calls_on(&self, class: ClassId) -> Vec<PlacedCall> {
         Usage::of(self.db).virtual_calls_on(class)
     }
 
     /// The calls of this declaration that are not direct. It needs the whole project too.
-    pub fn virtual_calls_of(&self, method: MethodId) -> Vec<CallId> {
+    pub fn virtual_calls_of(&self, method: MethodId) -> Vec<PlacedCall> {
         Usage::of(self.db).virtual_calls_of(method)
     }
 }

@@ -7,7 +7,6 @@ use devirt_model::{
 
 use crate::hierarchy::is_top;
 use crate::test_code::{is_in_test, is_test};
-use crate::usage::dispatching_bodies;
 use crate::verdict::{Answer, by_all_means, by_declarations};
 use crate::{Analysis, Compiled, Observed};
 
@@ -83,7 +82,7 @@ impl Analysis<'_> {
     pub fn sites_within(&self, range: Location, depth: Depth) -> Vec<Site> {
         let db = self.db;
         let mut sites = Vec::new();
-        for &body in dispatching_bodies(db, range.file) {
+        for body in dispatching_bodies(db, range.file) {
             let Some(layout) = body.layout(db).filter(|layout| layout.span.overlaps(range.span)) else { continue };
             let answers = match depth {
                 Depth::Declarations => declared_answers(db, body),
@@ -105,6 +104,16 @@ impl Analysis<'_> {
         let sites = self.sites_within(Location { file, span: Span::empty(offset) }, Depth::Full);
         sites.into_iter().filter(|site| site.location.span.touches(offset)).min_by_key(|site| site.is_expanded)
     }
+}
+
+/// The bodies of a file that may use a virtual method.
+pub(crate) fn dispatching_bodies(db: &dyn Db, file: File) -> impl Iterator<Item = BodyId> {
+    dispatching_indexes(db, file).iter().map(move |&index| BodyId::new(db, file, index))
+}
+
+#[salsa::tracked(returns(deref))]
+fn dispatching_indexes(db: &dyn Db, file: File) -> Vec<u32> {
+    db.front_end(file.language(db)).dispatching_bodies(db, file)
 }
 
 fn site(db: &dyn Db, id: CallId, call: &Call, origin: u32, answer: &Answer) -> Site {

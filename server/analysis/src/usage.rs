@@ -1,30 +1,28 @@
 //! How the whole project uses its virtual methods, which the rules need and the hints do not.
 //!
-//! It is summed per group of files, so that an edit redoes one group.
+//! Of a file's bodies only these uses are kept. They are summed per group of files, so that an edit redoes one group.
+//! A body that is unlikely to dispatch is passed over, and looked at only before a method is called unused.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use devirt_model::{
-    BodyId, CallForm, CallId, Callee, Cause, ClassId, Database, Db, Doubt, Effects, FILE_GROUPS, File, Key, Language,
-    MethodId, Name, Owner, RaisedDoubt, Span,
+    Body, BodyId, Call, CallForm, CallId, Callee, Cause, ClassId, Database, Db, Doubt, Effects, FILE_GROUPS, File, Key,
+    KeyKind, Language, Location, MethodId, Name, Owner, RaisedDoubt, Span, Word,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::doubts::Obstacle;
+use crate::mentions::MAX_BODIES;
 use crate::verdict::is_direct;
 
 /// Reads, on every core, all the bodies that findings depend on. It tells `progress` how many files are done, and
 /// of how many. Without it the first question about findings does the same on one core.
 pub fn prepare(database: &Database, progress: &(dyn Fn(usize, usize) + Sync)) {
-    let mut files: Vec<File> = database.as_db().files().filter(|file| file.is_source(database)).collect();
-    // The largest go first, so that no core is left alone with one at the end.
-    files.sort_by_key(|file| std::cmp::Reverse(file.text(database).len()));
+    let files: Vec<File> = database.as_db().files().filter(|file| file.is_source(database)).collect();
     let done = AtomicUsize::new(0);
     database.map_in_parallel(&files, |db, &file| {
-        for body in dispatching_bodies(db, file) {
-            body.get(db);
-        }
+        file_usage(db, file);
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, files.len());
     });
     database.map_in_parallel(&Vec::from_iter(0..FILE_GROUPS), |db, &group| {
@@ -32,21 +30,27 @@ pub fn prepare(database: &Database, progress: &(dyn Fn(usize, usize) + Sync)) {
     });
 }
 
-#[salsa::tracked(returns(deref))]
-pub(crate) fn dispatching_bodies(db: &dyn Db, file: File) -> Vec<BodyId> {
-    let front_end = db.front_end(file.language(db));
-    let bodies = BodyId::all_in(db, file).filter(|(body, layout)| front_end.may_dispatch(db, *body, layout));
-    bodies.map(|(body, _)| body).collect()
+/// A call that can be located without typing its body again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PlacedCall {
+    pub(crate) id: CallId,
+    span: Span,
+}
+
+impl PlacedCall {
+    pub fn location(self, db: &dyn Db) -> Location {
+        self.id.body.locate(db, self.span)
+    }
 }
 
 /// A use of a virtual method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Use {
-    pub(crate) call: CallId,
+    call: PlacedCall,
     /// The method that it is in.
     pub(crate) caller: Option<MethodId>,
     /// It is a site that the language does not make direct.
-    pub(crate) stays_virtual: bool,
+    stays_virtual: bool,
 }
 
 pub(crate) struct Usage<'db>(Vec<&'db GroupUsage>);
@@ -61,19 +65,46 @@ impl<'db> Usage<'db> {
         self.0.iter().filter_map(move |group| group.uses.get(&method)).flatten()
     }
 
-    pub(crate) fn virtual_calls_of(&self, method: MethodId) -> Vec<CallId> {
+    pub(crate) fn virtual_calls_of(&self, method: MethodId) -> Vec<PlacedCall> {
         self.uses(method).filter(|each| each.stays_virtual).map(|each| each.call).collect()
     }
 
     /// The sites that are not direct and whose receiver is declared as just this class.
-    pub(crate) fn virtual_calls_on(&self, class: ClassId) -> Vec<CallId> {
+    pub(crate) fn virtual_calls_on(&self, class: ClassId) -> Vec<PlacedCall> {
         self.0.iter().filter_map(|group| group.virtual_calls.get(&class)).flatten().copied().collect()
     }
 
-    /// Why some body may call a method of this name unseen.
+    /// Why some body may call a virtual method of this name unseen.
     pub(crate) fn doubt_about(&self, language: Language, name: Name) -> Option<Obstacle> {
         self.0.iter().find_map(|group| group.doubts.get(&(language, name))).map(|raised| Obstacle::from(*raised))
     }
+}
+
+/// Whether a body that [`Usage`] has passed over may use one of these methods of one name after all.
+pub(crate) fn may_be_used_out_of_sight(db: &dyn Db, name: Name, methods: &FxHashSet<MethodId>) -> bool {
+    let (word, mut usage, mut count) = (Word::new(&name), FileUsage::default(), 0);
+    for &file in db.lookup(Key::of_word(KeyKind::Mentions, word)) {
+        let names_it = |&&index: &&u32| file.content(db).bodies[index as usize].words.contains(word);
+        for &index in passed_over_bodies(db, file).iter().filter(names_it) {
+            usage.add(db, (file, index), BodyId::new(db, file, index).get(db));
+            count += 1;
+            if usage.doubts.drain(..).any(|doubt| doubt.name == name)
+                || usage.uses.drain(..).any(|(method, _)| methods.contains(&method))
+                || count > MAX_BODIES
+            {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+#[salsa::tracked(returns(deref))]
+fn passed_over_bodies(db: &dyn Db, file: File) -> Vec<u32> {
+    let front_end = db.front_end(file.language(db));
+    let (mut bodies, likely) = (front_end.dispatching_bodies(db, file), front_end.likely_dispatching_bodies(db, file));
+    bodies.retain(|index| likely.binary_search(index).is_err());
+    bodies
 }
 
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
@@ -85,33 +116,60 @@ struct Group {
 #[derive(Default, PartialEq, Eq)]
 struct GroupUsage {
     uses: FxHashMap<MethodId, SmallVec<[Use; 1]>>,
-    virtual_calls: FxHashMap<ClassId, Vec<CallId>>,
+    virtual_calls: FxHashMap<ClassId, SmallVec<[PlacedCall; 1]>>,
     doubts: FxHashMap<(Language, Name), RaisedDoubt>,
 }
 
 #[salsa::tracked]
 fn group_usage(db: &dyn Db, group: Group) -> GroupUsage {
-    let mut usage = GroupUsage::default();
+    let mut sum = GroupUsage::default();
     for &file in db.lookup(Key::file_group(group.number(db))) {
-        for &body in dispatching_bodies(db, file) {
-            usage.add(db, file, body);
+        let (usage, language) = (file_usage(db, file), file.language(db));
+        usage.uses.iter().for_each(|&(method, each)| sum.uses.entry(method).or_default().push(each));
+        usage.virtual_calls.iter().for_each(|&(class, call)| sum.virtual_calls.entry(class).or_default().push(call));
+        for &doubt in &usage.doubts {
+            sum.doubts.entry((language, doubt.name)).or_insert(RaisedDoubt { doubt, file });
         }
     }
+    sum
+}
+
+#[derive(Default, PartialEq, Eq)]
+struct FileUsage {
+    uses: Vec<(MethodId, Use)>,
+    /// By the class of the receiver.
+    virtual_calls: Vec<(ClassId, PlacedCall)>,
+    /// The first about each name.
+    doubts: Vec<Doubt>,
+}
+
+#[salsa::tracked]
+fn file_usage(db: &dyn Db, file: File) -> FileUsage {
+    let (front_end, mut usage) = (db.front_end(file.language(db)), FileUsage::default());
+    let bodies = front_end.likely_dispatching_bodies(db, file);
+    let mut add = |index, body: &Body| usage.add(db, (file, index), body);
+    // Only where edits are expected is each body worth keeping, so that the next one leaves the others valid.
+    if file.content(db).is_edited {
+        bodies.iter().for_each(|&index| add(index, BodyId::new(db, file, index).get(db)));
+    } else if !bodies.is_empty() {
+        front_end.skim(db, file, &bodies, &mut add);
+    }
+    let mut names = FxHashSet::default();
+    usage
+        .doubts
+        .retain(|doubt| names.insert(doubt.name) && !db.lookup(Key::new(KeyKind::Virtual, &doubt.name)).is_empty());
+    usage.uses.shrink_to_fit();
+    usage.virtual_calls.shrink_to_fit();
+    usage.doubts.shrink_to_fit();
     usage
 }
 
-impl GroupUsage {
-    fn add(&mut self, db: &dyn Db, file: File, body: BodyId) {
-        let (facts, language) = (body.get(db), file.language(db));
-        let unresolved = facts.calls.iter().filter(|call| call.callee == Callee::Unknown);
-        let unresolved = unresolved.map(|call| Doubt::new(call.name, Effects::CALL, Cause::Unresolved));
-        for doubt in
-            facts.doubts.iter().copied().filter(|doubt| doubt.effects.contains(Effects::CALL)).chain(unresolved)
-        {
-            self.doubts.entry((language, doubt.name)).or_insert(RaisedDoubt { doubt, file });
-        }
-        for (index, call) in (0..).zip(&facts.calls) {
-            let id = CallId { body, index };
+impl FileUsage {
+    fn add(&mut self, db: &dyn Db, (file, body_index): (File, u32), body: &Body) {
+        let unresolved = body.calls.iter().filter(|call| call.callee == Callee::Unknown);
+        self.doubts.extend(body.doubts.iter().filter(|doubt| doubt.effects.contains(Effects::CALL)));
+        self.doubts.extend(unresolved.map(|call| Doubt::new(call.name, Effects::CALL, Cause::Unresolved)));
+        for (index, call) in (0..).zip(&body.calls) {
             let (method, receivers) = match &call.callee {
                 Callee::Virtual(callee) if call.form != CallForm::Implicit && !is_direct(db, callee) => {
                     (callee.method, &callee.receivers[..])
@@ -120,24 +178,23 @@ impl GroupUsage {
                 Callee::Method(method) if method.get(db).is_virtual => (*method, &[][..]),
                 _ => continue,
             };
-            for &receiver in receivers.iter().filter(|receiver| !receiver.is_library(db)) {
-                self.virtual_calls.entry(receiver).or_default().push(id);
-            }
+            let placed = PlacedCall { id: CallId { body: BodyId::new(db, file, body_index), index }, span: call.span };
+            let own_receivers = receivers.iter().filter(|receiver| !receiver.is_library(db));
+            self.virtual_calls.extend(own_receivers.map(|&receiver| (receiver, placed)));
             if !method.class.is_library(db) {
-                let caller = match facts.owner {
-                    _ if call.is_nested => {
-                        let is_around = |(span, _): &&(Span, MethodId)| span.touches(call.span.start);
-                        facts.nested_methods.iter().find(is_around).map(|&(_, method)| method)
-                    }
-                    Owner::Method(caller) => Some(caller),
-                    _ => None,
-                };
-                self.uses.entry(method).or_default().push(Use {
-                    call: id,
-                    caller,
-                    stays_virtual: !receivers.is_empty(),
-                });
+                let stays_virtual = !receivers.is_empty();
+                self.uses.push((method, Use { call: placed, caller: caller(body, call), stays_virtual }));
             }
         }
+    }
+}
+
+fn caller(body: &Body, call: &Call) -> Option<MethodId> {
+    match body.owner {
+        _ if call.is_nested => {
+            body.nested_methods.iter().find(|(span, _)| span.touches(call.span.start)).map(|&(_, method)| method)
+        }
+        Owner::Method(caller) => Some(caller),
+        _ => None,
     }
 }

@@ -51,7 +51,7 @@ fn report(db: &dyn Db, file: File) -> [usize; 4] {
     let content = file.content(db);
     let print = |kind: &str, offset: u32| {
         let line = Location { file, span: Span::empty(offset) }.line(db);
-        let rest = content.text[offset as usize..].lines().next().unwrap_or("");
+        let rest = content.text.get()[offset as usize..].lines().next().unwrap_or("");
         println!("{kind} {}:{line}: {}", file.path(db), String::from_iter(rest.chars().take(110)));
     };
     content.problem.iter().for_each(|problem| println!("problem {}: {problem}", file.path(db)));
@@ -60,7 +60,7 @@ fn report(db: &dyn Db, file: File) -> [usize; 4] {
     let mut opaque = 0;
     for (index, layout) in (0..).zip(&content.bodies) {
         let printer = show::Printer::default();
-        printer.body(&parse_body(&body_source(db, file, index).expect("each body has a source")));
+        printer.body(&parse_body(&body_source(db, file, content.text.get(), index).expect("each body has a source")));
         if let Some(first) = printer.opaque.take().first() {
             print("body", layout.span.start + first.start);
             opaque += 1;

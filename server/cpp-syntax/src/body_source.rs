@@ -44,9 +44,15 @@ pub(crate) enum Tokens {
     Stored(Arc<StoredTokens>),
 }
 
+impl BodySource {
+    pub fn text(&self) -> &str {
+        &self.text[self.range.clone()]
+    }
+}
+
 impl PartialEq for BodySource {
     fn eq(&self, other: &Self) -> bool {
-        self.recipe == other.recipe && self.text[self.range.clone()] == other.text[other.range.clone()]
+        self.recipe == other.recipe && self.text() == other.text()
     }
 }
 
@@ -58,10 +64,11 @@ impl std::fmt::Debug for BodySource {
     }
 }
 
-pub fn body_source(db: &dyn Db, file: File, index: BodyIndex) -> Option<BodySource> {
+/// `text` is the file's.
+pub fn body_source(db: &dyn Db, file: File, text: &Arc<str>, index: BodyIndex) -> Option<BodySource> {
     let content = file.content(db);
     let recipe = content.syntax.get::<Syntax>()?.recipes.get(index as usize)?.clone();
-    Some(BodySource { text: content.text.clone(), range: content.bodies.get(index as usize)?.span.range(), recipe })
+    Some(BodySource { text: text.clone(), range: content.bodies.get(index as usize)?.span.range(), recipe })
 }
 
 pub fn parse_body(source: &BodySource) -> BodySyntax {
@@ -70,7 +77,7 @@ pub fn parse_body(source: &BodySource) -> BodySyntax {
             let lexer = Lexer::of_part(&source.text, source.range.clone(), *indent);
             (replay(lexer, source.range.len(), macros.as_deref().unwrap_or_default()), source.range.start as u32, false)
         }
-        Tokens::Stored(stored) => (stored.tokens(&source.text[source.range.clone()]), 0, stored.has_directive),
+        Tokens::Stored(stored) => (stored.tokens(source.text()), 0, stored.has_directive),
     };
     if source.recipe.kind != BodyKind::Function {
         tokens.pop();

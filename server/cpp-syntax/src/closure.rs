@@ -14,12 +14,35 @@ use crate::preprocess::FrameworkSet;
 
 /// Whether `file` is `other` or includes it.
 pub fn sees(db: &dyn Db, file: File, other: File) -> bool {
-    file == other || seen_files(db, file).binary_search(&other.as_id().index()).is_ok()
+    file == other || Sight::of(db, file).contains(other)
 }
 
-#[salsa::tracked(returns(deref))]
-fn seen_files(db: &dyn Db, file: File) -> Box<[u32]> {
-    Closure::of(db, [file]).files().map(|seen| seen.as_id().index()).collect()
+/// A file and all that it includes. Files of one folder have neighbouring ids, so these are kept as runs of bits.
+#[derive(PartialEq, Eq)]
+pub struct Sight {
+    /// In order. Each stands for 64 ids.
+    runs: Box<[u32]>,
+    bits: Box<[u64]>,
+}
+
+impl Sight {
+    pub fn of(db: &dyn Db, file: File) -> &Self {
+        sight(db, file)
+    }
+
+    #[inline]
+    pub fn contains(&self, file: File) -> bool {
+        let id = file.as_id().index();
+        self.runs.binary_search(&(id / 64)).is_ok_and(|at| self.bits[at] >> (id % 64) & 1 == 1)
+    }
+}
+
+#[salsa::tracked]
+fn sight(db: &dyn Db, file: File) -> Sight {
+    let ids = Vec::from_iter(Closure::of(db, [file]).files().map(|seen| seen.as_id().index()));
+    let run = |ids: &[u32]| (ids[0] / 64, ids.iter().fold(0, |bits, id| bits | 1 << (id % 64)));
+    let (runs, bits): (Vec<_>, Vec<u64>) = ids.chunk_by(|one, other| one / 64 == other / 64).map(run).unzip();
+    Sight { runs: runs.into(), bits: bits.into() }
 }
 
 /// Some files, and all that they include.

@@ -21,7 +21,7 @@ mod token;
 
 pub use affected::affected_words;
 pub use body_source::{BodySource, body_source, parse_body};
-pub use closure::sees;
+pub use closure::{Sight, sees};
 pub use includes::{included_files, is_included};
 pub use read::{broken_declarations, positions, read, template_arguments};
 pub use scan::{includes, scan};

@@ -16,8 +16,8 @@ use std::borrow::Cow;
 
 use devirt_cpp_syntax as syntax;
 use devirt_model::{
-    Body, BodyId, BodyLayout, Class, ClassId, Config, Data, Db, Declaration, File, FrontEnd, Key, KeyKind, Language,
-    Location, MethodId, Name, Patch, Reading, Rewrite, Scan, Span, Subclasses, Tag, Variable, VariableId, Word,
+    Body, BodyId, Class, ClassId, Config, Data, Db, Declaration, File, FrontEnd, Language, Location, MethodId, Name,
+    Patch, Reading, Rewrite, Scan, Span, Subclasses, Tag, Variable, VariableId, Word,
 };
 
 use crate::item::outline;
@@ -86,11 +86,16 @@ impl FrontEnd for Cpp {
         body::body(db, body)
     }
 
-    fn may_dispatch(&self, db: &dyn Db, body: BodyId, layout: &BodyLayout) -> bool {
-        let is_published = |key| !db.lookup(key).is_empty();
-        let mut with_operators = db.lookup(index::keys::virtual_operator()).iter();
-        layout.words.iter().any(|word| is_published(Key::of_word(KeyKind::Virtual, word)))
-            || with_operators.any(|&file| syntax::sees(db, body.file(db), file))
+    fn skim(&self, db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, &Body)) {
+        body::skim(db, file, bodies, visit);
+    }
+
+    fn dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
+        index::dispatching::possible(db, file)
+    }
+
+    fn likely_dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
+        index::dispatching::likely(db, file)
     }
 
     fn definitions(&self, db: &dyn Db, method: MethodId) -> Vec<BodyId> {

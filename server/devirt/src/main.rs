@@ -1,12 +1,12 @@
 //! The `devirt` program.
 
+mod allocator;
+
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Shrinking = allocator::Shrinking;
 
 fn main() -> std::process::ExitCode {
-    use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
-    let allocator = tree_sitter::Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
-    // SAFETY: the four functions are of one allocator, and neither another thread nor any tree exists yet.
-    unsafe { tree_sitter::set_allocator(Some(allocator)) };
+    // SAFETY: nothing has run yet.
+    unsafe { allocator::share_with_tree_sitter() };
     devirt::cli::run()
 }

@@ -60,7 +60,7 @@ impl<'a> Sources<'a> {
     }
 
     pub fn saved_state(&self, file: File) -> FileFacts {
-        let (path, text) = (self.root.join(file.path(self.db)), &file.content(self.db).text);
+        let (path, text) = (self.root.join(file.path(self.db)), file.content(self.db).text.get());
         let bytes = std::fs::read(&path).unwrap_or_default();
         let on_disk = encoding_rs::UTF_8.decode(&bytes).0;
         let saved_text = if *on_disk == **text { text.clone() } else { on_disk.into() };

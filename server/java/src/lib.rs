@@ -77,8 +77,9 @@ impl FrontEnd for Java {
         &typing::typed(db, body).body
     }
 
-    fn may_dispatch(&self, db: &dyn Db, body: BodyId, _layout: &BodyLayout) -> bool {
-        read::syntax(db, body.file(db)).bodies.get(body.index(db) as usize).is_some_and(|body| body.needs_typing)
+    fn dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
+        let bodies = (0..).zip(&read::syntax(db, file).bodies);
+        bodies.filter(|(_, body)| body.needs_typing).map(|(index, _)| index).collect()
     }
 
     fn definitions(&self, db: &dyn Db, MethodId { class, index }: MethodId) -> Vec<BodyId> {

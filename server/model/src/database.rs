@@ -84,11 +84,19 @@ impl Database {
 
     /// Maps on every core and keeps the order. Not for use inside a query.
     pub fn map_in_parallel<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&dyn Db, &T) -> R + Sync) -> Vec<R> {
-        if let [only] = items {
-            return vec![work(self, only)];
+        self.consume_in_parallel(items.iter().collect(), work)
+    }
+
+    pub(crate) fn consume_in_parallel<T: Send, R: Send>(
+        &self,
+        items: Vec<T>,
+        work: impl Fn(&dyn Db, T) -> R + Sync,
+    ) -> Vec<R> {
+        if items.len() == 1 {
+            return items.into_iter().map(|only| work(self, only)).collect();
         }
         // Without the fuse a cancellation unwinds once for every few items, while the write waits.
-        items.par_iter().with_max_len(4).map_with(self.clone(), |db, item| work(db, item)).panic_fuse().collect()
+        items.into_par_iter().with_max_len(4).map_with(self.clone(), |db, item| work(db, item)).panic_fuse().collect()
     }
 
     pub(crate) fn shared_mut(&mut self) -> &mut Shared {

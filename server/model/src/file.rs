@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Db, Doubt, Lines, Span, Words};
+use crate::{Db, Doubt, Lines, Span, StoredText, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Language {
@@ -96,7 +96,9 @@ pub struct File {
 
 #[derive(Clone, Debug, Default)]
 pub struct Content {
-    pub text: Arc<str>,
+    pub text: StoredText,
+    /// It is an editor's buffer, so more edits are expected.
+    pub is_edited: bool,
     /// The front end's positions, and whatever else it keeps to read the bodies.
     pub syntax: Data,
     /// Indexed by [`crate::BodyId::index`].
@@ -104,7 +106,7 @@ pub struct Content {
     /// Why the file was not read in full, for the user.
     pub problem: Option<String>,
     /// The doubts that only concern uses, by name.
-    pub(crate) use_doubts: Vec<Doubt>,
+    pub(crate) use_doubts: Box<[Doubt]>,
 }
 
 /// Where a body is and what it names, known without parsing it.
@@ -121,13 +123,13 @@ pub struct BodyLayout {
 impl File {
     #[salsa::tracked]
     pub fn lines(self, db: &dyn Db) -> Lines {
-        Lines::new(self.text(db))
+        Lines::new(&self.content(db).text.peek())
     }
 }
 
 impl File {
     pub fn text(self, db: &dyn Db) -> &str {
-        &self.content(db).text
+        self.content(db).text.get()
     }
 
     pub fn language(self, db: &dyn Db) -> Language {

@@ -22,8 +22,6 @@ impl Database {
         file.set_origin(self).with_durability(FOREVER).to(origin);
         file.set_surface(self).with_durability(FOREVER).to(surface);
         // A setter gives the old value back, which saves a copy.
-        let path = file.set_path(self).to(String::new());
-        file.set_path(self).with_durability(FOREVER).to(path);
         let directives = file.set_directives(self).to(Data::default());
         file.set_directives(self).with_durability(FOREVER).to(directives);
         let outline = file.set_outline(self).to(Data::default());

@@ -89,9 +89,19 @@ pub trait FrontEnd: Send + Sync {
 
     fn body<'db>(&self, db: &'db dyn Db, body: BodyId) -> &'db Body;
 
-    /// False if its words alone show that a body neither uses a virtual method nor doubts one.
-    fn may_dispatch(&self, _db: &dyn Db, _body: BodyId, _layout: &BodyLayout) -> bool {
-        true
+    /// Shows `visit` what [`Self::body`] would give for these bodies of a file, and need keep nothing of them.
+    fn skim(&self, db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, &Body)) {
+        bodies.iter().for_each(|&index| visit(index, self.body(db, BodyId::new(db, file, index))));
+    }
+
+    /// The indexes of a file's bodies, in order, less those that by their words neither use nor doubt a virtual method.
+    fn dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
+        (0..file.content(db).bodies.len() as u32).collect()
+    }
+
+    /// Of those, the ones that can use one if the file has in sight just what it seems to.
+    fn likely_dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
+        self.dispatching_bodies(db, file)
     }
 
     /// The bodies whose owner it is: none for a library's or an undefined one, several where `#if` chooses.

@@ -11,8 +11,8 @@ use salsa::{Durability, Setter};
 
 use crate::database::Entry;
 use crate::{
-    Content, Data, Database, Db, Doubt, File, FileKind, Key, KeyKind, Origin, Reading, Scan, Surface, Word, guarded,
-    unparsed,
+    Content, Data, Database, Db, Doubt, File, FileKind, Key, KeyKind, Origin, Reading, Scan, StoredText, Surface, Word,
+    guarded, unparsed,
 };
 
 /// A larger source is not parsed. The names in it are in doubt.
@@ -38,8 +38,18 @@ pub enum Change {
 
 struct Pending {
     file: File,
-    text: Arc<str>,
-    durability: Durability,
+    /// `None` where it is the text that the file has already.
+    text: Option<Arc<str>>,
+    is_edited: bool,
+}
+
+/// A file that has been read, in the form in which it is kept.
+struct Finished {
+    file: File,
+    outline: Data,
+    keys: Box<[Key]>,
+    hierarchy_doubts: Vec<Doubt>,
+    content: Content,
 }
 
 impl Database {
@@ -53,15 +63,13 @@ impl Database {
         let mut pending = self.register_all(changes);
         let affected = self.scan_all(&pending);
         self.add_mentioners(&affected, &mut pending);
-        let done = AtomicUsize::new(0);
-        let readings = self.map_in_parallel(&pending, |db, each| {
-            let reading = read(db, each);
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, pending.len());
-            reading
+        let (done, total) = (AtomicUsize::new(0), pending.len());
+        let finished = self.consume_in_parallel(pending, |db, each| {
+            let finished = each.finish(db);
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, total);
+            finished
         });
-        for (each, reading) in pending.into_iter().zip(readings) {
-            self.publish(each, reading);
-        }
+        finished.into_iter().for_each(|each| self.publish(each));
         self.touch_stale_keys();
     }
 
@@ -71,8 +79,8 @@ impl Database {
         changes.sort_by(|one, other| one.path().cmp(other.path()));
         changes.dedup_by(|one, other| one.path() == other.path());
         let register = |change| match change {
-            Change::Saved(source) => self.register(source, Durability::HIGH),
-            Change::Edited(source) => self.register(source, Durability::LOW),
+            Change::Saved(source) => self.register(source),
+            Change::Edited(source) => self.register(source).map(|pending| Pending { is_edited: true, ..pending }),
             Change::Removed(path) => self.unregister(&path),
         };
         changes.into_iter().filter_map(register).collect()
@@ -96,17 +104,20 @@ impl Database {
     }
 
     /// Gives `None` where the file need not be read again.
-    fn register(&mut self, source: SourceFile, durability: Durability) -> Option<Pending> {
+    fn register(&mut self, source: SourceFile) -> Option<Pending> {
         let SourceFile { path, kind, origin, surface, text } = source;
         let Some(&Entry { file, is_present, .. }) = self.shared().files.get(&path) else {
             let (nothing, content) = (Data::default(), Content::default());
             let file = File::builder(path.clone(), kind, origin, surface, nothing.clone(), nothing, vec![], content);
-            let file = file.durability(Durability::HIGH).new(self);
+            let file = file.durability(Durability::HIGH).path_durability(Durability::NEVER_CHANGE).new(self);
             let entry = Entry { file, is_present: true, scan_keys: [].into(), reading_keys: [].into() };
             self.shared_mut().files.insert(path, entry);
-            return Some(Pending { file, text, durability });
+            return Some(Pending { file, text: Some(text), is_edited: false });
         };
-        let is_same = is_present && file.kind(self) == kind && file.origin(self) == origin && *file.text(self) == *text;
+        let is_same = is_present
+            && file.kind(self) == kind
+            && file.origin(self) == origin
+            && file.content(self).text.equals(&text);
         if !is_present {
             self.entry_mut(file).is_present = true;
         }
@@ -119,13 +130,13 @@ impl Database {
         if file.surface(self) != surface {
             file.set_surface(self).with_durability(Durability::HIGH).to(surface);
         }
-        (!is_same).then_some(Pending { file, text, durability })
+        (!is_same).then_some(Pending { file, text: Some(text), is_edited: false })
     }
 
     fn unregister(&mut self, path: &str) -> Option<Pending> {
         let file = self.as_db().file(path)?;
         self.entry_mut(file).is_present = false;
-        Some(Pending { file, text: "".into(), durability: Durability::HIGH })
+        Some(Pending { file, text: Some(Arc::default()), is_edited: false })
     }
 
     /// Publishes the directives, and gives the words whose meaning they may have changed.
@@ -134,7 +145,7 @@ impl Database {
         let mut changed = Vec::new();
         for (each, scan) in pending.iter().zip(self.map_in_parallel(pending, scan)) {
             let file = each.file;
-            self.replace_keys(file, scan.keys, |entry| &mut entry.scan_keys);
+            self.replace_keys(file, scan.keys.into(), |entry| &mut entry.scan_keys);
             if *file.directives(self) != scan.directives {
                 changed.push((file, file.set_directives(self).with_durability(Durability::HIGH).to(scan.directives)));
             }
@@ -157,33 +168,31 @@ impl Database {
         for &word in FxHashSet::from_iter(words) {
             for &file in self.as_db().peek(Key::of_word(KeyKind::Mentions, word)) {
                 if seen.insert(file) {
-                    let text = file.content(self).text.clone();
-                    pending.push(Pending { file, text, durability: Durability::HIGH });
+                    pending.push(Pending { file, text: None, is_edited: file.content(self).is_edited });
                 }
             }
         }
     }
 
-    fn publish(&mut self, Pending { file, text, durability }: Pending, reading: Reading) {
-        let Reading { outline, syntax, bodies, keys, doubts, problem, mentions: _ } = reading;
+    fn publish(&mut self, Finished { file, outline, keys, hierarchy_doubts, content }: Finished) {
         self.replace_keys(file, keys, |entry| &mut entry.reading_keys);
-        let (hierarchy_doubts, use_doubts): (Vec<_>, _) = doubts.into_iter().partition(Doubt::concerns_hierarchy);
         if *file.outline(self) != outline {
             file.set_outline(self).with_durability(Durability::HIGH).to(outline);
         }
         if file.hierarchy_doubts(self) != hierarchy_doubts {
             file.set_hierarchy_doubts(self).with_durability(Durability::HIGH).to(hierarchy_doubts);
         }
-        file.set_content(self).with_durability(durability).to(Content { text, syntax, bodies, problem, use_doubts });
+        let durability = if content.is_edited { Durability::LOW } else { Durability::HIGH };
+        file.set_content(self).with_durability(durability).to(content);
     }
 
-    fn replace_keys(&mut self, file: File, keys: Vec<Key>, field: fn(&mut Entry) -> &mut Box<[Key]>) {
+    fn replace_keys(&mut self, file: File, keys: Box<[Key]>, field: fn(&mut Entry) -> &mut Box<[Key]>) {
         let old = std::mem::take(field(self.entry_mut(file)));
         if *old != *keys {
             let path = file.path(self).to_owned();
             self.shared_mut().index.replace(file, &path, &old, &keys);
         }
-        *field(self.entry_mut(file)) = keys.into();
+        *field(self.entry_mut(file)) = keys;
     }
 
     fn entry_mut(&mut self, file: File) -> &mut Entry {
@@ -208,7 +217,29 @@ impl Change {
     }
 }
 
-fn scan(db: &dyn Db, Pending { file, text, .. }: &Pending) -> Scan {
+impl Pending {
+    fn text(&self, db: &dyn Db) -> Arc<str> {
+        self.text.clone().unwrap_or_else(|| self.file.content(db).text.peek())
+    }
+
+    fn finish(self, db: &dyn Db) -> Finished {
+        let (Self { file, is_edited, .. }, text) = (&self, self.text(db));
+        let Reading { outline, syntax, mut bodies, keys, doubts, problem, mentions: _ } = read(db, *file, &text);
+        let (mut hierarchy_doubts, use_doubts): (Vec<_>, _) = doubts.into_iter().partition(Doubt::concerns_hierarchy);
+        hierarchy_doubts.shrink_to_fit();
+        bodies.shrink_to_fit();
+        let text = match self.text {
+            None => file.content(db).text.clone(),
+            Some(_) if *is_edited => StoredText::plain(text),
+            Some(_) => StoredText::packed(&text),
+        };
+        let content = Content { text, is_edited: *is_edited, syntax, bodies, problem, use_doubts: use_doubts.into() };
+        Finished { file: *file, outline, keys: keys.into(), hierarchy_doubts, content }
+    }
+}
+
+fn scan(db: &dyn Db, pending: &Pending) -> Scan {
+    let (file, text) = (pending.file, &pending.text(db));
     let path = file.path(db);
     if db.file(path).is_none() || !file.is_source(db) {
         return Scan::default();
@@ -224,7 +255,7 @@ fn scan(db: &dyn Db, Pending { file, text, .. }: &Pending) -> Scan {
 }
 
 /// Reads a file, and adds the keys that follow from its words and doubts.
-fn read(db: &dyn Db, Pending { file, text, .. }: &Pending) -> Reading {
+fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     if db.file(file.path(db)).is_none() {
         return Reading::default();
     }
@@ -232,7 +263,7 @@ fn read(db: &dyn Db, Pending { file, text, .. }: &Pending) -> Reading {
         FileKind::Source(_) if text.len() > MAX_FILE_BYTES => {
             skipped(text, format!("it is larger than {} MB", MAX_FILE_BYTES >> 20))
         }
-        FileKind::Source(language) => guarded(|| db.front_end(language).read(db, *file, text))
+        FileKind::Source(language) => guarded(|| db.front_end(language).read(db, file, text))
             .unwrap_or_else(|panic| skipped(text, format!("devirt failed on it ({panic})"))),
         FileKind::Foreign(language) => doubting(unparsed::of_foreign_code(text, language)),
         FileKind::Resource(_) => doubting(unparsed::of_resource(text)),

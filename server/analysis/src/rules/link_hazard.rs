@@ -1,11 +1,12 @@
 //! A C++ override that nothing would emit but for speculation, and that needs a function which is defined nowhere.
 
-use devirt_model::{CallId, Callee, Db, MethodId};
+use devirt_model::{CallId, Callee, ClassId, Db, MethodId};
 
 use super::{Checked, Example, Rule, bodies_apart};
 use crate::hierarchy::{Slot, closure, cone};
 use crate::instantiation::may_be_constructed_by_project;
 use crate::speculation::{is_guarded, visible_bodies};
+use crate::usage::PlacedCall;
 use crate::wording::{class_text, listed, method_text};
 use crate::{Finding, Level, Related};
 
@@ -45,16 +46,17 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
     let (db, class) = (checked.db, method.class);
     let front_end = class.front_end(db);
     let [body] = front_end.definitions(db, method)[..] else { return None };
-    if !front_end.is_inline(db, body) || cone(db, class).iter().any(|&each| may_be_constructed_by_project(db, each)) {
-        return None;
-    }
-    let undefined = front_end.undefined_callees(db, body);
-    if undefined.is_empty() || has_emitted_vtable(db, method) {
+    if !front_end.is_inline(db, body) || has_emitted_vtable(db, class) {
         return None;
     }
     let declarations = closure(method, |each| each.get(db).overrides.iter().copied());
-    let calls = declarations.into_iter().flat_map(|each| checked.usage().virtual_calls_of(each));
-    let guesses: Vec<CallId> = calls.filter(|&call| guesses_at(db, call, method)).collect();
+    let mut calls = declarations.into_iter().flat_map(|each| checked.usage().virtual_calls_of(each)).peekable();
+    calls.peek()?;
+    let undefined = front_end.undefined_callees(db, body);
+    if undefined.is_empty() || cone(db, class).iter().any(|&each| may_be_constructed_by_project(db, each)) {
+        return None;
+    }
+    let guesses: Vec<PlacedCall> = calls.filter(|call| guesses_at(db, call.id, method)).collect();
     guesses.first()?;
     let location = checked.written(method.declaration(db))?.name;
     let message = format!(
@@ -65,13 +67,14 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
     );
     let mut finding = Finding::new(&RULE, location, method.qualified_name(db), message);
     finding.notes.push("define it, compile the class out, or pass `--param=max-devirt-targets=1`".to_owned());
-    let related = |call: &CallId| Related { location: call.location(db), message: "GCC guesses here".to_owned() };
+    let related = |call: &PlacedCall| Related { location: call.location(db), message: "GCC guesses here".to_owned() };
     Some(finding.with_related(db, guesses.iter().map(related)))
 }
 
 /// A virtual that is defined out of line brings the vtable with it, so then every compiler needs the body.
-fn has_emitted_vtable(db: &dyn Db, method: MethodId) -> bool {
-    let virtuals = method.class.methods(db).filter(|(_, each)| each.is_virtual);
+#[salsa::tracked(returns(copy))]
+fn has_emitted_vtable(db: &dyn Db, class: ClassId) -> bool {
+    let virtuals = class.methods(db).filter(|(_, each)| each.is_virtual);
     virtuals.flat_map(|(each, _)| bodies_apart(db, each)).next().is_some()
 }
 

@@ -12,11 +12,11 @@ mod variant_candidate;
 use std::cell::OnceCell;
 use std::fmt;
 
-use devirt_model::{CallId, ClassId, Db, Declaration, File, Language, Location, Method, MethodId, Origin};
+use devirt_model::{ClassId, Db, Declaration, File, Language, Location, Method, MethodId, Origin};
 
 use crate::comments::Comments;
 use crate::overview::written_in;
-use crate::usage::Usage;
+use crate::usage::{PlacedCall, Usage};
 use crate::{Analysis, Finding, Level, Related};
 
 /// Where the fixes of two rules meet in one class, the earlier rule's goes first.
@@ -175,15 +175,15 @@ fn bodies_apart(db: &dyn Db, method: MethodId) -> impl Iterator<Item = Location>
 }
 
 /// Adds to a finding the calls that its advice makes direct.
-fn with_gaining_calls(db: &dyn Db, mut finding: Finding, calls: &[CallId]) -> Finding {
+fn with_gaining_calls(db: &dyn Db, mut finding: Finding, calls: &[PlacedCall]) -> Finding {
     finding.calls = calls.len();
-    finding.gaining_calls = calls.to_vec();
+    finding.gaining_calls = calls.iter().map(|call| call.id).collect();
     if finding.location.file.language(db) == Language::Java {
         let note = "HotSpot inlines these calls anyway while no subclass is loaded; `final` states the intent, and \
                     spares the deoptimization that a subclass would cause";
         finding.notes.push(note.to_owned());
     }
     let related =
-        |call: &CallId| Related { location: call.location(db), message: "this call becomes direct".to_owned() };
+        |call: &PlacedCall| Related { location: call.location(db), message: "this call becomes direct".to_owned() };
     finding.with_related(db, calls.iter().map(related))
 }

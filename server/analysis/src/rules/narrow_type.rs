@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::{Checked, Example, Rule};
 use crate::hierarchy::derives;
 use crate::mentions::{Scope, bodies_naming};
-use crate::usage::dispatching_bodies;
+use crate::site::dispatching_bodies;
 use crate::verdict::is_direct;
 use crate::wording::{class_text, counted};
 use crate::{Finding, Fix, Level, Related, flow};
@@ -47,7 +47,7 @@ struct Candidate {
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
     let db = checked.db;
-    let locals = dispatching_bodies(db, checked.file).iter().flat_map(|&body| locals(db, body));
+    let locals = dispatching_bodies(db, checked.file).flat_map(|body| locals(db, body));
     fields(checked).into_iter().chain(locals).filter_map(|candidate| finding(db, candidate)).collect()
 }
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Checked, Example, Rule, bodies_apart};
 use crate::hierarchy::{Family, dispatch_of, family};
-use crate::usage::Usage;
+use crate::usage::{Usage, may_be_used_out_of_sight};
 use crate::wording::{counted, method_text};
 use crate::{Finding, Fix, Level, Related, doubts, world};
 
@@ -109,7 +109,8 @@ pub(crate) fn dead_family<'db>(db: &'db dyn Db, usage: &Usage<'_>, method: Metho
         let dispatch = dispatch_of(db, root);
         dispatch.is_closed_and_whole() && !dispatch.meets_unknown_base && !doubts::has_pending_overrider(db, root)
     };
-    (!family.members.iter().any(is_used) && family.roots.iter().all(is_whole)).then_some(family)
+    let seems_dead = !family.members.iter().any(is_used) && family.roots.iter().all(is_whole);
+    (seems_dead && !may_be_used_out_of_sight(db, name, &members)).then_some(family)
 }
 
 fn may_be_called_unseen(db: &dyn Db, id: MethodId) -> bool {

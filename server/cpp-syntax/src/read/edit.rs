@@ -71,7 +71,7 @@ pub(super) fn read_edited_body(db: &dyn Db, file: File, text: &str) -> Option<Re
     let syntax = content.syntax.get::<Syntax>()?;
     let reusable = syntax.reusable.as_deref().filter(|it| it.lasting.directive_changes == db.directive_changes())?;
     let (lasting, outline) = (&reusable.lasting, reusable.lasting.outline.get::<Outline>()?);
-    let edit = Edit::between(&content.text, text);
+    let edit = Edit::between(file.text(db), text);
     let mut touched = content.bodies.iter().enumerate().filter(|(_, body)| body.span.overlaps(edit.replaced));
     let (index, old_span) =
         touched.next().filter(|_| touched.next().is_none()).map(|(index, body)| (index, body.span))?;
@@ -85,7 +85,7 @@ pub(super) fn read_edited_body(db: &dyn Db, file: File, text: &str) -> Option<Re
     let own = Vec::from_iter(
         macros.iter().flat_map(|all| all.iter()).filter(|it| lasting.own_macros.contains(it.word)).cloned(),
     );
-    let old = Part::expand(db, file, &content.text, old_span, *indent, &own)?;
+    let old = Part::expand(db, file, file.text(db), old_span, *indent, &own)?;
     let new = Part::expand(db, file, text, span, *indent, &own)?;
     let uses = Uses::find(&Parser::new(&new.tokens, &new.partners, None));
     let is_known = |word: &Word| !lasting.own_macros.contains(*word) || own.iter().any(|it| it.word == *word);

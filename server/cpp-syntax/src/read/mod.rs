@@ -94,7 +94,8 @@ fn is_cpp(text: &str) -> bool {
 
 fn read_whole(db: &dyn Db, file: File, text: &str) -> Reading {
     let (mut tokens, mut notes) = preprocess(db, file, text);
-    let is_edited = !matches!(file.text(db), "") && file.text(db) != text;
+    let old = &file.content(db).text;
+    let is_edited = old.length() > 0 && !old.equals(text);
     let may_reuse = is_edited && !notes.is_past_limit && brackets::are_braces_balanced(&tokens);
     let partners = brackets::pair(&mut tokens);
     let mut found = read_declarations(&tokens, &partners, &notes.unread_includes);

@@ -22,7 +22,9 @@ fn an_edit_in_a_body_leaves_the_outline_and_the_other_bodies_equal() {
     };
     let mut project = Project::of(&text(""));
     let file = project.file("main.cpp");
-    let sources = |project: &Project| [0, 1, 2].map(|index| body_source(&project.db, file, index).unwrap());
+    let sources = |project: &Project| {
+        [0, 1, 2].map(|index| body_source(&project.db, file, file.content(&project.db).text.get(), index).unwrap())
+    };
     let address = |project: &Project| std::ptr::from_ref(file.outline(&project.db).get::<Outline>().unwrap());
     let (before, outline) = (sources(&project), address(&project));
     for code in ["a", "a(", "a(); Box<int> b;"] {

@@ -53,12 +53,15 @@ fn an_argument_keeps_its_place_and_a_macros_own_token_is_at_its_use() {
     let project = Project::of(text);
     let file = project.file("main.cpp");
     let start = file.content(&project.db).bodies[0].span.start;
-    let places = parse_body(&body_source(&project.db, file, 0).unwrap()).statements.into_iter().map(|statement| {
-        let Statement::Expression(call) = statement else { panic!() };
-        let ExpressionKind::Call { callee, .. } = call.kind else { panic!() };
-        let ExpressionKind::Member { name, .. } = callee.kind else { panic!() };
-        (&text[name.span.shifted(start).range()], name.is_written)
-    });
+    let places = parse_body(&body_source(&project.db, file, file.content(&project.db).text.get(), 0).unwrap())
+        .statements
+        .into_iter()
+        .map(|statement| {
+            let Statement::Expression(call) = statement else { panic!() };
+            let ExpressionKind::Call { callee, .. } = call.kind else { panic!() };
+            let ExpressionKind::Member { name, .. } = callee.kind else { panic!() };
+            (&text[name.span.shifted(start).range()], name.is_written)
+        });
     assert_eq!(Vec::from_iter(places), [("given", true), ("BOTH", false)]);
 }
 

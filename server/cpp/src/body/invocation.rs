@@ -94,7 +94,7 @@ impl Typer<'_> {
             self.record_unknown(Site { form: CallForm::Implicit, ..invocation.site });
         }
         let callee_count = self.trace.as_ref().map(|trace| trace.callees.len());
-        for candidate in &candidates {
+        for candidate in &*candidates {
             let values = self.pass_arguments(candidate, invocation.arguments);
             if !may_dispatch && candidates.len() <= MAX_RECORDED {
                 self.record(candidate, invocation, values);

@@ -12,10 +12,10 @@ mod trace;
 
 use std::cell::RefCell;
 
-use devirt_cpp_syntax::ast::{BodyOwner, BodySyntax, Expression, ExpressionKind, Flags, Layer, Layers};
+use devirt_cpp_syntax::ast::{BodyOwner, Expression, ExpressionKind, Flags, Layer, Layers};
 use devirt_cpp_syntax::{BodySource, body_source, parse_body};
 use devirt_model::{
-    Body, BodyId, Cause, ClassId, Db, Doubt, Effects, Name, Owner, Span, Value, VariableId, guarded, identifiers,
+    Body, BodyId, Cause, ClassId, Db, Doubt, Effects, File, Name, Owner, Span, Value, VariableId, guarded, identifiers,
 };
 use rustc_hash::FxHashMap;
 
@@ -32,25 +32,40 @@ const MAX_DEDUCTIONS: u8 = 3;
 /// Stands between the file's content and the body, so that an edit elsewhere in the file does not retype it.
 #[salsa::tracked]
 fn source(db: &dyn Db, id: BodyId) -> Option<BodySource> {
-    body_source(db, id.file(db), id.index(db))
-}
-
-fn syntax(db: &dyn Db, id: BodyId) -> BodySyntax {
-    source(db, id).as_ref().map(parse_body).unwrap_or_default()
+    body_source(db, id.file(db), id.file(db).content(db).text.get(), id.index(db))
 }
 
 #[salsa::tracked]
 pub fn body(db: &dyn Db, id: BodyId) -> Body {
-    guarded(|| read(&Resolver::new(db), id, Bindings::NONE, Purpose::Facts).finish()).unwrap_or_else(|_| {
-        let text = id.layout(db).and_then(|layout| id.file(db).text(db).get(layout.span.range())).unwrap_or_default();
-        let doubts = Doubt::about_each(identifiers(text), Effects::USE, Cause::BrokenCode);
+    let (file, index) = (id.file(db), id.index(db));
+    let mut body = facts(&mut Resolver::new(db), file, index, source(db, id).as_ref());
+    body.calls.shrink_to_fit();
+    body.locals.shrink_to_fit();
+    body.doubts.shrink_to_fit();
+    body
+}
+
+/// Types some bodies of a file with one resolver, and keeps neither their facts nor the unpacked text.
+pub fn skim(db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, &Body)) {
+    let (mut resolver, text) = (Resolver::new(db), file.content(db).text.peek());
+    for &index in bodies {
+        visit(index, &facts(&mut resolver, file, index, body_source(db, file, &text, index).as_ref()));
+    }
+}
+
+fn facts(resolver: &mut Resolver, file: File, index: u32, source: Option<&BodySource>) -> Body {
+    let typed = guarded(|| read(resolver, (file, index), source, Bindings::NONE, Purpose::Facts).finish());
+    typed.unwrap_or_else(|_| {
+        *resolver = Resolver::new(resolver.db);
+        let names = identifiers(source.map_or("", BodySource::text));
+        let doubts = Doubt::about_each(names, Effects::USE, Cause::BrokenCode);
         Body { doubts, returns: vec![Value::Unknown], ..Body::default() }
     })
 }
 
 /// Types the body again, for the details that [`body`] does not keep.
 pub fn trace(db: &dyn Db, id: BodyId) -> Trace {
-    let traced = || read(&Resolver::new(db), id, Bindings::NONE, Purpose::Trace).trace.unwrap_or_default();
+    let traced = || read_kept(&Resolver::new(db), id, Bindings::NONE, Purpose::Trace).trace.unwrap_or_default();
     guarded(traced).unwrap_or_default()
 }
 
@@ -69,7 +84,7 @@ struct Deduction {
 #[salsa::tracked(returns(copy))]
 fn deduced_result(db: &dyn Db, key: Deduction) -> Ty {
     let purpose = Purpose::Types { deductions: key.steps_left(db) };
-    read(&Resolver::new(db), key.body(db), key.bindings(db), purpose).returned.unwrap_or_default()
+    read_kept(&Resolver::new(db), key.body(db), key.bindings(db), purpose).returned.unwrap_or_default()
 }
 
 /// `decltype`. It reads no body, so declarations may ask for it.
@@ -89,12 +104,22 @@ pub fn declared_type(resolver: &Resolver, expression: &Expression, context: &Con
     if is_by_value { typed.ty } else { typed.ty.with(Layer::Reference) }
 }
 
-fn read<'r>(resolver: &'r Resolver<'r>, id: BodyId, bindings: Bindings, purpose: Purpose) -> Typer<'r> {
-    let (db, file) = (resolver.db, id.file(resolver.db));
-    let syntax = syntax(db, id);
-    let mut typer = Typer::new(resolver, resolver.context_of_body(file, id.index(db), bindings), purpose);
+fn read_kept<'r>(resolver: &'r Resolver<'r>, id: BodyId, bindings: Bindings, purpose: Purpose) -> Typer<'r> {
+    let db = resolver.db;
+    read(resolver, (id.file(db), id.index(db)), source(db, id).as_ref(), bindings, purpose)
+}
+
+fn read<'r>(
+    resolver: &'r Resolver<'r>,
+    (file, index): (File, u32),
+    source: Option<&BodySource>,
+    bindings: Bindings,
+    purpose: Purpose,
+) -> Typer<'r> {
+    let syntax = source.map(parse_body).unwrap_or_default();
+    let mut typer = Typer::new(resolver, resolver.context_of_body(file, index, bindings), purpose);
     typer.flow = Flow::new(syntax.is_unordered);
-    match outline(db, file).bodies.get(id.index(db) as usize) {
+    match outline(resolver.db, file).bodies.get(index as usize) {
         Some(&BodyOwner::Function(index)) => typer.enter_function(FunctionRef::new(file, index, bindings)),
         Some(&BodyOwner::Variable(index)) => typer.initialized = Some(VariableRef::new(file, index, bindings)),
         Some(BodyOwner::Other(_)) | None => {}
@@ -294,9 +319,6 @@ impl<'r> Typer<'r> {
         invocation::merge_repeated_sites(&mut body.calls);
         body.doubts.sort_unstable();
         body.doubts.dedup();
-        body.calls.shrink_to_fit();
-        body.locals.shrink_to_fit();
-        body.doubts.shrink_to_fit();
         body
     }
 }

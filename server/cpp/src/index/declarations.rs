@@ -1,5 +1,7 @@
 //! The declarations of one name in every namespace of the project.
 
+use std::sync::LazyLock;
+
 use devirt_cpp_syntax::ast::Flags;
 use devirt_model::{Db, File, Key, KeyKind, Name};
 
@@ -20,17 +22,19 @@ pub struct Declared {
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Declarations {
     /// Those in files that others may include, but for the next two kinds.
-    pub shared: Vec<Declared>,
+    pub shared: Box<[Declared]>,
     /// `class Shape;`, in such files.
-    pub forward: Vec<Declared>,
+    pub forward: Box<[Declared]>,
     /// In any file.
-    pub specializations: Vec<Declared>,
+    pub specializations: Box<[Declared]>,
     /// The rest: those that are a source file's own, and the classes that are defined out of line.
-    pub private: Vec<Declared>,
+    pub private: Box<[Declared]>,
 }
 
 pub fn declarations(db: &dyn Db, name: Name) -> &Declarations {
-    declarations_named(db, NameKey::new(db, name))
+    static NONE: LazyLock<Declarations> = LazyLock::new(Declarations::default);
+    let is_undeclared = db.lookup(Key::new(KeyKind::Declares, &name)).is_empty();
+    if is_undeclared { &NONE } else { declarations_named(db, NameKey::new(db, name)) }
 }
 
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
@@ -42,44 +46,40 @@ pub struct NameKey {
 #[salsa::tracked]
 fn declarations_named(db: &dyn Db, key: NameKey) -> Declarations {
     let name = key.name(db);
-    let mut all = Declarations::default();
+    let [mut shared, mut forward, mut specializations, mut private] = [const { Vec::new() }; 4];
     for &file in db.lookup(Key::new(KeyKind::Declares, &name)) {
         let (is_builtin, is_unit) = (library::is_builtin(db, file), is_unit(db, file));
         for symbol in symbols(db, file).named(Container::Namespaces, name) {
             let list = match symbol.entity {
-                Entity::Specialization(_) => &mut all.specializations,
-                Entity::OutOfLineClass(_) => &mut all.private,
+                Entity::Specialization(_) => &mut specializations,
+                Entity::OutOfLineClass(_) => &mut private,
                 // A module's interface is a source file.
                 Entity::Class(index) if outline(db, file).classes[index as usize].flags.contains(Flags::EXPORTED) => {
-                    &mut all.shared
+                    &mut shared
                 }
-                _ if is_unit => &mut all.private,
-                Entity::Forward => &mut all.forward,
-                _ => &mut all.shared,
+                _ if is_unit => &mut private,
+                Entity::Forward => &mut forward,
+                _ => &mut shared,
             };
             list.push(Declared { namespace: symbol.namespace, file, entity: symbol.entity, is_builtin });
         }
     }
-    all.settle_rivals_of_builtins(db);
-    all
+    // The built-in standard library stands in for any other. A built-in framework gives way to the real one.
+    for builtin in Vec::from_iter(shared.iter().filter(|each| each.is_builtin).copied()) {
+        let is_rival = |each: &Declared| !each.is_builtin && each.namespace == builtin.namespace;
+        if library::is_standard(db, builtin.file) {
+            for list in [&mut shared, &mut forward, &mut specializations] {
+                list.retain(|each| !is_rival(each));
+            }
+        } else if shared.iter().any(is_rival) {
+            shared.retain(|each| *each != builtin);
+        }
+    }
+    let [shared, forward, specializations, private] = [shared, forward, specializations, private].map(Box::from);
+    Declarations { shared, forward, specializations, private }
 }
 
 impl Declarations {
-    /// The built-in standard library stands in for any other. A built-in framework gives way to the real one.
-    fn settle_rivals_of_builtins(&mut self, db: &dyn Db) {
-        let builtins = Vec::from_iter(self.shared.iter().filter(|each| each.is_builtin).copied());
-        for builtin in builtins {
-            let is_rival = |each: &Declared| !each.is_builtin && each.namespace == builtin.namespace;
-            if library::is_standard(db, builtin.file) {
-                self.shared.retain(|each| !is_rival(each));
-                self.forward.retain(|each| !is_rival(each));
-                self.specializations.retain(|each| !is_rival(each));
-            } else if self.shared.iter().any(is_rival) {
-                self.shared.retain(|each| *each != builtin);
-            }
-        }
-    }
-
     pub fn functions(&self) -> impl Iterator<Item = &Declared> {
         self.shared.iter().chain(&self.private).filter(|each| matches!(each.entity, Entity::Function(_)))
     }

@@ -5,7 +5,7 @@ use devirt_model::{Cause, Db, Doubt, Effects, Key, KeyKind, Name, Reading, Word}
 use rustc_hash::FxHashSet;
 
 use super::plugins;
-use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors, lexical_scopes};
+use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors, lexical_scopes, nearest_namespace};
 use super::units::has_source_extension;
 use super::written::{Named, held_name, last_name, walk_path, walk_type};
 use crate::item::{SAYS_VIRTUAL, is_destructor, is_operator, parameters_of};
@@ -50,6 +50,11 @@ pub fn virtual_operator() -> Key {
     Key::new(KeyKind::Virtual, "operator")
 }
 
+/// The same for a class in `std`.
+pub fn standard_virtual_operator() -> Key {
+    Key::new(KeyKind::Virtual, "std::operator")
+}
+
 /// The file has a function that can take a temporary of this class by reference.
 pub fn takes_temporary(class: &str) -> Key {
     Key::scoped(KeyKind::Instantiates, "const&", class)
@@ -66,8 +71,9 @@ pub fn temporary_name(parameter: &ast::Parameter) -> Option<Name> {
 pub fn complete(path: &str, text: &str, reading: &mut Reading) {
     let data = reading.outline.clone();
     let Some(outline) = data.get::<Outline>() else { return };
-    add_declaration_keys(path, outline, &mut reading.keys);
-    add_hierarchy_keys(outline, &mut reading.keys);
+    let namespaces = Namespaces::new(outline);
+    add_declaration_keys(path, outline, &namespaces, &mut reading.keys);
+    add_hierarchy_keys(outline, &namespaces, &mut reading.keys);
     if !path.starts_with('<') {
         add_doubts(outline, &mut reading.doubts);
         plugins::complete(text, outline, reading);
@@ -80,10 +86,9 @@ pub fn complete(path: &str, text: &str, reading: &mut Reading) {
     }
 }
 
-fn add_declaration_keys(path: &str, outline: &Outline, keys: &mut Vec<Key>) {
-    let namespaces = Namespaces::new(outline);
+fn add_declaration_keys(path: &str, outline: &Outline, namespaces: &Namespaces, keys: &mut Vec<Key>) {
     keys.extend(outline.namespaces.iter().map(|each| namespace(&namespaces.path(each.scope), &each.name)));
-    each_symbol(outline, &namespaces, |symbol| match symbol.container {
+    each_symbol(outline, namespaces, |symbol| match symbol.container {
         Container::Namespaces => keys.push(Key::new(KeyKind::Declares, &symbol.name)),
         Container::Qualifier(qualifier) => {
             keys.extend([out_of_line(&qualifier, &symbol.name), Key::new(KeyKind::Defines, &symbol.name)]);
@@ -105,11 +110,14 @@ fn add_declaration_keys(path: &str, outline: &Outline, keys: &mut Vec<Key>) {
     keys.extend(parameters.filter_map(temporary_name).map(|class| takes_temporary(&class)));
 }
 
-fn add_hierarchy_keys(outline: &Outline, keys: &mut Vec<Key>) {
+fn add_hierarchy_keys(outline: &Outline, namespaces: &Namespaces, keys: &mut Vec<Key>) {
     for function in outline.functions.iter().filter(|function| function.flags.intersects(SAYS_VIRTUAL)) {
         let name = function.path.name;
         keys.push(Key::new(KeyKind::Virtual, if is_destructor(name) { "delete" } else { &name }));
-        keys.extend(is_operator(name).then(virtual_operator));
+        if is_operator(name) {
+            let is_standard = namespaces.path(nearest_namespace(outline, function.scope)).starts_with("std::");
+            keys.push(if is_standard { standard_virtual_operator() } else { virtual_operator() });
+        }
     }
     for base in outline.classes.iter().flat_map(|class| &class.bases) {
         keys.extend(possible_classes(&base.class).iter().map(|name| Key::new(KeyKind::Extends, name)));

@@ -1,6 +1,7 @@
 //! Finding declarations by name, before any name is resolved.
 
 pub mod declarations;
+pub mod dispatching;
 pub mod keys;
 pub mod mentions;
 pub mod plugins;

@@ -1,7 +1,7 @@
 //! What is known of libraries: their classes in headers of our own, and here the few names that mean more.
 
 use devirt_cpp_syntax::ast::{self, Flags, Layer, Path, PathDetail, Qualifier};
-use devirt_model::{Db, File, Name, Origin, name};
+use devirt_model::{Db, File, Key, KeyKind, Name, Origin, name};
 
 use crate::item::ClassRef;
 use crate::resolve::{Context, Found, Resolver, Want};
@@ -12,8 +12,13 @@ const STANDARD: &str = "<standard library>";
 pub const HEADERS: [(&str, &str); 2] =
     [(STANDARD, include_str!("standard.h")), ("<framework classes>", include_str!("frameworks.h"))];
 
+pub fn builtins(db: &dyn Db) -> impl Iterator<Item = File> {
+    let named = HEADERS.into_iter().flat_map(|(path, _)| db.lookup(Key::new(KeyKind::FileName, path)));
+    named.copied().filter(|&file| is_builtin(db, file))
+}
+
 pub fn is_builtin(db: &dyn Db, file: File) -> bool {
-    file.origin(db) == Origin::Library && file.path(db).starts_with('<')
+    file.path(db).starts_with('<') && file.origin(db) == Origin::Library
 }
 
 pub fn is_standard(db: &dyn Db, file: File) -> bool {

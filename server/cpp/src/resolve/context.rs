@@ -110,7 +110,9 @@ impl<'db> Resolver<'db> {
         let next = move || {
             previous = Some(match previous {
                 None => innermost,
-                Some(Enclosing::Class(class)) => self.context_of_class(class).enclosing,
+                Some(Enclosing::Class(class)) => {
+                    self.remembered(&self.memory.enclosings, class, || self.context_of_class(class).enclosing)
+                }
                 Some(Enclosing::Body(file, body, bindings)) => self.context_of_body(file, body, bindings).enclosing,
                 Some(Enclosing::Namespace(_) | Enclosing::Unknown(_)) => return None,
             });

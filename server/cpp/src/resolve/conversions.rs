@@ -9,7 +9,7 @@ use crate::item::{ClassRef, FunctionRef, is_conversion, outline};
 use crate::library;
 use crate::ty::{Base, Ty};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Argument {
     /// Never a reference.
     pub ty: Ty,

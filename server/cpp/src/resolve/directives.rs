@@ -1,7 +1,10 @@
 //! The `using namespace` directives that are in force in a file. An inline namespace counts as one.
 
+use std::collections::BTreeSet;
+
 use devirt_cpp_syntax::ast::Scope;
 use devirt_model::{Db, File, Key, KeyKind, Name};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Context, Found, LocalMeaning, LocalName, Resolver, Stratum, Want};
@@ -10,9 +13,9 @@ use crate::index::symbols::{nearest_namespace, symbols};
 use crate::item::outline;
 use crate::library;
 use crate::ty::Bindings;
-use devirt_cpp_syntax::sees;
+use devirt_cpp_syntax::{Sight, sees};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Directive {
     /// The namespace in which it is written.
     site: Name,
@@ -46,17 +49,21 @@ impl Resolver<'_> {
 
 #[salsa::tracked(returns(deref))]
 fn directives_in_force(db: &dyn Db, file: File) -> Vec<Directive> {
-    let headers = db.lookup(keys::directive()).iter().copied();
-    let in_sight = headers.filter(|&header| sees(db, file, header) || library::is_builtin(db, header));
-    let mut all = Vec::from_iter(
-        in_sight
-            .chain(includers_of_fragment(db, file))
-            .chain([file])
-            .flat_map(|each| own_directives(db, each))
-            .copied(),
-    );
-    all.sort_unstable();
-    all.dedup();
+    let sight = Sight::of(db, file);
+    let in_sight = directives_of_headers(db).iter().filter(|(_, headers)| headers.iter().any(|&it| sight.contains(it)));
+    let others = library::builtins(db).chain(includers_of_fragment(db, file)).chain([file]);
+    let others = others.flat_map(|each| own_directives(db, each));
+    let all = BTreeSet::from_iter(in_sight.map(|(directive, _)| directive).chain(others));
+    all.into_iter().copied().collect()
+}
+
+/// Each with the headers that have it. A library may repeat one in a thousand.
+#[salsa::tracked]
+fn directives_of_headers(db: &dyn Db) -> FxHashMap<Directive, Vec<File>> {
+    let mut all: FxHashMap<Directive, Vec<File>> = FxHashMap::default();
+    for &header in db.lookup(keys::directive()) {
+        own_directives(db, header).iter().for_each(|&directive| all.entry(directive).or_default().push(header));
+    }
     all
 }
 

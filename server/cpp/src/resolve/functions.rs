@@ -10,7 +10,7 @@ use super::{Context, Enclosing, Found, Functions, Likeness, LocalMeaning, LocalN
 use crate::index::declarations::declarations;
 use crate::index::keys;
 use crate::index::symbols::{Container, Entity, Linkage, symbols};
-use crate::index::units::is_unit;
+use crate::index::units::{has_source_extension, is_unit};
 use crate::item::{ClassRef, FunctionRef, is_qualified, parameters_of};
 use crate::ty::{Bindings, Ty};
 use devirt_cpp_syntax::sees;
@@ -40,16 +40,27 @@ impl FunctionKey {
     }
 }
 
-#[salsa::tracked(returns(clone))]
-fn signature(db: &dyn Db, key: FunctionKey) -> Signature {
-    Resolver::in_stratum(db, Stratum::Signatures).signature(key.function(db))
+/// The result, then the parameters.
+#[salsa::tracked(returns(deref))]
+fn signature(db: &dyn Db, key: FunctionKey) -> Box<[Ty]> {
+    let Signature { result, parameters } = Resolver::in_stratum(db, Stratum::Signatures).signature(key.function(db));
+    [result].into_iter().chain(parameters).collect()
 }
 
 impl<'db> Resolver<'db> {
     pub fn signature(&self, function: FunctionRef) -> Signature {
-        if self.stratum > Stratum::Signatures && function.bindings == Bindings::NONE {
-            return signature(self.db, FunctionKey::new(self.db, function.file, function.index));
-        }
+        self.remembered(&self.memory.signatures, function, || {
+            // Only a header's functions are asked for from many files.
+            let is_shared = self.stratum > Stratum::Signatures && function.bindings == Bindings::NONE;
+            if !is_shared || has_source_extension(function.file.path(self.db)) {
+                return self.resolve_signature(function);
+            }
+            let types = signature(self.db, FunctionKey::new(self.db, function.file, function.index));
+            Signature { result: types[0], parameters: types[1..].into() }
+        })
+    }
+
+    fn resolve_signature(&self, function: FunctionRef) -> Signature {
         let bindings = self.with_slots(function.bindings, self.template_parameters(function));
         let context = Context { bindings, ..self.context_of_function(function) };
         let syntax = function.syntax(self.db);

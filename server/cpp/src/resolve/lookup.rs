@@ -4,7 +4,7 @@ use devirt_cpp_syntax::ast::{Flags, Path, Qualifier, TemplateParameter};
 use devirt_model::{File, Name};
 use smallvec::SmallVec;
 
-use super::{Context, Enclosing, LocalMeaning, MAX_STEPS, Resolver};
+use super::{Context, Enclosing, LocalMeaning, Resolver};
 use crate::index::symbols::{Container, Entity, Symbol, symbols};
 use crate::item::{AliasRef, ClassRef, FunctionRef, VariableRef, outline};
 use crate::library;
@@ -96,7 +96,11 @@ impl<'db> Resolver<'db> {
     /// Qualified lookup, as seen from `file`.
     pub(super) fn inside(&self, scope: Found, name: Name, want: Want, file: File) -> Found {
         match scope {
-            Found::Namespace(namespace) => self.in_namespace(file, namespace, name, want),
+            Found::Namespace(namespace) => {
+                self.remembered(&self.memory.qualified, (file, namespace, name, want), || {
+                    self.in_namespace(file, namespace, name, want)
+                })
+            }
             Found::Type(ty) => match ty.bare() {
                 Some(Base::Class(class)) => self
                     .member(class, name, want)
@@ -143,14 +147,7 @@ impl<'db> Resolver<'db> {
 
     /// Looks in a class and its bases. A name hides those of the classes above it.
     pub fn member(&self, class: ClassRef, name: Name, want: Want) -> Found {
-        if let Some(known) = self.members.borrow().get(&(class, name, want)) {
-            return known.clone();
-        }
-        let found = self.find_member(class, name, want);
-        if self.depth.get() <= 1 && self.steps.get() < MAX_STEPS {
-            self.members.borrow_mut().insert((class, name, want), found.clone());
-        }
-        found
+        self.remembered(&self.memory.members, (class, name, want), || self.find_member(class, name, want))
     }
 
     fn find_member(&self, class: ClassRef, name: Name, want: Want) -> Found {

@@ -9,6 +9,7 @@ mod directives;
 mod functions;
 mod hierarchy;
 mod lookup;
+mod memory;
 mod namespaces;
 mod overloads;
 mod specializations;
@@ -16,21 +17,19 @@ mod templates;
 mod types;
 mod unify;
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 
-use devirt_model::{Db, Name};
-use rustc_hash::FxHashMap;
+use devirt_model::Db;
 
 pub use self::context::{Context, Enclosing, LocalMeaning, LocalName};
 pub use self::conversions::{Argument, is_converting};
 pub use self::functions::{Signature, declaration_of, function_definitions, method_definitions};
 pub use self::hierarchy::ClassKey;
 pub use self::lookup::{Found, Functions, Want};
+use self::memory::Memory;
 pub use self::overloads::{Arguments, Candidate};
 pub use self::types::as_parameter;
 pub use self::unify::Likeness;
-
-use crate::item::ClassRef;
 
 const MAX_DEPTH: u32 = 96;
 /// How many steps one outermost question may take.
@@ -50,8 +49,9 @@ pub struct Resolver<'db> {
     stratum: Stratum,
     depth: Cell<u32>,
     steps: Cell<u32>,
-    /// The answers to outermost questions about members. Those of inner ones may have been cut short.
-    members: RefCell<FxHashMap<(ClassRef, Name, Want), Found>>,
+    /// The greatest depth since a question that will be remembered was asked.
+    deepest: Cell<u32>,
+    memory: Memory,
 }
 
 impl<'db> Resolver<'db> {
@@ -60,7 +60,7 @@ impl<'db> Resolver<'db> {
     }
 
     fn in_stratum(db: &'db dyn Db, stratum: Stratum) -> Self {
-        Self { db, stratum, depth: Cell::new(0), steps: Cell::new(0), members: RefCell::default() }
+        Self { db, stratum, depth: Cell::new(0), steps: Cell::new(0), deepest: Cell::new(0), memory: Memory::default() }
     }
 
     /// Every recursion passes through here. Past a limit the answer is the default, which claims nothing.
@@ -72,6 +72,7 @@ impl<'db> Resolver<'db> {
         }
         self.steps.set(steps + 1);
         self.depth.set(depth + 1);
+        self.deepest.set(self.deepest.get().max(depth + 1));
         let result = work();
         self.depth.set(depth);
         result

@@ -14,7 +14,7 @@ use crate::index::symbols::{Container, Entity, Symbol, joined, symbols};
 use crate::item::{ClassRef, qualifier_name};
 use crate::library;
 use crate::ty::{Base, Bindings};
-use devirt_cpp_syntax::sees;
+use devirt_cpp_syntax::{Sight, sees};
 
 /// A namespace that this many files open is taken to be in sight of all.
 const WIDESPREAD: usize = 32;
@@ -33,6 +33,7 @@ struct Search<'db> {
     want: Want,
     own: &'db [Symbol],
     all: &'db Declarations,
+    sight: &'db Sight,
 }
 
 type Group = SmallVec<[&'static str; 4]>;
@@ -40,12 +41,19 @@ type Group = SmallVec<[&'static str; 4]>;
 impl<'db> Resolver<'db> {
     /// Unqualified lookup, from a namespace outward.
     pub(super) fn outward(&self, from: Name, name: Name, want: Want, context: &Context) -> Found {
-        let Some(search) = self.search(context.file, name, want) else { return Found::Nothing };
-        let local = context.locals.iter().filter_map(|local| match local.meaning {
+        let local = Group::from_iter(context.locals.iter().filter_map(|local| match local.meaning {
             LocalMeaning::Directive(nominated) => Some(nominated.as_str()),
             LocalMeaning::Found(_) => None,
-        });
-        let nominated = self.nominated(context.file, |site| encloses(site, &from), local.collect());
+        }));
+        let (file, is_plain) = (context.file, local.is_empty());
+        let find = || self.find_outward(file, from, name, want, local);
+        if is_plain { self.remembered(&self.memory.unqualified, (file, from, name, want), find) } else { find() }
+    }
+
+    /// `local` holds the namespaces that the directives of a body nominate.
+    fn find_outward(&self, file: File, from: Name, name: Name, want: Want, local: Group) -> Found {
+        let Some(search) = self.search(file, name, want) else { return Found::Nothing };
+        let nominated = self.nominated(file, |site| encloses(site, &from), local);
         for reach in [Reach::Included, Reach::AnyHeader] {
             let mut waiting = nominated.clone();
             for namespace in with_parents(from.as_str()) {
@@ -104,16 +112,15 @@ impl<'db> Resolver<'db> {
             return None;
         }
         let own = if all.private.is_empty() { &[] } else { symbols(self.db, file).named(Container::Namespaces, name) };
-        Some(Search { file, name, want, own, all })
+        Some(Search { file, name, want, own, all, sight: Sight::of(self.db, file) })
     }
 
     /// Looks in some namespaces as if they were one.
     fn in_group(&self, search: &Search, group: &[&str], reach: Reach) -> Found {
-        let &Search { file, name, want, own, all } = search;
+        let &Search { file, name, want, own, all, sight } = search;
         let is_in_group = |namespace: Name| group.contains(&namespace.as_str());
         let is_in_sight = |each: &Declared| {
-            is_in_group(each.namespace)
-                && (each.is_builtin || reach == Reach::AnyHeader || sees(self.db, file, each.file))
+            is_in_group(each.namespace) && (each.is_builtin || reach == Reach::AnyHeader || sight.contains(each.file))
         };
         let own = own.iter().filter(|symbol| is_in_group(symbol.namespace));
         let others = all.shared.iter().filter(|each| want.accepts(each.entity) && is_in_sight(each));

@@ -1,6 +1,7 @@
 //! Overload resolution. Where the types that are known do not decide, it leaves several candidates.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use devirt_cpp_syntax::ast::{self, Flags, Layer};
 
@@ -8,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::conversions::{ADDS_CONST, ELLIPSIS, EXACT, Fit};
 use super::types::{Types, as_parameter};
-use super::{Argument, Context, Likeness, Resolver, Signature};
+use super::{Argument, Context, Functions, Likeness, Resolver, Signature};
 use crate::index::written::{Named, walk_type};
 use crate::item::FunctionRef;
 use crate::ty::{Base, Bindings, Ty};
@@ -26,6 +27,16 @@ pub struct Arguments<'a> {
     pub is_open_ended: bool,
 }
 
+/// All that the choice among overloads depends on.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Overloading {
+    functions: Functions,
+    object: Option<Argument>,
+    values: SmallVec<[Argument; 2]>,
+    types: Option<Box<[Ty]>>,
+    is_open_ended: bool,
+}
+
 #[derive(Clone)]
 pub struct Candidate {
     pub function: FunctionRef,
@@ -39,7 +50,14 @@ pub struct Candidate {
 
 impl Resolver<'_> {
     /// The functions that a call may mean. None only if none takes that many arguments.
-    pub fn choose(&self, functions: &[FunctionRef], arguments: Arguments) -> SmallVec<[Candidate; 1]> {
+    pub fn choose(&self, functions: &[FunctionRef], arguments: Arguments) -> Rc<[Candidate]> {
+        let Arguments { object, values, types, is_open_ended } = arguments;
+        let (values, types) = (values.into(), types.map(Box::from));
+        let question = Overloading { functions: functions.into(), object, values, types, is_open_ended };
+        self.remembered(&self.memory.overloads, question, || self.best(functions, arguments).into_iter().collect())
+    }
+
+    fn best(&self, functions: &[FunctionRef], arguments: Arguments) -> SmallVec<[Candidate; 1]> {
         let takes = |function: &FunctionRef| takes_count(function.syntax(self.db), arguments);
         let possible = functions.iter().copied().filter(takes);
         let mut candidates: SmallVec<[Candidate; 1]> = possible.map(|each| self.deduce(each, arguments)).collect();

@@ -86,11 +86,13 @@ impl<'db> Resolver<'db> {
     }
 
     pub fn instantiate(&self, primary: ClassRef, arguments: &[Ty], user: &Context) -> Ty {
-        let parameters = self.own_parameters(primary);
-        let declaration = Context { bindings: primary.bindings, ..self.context_of_class(primary.pattern()) };
-        let bindings = self.bind(parameters, arguments, declaration);
-        let instance = self.normalized(ClassRef { bindings, ..primary });
-        self.specialize(primary, instance, bindings, user.file)
+        self.remembered(&self.memory.instances, (primary, arguments.into(), user.file), || {
+            let parameters = self.own_parameters(primary);
+            let declaration = Context { bindings: primary.bindings, ..self.context_of_class(primary.pattern()) };
+            let bindings = self.bind(parameters, arguments, declaration);
+            let instance = self.normalized(ClassRef { bindings, ..primary });
+            self.specialize(primary, instance, bindings, user.file)
+        })
     }
 
     /// `List<T>` inside `List` is `List` itself.

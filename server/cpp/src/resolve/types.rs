@@ -65,7 +65,9 @@ impl Resolver<'_> {
 
     /// `auto` is unknown.
     pub fn variable_type(&self, variable: VariableRef) -> Ty {
-        self.resolve(&variable.syntax(self.db).declared, &self.context_of_variable(variable))
+        self.remembered(&self.memory.variable_types, variable, || {
+            self.resolve(&variable.syntax(self.db).declared, &self.context_of_variable(variable))
+        })
     }
 
     pub(super) fn decltype(&self, expression: &Expression, context: &Context) -> Ty {

@@ -39,7 +39,7 @@ pub fn body_source(db: &dyn Db, body: BodyId) -> Option<BodySource> {
     let classes = braces.iter().take_while(|&&(brace, _)| brace < span.end);
     let role = *outline.bodies.get(index)?;
     Some(BodySource {
-        file_text: file.content(db).text.clone(),
+        file_text: file.content(db).text.get().clone(),
         span,
         code_start: syntax.bodies.get(index)?.code_start,
         role,

@@ -49,7 +49,10 @@ impl Project {
 
     pub fn bodies(&self, path: &str) -> Vec<String> {
         let file = self.file(path);
-        let show = |index| Printer::default().body(&parse_body(&body_source(&self.db, file, index).unwrap()));
+        let show = |index| {
+            Printer::default()
+                .body(&parse_body(&body_source(&self.db, file, file.content(&self.db).text.get(), index).unwrap()))
+        };
         (0..file.content(&self.db).bodies.len() as u32).map(show).collect()
     }
 
@@ -65,7 +68,8 @@ impl Project {
     pub fn everything(&self, path: &str) -> String {
         let (db, file) = (self.db.as_db(), self.file(path));
         let syntax = Vec::from_iter(
-            BodyId::all_in(db, file).map(|(id, _)| parse_body(&body_source(db, file, id.index(db)).unwrap())),
+            BodyId::all_in(db, file)
+                .map(|(id, _)| parse_body(&body_source(db, file, file.content(db).text.get(), id.index(db)).unwrap())),
         );
         let names = std::collections::BTreeSet::from_iter(identifiers(file.text(db)));
         let doubts = Vec::from_iter(names.iter().map(|name| self.doubts(name, Effects::all())));

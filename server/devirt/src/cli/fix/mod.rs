@@ -110,7 +110,7 @@ impl Fixer {
             }
             let mut changes = Vec::new();
             for (file, edits) in round.edits {
-                let unrevised = || (file, Revision::new(file.content(db).text.clone()));
+                let unrevised = || (file, Revision::new(file.content(db).text.peek()));
                 let (_, revision) = outcome.revisions.entry(file.path(db).to_owned()).or_insert_with(unrevised);
                 revision.apply(edits.iter().map(|edit| (edit.location.span, edit.text.as_str())));
                 changes.push(change(db, file, &apply_edits(file.text(db), &edits)));

@@ -1,7 +1,7 @@
 //! Where a name leads: a call to its targets, a class to its subclasses, a method to its overrides, both to calls.
 
-use devirt_analysis::Analysis;
-use devirt_model::{CallId, ClassId, Declaration, File, Location, MethodId};
+use devirt_analysis::{Analysis, PlacedCall};
+use devirt_model::{ClassId, Declaration, File, Location, MethodId};
 use serde::{Deserialize, Serialize};
 use tower_lsp::lsp_types::{self as lsp, Position};
 
@@ -60,7 +60,7 @@ pub fn subjects(analysis: Analysis<'_>, file: File) -> impl Iterator<Item = (Sub
 
 impl Subject {
     /// It needs the whole project.
-    pub fn calls(self, analysis: Analysis<'_>) -> Vec<CallId> {
+    pub fn calls(self, analysis: Analysis<'_>) -> Vec<PlacedCall> {
         match self {
             Self::Class(class) => analysis.virtual_calls_on(class),
             Self::Method(method) => analysis.virtual_calls_of(method),

@@ -17,7 +17,7 @@ impl Session {
     /// on those that a fix may bring to light. The database is left with the text that it had.
     pub fn safe_fixes(&mut self, path: &Path) -> Option<WorkspaceEdit> {
         let file = self.file(path)?;
-        let original = file.content(&self.snapshot()?.database).text.clone();
+        let original = file.content(&self.snapshot()?.database).text.peek();
         let mut fixed = original.to_string();
         for _ in 0..MAX_ROUNDS {
             let Ok(Some(round)) = attempt(|| Round::next(&self.snapshot()?, file)) else { break };

@@ -28,7 +28,7 @@ pub enum Carried {
 impl Sharpenings {
     /// The two lists are the same sites, at the two depths.
     pub fn remember(&mut self, db: &dyn Db, range: Location, coarse: &[Site], sharp: &[Site]) {
-        self.follow_edits(&range.file.content(db).text);
+        self.follow_edits(range.file.content(db).text.get());
         self.calls.retain(|&(offset, _), _| !range.span.touches(offset));
         for (coarse, sharp) in coarse.iter().zip(sharp).filter(|(coarse, sharp)| coarse.answer != sharp.answer) {
             self.calls
@@ -37,7 +37,7 @@ impl Sharpenings {
     }
 
     pub fn carry_over(&mut self, db: &dyn Db, range: Location, sites: &mut [Site]) -> Carried {
-        let mut carried = self.follow_edits(&range.file.content(db).text);
+        let mut carried = self.follow_edits(range.file.content(db).text.get());
         for site in sites {
             match self.calls.get(&key_of(site)) {
                 Some(Sharpening { coarse, sharp }) if *coarse == site.answer => site.answer = sharp.clone(),

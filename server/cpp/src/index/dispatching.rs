@@ -1,0 +1,46 @@
+//! Which bodies may use a virtual method, as far as their words tell.
+
+use devirt_cpp_syntax::Sight;
+use devirt_model::{Db, File, Key, KeyKind};
+use rustc_hash::FxHashMap;
+
+use super::keys;
+use super::units::is_unit;
+use crate::library;
+
+/// A name that this many files declare is taken to be in sight of all.
+const WIDESPREAD: usize = 256;
+
+/// Those that name a method which is virtual in some class.
+pub fn possible(db: &dyn Db, file: File) -> Vec<u32> {
+    naming(db, file, |declaring| !declaring.is_empty())
+}
+
+/// A header may count on its includer, but a unit calls only what it includes, unless an `#include` was not found.
+pub fn likely(db: &dyn Db, file: File) -> Vec<u32> {
+    if !is_unit(db, file) {
+        return possible(db, file);
+    }
+    let sight = Sight::of(db, file);
+    let is_in_sight = |&other: &File| sight.contains(other) || library::is_builtin(db, other);
+    naming(db, file, |declaring| declaring.len() >= WIDESPREAD || declaring.iter().any(is_in_sight))
+}
+
+/// `counts` is given the files that declare a virtual method of some name.
+fn naming(db: &dyn Db, file: File, counts: impl Fn(&[File]) -> bool) -> Vec<u32> {
+    let bodies = &file.content(db).bodies;
+    if bodies.is_empty() || sees_virtual_operator(db, file) {
+        return (0..bodies.len() as u32).collect();
+    }
+    let mut known = FxHashMap::default();
+    let mut is_virtual =
+        |word| *known.entry(word).or_insert_with(|| counts(db.lookup(Key::of_word(KeyKind::Virtual, word))));
+    (0..).zip(bodies).filter(|(_, body)| body.words.iter().any(&mut is_virtual)).map(|(index, _)| index).collect()
+}
+
+/// Any expression may call one. Outside `std` the built-in library stands in for a project's own copy of it.
+fn sees_virtual_operator(db: &dyn Db, file: File) -> bool {
+    let sees_any = |key| db.lookup(key).iter().any(|&other| Sight::of(db, file).contains(other));
+    sees_any(keys::virtual_operator())
+        || sees_any(keys::standard_virtual_operator()) && db.lookup(keys::namespace("", "std")).contains(&file)
+}
