@@ -45,11 +45,9 @@ impl<'a> Sources<'a> {
     pub fn in_package(&self, package: &str, name: &str) -> Vec<File> {
         let package = package.replace('/', ".");
         let is_in_package = |file: &File| {
-            let declared = file.text(self.db).lines().find_map(|line| {
-                let line = line.rsplit("*/").next()?.trim_start();
-                Some(line.strip_prefix("package ")?.split_once(';')?.0.trim())
-            });
-            declared.unwrap_or_default() == package
+            let first = self.db.front_end(file.language(self.db)).classes(self.db, *file).first().copied();
+            let qualified = first.map(|class| class.get(self.db).qualified_name.as_str());
+            qualified.is_some_and(|name| name.rsplit_once('.').map_or("", |(own, _)| own) == package)
         };
         self.named(name).filter(is_in_package).collect()
     }

@@ -1,6 +1,27 @@
 //! The keys under which a Java file is published in the index.
 
 use devirt_model::{Key, KeyKind};
+use rustc_hash::FxHashSet;
+
+use crate::outline::{Flags, Outline, TypeName};
+
+pub fn of_outline(outline: &Outline) -> Vec<Key> {
+    let mut keys = vec![package(&outline.package), extends("Object")];
+    keys.extend(outline.announced.iter().map(|(_, base)| extends(base)));
+    let mut named = FxHashSet::default();
+    for class in &outline.classes {
+        keys.extend(class.bases.into_iter().filter_map(TypeName::simple_name).map(|name| extends(&name)));
+        keys.extend(class.methods.iter().any(|method| method.flags.contains(Flags::NATIVE)).then(has_native_methods));
+        keys.extend(class.is_inner().then(|| inner_class(&class.name)));
+        let virtuals = class.methods.iter().filter(|method| method.flags.is_virtual());
+        keys.extend(virtuals.map(|method| Key::new(KeyKind::Virtual, &method.name)));
+        for written in class.types() {
+            written.each_name(&mut |name| _ = named.insert(name));
+        }
+    }
+    keys.extend(named.iter().map(|name| declared_with(name)));
+    keys
+}
 
 pub fn package(name: &str) -> Key {
     Key::scoped(KeyKind::Declares, "package", name)
@@ -43,7 +64,7 @@ pub fn inner_class(name: &str) -> Key {
     Key::scoped(KeyKind::Declares, "inner", name)
 }
 
-/// The file makes proxies of `object.getClass().getInterfaces()`.
+/// The file makes proxies and asks a class for its interfaces.
 pub fn proxies_any_object() -> Key {
     Key::scoped(KeyKind::Includes, "reflection", "proxies")
 }

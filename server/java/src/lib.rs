@@ -6,6 +6,7 @@
 mod frameworks;
 mod hierarchy;
 mod keys;
+mod layout;
 mod lookup;
 mod outline;
 mod read;

@@ -1,12 +1,12 @@
 //! The traces of reflection in a file's tokens: class literals, and names in strings.
 
 use devirt_model::{Cause, Config, Doubt, Effects, Key, Name, identifiers, is_identifier_char};
-
 use rustc_hash::FxHashSet;
 
 use super::is_listed;
 use super::mocks::Mocks;
 use crate::keys;
+use crate::outline::Flags;
 use crate::syntax::imports::Preamble;
 use crate::syntax::tokens::{TokenKind, Tokens};
 
@@ -40,18 +40,14 @@ pub struct Clues {
     pub doubts: Vec<Doubt>,
     /// A class and a member of it, as in `find(Cart.class, "total")`.
     pub named_members: Vec<(Name, Name)>,
-    /// It looks through the members of `getClass()`.
-    pub is_introspective: bool,
+    /// What they say of all its classes.
+    pub class_flags: Flags,
 }
 
 impl Clues {
     pub fn find(config: &Config, tokens: &Tokens, preamble: &Preamble) -> Self {
-        let mut finder = Finder { config, tokens, preamble, clues: Self::default(), names: Vec::new() };
-        let mut mocks = Mocks::new(config, tokens);
-        let (mut finds_by_computed_name, mut loads, mut instantiates) = (false, false, false);
-        let (mut makes_proxies, mut lists_interfaces, mut names_field, mut sets) = (false, false, false, false);
-        // Those in `variable.getClass().getMethods()`.
-        let mut inspected = FxHashSet::default();
+        let (clues, signs, mocks) = (Self::default(), Signs::default(), Mocks::new(config, tokens));
+        let mut finder = Finder { config, tokens, preamble, clues, signs, mocks };
         // The parentheses around the token.
         let mut open: Vec<usize> = Vec::new();
         for index in preamble.end..tokens.len() {
@@ -62,56 +58,20 @@ impl Clues {
                 TokenKind::ClassKeyword if index > 1 && tokens.is(index - 1, b'.') => {
                     finder.class_literal(index - 2, open.last().copied())
                 }
-                TokenKind::Mark(b'@') => mocks.annotation(index),
-                TokenKind::Word if tokens.is(index + 1, b'(') => match tokens.spelling(index) {
-                    "forName" | "loadClass" => loads |= tokens.spelling(index.wrapping_sub(2)) != "Charset",
-                    "newInstance" => instantiates |= tokens.spelling(index.wrapping_sub(2)) != "Array",
-                    "getMethods" | "getDeclaredMethods" => finds_by_computed_name = true,
-                    "newProxyInstance" => makes_proxies = true,
-                    "getInterfaces" => lists_interfaces |= tokens.spelling(index.wrapping_sub(4)) == "getClass",
-                    "getClass" => {
-                        let is_own =
-                            !tokens.is(index.wrapping_sub(1), b'.') || tokens.spelling(index.wrapping_sub(2)) == "this";
-                        if finder.looks_through_members(index + 3) {
-                            finder.clues.is_introspective |= is_own;
-                            inspected.extend((!is_own).then(|| tokens.spelling(index.wrapping_sub(2))));
-                        }
-                    }
-                    "getFields" | "getDeclaredFields" | "getField" | "getDeclaredField" => {
-                        let is_of_any_class = tokens.spelling(index.wrapping_sub(2)) != "class";
-                        if is_of_any_class && finder.looks_through_members(index.wrapping_sub(1)) {
-                            finder.clues.keys.push(keys::finds_any_field());
-                            names_field = true;
-                        }
-                    }
-                    "set" => sets |= tokens.is(index.wrapping_sub(1), b'.'),
-                    name if name != "bind" && METHOD_FINDERS.contains(&name) => {
-                        let arguments = (index + 2..tokens.partner(index + 1)).take(MAX_ARGUMENT_TOKENS);
-                        finds_by_computed_name |= !arguments.into_iter().any(|at| finder.is_whole_string(at));
-                    }
-                    _ => mocks.call(index),
-                },
-                TokenKind::Word => names_field |= tokens.spelling(index) == "Field",
+                TokenKind::Mark(b'@') => finder.mocks.annotation(index),
+                TokenKind::Word if tokens.is(index + 1, b'(') => finder.call(index),
+                TokenKind::Word => finder.signs.names_field |= tokens.spelling(index) == "Field",
                 _ => {}
             }
         }
-        finder.reflect_on_classes_of(&inspected);
-        let Finder { mut clues, names, .. } = finder;
-        // Any such string may name a field, through a helper in whatever file. Methods are found in fewer ways.
-        let effects = if finds_by_computed_name { Effects::WRITE | Effects::CALL } else { Effects::WRITE };
-        clues.doubts.extend(Doubt::about_each(names.into_iter(), effects, Cause::Reflection));
-        clues.doubts.extend(mocks.finish());
-        clues.keys.extend(clues.named_members.iter().map(|(_, member)| keys::names_member(member)));
-        clues.keys.extend((names_field && sets).then(keys::sets_found_fields));
-        clues.keys.extend((makes_proxies && lists_interfaces).then(keys::proxies_any_object));
-        clues.keys.extend((loads && instantiates).then(keys::loads_classes));
-        clues.keys.extend(preamble.imports.iter().any(|import| is_binding(config, import.qualifier)).then(keys::binds));
-        clues
+        finder.finish()
     }
 }
 
 /// How far into a call's arguments to look for a method's name.
 const MAX_ARGUMENT_TOKENS: usize = 32;
+/// How far around a call to look for the code that makes its arguments.
+const MAX_PREPARING_TOKENS: usize = 200;
 
 pub fn is_binding(config: &Config, qualifier: Name) -> bool {
     is_listed(config, |frameworks| &frameworks.binding_imports, &qualifier)
@@ -122,16 +82,112 @@ struct Finder<'a> {
     tokens: &'a Tokens<'a>,
     preamble: &'a Preamble,
     clues: Clues,
+    signs: Signs<'a>,
+    mocks: Mocks<'a>,
+}
+
+/// What means something only together with another sign in the same file.
+#[derive(Default)]
+struct Signs<'a> {
     /// The strings that could be a member's name.
     names: Vec<&'a str>,
+    /// The classes whose literal or name is handed on.
+    escaped: Vec<&'a str>,
+    /// The variables in `variable.getClass().getMethods()`.
+    inspected: FxHashSet<&'a str>,
+    finds_by_computed_name: bool,
+    /// It finds methods so on a class that is no literal.
+    finds_in_any_class: bool,
+    /// It does so by listing them or by joining strings, so that no string has the name.
+    makes_up_names: bool,
+    invokes: bool,
+    loads: bool,
+    instantiates: bool,
+    makes_proxies: bool,
+    lists_interfaces: bool,
+    names_field: bool,
+    sets: bool,
 }
 
 impl<'a> Finder<'a> {
+    fn call(&mut self, index: usize) {
+        let (tokens, dot) = (self.tokens, index.wrapping_sub(1));
+        let qualifier = if tokens.is(dot, b'.') { tokens.spelling(index.wrapping_sub(2)) } else { "" };
+        let mut finds_methods = false;
+        match tokens.spelling(index) {
+            "forName" | "loadClass" => self.signs.loads |= qualifier != "Charset",
+            "getPermittedSubclasses" | "getClasses" | "getDeclaredClasses" | "getNestMembers" => {
+                self.signs.loads = true
+            }
+            "newInstance" => self.signs.instantiates |= qualifier != "Array",
+            "getMethods" | "getDeclaredMethods" | "getBeanInfo" => finds_methods = true,
+            "invoke" | "invokeExact" | "invokeWithArguments" => self.signs.invokes |= !qualifier.is_empty(),
+            "newProxyInstance" => {
+                let end = tokens.skip(index + 1);
+                let mut nearby =
+                    tokens.words(index.saturating_sub(MAX_PREPARING_TOKENS)..end.min(index + MAX_PREPARING_TOKENS));
+                self.signs.lists_interfaces |= nearby.any(|word| matches!(word, "getInterfaces" | "getAllInterfaces"));
+                self.signs.makes_proxies = true;
+            }
+            "getInterfaces" => self.signs.lists_interfaces |= tokens.spelling(index.wrapping_sub(4)) == "getClass",
+            "getClass" if self.looks_through_members(index + 3) => match qualifier {
+                "" | "this" => self.clues.class_flags |= Flags::INTROSPECTIVE,
+                variable => _ = self.signs.inspected.insert(variable),
+            },
+            "getFields" | "getDeclaredFields" | "getField" | "getDeclaredField" => {
+                if qualifier != "class" && self.looks_through_members(dot) {
+                    self.clues.keys.push(keys::finds_any_field());
+                    self.signs.names_field = true;
+                }
+            }
+            "set" => self.signs.sets |= !qualifier.is_empty(),
+            name if name != "bind" && METHOD_FINDERS.contains(&name) => {
+                let mut arguments = (index + 2..tokens.partner(index + 1)).take(MAX_ARGUMENT_TOKENS);
+                finds_methods = !arguments.any(|at| self.is_whole_string(at));
+            }
+            _ => self.mocks.call(index),
+        }
+        self.signs.finds_by_computed_name |= finds_methods;
+        if finds_methods && !matches!(qualifier, "" | "class") {
+            let is_listing = !METHOD_FINDERS.contains(&tokens.spelling(index));
+            self.signs.finds_in_any_class |= is_listing || !tokens.is(index + 2, b')');
+            self.signs.makes_up_names |= is_listing || tokens.is(index + 3, b'+');
+        }
+    }
+
+    fn finish(mut self) -> Clues {
+        let signs = std::mem::take(&mut self.signs);
+        self.reflect_on_classes_of(&signs.inspected);
+        if signs.finds_in_any_class && signs.invokes {
+            self.clues.class_flags |= Flags::INVOKING;
+        }
+        if signs.makes_up_names && signs.invokes {
+            signs.escaped.iter().for_each(|class| self.doubt(class, Effects::REFLECT));
+        }
+        let Self { config, preamble, mut clues, mocks, .. } = self;
+        // Any such string may name a field, through a helper in whatever file. Methods are found in fewer ways.
+        let effects = if signs.finds_by_computed_name { Effects::WRITE | Effects::CALL } else { Effects::WRITE };
+        clues.doubts.extend(Doubt::about_each(signs.names.into_iter(), effects, Cause::Reflection));
+        clues.doubts.extend(mocks.finish());
+        clues.keys.extend(clues.named_members.iter().map(|(_, member)| keys::names_member(member)));
+        clues.keys.extend((signs.names_field && signs.sets).then(keys::sets_found_fields));
+        clues.keys.extend((signs.makes_proxies && signs.lists_interfaces).then(keys::proxies_any_object));
+        clues.keys.extend((signs.loads && signs.instantiates).then(keys::loads_classes));
+        clues.keys.extend(preamble.imports.iter().any(|import| is_binding(config, import.qualifier)).then(keys::binds));
+        clues
+    }
+
+    /// The token before the dotted name that ends before `end`.
+    fn before_name(&self, end: usize) -> Option<usize> {
+        (0..end).rfind(|&index| !matches!(self.tokens.kind(index), TokenKind::Word | TokenKind::Mark(b'.')))
+    }
+
     fn doubt(&mut self, name: &str, effects: Effects) {
         self.clues.doubts.push(Doubt::new(Name::new(name), effects, Cause::Reflection));
     }
 
-    fn escape(&mut self, class: &str) {
+    fn escape(&mut self, class: &'a str) {
+        self.signs.escaped.push(class);
         self.clues.keys.push(keys::escapes(class));
         self.doubt(class, Effects::CONSTRUCT | Effects::CALL);
     }
@@ -153,8 +209,7 @@ impl<'a> Finder<'a> {
     /// `name` is the token before `.class`, and `open` the parenthesis around it.
     fn class_literal(&mut self, name: usize, open: Option<usize>) {
         let tokens = self.tokens;
-        let is_part = |index: &usize| matches!(tokens.kind(*index), TokenKind::Word | TokenKind::Mark(b'.'));
-        let before = (0..name).rfind(|index| !is_part(index)).unwrap_or(0);
+        let before = self.before_name(name).unwrap_or(0);
         let is_compared =
             |second: usize| tokens.is(second, b'=') && matches!(tokens.spelling(second.wrapping_sub(1)), "=" | "!");
         let is_harmless = if tokens.is(name + 3, b'.') {
@@ -197,7 +252,7 @@ impl<'a> Finder<'a> {
         if is_name(text) && !text.contains('$') {
             self.simple_name(text, index, open);
         } else if text.contains(['.', '$']) && text.trim_start_matches(['.', '$']).split(['.', '$']).all(is_name) {
-            self.names.push(text);
+            self.signs.names.push(text);
             if let Some(class) = text.rsplit(['.', '$']).next().filter(|last| last.starts_with(char::is_uppercase)) {
                 self.escape(class);
             }
@@ -221,7 +276,7 @@ impl<'a> Finder<'a> {
             self.clues.named_members.extend(named);
             return self.doubt(text, Effects::WRITE);
         }
-        self.names.push(text);
+        self.signs.names.push(text);
         if METHOD_FINDERS.contains(&callee) || self.is_active_annotation(open) {
             self.doubt(text, Effects::CALL);
         } else if matches!(callee, "forName" | "loadClass") {
@@ -232,8 +287,7 @@ impl<'a> Finder<'a> {
     /// Whether a parenthesis opens the arguments of an annotation that is not known to be inert.
     fn is_active_annotation(&self, open: Option<usize>) -> bool {
         let tokens = self.tokens;
-        let is_part = |index: &usize| matches!(tokens.kind(*index), TokenKind::Word | TokenKind::Mark(b'.'));
-        let Some((mark, open)) = open.and_then(|open| Some(((0..open).rfind(|index| !is_part(index))?, open))) else {
+        let Some((mark, open)) = open.and_then(|open| Some((self.before_name(open)?, open))) else {
             return false;
         };
         if !tokens.is(mark, b'@') || tokens.skip_qualified_name(mark + 1) != open {

@@ -11,7 +11,7 @@ use crate::keys;
 use crate::lookup::header::{Header, header};
 use crate::lookup::lineage::lineage;
 use crate::lookup::members::members;
-use crate::lookup::packages::{core_types, package, source_class};
+use crate::lookup::packages::{core_types, package, package_prefix, source_class};
 use crate::lookup::scope::{Resolver, Scope};
 use crate::outline::{ClassOutline, FieldOutline, Flags, MethodOutline, Nesting, TypeName, class_outline, outline};
 use crate::read::syntax;
@@ -24,13 +24,7 @@ const CONSTRUCTED_AND_REFLECTED: Effects = Effects::CONSTRUCT.union(Effects::REF
 #[salsa::tracked(returns(copy))]
 fn binder(db: &dyn Db) -> Option<Name> {
     let imports = db.lookup(keys::binds()).iter().flat_map(|&file| &outline(db, file).imports);
-    let is_projects = |qualifier: Name| {
-        let prefixes = qualifier.match_indices('.').map(|(at, _)| Name::new(&qualifier[..at])).chain([qualifier]);
-        prefixes
-            .rev()
-            .find(|name| !name.rsplit('.').next().is_some_and(|last| last.starts_with(char::is_uppercase)))
-            .is_some_and(|name| package(db, name).has_sources())
-    };
+    let is_projects = |qualifier: Name| package(db, Name::new(package_prefix(&qualifier))).has_sources();
     imports
         .map(|import| import.qualifier)
         .find(|&qualifier| is_binding(db.config(), qualifier) && !is_projects(qualifier))

@@ -118,6 +118,7 @@ pub fn overriding(db: &dyn Db, class: ClassId) -> Overriding {
     overriding.overrides = overrides.into();
     if !own.is_interface() {
         adopt(db, class, &mut overriding);
+        adopt_by_substitution(db, class, &mut overriding);
     }
     overriding
 }
@@ -188,6 +189,52 @@ fn adopt(db: &dyn Db, class: ClassId, overriding: &mut Overriding) {
             }
         }
     }
+}
+
+/// With `class Log<T> implements Sink<T> { void put(String) {} }`, that method implements `put(T)` in a `Log<String>`.
+fn adopt_by_substitution(db: &dyn Db, class: ClassId, overriding: &mut Overriding) {
+    let own = header(db, class);
+    let Some(Type::Class(superclass, arguments)) = own.supertypes.get(1).copied() else { return };
+    if arguments.is_empty() {
+        return;
+    }
+    let as_member = |method: MethodId| Some((signature(db, method)?, own.supertype(method.class)?));
+    for &pair in generic_overloads(db, superclass) {
+        let is_settled = overriding.overridden().any(|each| each == pair.overridden)
+            || overriding.adoptions.iter().any(|each| each.overridden == pair.overridden);
+        let pair_of_members = as_member(pair.overrider).zip(as_member(pair.overridden));
+        if !is_settled && pair_of_members.is_some_and(|(one, other)| compare(db, one, other) == Likeness::Same) {
+            overriding.adoptions.push(pair);
+        }
+    }
+}
+
+/// The overloads in a class that type arguments could make one method, the nearest body first.
+#[salsa::tracked]
+fn generic_overloads(db: &dyn Db, class: ClassId) -> Box<[Adoption]> {
+    let (own, mut pairs) = (header(db, class), Vec::new());
+    let owners = members_of_ancestors(db, class).iter().zip(own.supertypes.iter().copied());
+    let classes = Vec::from_iter(owners.clone().take_while(|(members, _)| !header(db, members.class).is_interface()));
+    let is_generic = |method: &Signature| method.parameters.iter().any(|each| each.has_variable());
+    for (position, (members, owner)) in owners.enumerate() {
+        let is_wanted = |method: &Signature| {
+            method.flags.is_virtual() && (method.flags.contains(Flags::ABSTRACT) || position >= classes.len())
+        };
+        for (overridden, wanted) in members.all().filter(|(_, method)| is_wanted(method)) {
+            for &(nearer, nearer_owner) in &classes {
+                let may_implement = |(_, method): &(MethodId, &Signature)| {
+                    method.parameters.len() == wanted.parameters.len()
+                        && method.flags.is_virtual()
+                        && !method.flags.contains(Flags::ABSTRACT)
+                        && (is_generic(method) || is_generic(wanted))
+                        && compare(db, (method, nearer_owner), (wanted, owner)) == Likeness::Different
+                };
+                let found = nearer.named(wanted.name).filter(may_implement);
+                pairs.extend(found.map(|(overrider, _)| Adoption { overrider, overridden }));
+            }
+        }
+    }
+    pairs.into()
 }
 
 /// The abstract methods that a lambda of this interface implements. Empty if it is not functional.

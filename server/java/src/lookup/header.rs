@@ -4,13 +4,11 @@ use devirt_model::{ClassId, ClassKind, Db, Name};
 use rustc_hash::FxHashSet;
 
 use super::lineage::lineage;
-use super::packages::{core_types, enclosing_class, linked_class, package_of};
+use super::packages::{MAX_NESTING, core_types, enclosing_class, linked_class, package_of};
 use super::scope::{Resolver, Scope};
 use crate::outline::{Flags, Nesting, TypeParameter, class_outline};
 use crate::types::list::List;
 use crate::types::{Type, TypeVariable, Types};
-
-const MAX_NESTING: usize = 256;
 
 #[derive(PartialEq, Eq)]
 pub struct Header {

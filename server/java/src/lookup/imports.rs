@@ -5,7 +5,7 @@ use std::sync::Arc;
 use devirt_model::{Db, File, Name, name};
 use rustc_hash::FxHashMap;
 
-use super::packages::{Package, canonical_class, package, qualified, source_class};
+use super::packages::{Package, canonical_class, package, package_prefix, qualified, source_class};
 use crate::outline::{Nesting, outline};
 use crate::syntax::imports::{Import, ImportKind};
 use crate::types::Type;
@@ -77,8 +77,7 @@ fn imported_class(db: &dyn Db, file: File, dotted: Name) -> Option<Type> {
 pub fn missing_packages(db: &dyn Db, file: File) -> Vec<Name> {
     let mut missing = Vec::new();
     for import in outline(db, file).imports.iter().filter(|import| import.kind != ImportKind::Module) {
-        let segments = import.qualifier.split('.').take_while(|segment| !segment.starts_with(char::is_uppercase));
-        let name = Name::new(&Vec::from_iter(segments).join("."));
+        let name = Name::new(package_prefix(&import.qualifier));
         let exists = |name| package(db, name).exists() || imported_class(db, file, name).is_some();
         if !name.is_empty() && !exists(name) && !exists(import.qualifier) && !missing.contains(&name) {
             missing.push(name);

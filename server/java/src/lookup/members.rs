@@ -94,6 +94,13 @@ impl Members {
         self.fields_by_name.candidates(name).map(|index| self.fields[index as usize]).find(|field| field.name == name)
     }
 
+    /// All that the declarations are written with.
+    pub fn types(&self) -> impl Iterator<Item = Type> {
+        let of_methods =
+            self.methods.iter().flat_map(|it| it.parameters.into_iter().chain(it.bounds).chain([it.result]));
+        of_methods.chain(self.fields.iter().map(|field| field.declared))
+    }
+
     /// Those of a record, in order.
     pub fn components(&self) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(|field| field.flags.contains(Flags::COMPONENT))

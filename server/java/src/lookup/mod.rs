@@ -4,6 +4,7 @@
 //! `packages`, `imports`, `lineage` (which classes are above a class), `header` (with which type arguments),
 //! `members`. `scope` resolves a written type with what the asking layer may know.
 
+pub mod castability;
 pub mod header;
 pub mod imports;
 pub mod lineage;

@@ -10,6 +10,9 @@ use crate::keys;
 use crate::outline::{ClassLink, Nesting, class_outline, outline};
 use crate::types::{Primitive, Type};
 
+/// How many classes around a class are followed. Damaged class files can enclose each other.
+pub const MAX_NESTING: usize = 256;
+
 /// A name as the key of a query.
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
 pub struct NameKey {
@@ -105,6 +108,12 @@ fn nearest(db: &dyn Db, classes: &[ClassId], from: Option<File>) -> Option<Class
     let best = classes.iter().map(closeness).max()?;
     let mut nearest = classes.iter().filter(|class| closeness(class) == best);
     nearest.next().copied().filter(|_| nearest.next().is_none())
+}
+
+/// The segments before the first that starts with a capital: `java.util` of `java.util.Map.Entry`.
+pub fn package_prefix(dotted: &str) -> &str {
+    let segments = dotted.split('.').take_while(|segment| !segment.starts_with(char::is_uppercase));
+    &dotted[..segments.map(|segment| segment.len() + 1).sum::<usize>().saturating_sub(1)]
 }
 
 pub fn qualified(qualifier: &str, name: &str) -> Name {

@@ -5,7 +5,7 @@ use devirt_model::{ClassId, Db, File, Name};
 use super::header::{header, parameters_of};
 use super::imports::file_scope;
 use super::lineage::{BaseFinder, MemberClass, lineage};
-use super::packages::{Package, binary_class, linked_class, package, qualified};
+use super::packages::{MAX_NESTING, Package, binary_class, linked_class, package, qualified};
 use super::supertypes::as_supertype;
 use crate::outline::{ClassLink, Flags, Nesting, TypeName, TypeParameter, class_outline};
 use crate::types::list::List;
@@ -143,7 +143,6 @@ impl<'a> Resolver<'a> {
     }
 
     fn named(&self, name: Name) -> Option<Named> {
-        const MAX_NESTING: usize = 256;
         let db = self.db;
         let file = self.scope.class.file(db);
         let mut scope = self.scope;

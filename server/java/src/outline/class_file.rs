@@ -2,7 +2,7 @@
 
 use cafebabe::attributes::{AnnotationElementValue, AttributeData, AttributeInfo};
 use cafebabe::descriptors::{FieldDescriptor, FieldType, ReturnDescriptor};
-use cafebabe::{ClassAccessFlags, ClassFile, FieldAccessFlags, MethodAccessFlags, MethodInfo, ParseOptions};
+use cafebabe::{ClassAccessFlags, ClassFile, FieldAccessFlags, FieldInfo, MethodAccessFlags, MethodInfo, ParseOptions};
 use devirt_model::{ClassId, ClassKind, Db, Name, Tag, guarded};
 
 use super::signature::SignatureReader;
@@ -47,6 +47,11 @@ fn lower(file: &ClassFile) -> ClassOutline {
                 let mut reader = SignatureReader::new(signature);
                 (class.type_parameters, class.bases) = (reader.type_parameters(), reader.types());
             }
+            AttributeData::Record(components) => {
+                let flags = Flags::PRIVATE | Flags::FINAL | Flags::COMPONENT;
+                class.fields =
+                    components.iter().map(|it| lower_field(&it.name, flags, &it.descriptor, &it.attributes)).collect();
+            }
             AttributeData::PermittedSubclasses(_) => class.flags |= Flags::SEALED,
             AttributeData::InnerClasses(entries) => {
                 for entry in entries {
@@ -67,21 +72,25 @@ fn lower(file: &ClassFile) -> ClassOutline {
     if class.is_interface() && class.bases.len() > 1 {
         class.bases = List::new(&class.bases[1..]);
     }
-    let unseen = MethodAccessFlags::SYNTHETIC | MethodAccessFlags::BRIDGE | MethodAccessFlags::PRIVATE;
+    // A bridge that is not synthetic, as Kotlin writes them, can be called from source.
+    let unseen = MethodAccessFlags::SYNTHETIC | MethodAccessFlags::PRIVATE;
     let methods = file.methods.iter().filter(|each| !each.access_flags.intersects(unseen) && each.name != "<clinit>");
     class.methods = methods.map(|method| lower_method(method, &class)).collect();
-    for field in file.fields.iter().filter(|field| !field.access_flags.contains(FieldAccessFlags::SYNTHETIC)) {
-        let mut flags = flags(field.access_flags.bits());
-        flags.set(Flags::COMPONENT, kind == ClassKind::Record && !flags.contains(Flags::STATIC));
-        if flags.contains(Flags::COMPONENT) || !flags.contains(Flags::PRIVATE) {
-            let generic = signature(&field.attributes).and_then(|mut reader| reader.one_type());
-            let declared = generic.unwrap_or_else(|| described(&field.descriptor));
-            class.fields.push(FieldOutline { name: Name::new(&field.name), flags, declared, annotations: List::EMPTY });
-        }
-    }
+    let unseen = FieldAccessFlags::SYNTHETIC | FieldAccessFlags::PRIVATE;
+    let fields = file.fields.iter().filter(|field| !field.access_flags.intersects(unseen));
+    let lower = |field: &FieldInfo| {
+        lower_field(&field.name, flags(field.access_flags.bits()), &field.descriptor, &field.attributes)
+    };
+    class.fields.extend(fields.map(lower));
     class.methods.shrink_to_fit();
     class.fields.shrink_to_fit();
     class
+}
+
+fn lower_field(name: &str, flags: Flags, descriptor: &FieldDescriptor, attributes: &[AttributeInfo]) -> FieldOutline {
+    let declared =
+        signature(attributes).and_then(|mut reader| reader.one_type()).unwrap_or_else(|| described(descriptor));
+    FieldOutline { name: Name::new(name), flags, declared, annotations: List::EMPTY }
 }
 
 fn lower_method(method: &MethodInfo, class: &ClassOutline) -> MethodOutline {
@@ -98,7 +107,6 @@ fn lower_method(method: &MethodInfo, class: &ClassOutline) -> MethodOutline {
         lowered.result = reader.one_type().unwrap_or_default();
     } else {
         // Only the descriptor has the enclosing instance that an inner class's constructor takes.
-
         let parameters = method.descriptor.parameters.iter().skip(usize::from(is_constructor && class.is_inner()));
         lowered.parameters = parameters.map(described).collect();
         lowered.result = match &method.descriptor.return_type {

@@ -162,6 +162,8 @@ bitflags::bitflags! {
         const QUALIFIED = 1 << 18;
         /// A class whose file has `getClass().getMethods()` or the like.
         const INTROSPECTIVE = 1 << 19;
+        /// A class whose file finds methods of a class that it is given, and calls them.
+        const INVOKING = 1 << 20;
     }
 }
 
@@ -231,6 +233,12 @@ impl ClassOutline {
     /// Its bases, and the bounds of its type parameters.
     pub fn head_types(&self) -> impl Iterator<Item = TypeName> {
         self.bases.into_iter().chain(self.type_parameters.into_iter().flat_map(|each| each.bounds))
+    }
+
+    /// Those of its head and of its members.
+    pub fn types(&self) -> impl Iterator<Item = TypeName> {
+        let of_fields = self.fields.iter().map(|field| field.declared);
+        self.head_types().chain(self.methods.iter().flat_map(MethodOutline::types)).chain(of_fields)
     }
 
     pub fn constructors(&self) -> impl Iterator<Item = &MethodOutline> {

@@ -125,6 +125,11 @@ impl TypeName {
         self.parts().into_iter().for_each(|part| part.each_name(visit));
     }
 
+    pub fn has_bounded_wildcard(self) -> bool {
+        matches!(self, Self::Extends(bound) if !bound.is_empty())
+            || self.parts().into_iter().any(Self::has_bounded_wildcard)
+    }
+
     pub fn mentions(self, wanted: Name) -> bool {
         matches!(self, Self::Simple(name, _) | Self::Member(name, _) if name == wanted)
             || self.parts().into_iter().any(|part| part.mentions(wanted))

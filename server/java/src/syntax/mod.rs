@@ -4,6 +4,7 @@ pub mod brackets;
 mod compact;
 mod completion;
 pub mod damage;
+pub mod escapes;
 pub mod imports;
 pub mod repair;
 pub mod skeleton;

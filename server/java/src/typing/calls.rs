@@ -70,6 +70,7 @@ impl<'a> Typer<'a> {
             self.abandon(arguments);
             return Prepared::of_type(Type::Unknown);
         }
+        self.use_what_reflection_is_given(node, &candidates, &arguments);
         let explicit = self.explicit_type_arguments(node);
         self.invoke(site, &candidates, arguments, explicit)
     }
@@ -206,7 +207,7 @@ impl<'a> Typer<'a> {
             .then_some(Callee::Method(method))
     }
 
-    fn record(&mut self, site: &Site, callee: Callee, arguments: Box<[Value]>, result: Type) -> u32 {
+    pub(super) fn record(&mut self, site: &Site, callee: Callee, arguments: Box<[Value]>, result: Type) -> u32 {
         let Site { name, span, end, form, receiver, .. } = *site;
         let (result, is_nested) = (self.erased_class(result), self.environment.is_nested);
         let call = Call { name, span, end, form, callee, receiver: receiver.value, arguments, result, is_nested };
@@ -266,8 +267,11 @@ fn only_returned_name(db: &dyn Db, body: BodyId) -> Option<Name> {
     let tokens = Tokens::new(body_source(db, body).as_ref()?.code(), NestedComments::AsTheCompilerDoes);
     let mut returns = (0..tokens.len()).filter(|&index| tokens.spelling(index) == "return").peekable();
     let name = tokens.spelling(returns.peek()? + 1);
-    let is_assigned =
-        (0..tokens.len()).any(|at| tokens.spelling(at) == name && tokens.is(at + 1, b'=') && !tokens.is(at + 2, b'='));
+    let mut after_uses = (0..tokens.len()).filter(|&at| tokens.spelling(at) == name).map(|at| at + 1);
+    let is_assigned = after_uses.any(|after| {
+        let next = (after..).find(|&at| !tokens.is(at, b')')).unwrap_or(after);
+        tokens.is(next, b'=') && !tokens.is(next + 1, b'=')
+    });
     (!is_assigned && returns.all(|at| tokens.spelling(at + 1) == name && tokens.is(at + 2, b';')))
         .then(|| Name::new(name))
 }

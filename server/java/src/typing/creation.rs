@@ -9,7 +9,7 @@ use crate::lookup::header::header;
 use crate::lookup::lineage::lineage;
 use crate::lookup::members::members;
 use crate::lookup::supertypes::{as_supertype, capture, concrete_bounds};
-use crate::outline::{TypeName, class_outline};
+use crate::outline::{Flags, TypeName, class_outline};
 use crate::syntax::tree::{Kind, Node};
 use crate::types::{Type, Types};
 
@@ -55,6 +55,10 @@ impl<'a> Typer<'a> {
         is_diamond: bool,
     ) -> Prepared<'a> {
         let arguments = self.arguments(node);
+        if created.class().is_some_and(|class| header(self.db, class).flags.contains(Flags::INVOKING)) {
+            let constructors = self.constructors_of(created, false, |each| each.takes(arguments.len()));
+            self.use_what_reflection_is_given(node, &constructors, &arguments);
+        }
         let anonymous = node.child(Kind::ClassBody).map(|body| self.class_body(body));
         let class = anonymous.unwrap_or(created.class());
         let value = class.map_or(Value::Unknown, Value::Exact);

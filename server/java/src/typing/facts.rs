@@ -7,8 +7,9 @@ use devirt_model::*;
 use super::source::BodySource;
 use super::{Lambda, LambdaTarget, Typed, Typer};
 use crate::hierarchy::lambdas::as_lambda;
+use crate::lookup::castability;
 use crate::lookup::header::header;
-use crate::lookup::supertypes::{as_supertype, concrete_bounds, erase};
+use crate::lookup::supertypes::erase;
 use crate::outline::Flags;
 use crate::syntax::tokens::{NestedComments, TokenKind, Tokens};
 use crate::syntax::tree::{Kind, Node};
@@ -108,46 +109,12 @@ impl Typer<'_> {
 
     /// Notes a cast, a test or a comparison between two types.
     pub(super) fn relate(&mut self, one: Type, other: Type, at: Node) {
-        const MAX_DEPTH: u8 = 3;
         if one != other
             && !one.is_primitive()
             && ![one, other].iter().any(|&each| each == Type::Null || each == self.core.object)
         {
-            self.relate_within(one, other, self.span(at), MAX_DEPTH);
-            self.relate_within(other, one, self.span(at), MAX_DEPTH);
-        }
-    }
-
-    fn relate_within(&mut self, one: Type, other: Type, at: Span, depth: u8) {
-        let db = self.db;
-        for (one, other) in concrete_bounds(db, one)
-            .into_iter()
-            .flat_map(|one| concrete_bounds(db, other).into_iter().map(move |other| (one, other)))
-        {
-            let shared = match (one, other) {
-                (Type::Array(_), Type::Array(_)) => Some(one),
-                (Type::Class(..), Type::Class(class, _)) => as_supertype(db, one, class),
-                _ => None,
-            };
-            let may_be_interface =
-                || matches!(other, Type::Missing(_)) || other.class().is_some_and(|it| header(db, it).is_interface());
-            match (shared, one.class()) {
-                (Some(shared), _) if depth > 0 => {
-                    shared.parts().into_iter().zip(other.parts()).filter(|(one, other)| one != other).for_each(
-                        |(one, other)| {
-                            self.relate_within(one, other, at, depth - 1);
-                            self.relate_within(other, one, at, depth - 1);
-                        },
-                    );
-                }
-                (None, Some(class))
-                    if !class.is_library(db) && !header(db, class).is_interface() && may_be_interface() =>
-                {
-                    let may_inherit_it = other.is_unresolved() && !header(db, class).is_complete;
-                    self.typed.cross_casts.extend((!may_inherit_it).then_some((class, at)));
-                }
-                _ => {}
-            }
+            let span = self.span(at);
+            castability::of_cast(self.db, one, other, &mut |class| self.typed.cross_casts.push((class, span)));
         }
     }
 

@@ -14,6 +14,7 @@ mod overloads;
 mod patterns;
 mod poly;
 mod references;
+mod reflection;
 pub mod source;
 mod statements;
 pub mod study;
@@ -32,9 +33,6 @@ use crate::lookup::scope::Scope;
 use crate::outline::{BodyMember, BodyRole};
 use crate::syntax::tree::{Node, Tree};
 use crate::types::Type;
-
-/// A longer body is not parsed. The JVM limits a method to 64 kB of bytecode.
-pub const MAX_BODY_BYTES: usize = 1 << 20;
 
 #[derive(Default, PartialEq, Eq)]
 pub struct Typed {

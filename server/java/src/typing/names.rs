@@ -1,13 +1,15 @@
 //! What a name in an expression means: a variable, a field, a class or a package.
 
 use devirt_model::{Access, ClassId, Name, Owner, Value};
+use smallvec::SmallVec;
 
 use super::{Operand, Typer};
+use crate::lookup::castability;
 use crate::lookup::header::header;
 use crate::lookup::imports::file_scope;
 use crate::lookup::lineage::lineage;
 use crate::lookup::members::{Field, members_of_ancestors};
-use crate::lookup::packages::package;
+use crate::lookup::packages::{MAX_NESTING, package, package_prefix};
 use crate::lookup::scope::{Resolver, Scope};
 use crate::lookup::supertypes::{as_supertype, capture, concrete_bounds, member_type};
 use crate::outline::{Flags, TypeName};
@@ -100,10 +102,14 @@ impl<'a> Typer<'a> {
         let (db, scope) = (self.db, self.environment.scope);
         let resolve = || Resolver::new(db, scope).resolve(TypeName::of(node));
         if node.kind() == Kind::PrimitiveType {
-            resolve()
-        } else {
-            *self.resolved.entry((scope, node.text())).or_insert_with(resolve)
+            return resolve();
         }
+        let span = self.span(node);
+        *self.resolved.entry((scope, node.text())).or_insert_with(|| {
+            let written = resolve();
+            castability::of_wildcards(db, written, &mut |class| self.typed.cross_casts.push((class, span)));
+            written
+        })
     }
 
     /// `None` for `var`, and for Lombok's `val`.
@@ -117,7 +123,6 @@ impl<'a> Typer<'a> {
 
     /// From the innermost outward.
     pub(super) fn enclosing_classes(&self) -> impl Iterator<Item = ClassId> + use<'a> {
-        const MAX_NESTING: usize = 256;
         let db = self.db;
         std::iter::successors(Some(self.environment.scope.class), move |&class| header(db, class).enclosing)
             .take(MAX_NESTING)
@@ -162,11 +167,15 @@ impl<'a> Typer<'a> {
     pub(super) fn field_of(&self, receiver: Type, name: Name) -> Option<Field> {
         concrete_bounds(self.db, receiver).into_iter().find_map(|bound| {
             let class = bound.class()?;
-            let mut declared = members_of_ancestors(self.db, class)
-                .iter()
-                .filter_map(|members| Some((members.class, members.field(name)?)));
-            let (owner, field) = declared.find(|&(owner, field)| {
-                (owner == class || !field.flags.contains(Flags::PRIVATE)) && self.is_accessible(owner, field.flags)
+            // A field that is not inherited still hides those above its class.
+            let mut hiding = SmallVec::<[ClassId; 1]>::new();
+            let (owner, field) = members_of_ancestors(self.db, class).iter().find_map(|members| {
+                let (owner, field) = (members.class, members.field(name)?);
+                let is_seen = (owner == class || !field.flags.contains(Flags::PRIVATE))
+                    && self.is_accessible(owner, field.flags)
+                    && hiding.iter().all(|&below| header(self.db, below).supertype(owner).is_none());
+                hiding.push(owner);
+                is_seen.then_some((owner, field))
             })?;
             if field.flags.contains(Flags::STATIC)
                 || !field.declared.has_variable() && field.declared.parts().is_empty()
@@ -268,9 +277,7 @@ impl<'a> Typer<'a> {
     /// Whether a type is surely a missing library's, and no class of the project that we failed to find.
     pub(super) fn is_foreign(&self, subject: Type) -> bool {
         let Type::Missing(name) = subject else { return false };
-        let segments = Vec::from_iter(name.split('.').take_while(|segment| !segment.starts_with(char::is_uppercase)));
-        !segments.is_empty()
-            && segments.len() <= name.matches('.').count()
-            && !package(self.db, Name::new(&segments.join("."))).has_sources()
+        let prefix = package_prefix(&name);
+        !prefix.is_empty() && prefix.len() < name.len() && !package(self.db, Name::new(prefix)).has_sources()
     }
 }

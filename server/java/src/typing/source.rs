@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use devirt_model::{BodyId, Db, MethodId, Name, Owner, Span};
 
-use super::MAX_BODY_BYTES;
 use crate::lookup::packages::source_class;
 use crate::outline::{BodyMember, BodyRole, outline};
 use crate::read::syntax;
@@ -18,6 +17,7 @@ pub struct BodySource {
     code_start: u32,
     pub role: Option<BodyRole>,
     is_constructor: bool,
+    is_past_limit: bool,
     /// What it uses without naming it: the field that it initializes, the constructors that it starts with.
     pub implied_names: List<Name>,
     /// The classes declared in it, by the relative offsets of their opening braces.
@@ -27,6 +27,7 @@ pub struct BodySource {
 impl PartialEq for BodySource {
     fn eq(&self, other: &Self) -> bool {
         (self.role, self.is_constructor, self.implied_names) == (other.role, other.is_constructor, other.implied_names)
+            && self.is_past_limit == other.is_past_limit
             && (self.code_offset(), &self.classes, self.text()) == (other.code_offset(), &other.classes, other.text())
     }
 }
@@ -37,11 +38,12 @@ pub fn body_source(db: &dyn Db, body: BodyId) -> Option<BodySource> {
     let (span, syntax, outline) = (body.layout(db)?.span, syntax(db, file), outline(db, file));
     let braces = &syntax.class_braces[syntax.class_braces.partition_point(|&(brace, _)| brace < span.start)..];
     let classes = braces.iter().take_while(|&&(brace, _)| brace < span.end);
-    let role = *outline.bodies.get(index)?;
+    let (role, own) = (*outline.bodies.get(index)?, syntax.bodies.get(index)?);
     Some(BodySource {
         file_text: file.content(db).text.get().clone(),
         span,
-        code_start: syntax.bodies.get(index)?.code_start,
+        code_start: own.code_start,
+        is_past_limit: own.exceeded.is_some(),
         role,
         is_constructor: role.is_some_and(|role| outline.is_constructor(role)),
         implied_names: role.map(|role| outline.implied_names(role)).into_iter().flatten().collect(),
@@ -90,7 +92,7 @@ impl BodySource {
             }
             _ => ("", ""),
         };
-        (self.code().len() <= MAX_BODY_BYTES).then(|| ([before, self.code(), after].concat(), before.len() as u32))
+        (!self.is_past_limit).then(|| ([before, self.code(), after].concat(), before.len() as u32))
     }
 
     /// The code's node in the tree of [`Self::wrapped`], or the root if recovery has dissolved it.

@@ -38,6 +38,8 @@ pub struct StudiedCall {
 /// What the code around a call relies on.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Contract {
+    /// The method, if the receiver's static type picks it for good.
+    bound: Option<MethodId>,
     parameters: Types,
     pub result: Type,
     throws: Vec<Option<Name>>,
@@ -92,6 +94,7 @@ impl<'a> Typer<'a> {
         let declared =
             candidate.method.map(|MethodId { class, index }| &class_outline(self.db, class).methods[index as usize]);
         Contract {
+            bound: candidate.method.filter(|_| !candidate.signature.flags.is_virtual()),
             parameters: candidate.signature.parameters.map(erased),
             result: erased(candidate.signature.result),
             throws: declared.into_iter().flat_map(|method| method.throws).map(TypeName::simple_name).collect(),

@@ -79,3 +79,15 @@ fn a_hierarchy_that_is_too_deep() {
         assert!(is_in_doubt(db, class_named(db, "Main.java", "C1050"), "C1050", Effects::EXTEND));
     });
 }
+
+#[test]
+fn a_file_with_too_many_calls() {
+    let method = |index| format!("void all{index}() {{ {} }}", "work();".repeat(10_000));
+    let text = format!("class Main {{ void work() {{}} {} }}", String::from_iter((0..41).map(method)));
+    let database = project(&[("Main.java", &text)]);
+    let file = database.as_db().file("Main.java").unwrap();
+    let [within, past] = [40, 41].map(|index| BodyId::new(&database, file, index).get(&database));
+    assert_eq!((within.calls.len(), past.calls.len()), (10_000, 0));
+    assert!(past.doubts.contains(&Doubt::new(name!("work"), Effects::USE, Cause::Limit)));
+    assert_eq!(file.content(&database).problem.as_deref(), Some("it has more than 400000 calls"));
+}
