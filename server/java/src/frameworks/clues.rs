@@ -186,8 +186,7 @@ impl<'a> Finder<'a> {
         self.clues.doubts.push(Doubt::new(Name::new(name), effects, Cause::Reflection));
     }
 
-    fn escape(&mut self, class: &'a str) {
-        self.signs.escaped.push(class);
+    fn escape(&mut self, class: &str) {
         self.clues.keys.push(keys::escapes(class));
         self.doubt(class, Effects::CONSTRUCT | Effects::CALL);
     }
@@ -222,6 +221,10 @@ impl<'a> Finder<'a> {
         };
         if tokens.kind(name) == TokenKind::Word && !is_harmless {
             self.escape(tokens.spelling(name));
+            // `find(name, new Class<?>[] {Money.class})` gives the types of parameters.
+            let is_in_call = open.is_some_and(|open| tokens.kind(open.wrapping_sub(1)) == TokenKind::Word);
+            let is_signature = is_in_call && tokens.is(before, b'{') && tokens.is(before.wrapping_sub(1), b']');
+            self.signs.escaped.extend((!is_signature).then(|| tokens.spelling(name)));
             if self.looks_through_members(name + 3) {
                 self.doubt(tokens.spelling(name), Effects::REFLECT);
             }
@@ -255,6 +258,7 @@ impl<'a> Finder<'a> {
             self.signs.names.push(text);
             if let Some(class) = text.rsplit(['.', '$']).next().filter(|last| last.starts_with(char::is_uppercase)) {
                 self.escape(class);
+                self.signs.escaped.push(class);
             }
         } else if text.contains(['(', '#']) && self.is_active_annotation(open) {
             // A pointcut or an expression: `@Around("execution(* shop.Cart.*(..))")`, `@PreAuthorize("@rules.mayBuy()")`.
@@ -281,6 +285,7 @@ impl<'a> Finder<'a> {
             self.doubt(text, Effects::CALL);
         } else if matches!(callee, "forName" | "loadClass") {
             self.escape(text);
+            self.signs.escaped.push(text);
         }
     }
 

@@ -6,6 +6,7 @@ use super::names::{Qualifier, Slot};
 use super::poly::{Form, Prepared};
 use super::{Operand, Typer};
 use crate::lookup::supertypes::{capture, concrete_bounds, erase};
+use crate::outline::Flags;
 use crate::syntax::tree::{Kind, Node};
 use crate::types::{Primitive, Type, Types};
 
@@ -215,13 +216,39 @@ impl<'a> Typer<'a> {
                 .standalone()
                 .and_then(|of| self.unboxed(of))
                 .filter(|&it| it > Primitive::Boolean && it < Primitive::Int);
-            if let Some(narrow) = narrow.filter(|_| {
-                [first, second][constant].kind() == Kind::Integer && options[constant].standalone() == Some(Type::INT)
-            }) {
-                options[constant] = Prepared::of_type(Type::Primitive(narrow));
+            if let Some(narrow) = narrow.filter(|_| options[constant].standalone() == Some(Type::INT)) {
+                let of = self.beside_narrow_operand([first, second][constant].without_parentheses(), narrow);
+                if of == Type::Unknown {
+                    return Prepared::of_type(of);
+                }
+                options[constant] = Prepared::of_type(of);
             }
         }
         self.choice(node, options.into())
+    }
+
+    /// An `int` operand takes the other's type if it is a constant that fits. Only a literal's value is known.
+    fn beside_narrow_operand(&self, operand: Node, narrow: Primitive) -> Type {
+        let may_be_constant = |node: Node| match node.kind() {
+            Kind::Call | Kind::ArrayAccess | Kind::Assignment | Kind::Update => false,
+            Kind::Identifier => match self.slot_named(node.text()) {
+                Some(Slot::Local(..)) => false,
+                Some(Slot::Field(field)) => field.flags.contains(Flags::FINAL),
+                None => true,
+            },
+            _ => true,
+        };
+        let fitting = match narrow {
+            Primitive::Byte => -0x80..0x80,
+            Primitive::Short => -0x8000..0x8000,
+            _ => 0..0x1_0000,
+        };
+        let text = operand.text();
+        match text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| i64::from_str_radix(digits, 16)) {
+            Ok(value) if fitting.contains(&value) => Type::Primitive(narrow),
+            Err(_) if operand.descendants().chain([operand]).all(may_be_constant) => Type::Unknown,
+            _ => Type::INT,
+        }
     }
 
     pub(super) fn choice(&mut self, node: Node<'a>, options: Vec<Prepared<'a>>) -> Prepared<'a> {

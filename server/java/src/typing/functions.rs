@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::names::Environment;
 use super::poly::{Form, Prepared, Waiting};
+use super::reachability::can_complete_normally;
 use super::references::Reference;
-use super::statements::can_complete_normally;
 use super::subtyping::Conversion;
 use super::{Exit, Lambda, LambdaTarget, Typer};
 use crate::hierarchy::lambdas::lambda_id;

@@ -13,6 +13,7 @@ mod names;
 mod overloads;
 mod patterns;
 mod poly;
+mod reachability;
 mod references;
 mod reflection;
 pub mod source;

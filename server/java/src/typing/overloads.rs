@@ -81,7 +81,10 @@ impl<'a> Typer<'a> {
                     );
                 }
             }
-            if applicable.len() > 1 && arguments.iter().any(|argument| matches!(argument.form, Form::Function(_))) {
+            let may_be_spread = |each: &Candidate| !is_spread && each.signature.flags.contains(Flags::VARARGS);
+            let has_rival =
+                applicable.len() > 1 || candidates.list.len() > 1 && candidates.list.iter().any(may_be_spread);
+            if has_rival && arguments.iter().any(|argument| matches!(argument.form, Form::Function(_))) {
                 applicable.retain(|(chosen, _)| self.takes_results_of_functions(chosen, arguments, explicit));
             }
             if let Some(guessed) = guessed {

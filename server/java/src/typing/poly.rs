@@ -154,6 +154,9 @@ impl<'a> Typer<'a> {
         }
         match types.iter().map(|&each| self.unboxed(each)).collect::<Option<Vec<_>>>() {
             Some(all) if all.iter().all(|&each| each == all[0]) => Type::Primitive(all[0]),
+            Some(all) if all.iter().all(|each| matches!(each, Primitive::Byte | Primitive::Short)) => {
+                Type::Primitive(Primitive::Short)
+            }
             Some(all) if !all.contains(&Primitive::Boolean) => self.promoted(types),
             _ => capture(self.least_upper_bound(types)),
         }

@@ -3,6 +3,7 @@
 use devirt_model::{Value, name};
 
 use super::patterns::SwitchUse;
+use super::reachability::{can_complete_normally, is_left_by_break};
 use super::{Exit, Operand, Typer};
 use crate::lookup::supertypes::{as_supertype, capture, concrete_bounds, upper_bound};
 use crate::syntax::tree::{Kind, Node};
@@ -11,7 +12,8 @@ use crate::types::Type;
 impl<'a> Typer<'a> {
     pub(super) fn statement(&mut self, node: Node<'a>) {
         match node.kind() {
-            Kind::Block | Kind::Try => self.scoped(|typer| node.children().for_each(|child| typer.statement(child))),
+            Kind::Block => self.scoped(|typer| node.children().for_each(|child| typer.statement(child))),
+            Kind::Try => self.try_statement(node),
             Kind::LocalVariables => {
                 node.children_of(Kind::Declarator).for_each(|each| _ = self.variable(node, each, each.initializer()));
             }
@@ -121,7 +123,7 @@ impl<'a> Typer<'a> {
                 }
             }
         });
-        if !afterwards.is_empty() && !breaks_out_of(node) {
+        if !afterwards.is_empty() && !is_left_by_break(node) {
             afterwards.into_iter().for_each(|variable| self.bring_into_scope(variable));
         }
     }
@@ -151,6 +153,13 @@ impl<'a> Typer<'a> {
         iterable.map_or(Type::Unknown, |iterable| iterable.arguments().first().copied().unwrap_or(self.core.object))
     }
 
+    /// Its resources are in scope in its block, but not in the handlers.
+    fn try_statement(&mut self, node: Node<'a>) {
+        let is_handler = |part: &Node| matches!(part.kind(), Kind::Catch | Kind::Finally);
+        self.scoped(|typer| node.children().filter(|part| !is_handler(part)).for_each(|part| typer.statement(part)));
+        node.children().filter(is_handler).for_each(|handler| self.statement(handler));
+    }
+
     fn resource(&mut self, node: Node<'a>) {
         let Some(last) = node.last() else { return };
         let resource =
@@ -168,40 +177,4 @@ impl<'a> Typer<'a> {
         }
         node.children().skip(1).for_each(|block| self.statement(block));
     }
-}
-
-/// After section 14.22 of the language specification, taking only `true` for a constant.
-pub fn can_complete_normally(node: Node) -> bool {
-    let is_true =
-        |condition: Option<Node>| condition.is_some_and(|condition| condition.without_parentheses().text() == "true");
-    match node.kind() {
-        Kind::Return | Kind::Throw | Kind::Break | Kind::Continue | Kind::Yield => false,
-        Kind::Block | Kind::Synchronized | Kind::Catch | Kind::Finally => node.last().is_none_or(can_complete_normally),
-        Kind::If => node.nth(2).is_none() || node.children().skip(1).any(can_complete_normally),
-        Kind::While => !is_true(node.first()) || breaks_out_of(node),
-        Kind::Do => !is_true(node.last()) || breaks_out_of(node),
-        Kind::For => !node.text().replace(char::is_whitespace, "").starts_with("for(;;") || breaks_out_of(node),
-        Kind::Try => {
-            let mut ways = node.children().filter(|part| matches!(part.kind(), Kind::Block | Kind::Catch));
-            ways.any(can_complete_normally) && node.child(Kind::Finally).is_none_or(can_complete_normally)
-        }
-        Kind::Switch => {
-            let cases = || node.children().skip(1).flat_map(Node::children);
-            let has_default = cases()
-                .flat_map(|case| case.children_of(Kind::SwitchLabel))
-                .any(|label| label.text().ends_with("default"));
-            let completes = |case: Node| case.last().is_none_or(can_complete_normally);
-            let mut ends = cases().filter(|case| case.kind() == Kind::SwitchRule).chain(cases().last());
-            !has_default || breaks_out_of(node) || ends.any(completes)
-        }
-        _ => true,
-    }
-}
-
-fn breaks_out_of(statement: Node) -> bool {
-    statement.children().any(|child| match child.kind() {
-        Kind::Break => true,
-        Kind::While | Kind::Do | Kind::For | Kind::ForEach | Kind::Switch | Kind::Lambda | Kind::ClassBody => false,
-        _ => breaks_out_of(child),
-    })
 }
