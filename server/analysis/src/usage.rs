@@ -74,6 +74,11 @@ impl<'db> Usage<'db> {
         self.0.iter().filter_map(|group| group.virtual_calls.get(&class)).flatten().copied().collect()
     }
 
+    /// Where a body relies on the class not being final.
+    pub(crate) fn cross_cast_of(&self, db: &dyn Db, class: ClassId) -> Option<Location> {
+        self.0.iter().find_map(|group| group.cross_casts.get(&class)).map(|&(body, span)| body.locate(db, span))
+    }
+
     /// Why some body may call a virtual method of this name unseen.
     pub(crate) fn doubt_about(&self, language: Language, name: Name) -> Option<Obstacle> {
         self.0.iter().find_map(|group| group.doubts.get(&(language, name))).map(|raised| Obstacle::from(*raised))
@@ -117,6 +122,7 @@ struct Group {
 struct GroupUsage {
     uses: FxHashMap<MethodId, SmallVec<[Use; 1]>>,
     virtual_calls: FxHashMap<ClassId, SmallVec<[PlacedCall; 1]>>,
+    cross_casts: FxHashMap<ClassId, (BodyId, Span)>,
     doubts: FxHashMap<(Language, Name), RaisedDoubt>,
 }
 
@@ -127,6 +133,7 @@ fn group_usage(db: &dyn Db, group: Group) -> GroupUsage {
         let (usage, language) = (file_usage(db, file), file.language(db));
         usage.uses.iter().for_each(|&(method, each)| sum.uses.entry(method).or_default().push(each));
         usage.virtual_calls.iter().for_each(|&(class, call)| sum.virtual_calls.entry(class).or_default().push(call));
+        sum.cross_casts.extend(usage.cross_casts.iter().copied());
         for &doubt in &usage.doubts {
             sum.doubts.entry((language, doubt.name)).or_insert(RaisedDoubt { doubt, file });
         }
@@ -139,6 +146,7 @@ struct FileUsage {
     uses: Vec<(MethodId, Use)>,
     /// By the class of the receiver.
     virtual_calls: Vec<(ClassId, PlacedCall)>,
+    cross_casts: Vec<(ClassId, (BodyId, Span))>,
     /// The first about each name.
     doubts: Vec<Doubt>,
 }
@@ -169,6 +177,8 @@ impl FileUsage {
         let unresolved = body.calls.iter().filter(|call| call.callee == Callee::Unknown);
         self.doubts.extend(body.doubts.iter().filter(|doubt| doubt.effects.contains(Effects::CALL)));
         self.doubts.extend(unresolved.map(|call| Doubt::new(call.name, Effects::CALL, Cause::Unresolved)));
+        let casts = body.cross_casts.iter().map(|&(class, span)| (class, (BodyId::new(db, file, body_index), span)));
+        self.cross_casts.extend(casts);
         for (index, call) in (0..).zip(&body.calls) {
             let (method, receivers) = match &call.callee {
                 Callee::Virtual(callee) if call.form != CallForm::Implicit && !is_direct(db, callee) => {

@@ -12,6 +12,7 @@ pub fn of_outline(outline: &Outline) -> Vec<Key> {
     for class in &outline.classes {
         keys.extend(class.bases.into_iter().filter_map(TypeName::simple_name).map(|name| extends(&name)));
         keys.extend(class.methods.iter().any(|method| method.flags.contains(Flags::NATIVE)).then(has_native_methods));
+        keys.extend(class.has_bounded_wildcard().then(has_bounded_wildcard));
         keys.extend(class.is_inner().then(|| inner_class(&class.name)));
         let virtuals = class.methods.iter().filter(|method| method.flags.is_virtual());
         keys.extend(virtuals.map(|method| Key::new(KeyKind::Virtual, &method.name)));
@@ -58,6 +59,11 @@ pub fn names_member(name: &str) -> Key {
 
 pub fn has_native_methods() -> Key {
     Key::scoped(KeyKind::Includes, "reflection", "native")
+}
+
+/// A declaration has `? extends`.
+pub fn has_bounded_wildcard() -> Key {
+    Key::scoped(KeyKind::Includes, "types", "wildcard")
 }
 
 pub fn inner_class(name: &str) -> Key {

@@ -78,6 +78,10 @@ impl FrontEnd for Java {
         &typing::typed(db, body).body
     }
 
+    fn skim(&self, db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, &Body)) {
+        typing::skim(db, file, bodies, visit);
+    }
+
     fn dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
         let bodies = (0..).zip(&read::syntax(db, file).bodies);
         bodies.filter(|(_, body)| body.needs_typing).map(|(index, _)| index).collect()

@@ -31,6 +31,8 @@ pub struct Body {
     pub constructed: Vec<ClassId>,
     /// The methods of the classes declared inside it, an inner one before the one around it. It need not be whole.
     pub nested_methods: Vec<(Span, MethodId)>,
+    /// The Java classes that must not be final for it to compile, as for a cast to an interface that they lack.
+    pub cross_casts: Vec<(ClassId, Span)>,
     /// About uses only. Every name that was not resolved is here, or in a [`Callee::Unknown`].
     pub doubts: Vec<Doubt>,
 }

@@ -73,7 +73,7 @@ pub trait FrontEnd: Send + Sync {
         None
     }
 
-    /// Code that compiles only while the class can have subclasses, such as a cast to an interface that it lacks.
+    /// Code that compiles only while the class can have subclasses, beyond [`Body::cross_casts`].
     fn expects_subclass(&self, _db: &dyn Db, _class: ClassId) -> Option<Location> {
         None
     }

@@ -1,10 +1,11 @@
 //! A leaf class whose calls `final` would make direct.
 
-use devirt_model::{ClassId, ClassKind, Db, Location, Rewrite, Safety};
+use devirt_model::{ClassId, ClassKind, Db, Language, Location, Rewrite, Safety};
 
 use super::{Checked, Example, Rule, with_gaining_calls};
 use crate::doubts::{self, Obstacle};
 use crate::hierarchy::{children, is_abstract, is_top};
+use crate::usage::Usage;
 use crate::wording::{class_text, counted};
 use crate::{Finding, Fix, Level, world};
 
@@ -78,9 +79,14 @@ pub(crate) fn hindrance(db: &dyn Db, id: ClassId) -> Option<Hindrance> {
         ClassKind::Class if !class.name.is_empty() => doubts::about_subclasses(db, id)
             .or_else(|| doubts::about_pending_subclass(db, id))
             .map(Hindrance::Doubt)
-            .or_else(|| id.front_end(db).expects_subclass(db, id).map(Hindrance::Expected)),
+            .or_else(|| expecting_code(db, id).map(Hindrance::Expected)),
         _ => Some(Hindrance::CannotSayIt),
     }
+}
+
+fn expecting_code(db: &dyn Db, class: ClassId) -> Option<Location> {
+    let in_body = || (class.language(db) == Language::Java).then(|| Usage::of(db).cross_cast_of(db, class))?;
+    class.front_end(db).expects_subclass(db, class).or_else(in_body)
 }
 
 pub(crate) fn fix(db: &dyn Db, class: ClassId) -> Fix {

@@ -1,72 +1,50 @@
-//! Code that compiles only while a class is not final: `(Runnable) circle`, where `Circle` is no `Runnable`.
+//! Declarations that compile only while a class is not final: `Box<? extends Circle>`, where a `Box` holds a
+//! `Runnable` and `Circle` is none.
 
-use devirt_model::{BodyId, ClassId, Db, FILE_GROUPS, File, Key, Location};
+use devirt_model::{ClassId, Db, File, Location};
 use rustc_hash::FxHashMap;
 
+use super::subclasses::declared_subclasses;
+use crate::keys;
 use crate::lookup::castability;
 use crate::lookup::header::header;
-use crate::lookup::lineage::lineage;
 use crate::lookup::members::members;
 use crate::lookup::packages::source_class;
 use crate::outline::{Flags, outline};
-use crate::read::syntax;
-use crate::typing::typed;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Witness {
-    Body(BodyId),
-    /// The class's head, or the declaration of a member.
-    Class(ClassId),
-}
 
 pub fn expects_subclass(db: &dyn Db, class: ClassId) -> Option<Location> {
-    let is_sealed = |above: &ClassId| header(db, *above).flags.contains(Flags::SEALED);
-    let is_permitted = lineage(db, class).bases.iter().any(is_sealed);
-    let sealed = lineage(db, class).ancestors.iter().copied().filter(|above| is_permitted && is_sealed(above));
-    std::iter::once(class).chain(sealed).find_map(|cast| match *in_project(db).get(&cast)? {
-        Witness::Body(body) => {
-            let &(_, span) = typed(db, body).cross_casts.iter().find(|(each, _)| *each == cast)?;
-            Some(body.locate(db, span))
+    Some(in_project(db).get(&class)?.declaration(db)?.name)
+}
+
+/// The class, and if it is sealed all that it permits.
+pub fn with_permitted(db: &dyn Db, class: ClassId) -> Vec<ClassId> {
+    let (mut found, mut visited) = (vec![class], 0);
+    while let Some(&next) = found.get(visited) {
+        if header(db, next).flags.contains(Flags::SEALED) {
+            let permitted = declared_subclasses(db, next).candidates.iter();
+            found.append(&mut permitted.copied().filter(|each| !found.contains(each)).collect());
         }
-        Witness::Class(declaring) => Some(declaring.declaration(db)?.name),
-    })
-}
-
-#[salsa::tracked]
-fn in_project(db: &dyn Db) -> FxHashMap<ClassId, Witness> {
-    (0..FILE_GROUPS).flat_map(|number| in_group(db, Group::new(db, number))).copied().collect()
-}
-
-#[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX)]
-struct Group {
-    #[returns(copy)]
-    number: u32,
-}
-
-#[salsa::tracked]
-fn in_group(db: &dyn Db, group: Group) -> Vec<(ClassId, Witness)> {
-    db.lookup(Key::file_group(group.number(db))).iter().flat_map(|&file| in_file(db, file)).copied().collect()
-}
-
-#[salsa::tracked]
-fn in_file(db: &dyn Db, file: File) -> Vec<(ClassId, Witness)> {
-    let mut found = in_declarations(db, file).clone();
-    for (index, _) in (0..).zip(&syntax(db, file).bodies).filter(|(_, body)| body.needs_typing) {
-        let body = BodyId::new(db, file, index);
-        found.extend(typed(db, body).cross_casts.iter().map(|&(class, _)| (class, Witness::Body(body))));
+        visited += 1;
     }
     found
 }
 
+/// Each such class with one whose head or member has the type.
 #[salsa::tracked]
-fn in_declarations(db: &dyn Db, file: File) -> Vec<(ClassId, Witness)> {
+fn in_project(db: &dyn Db) -> FxHashMap<ClassId, ClassId> {
+    db.lookup(keys::has_bounded_wildcard()).iter().flat_map(|&file| in_file(db, file)).copied().collect()
+}
+
+#[salsa::tracked]
+fn in_file(db: &dyn Db, file: File) -> Vec<(ClassId, ClassId)> {
     let mut found = Vec::new();
     for (index, declared) in (0..).zip(&outline(db, file).classes) {
-        if declared.types().any(|written| written.has_bounded_wildcard()) {
+        if declared.has_bounded_wildcard() {
             let class = source_class(db, file, index);
             let own = header(db, class);
+            let mut note = |cast| found.extend(with_permitted(db, cast).into_iter().map(|each| (each, class)));
             for written in own.supertypes.iter().copied().chain(own.bounds).chain(members(db, class).types()) {
-                castability::of_wildcards(db, written, &mut |cast| found.push((cast, Witness::Class(class))));
+                castability::of_wildcards(db, written, &mut note);
             }
         }
     }

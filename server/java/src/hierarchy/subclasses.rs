@@ -24,7 +24,7 @@ pub fn subclasses(db: &dyn Db, class: ClassId) -> Subclasses {
 }
 
 #[salsa::tracked]
-fn declared_subclasses(db: &dyn Db, class: ClassId) -> Subclasses {
+pub fn declared_subclasses(db: &dyn Db, class: ClassId) -> Subclasses {
     let own = header(db, class);
     let is_object = core_types(db).object == Type::raw(class);
     let mut found = Subclasses::default();

@@ -241,6 +241,10 @@ impl ClassOutline {
         self.head_types().chain(self.methods.iter().flat_map(MethodOutline::types)).chain(of_fields)
     }
 
+    pub fn has_bounded_wildcard(&self) -> bool {
+        self.types().any(TypeName::has_bounded_wildcard)
+    }
+
     pub fn constructors(&self) -> impl Iterator<Item = &MethodOutline> {
         self.methods.iter().filter(|method| method.flags.contains(Flags::CONSTRUCTOR))
     }

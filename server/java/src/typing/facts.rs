@@ -6,6 +6,7 @@ use devirt_model::*;
 
 use super::source::BodySource;
 use super::{Lambda, LambdaTarget, Typed, Typer};
+use crate::hierarchy::cross_casts::with_permitted;
 use crate::hierarchy::lambdas::as_lambda;
 use crate::lookup::castability;
 use crate::lookup::header::header;
@@ -114,7 +115,7 @@ impl Typer<'_> {
             && ![one, other].iter().any(|&each| each == Type::Null || each == self.core.object)
         {
             let span = self.span(at);
-            castability::of_cast(self.db, one, other, &mut |class| self.typed.cross_casts.push((class, span)));
+            castability::of_cast(self.db, one, other, &mut |class| self.typed.body.cross_casts.push((class, span)));
         }
     }
 
@@ -147,7 +148,7 @@ impl Typer<'_> {
             let rules = self.tree.root().descendants().filter(|node| node.kind() == Kind::SwitchRule).count();
             doubt_everything(&mut self.typed, self.source, Cause::BrokenCode, rules);
         }
-        let (db, Typed { mut body, mut lambdas, cross_casts }) = (self.db, self.typed);
+        let (db, Typed { mut body, mut lambdas }) = (self.db, self.typed);
         if lambdas.iter().any(|lambda| !matches!(lambda.target, LambdaTarget::Interfaces(_))) {
             let has_class = |ordinal: usize| {
                 matches!(lambdas.get(ordinal), Some(Lambda { target: LambdaTarget::Interfaces(_), .. }))
@@ -159,6 +160,8 @@ impl Typer<'_> {
                 }
             }
         }
+        let with_permitted = |&(class, span)| with_permitted(db, class).into_iter().map(move |each| (each, span));
+        body.cross_casts = body.cross_casts.iter().flat_map(with_permitted).collect();
         body.nested_methods.dedup();
         body.doubts.sort();
         body.doubts.dedup();
@@ -168,7 +171,7 @@ impl Typer<'_> {
         body.returns.shrink_to_fit();
         body.constructed.shrink_to_fit();
         lambdas.shrink_to_fit();
-        Typed { body, lambdas, cross_casts }
+        Typed { body, lambdas }
     }
 }
 

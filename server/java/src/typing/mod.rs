@@ -40,8 +40,6 @@ pub struct Typed {
     pub body: Body,
     /// Its method references too.
     pub lambdas: Vec<Lambda>,
-    /// The classes that it casts to, tests for or compares with an interface that they do not implement.
-    pub cross_casts: Vec<(ClassId, Span)>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -69,7 +67,20 @@ pub enum LambdaTarget {
 
 #[salsa::tracked]
 pub fn typed(db: &dyn Db, body: BodyId) -> Typed {
-    let Some(source) = body_source(db, body) else { return Typed::default() };
+    facts_of(db, body, body_source(db, body).as_ref())
+}
+
+/// Keeps neither the facts nor the unpacked text.
+pub fn skim(db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, &Body)) {
+    let text = file.content(db).text.peek();
+    for &index in bodies {
+        let source = BodySource::new(db, file, &text, index);
+        visit(index, &facts_of(db, BodyId::new(db, file, index), source.as_ref()).body);
+    }
+}
+
+fn facts_of(db: &dyn Db, body: BodyId, source: Option<&BodySource>) -> Typed {
+    let Some(source) = source else { return Typed::default() };
     let understood = guarded(|| {
         with_typer(db, body, source, |mut typer, code| {
             typer.whole_body(code);

@@ -107,7 +107,7 @@ impl<'a> Typer<'a> {
         let span = self.span(node);
         *self.resolved.entry((scope, node.text())).or_insert_with(|| {
             let written = resolve();
-            castability::of_wildcards(db, written, &mut |class| self.typed.cross_casts.push((class, span)));
+            castability::of_wildcards(db, written, &mut |class| self.typed.body.cross_casts.push((class, span)));
             written
         })
     }

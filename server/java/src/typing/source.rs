@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use devirt_model::{BodyId, Db, MethodId, Name, Owner, Span};
+use devirt_model::{BodyId, Db, File, MethodId, Name, Owner, Span};
 
 use crate::lookup::packages::source_class;
 use crate::outline::{BodyMember, BodyRole, outline};
@@ -34,24 +34,29 @@ impl PartialEq for BodySource {
 
 #[salsa::tracked]
 pub fn body_source(db: &dyn Db, body: BodyId) -> Option<BodySource> {
-    let (file, index) = (body.file(db), body.index(db) as usize);
-    let (span, syntax, outline) = (body.layout(db)?.span, syntax(db, file), outline(db, file));
-    let braces = &syntax.class_braces[syntax.class_braces.partition_point(|&(brace, _)| brace < span.start)..];
-    let classes = braces.iter().take_while(|&&(brace, _)| brace < span.end);
-    let (role, own) = (*outline.bodies.get(index)?, syntax.bodies.get(index)?);
-    Some(BodySource {
-        file_text: file.content(db).text.get().clone(),
-        span,
-        code_start: own.code_start,
-        is_past_limit: own.exceeded.is_some(),
-        role,
-        is_constructor: role.is_some_and(|role| outline.is_constructor(role)),
-        implied_names: role.map(|role| outline.implied_names(role)).into_iter().flatten().collect(),
-        classes: classes.map(|&(brace, class)| (brace - span.start, class)).collect(),
-    })
+    let file = body.file(db);
+    BodySource::new(db, file, file.content(db).text.get(), body.index(db))
 }
 
 impl BodySource {
+    pub fn new(db: &dyn Db, file: File, text: &Arc<str>, index: u32) -> Option<Self> {
+        let index = index as usize;
+        let (span, syntax, outline) = (file.content(db).bodies.get(index)?.span, syntax(db, file), outline(db, file));
+        let braces = &syntax.class_braces[syntax.class_braces.partition_point(|&(brace, _)| brace < span.start)..];
+        let classes = braces.iter().take_while(|&&(brace, _)| brace < span.end);
+        let (role, own) = (*outline.bodies.get(index)?, syntax.bodies.get(index)?);
+        Some(Self {
+            file_text: text.clone(),
+            span,
+            code_start: own.code_start,
+            is_past_limit: own.exceeded.is_some(),
+            role,
+            is_constructor: role.is_some_and(|role| outline.is_constructor(role)),
+            implied_names: role.map(|role| outline.implied_names(role)).into_iter().flatten().collect(),
+            classes: classes.map(|&(brace, class)| (brace - span.start, class)).collect(),
+        })
+    }
+
     pub fn text(&self) -> &str {
         &self.file_text[self.span.range()]
     }
