@@ -126,6 +126,19 @@ fn three_hundred_thousand_calls_in_one_body_or_on_one_line() {
 }
 
 #[test]
+fn three_million_calls_in_one_file_are_past_a_limit_that_is_named() {
+    let bodies = numbered(300, |index| format!("void run{index}() {{ {} }}\n", "f();".repeat(10_000)));
+    for (name, text) in [
+        ("busy.cpp", format!("struct Busy {{ virtual void f(); {bodies} }};")),
+        ("Busy.java", format!("class Busy {{ void f() {{}} {bodies} }}")),
+    ] {
+        let sandbox = Sandbox::new(&[PROGRAMS[0], PROGRAMS[1], (name, &text)]);
+        let run = sandbox.run_limited(CAP, "sites --threads 2 --format concise").exits(0);
+        run.tells(&format!("{name} was not read in full")).prints("shapes.cpp:8:51").prints("Main.java:8:55");
+    }
+}
+
+#[test]
 fn fifty_thousand_functions_that_pass_an_object_on() {
     let relay = |prefix: &str, parameter: &str| {
         numbered(50_000, |index| format!("{prefix} f{}({parameter} job) {{ f{index}(job); }}\n", index + 1))
