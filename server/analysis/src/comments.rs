@@ -20,7 +20,7 @@ struct Directive {
 
 impl Comments {
     pub(crate) fn of(db: &dyn Db, file: File) -> Self {
-        let text = file.text(db);
+        let text = file.content(db).text.peek();
         Self(memmem::find_iter(text.as_bytes(), MARKER).filter_map(|at| directive(db, file, at as u32)).collect())
     }
 
