@@ -37,7 +37,7 @@ pub use overview::{ClassOverview, MethodOverview};
 pub use rules::{Example, RULES, Rule, RuleSet};
 pub use site::{Depth, Instruction, Site};
 pub use test_code::is_in_test;
-pub use usage::{PlacedCall, prepare};
+pub use usage::{PlacedCall, catch_up, prepare};
 pub use verdict::{Answer, Proof, Verdict};
 pub use wording::{counted, short_name};
 

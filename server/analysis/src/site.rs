@@ -82,8 +82,10 @@ impl Analysis<'_> {
     pub fn sites_within(&self, range: Location, depth: Depth) -> Vec<Site> {
         let db = self.db;
         let mut sites = Vec::new();
-        for body in dispatching_bodies(db, range.file) {
-            let Some(layout) = body.layout(db).filter(|layout| layout.span.overlaps(range.span)) else { continue };
+        let layouts = &range.file.content(db).bodies;
+        for &index in dispatching_indexes(db, range.file) {
+            let Some(layout) = layouts.get(index as usize).filter(|it| it.span.overlaps(range.span)) else { continue };
+            let body = BodyId::new(db, range.file, index);
             let answers = match depth {
                 Depth::Declarations => declared_answers(db, body),
                 Depth::Full => full_answers(db, body),

@@ -25,6 +25,11 @@ pub fn prepare(database: &Database, progress: &(dyn Fn(usize, usize) + Sync)) {
         file_usage(db, file);
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, files.len());
     });
+    catch_up(database);
+}
+
+/// The same after [`prepare`] and some edits. It costs next to nothing where they have changed little.
+pub fn catch_up(database: &Database) {
     database.map_in_parallel(&Vec::from_iter(0..FILE_GROUPS), |db, &group| {
         group_usage(db, Group::new(db, group));
     });

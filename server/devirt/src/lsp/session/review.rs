@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use devirt_analysis::prepare;
+use devirt_analysis::{catch_up, prepare};
 use devirt_model::{File, guarded};
 use tokio::sync::oneshot;
 use tower_lsp::lsp_types::{Diagnostic, MessageType};
@@ -17,7 +17,7 @@ use crate::lsp::snapshot::{Failure, Readiness, Snapshot, attempt};
 
 /// Longer than the gap between most keystrokes, so what a half-typed word does to other files is seldom shown.
 const PAUSE: Duration = Duration::from_millis(200);
-/// After a change to so many, as in a branch switch, the bodies are read again on every core.
+/// After a change to so many, as in a branch switch, the findings take long enough to show progress.
 const MANY_FILES: usize = 50;
 
 #[derive(Default)]
@@ -147,6 +147,8 @@ impl Session {
             if prepares {
                 let report = |done, total| progress.iter().for_each(|bar| bar.report(done, total));
                 or_nothing(&outbox, || prepare(&snapshot.database, &report));
+            } else if is_wanted {
+                or_nothing(&outbox, || catch_up(&snapshot.database));
             }
             let diagnose = |file: Option<File>| or_nothing(&outbox, || Some(diagnostics::of(snapshot, file?)));
             Findings {
