@@ -99,6 +99,8 @@ bitflags::bitflags! {
         const MUTABLE = 1 << 27;
         /// A slot, a signal or a `Q_INVOKABLE`. The file has a doubt about its name.
         const REFLECTED = 1 << 28;
+        /// A method under an `#if` that its class is not under.
+        const OPTIONAL = 1 << 29;
     }
 }
 

@@ -165,7 +165,7 @@ impl Parser<'_, '_> {
         if self.kind() == Kind::Less {
             lambda.template_parameters = self.template_parameters()?.iter().map(|parameter| parameter.name).collect();
         }
-        let default_count = self.default_arguments.len();
+        let (head, default_count) = (self.at, self.default_arguments.len());
         let mut has_parameters = false;
         loop {
             match self.kind() {
@@ -186,6 +186,9 @@ impl Parser<'_, '_> {
             lambda
                 .statements
                 .push(Statement::Expression(self.within(range.start + 1..range.end - 1, Self::whole_expression)));
+        }
+        if let Some(clause) = (head..open).find(|&at| self.kind_at(at) == Kind::Requires) {
+            lambda.statements.push(Statement::Expression(self.opaque(clause..open)));
         }
         self.at = open;
         lambda.statements.append(&mut self.block());

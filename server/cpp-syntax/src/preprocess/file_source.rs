@@ -188,6 +188,8 @@ impl<'a> FileSource<'a> {
         };
         self.macros.leave_branch();
         self.marks = self.macros.conditionals.marks();
+        let start = self.notes.branches.last().map_or(span.start, |&(last, _)| last.max(span.start));
+        self.notes.branches.push((start, self.macros.conditionals.branch()));
         (group_depth <= MAX_NESTING).then_some(marker)
     }
 

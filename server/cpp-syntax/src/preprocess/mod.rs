@@ -34,6 +34,8 @@ pub(crate) struct Notes {
     pub uses: Vec<(u32, Arc<Macro>)>,
     /// Where each directive is, and each use of a macro that was past a limit. Such text cannot be expanded alone.
     pub obstacles: Vec<u32>,
+    /// From each offset on, the innermost branch that some build may skip.
+    pub branches: Vec<(u32, BranchId)>,
     /// With the offset of what raised each.
     pub doubts: Vec<(u32, Doubt)>,
     /// What other definitions of the macro at an offset name. Outside a body it may be a base class.
@@ -45,6 +47,14 @@ pub(crate) struct Notes {
     /// Those that the file, or a fragment in it, defines or undefines.
     pub own_macros: Vec<Word>,
     pub is_past_limit: bool,
+}
+
+impl Notes {
+    /// One that begins later is the greater.
+    pub fn branch_at(&self, offset: u32) -> BranchId {
+        let before = &self.branches[..self.branches.partition_point(|&(start, _)| start <= offset)];
+        before.last().map(|&(_, branch)| branch).unwrap_or_default()
+    }
 }
 
 pub(crate) fn preprocess<'a>(db: &'a dyn Db, file: File, text: &'a str) -> (Vec<Token<'a>>, Notes) {

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use self::edit::Reusable;
 use self::uses::Uses;
-use crate::ast::{Outline, Positions, TemplateArgument};
+use crate::ast::{Flags, Outline, Positions, Scope, TemplateArgument};
 use crate::body_source::Recipe;
 use crate::brackets;
 use crate::includes::is_only_read_inside;
@@ -112,6 +112,7 @@ fn read_whole(db: &dyn Db, file: File, text: &str) -> Reading {
         let ends = body.classes.iter().map(|(class, _)| class.start).chain([body.tokens.end]);
         starts.zip(ends).for_each(|(start, end)| uses::doubts_of_unknown_macros(&parser, start..end, &mut doubts));
     }
+    mark_optional_methods(&mut found.outline, &found.positions, &notes);
     found.outline.shrink_to_fit();
     found.positions.shrink_to_fit();
     let outline = Data::new(found.outline);
@@ -135,6 +136,18 @@ fn read_whole(db: &dyn Db, file: File, text: &str) -> Reading {
         mentions: std::mem::take(&mut notes.mentions),
         doubts,
         problem,
+    }
+}
+
+fn mark_optional_methods(outline: &mut Outline, positions: &Positions, notes: &Notes) {
+    let conditional = outline.functions.iter_mut().zip(&positions.functions);
+    for (method, place) in conditional.filter(|(each, _)| each.flags.contains(Flags::CONDITIONAL)) {
+        let Scope::Class(class) = method.scope else { continue };
+        let (flags, head) = (outline.classes[class as usize].flags, positions.classes[class as usize].position.name);
+        // All that a fragment writes has one offset, so there only the flags tell.
+        let is_optional = (method.flags - flags).intersects(Flags::CONDITIONAL | Flags::UNLIKELY)
+            || notes.branch_at(place.position.name.start) > notes.branch_at(head.start);
+        method.flags.set(Flags::OPTIONAL, is_optional);
     }
 }
 

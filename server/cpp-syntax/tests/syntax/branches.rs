@@ -54,7 +54,7 @@ fn final_in_only_some_builds_is_neither_believed_nor_added() {
 fn a_split_declaration_is_there_once_for_each_branch() {
     check_outline(
         "struct S { virtual void f(\n#if X\nint\n#else\nlong\n#endif\nx); };",
-        &["class S", "S.f(long x) -> void virtual conditional", "S.f(int x) -> void virtual"],
+        &["class S", "S.f(long x) -> void virtual conditional optional", "S.f(int x) -> void virtual"],
     );
 }
 

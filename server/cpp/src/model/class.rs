@@ -105,8 +105,7 @@ fn method(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> Method
         is_abstract: syntax.flags.contains(Flags::PURE) && kind != MethodKind::Destructor,
         is_final: syntax.flags.contains(Flags::FINAL),
         is_cold: syntax.flags.contains(Flags::COLD),
-        is_optional: kind != MethodKind::Destructor
-            && (syntax.flags - class.syntax(resolver.db).flags).intersects(Flags::CONDITIONAL | Flags::UNLIKELY),
+        is_optional: kind != MethodKind::Destructor && syntax.flags.contains(Flags::OPTIONAL),
         claims_override: syntax.flags.contains(Flags::OVERRIDE),
         overrides: overridden.methods,
         doubts: Vec::new(),

@@ -9,7 +9,6 @@ use rustc_hash::FxHashMap;
 
 use super::identity::is_mixin;
 use crate::body;
-
 use crate::index::keys;
 use crate::index::mentions::{bodies_of_file_naming, files_naming};
 use crate::index::symbols::{lexical_scopes, symbols};
@@ -60,13 +59,14 @@ pub fn deducing_body(db: &dyn Db, class: ClassRef) -> Option<BodyId> {
     })
 }
 
-/// For each file, the mixins that it names.
+/// For each file, the mixins that it names, and the function templates that may hand them their arguments.
 #[salsa::tracked]
 fn deducible_by_file(db: &dyn Db) -> FxHashMap<File, Vec<Name>> {
     let mut all: FxHashMap<File, Vec<Name>> = FxHashMap::default();
     for mixin in mixins(db).iter().filter(|mixin| !mixin.class.is_library(db)) {
-        for &file in files_naming(db, mixin.template).iter().filter(|&&file| sees(db, file, mixin.class.file)) {
-            all.entry(file).or_default().push(mixin.template);
+        let own = vec![(mixin.class.file, mixin.template)];
+        for &(home, template) in handing_templates(db, mixin.class.file, mixin.template).as_ref().unwrap_or(&own) {
+            users(db, home, template).for_each(|file| all.entry(file).or_default().push(template));
         }
     }
     all
@@ -125,22 +125,40 @@ fn mixins(db: &dyn Db) -> Vec<Mixin> {
 /// Where there are too many to follow, it gives a file that has some.
 #[salsa::tracked]
 fn deduced_arguments(db: &dyn Db, home: File, template: Name) -> Result<Vec<(ClassRef, File)>, File> {
-    let (mut templates, mut arguments) = (vec![(home, template)], Vec::new());
-    for next in 0.. {
-        let Some(&(home, name)) = templates.get(next) else { break };
-        let users = Vec::from_iter(files_naming(db, name).iter().copied().filter(|&file| sees(db, file, home)));
-        if users.len() > MAX_FILES || next >= MAX_TEMPLATES {
-            return Err(home);
-        }
-        let bodies = users.into_iter().flat_map(|file| bodies_of_file_naming(db, file, name));
-        for body in bodies.filter(|&body| !names_only_own_instance(db, body, name)) {
+    let mut arguments = Vec::new();
+    for &(home, name) in handing_templates(db, home, template).as_ref().map_err(|&file| file)? {
+        for body in using_bodies(db, home, name) {
             let deduced = deduced_in(db, body).iter().filter(|(callee, _)| *callee == name);
             arguments.extend(deduced.map(|&(_, class)| (class, body.file(db))));
+        }
+    }
+    Ok(arguments)
+}
+
+/// A template, and the function templates that use it however indirectly, each with its file. No body is typed.
+#[salsa::tracked]
+fn handing_templates(db: &dyn Db, home: File, template: Name) -> Result<Vec<(File, Name)>, File> {
+    let mut templates = vec![(home, template)];
+    for next in 0.. {
+        let Some(&(home, name)) = templates.get(next) else { break };
+        if next >= MAX_TEMPLATES || users(db, home, name).nth(MAX_FILES).is_some() {
+            return Err(home);
+        }
+        for body in using_bodies(db, home, name) {
             let user = function_template(db, body).map(|user| (body.file(db), user));
             templates.extend(user.filter(|user| !templates.contains(user)));
         }
     }
-    Ok(arguments)
+    Ok(templates)
+}
+
+fn users(db: &dyn Db, home: File, template: Name) -> impl Iterator<Item = File> {
+    files_naming(db, template).iter().copied().filter(move |&file| sees(db, file, home))
+}
+
+fn using_bodies(db: &dyn Db, home: File, template: Name) -> impl Iterator<Item = BodyId> {
+    let bodies = users(db, home, template).flat_map(move |file| bodies_of_file_naming(db, file, template));
+    bodies.filter(move |&body| !names_only_own_instance(db, body, template))
 }
 
 /// In a member of `Table<T>`, a plain `Table` is that same instance and deduces nothing.
@@ -148,10 +166,11 @@ fn names_only_own_instance(db: &dyn Db, body: BodyId, template: Name) -> bool {
     let file = body.file(db);
     let Some(&BodyOwner::Function(index)) = outline(db, file).bodies.get(body.index(db) as usize) else { return false };
     let is_member = FunctionRef::new(file, index, Bindings::NONE).class(db).is_some_and(|own| own.name(db) == template);
+    if !is_member {
+        return false;
+    }
     let text = body.layout(db).and_then(|layout| file.text(db).get(layout.span.range())).unwrap_or_default();
-    is_member
-        && text.contains(&*template)
-        && text.split(&*template).skip(1).all(|rest| !rest.trim_start().starts_with('<'))
+    text.contains(&*template) && text.split(&*template).skip(1).all(|rest| !rest.trim_start().starts_with('<'))
 }
 
 #[salsa::tracked(returns(deref))]
