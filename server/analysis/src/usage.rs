@@ -111,8 +111,7 @@ pub(crate) fn may_be_used_out_of_sight(db: &dyn Db, name: Name, methods: &FxHash
 
 #[salsa::tracked(returns(deref))]
 fn passed_over_bodies(db: &dyn Db, file: File) -> Vec<u32> {
-    let front_end = db.front_end(file.language(db));
-    let (mut bodies, likely) = (front_end.dispatching_bodies(db, file), front_end.likely_dispatching_bodies(db, file));
+    let (mut bodies, likely) = (db.front_end(file.language(db)).dispatching_bodies(db, file), likely_bodies(db, file));
     bodies.retain(|index| likely.binary_search(index).is_err());
     bodies
 }
@@ -159,13 +158,13 @@ struct FileUsage {
 #[salsa::tracked]
 fn file_usage(db: &dyn Db, file: File) -> FileUsage {
     let (front_end, mut usage) = (db.front_end(file.language(db)), FileUsage::default());
-    let bodies = front_end.likely_dispatching_bodies(db, file);
+    let bodies = likely_bodies(db, file);
     let mut add = |index, body: &Body| usage.add(db, (file, index), body);
     // Only where edits are expected is each body worth keeping, so that the next one leaves the others valid.
     if file.content(db).is_edited {
         bodies.iter().for_each(|&index| add(index, BodyId::new(db, file, index).get(db)));
     } else if !bodies.is_empty() {
-        front_end.skim(db, file, &bodies, &mut add);
+        front_end.skim(db, file, bodies, &mut add);
     }
     let mut names = FxHashSet::default();
     usage
@@ -175,6 +174,12 @@ fn file_usage(db: &dyn Db, file: File) -> FileUsage {
     usage.virtual_calls.shrink_to_fit();
     usage.doubts.shrink_to_fit();
     usage
+}
+
+/// It looks up every word, so most changes that make it run again must stop here.
+#[salsa::tracked(returns(deref))]
+fn likely_bodies(db: &dyn Db, file: File) -> Box<[u32]> {
+    db.front_end(file.language(db)).likely_dispatching_bodies(db, file).into()
 }
 
 impl FileUsage {

@@ -33,7 +33,9 @@ pub struct Declarations {
 
 pub fn declarations(db: &dyn Db, name: Name) -> &Declarations {
     static NONE: LazyLock<Declarations> = LazyLock::new(Declarations::default);
-    let is_undeclared = db.lookup(Key::new(KeyKind::Declares, &name)).is_empty();
+    let key = Key::new(KeyKind::Declares, &name);
+    // For a declared name the query stands between its asker and the changes to other names of the same stamp.
+    let is_undeclared = db.peek(key).is_empty() && db.lookup(key).is_empty();
     if is_undeclared { &NONE } else { declarations_named(db, NameKey::new(db, name)) }
 }
 

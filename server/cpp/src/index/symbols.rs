@@ -1,8 +1,10 @@
 //! One file's declarations, by name and scope.
 
+use std::hash::BuildHasher;
+
 use devirt_cpp_syntax::ast::{self, Flags, Outline, Scope, TypeBase};
 use devirt_model::{Db, File, Name};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::item::{is_qualified, outline, qualifier_name};
 
@@ -15,8 +17,8 @@ pub fn symbols(db: &dyn Db, file: File) -> Symbols {
 pub struct Symbols {
     pub namespaces: Namespaces,
     sorted: Box<[Symbol]>,
-    /// The [`order`] of each, apart, so that a search touches little memory.
-    orders: Box<[(usize, usize)]>,
+    /// The [`digest`] of each, apart, so that a search touches little memory.
+    digests: Box<[u32]>,
     /// The indexes of each class's member functions, in order.
     methods: Box<[Vec<u32>]>,
     fields: Box<[Vec<u32>]>,
@@ -63,8 +65,8 @@ impl Symbols {
         let namespaces = Namespaces::new(outline);
         let mut sorted = Vec::new();
         each_symbol(outline, &namespaces, |symbol| sorted.push(symbol));
-        sorted.sort_by_cached_key(|symbol| order(symbol.name, symbol.container));
-        let orders = sorted.iter().map(|symbol| order(symbol.name, symbol.container)).collect();
+        sorted.sort_by_cached_key(|symbol| (digest(symbol.order()), symbol.order()));
+        let digests = sorted.iter().map(|symbol| digest(symbol.order())).collect();
         let by_class = |scopes: &mut dyn Iterator<Item = Option<Scope>>| {
             let mut lists = vec![Vec::new(); outline.classes.len()];
             for (index, scope) in (0..).zip(scopes) {
@@ -77,14 +79,16 @@ impl Symbols {
         let as_member = |function: &ast::Function| (!function.flags.contains(Flags::FRIEND)).then_some(function.scope);
         let methods = by_class(&mut outline.functions.iter().map(as_member));
         let fields = by_class(&mut outline.variables.iter().map(|variable| Some(variable.scope)));
-        Self { namespaces, sorted: sorted.into(), orders, methods, fields }
+        Self { namespaces, sorted: sorted.into(), digests, methods, fields }
     }
 
     /// In the order of their kinds, and then of the source.
     pub fn named(&self, container: Container, name: Name) -> &[Symbol] {
-        let wanted = order(name, container);
-        let start = self.orders.partition_point(|&each| each < wanted);
-        &self.sorted[start..start + self.orders[start..].iter().take_while(|&&each| each == wanted).count()]
+        let (wanted, digest) = (order(name, container), digest(order(name, container)));
+        let first = self.digests.partition_point(|&each| each < digest);
+        let alike = &self.sorted[first..][..self.digests[first..].iter().take_while(|&&each| each == digest).count()];
+        let from = &alike[alike.iter().take_while(|symbol| symbol.order() != wanted).count()..];
+        &from[..from.iter().take_while(|symbol| symbol.order() == wanted).count()]
     }
 
     pub fn functions_named(&self, container: Container, name: Name) -> impl Iterator<Item = u32> {
@@ -102,6 +106,16 @@ impl Symbols {
     pub fn fields(&self, class: u32) -> &[u32] {
         self.fields.get(class as usize).map_or(&[], Vec::as_slice)
     }
+}
+
+impl Symbol {
+    fn order(&self) -> (usize, usize) {
+        order(self.name, self.container)
+    }
+}
+
+fn digest(order: (usize, usize)) -> u32 {
+    FxBuildHasher.hash_one(order) as u32
 }
 
 /// Names go by their addresses, which is quick. No answer depends on the order of different names.
