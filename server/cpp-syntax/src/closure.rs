@@ -1,7 +1,7 @@
 //! What files include, however indirectly.
 //!
 //! A file sees hundreds of headers, so these walks run on numbered nodes outside salsa. The graph is made anew after any
-//! change to directives, but only as far as it is walked, and what depends on [`sees`] runs again only if that differs.
+//! change to includes, but only as far as it is walked, and what depends on [`sees`] runs again only if that differs.
 
 use std::sync::OnceLock;
 
@@ -108,8 +108,7 @@ impl Graph {
 
 #[salsa::tracked(no_eq)]
 fn graph(db: &dyn Db) -> Graph {
-    db.directive_changes();
-    let mut files = Vec::from_iter(db.files());
+    let mut files = Vec::from_iter(db.including_files());
     files.sort_unstable_by_key(|file| file.as_id().index());
     let (numbers, edges) = (files.iter().copied().zip(0..).collect(), files.iter().map(|_| OnceLock::new()).collect());
     Graph { files, numbers, edges }

@@ -1,9 +1,10 @@
 //! What a file gives others to read with: its macros, its includes and, if it is a fragment, its text.
 
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use devirt_model::{Config, Data, Db, File, Key, KeyKind, Scan, Word, Words};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::lexer::{Lexer, Surroundings};
 use crate::preprocess::{BranchId, Condition, Conditionals, Directive, Macro};
@@ -23,7 +24,7 @@ pub(crate) struct Directives {
     pub fragment: Option<Box<Fragment>>,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Include {
     pub path: Box<str>,
     pub is_quoted: bool,
@@ -46,7 +47,8 @@ pub fn scan(_config: &Config, path: &str, text: &str) -> Scan {
     let directives = Directives::new(path, text);
     let macros = directives.macros.iter().map(|definition| Key::of_word(KeyKind::Macro, definition.word));
     let includes = directives.includes.iter().map(|include| Key::new(KeyKind::Includes, file_name(&include.path)));
-    Scan { keys: macros.chain(includes).collect(), directives: Data::new(directives) }
+    let (keys, includes) = (macros.chain(includes).collect(), Some(FxBuildHasher.hash_one(&directives.includes)));
+    Scan { keys, includes, directives: Data::new(directives) }
 }
 
 /// The headers that a text names, as they are spelled between the quotes or brackets.

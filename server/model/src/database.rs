@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use salsa::Database as _;
 
 use crate::index::Index;
@@ -21,6 +22,8 @@ pub struct Shared {
     pub(crate) index: Index,
     pub(crate) files: BTreeMap<String, Entry>,
     pub(crate) directive_changes: usize,
+    /// The files that a change to another has affected, and that are yet to be read again.
+    pub(crate) outdated: FxHashSet<File>,
 }
 
 pub(crate) struct Entry {
@@ -29,6 +32,7 @@ pub(crate) struct Entry {
     pub(crate) is_present: bool,
     pub(crate) scan_keys: Box<[Key]>,
     pub(crate) reading_keys: Box<[Key]>,
+    pub(crate) includes: Option<u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -73,8 +77,8 @@ impl Database {
     }
 
     fn with_storage(config: Config, front_ends: FrontEnds, storage: salsa::Storage<Self>) -> Self {
-        let shared =
-            Shared { config, front_ends, index: Index::default(), files: BTreeMap::new(), directive_changes: 0 };
+        let (index, files, outdated) = Default::default();
+        let shared = Shared { config, front_ends, index, files, directive_changes: 0, outdated };
         Self { shared: Arc::new(shared), storage }
     }
 
@@ -125,16 +129,21 @@ impl dyn Db + '_ {
         self.shared().index.lookup(self, key)
     }
 
-    /// Like [`Self::lookup`], but salsa does not learn of it: for [`FrontEnd::read`], which runs outside any query.
+    /// Like [`Self::lookup`], but salsa does not learn of it, as befits [`FrontEnd::read`], which runs outside any query.
     pub fn peek(&self, key: Key) -> &[File] {
         self.shared().index.peek(key)
     }
 
     /// Counts the changes to any file's directives, so that [`FrontEnd::read`] can tell what still holds of a reading.
-    /// A query that asks runs again after each change, and so may go through [`Self::files`] and their directives.
+    /// Not for use inside a query.
     pub fn directive_changes(&self) -> usize {
-        self.lookup(Key::any_directives());
         self.shared().directive_changes
+    }
+
+    /// Every file that can include or be included, for a query that is to run again whenever any [`crate::Scan::includes`] differs.
+    pub fn including_files(&self) -> impl Iterator<Item = File> {
+        self.lookup(Key::any_includes());
+        self.shared().files.values().filter(|entry| entry.includes.is_some()).map(|entry| entry.file)
     }
 
     /// Every file, in the order of their paths. Not for use inside a query.

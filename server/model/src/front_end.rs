@@ -13,6 +13,8 @@ use crate::{
 #[derive(Default)]
 pub struct Scan {
     pub directives: Data,
+    /// A hash of what it includes, in a language that has includes.
+    pub includes: Option<u64>,
     pub keys: Vec<Key>,
 }
 

@@ -3,12 +3,12 @@
 //! The writer keeps it outside salsa, from the difference between a file's old and new keys, so that no query depends
 //! on every file. A lookup depends on one of a fixed number of stamps, which the writer touches when a key changes.
 
+use std::collections::hash_map::Entry;
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use salsa::{Durability, Setter};
-use smallvec::SmallVec;
 
 use crate::{Database, Db, File, Word};
 
@@ -70,8 +70,8 @@ impl Key {
         Self::of_hash(KeyKind::FileGroup, (group % FILE_GROUPS).into())
     }
 
-    /// No file publishes it. The writer touches it when the directives of any change.
-    pub(crate) fn any_directives() -> Self {
+    /// No file publishes it. The writer touches it when what any includes has changed.
+    pub(crate) fn any_includes() -> Self {
         Self::of_hash(KeyKind::FileGroup, FILE_GROUPS.into())
     }
 
@@ -93,7 +93,9 @@ struct Stamp {
 }
 
 pub(crate) struct Index {
-    files: FxHashMap<Key, SmallVec<[File; 2]>>,
+    /// Most keys have one file, which takes half the room of a list.
+    sole_files: FxHashMap<Key, File>,
+    files: FxHashMap<Key, Vec<File>>,
     paths: FxHashMap<File, Box<str>>,
     /// Empty once nothing can change.
     stamps: Box<[OnceLock<Stamp>]>,
@@ -103,7 +105,8 @@ pub(crate) struct Index {
 impl Default for Index {
     fn default() -> Self {
         let stamps = std::iter::repeat_with(OnceLock::new).take(2 * STAMPS).collect();
-        Self { files: FxHashMap::default(), paths: FxHashMap::default(), stamps, stale: FxHashMap::default() }
+        let (sole_files, files, paths, stale) = Default::default();
+        Self { sole_files, files, paths, stamps, stale }
     }
 }
 
@@ -121,27 +124,50 @@ impl Index {
     }
 
     pub(crate) fn peek(&self, key: Key) -> &[File] {
-        self.files.get(&key).map_or(&[], |files| files)
+        let several = self.files.get(&key).map(Vec::as_slice);
+        several.or_else(|| self.sole_files.get(&key).map(std::slice::from_ref)).unwrap_or_default()
     }
 
     /// Both lists of keys are sorted. Files stay in the order of their paths, so no answer depends on that of loading.
     pub(crate) fn replace(&mut self, file: File, path: &str, old: &[Key], new: &[Key]) {
         self.paths.entry(file).or_insert_with(|| path.into());
         for &key in old.iter().filter(|key| new.binary_search(key).is_err()) {
-            let files = self.files.entry(key).or_default();
-            files.retain(|other| *other != file);
-            if files.is_empty() {
-                self.files.remove(&key);
-            }
+            self.remove(key, file);
             self.mark_stale(key);
         }
         for &key in new.iter().filter(|key| old.binary_search(key).is_err()) {
-            let files = self.files.entry(key).or_default();
-            let is_before = |other: &File| *self.paths[other] < *path;
-            let at = if files.last().is_none_or(is_before) { files.len() } else { files.partition_point(is_before) };
-            files.insert(at, file);
+            self.insert(key, file, path);
             self.mark_stale(key);
         }
+    }
+
+    fn remove(&mut self, key: Key, file: File) {
+        let Entry::Occupied(mut files) = self.files.entry(key) else {
+            self.sole_files.remove(&key);
+            return;
+        };
+        files.get_mut().retain(|other| *other != file);
+        if files.get().is_empty() {
+            files.remove();
+        }
+    }
+
+    fn insert(&mut self, key: Key, file: File, path: &str) {
+        let files = match self.files.entry(key) {
+            Entry::Occupied(files) => files.into_mut(),
+            Entry::Vacant(files) => match self.sole_files.entry(key) {
+                Entry::Vacant(sole) => {
+                    sole.insert(file);
+                    return;
+                }
+                Entry::Occupied(sole) => files.insert(vec![sole.remove()]),
+            },
+        };
+        let is_before = |other: &File| *self.paths[other] < *path;
+        let at = if files.last().is_none_or(is_before) { files.len() } else { files.partition_point(is_before) };
+        // Doubling would leave a third of the room unused.
+        files.reserve_exact(if files.len() == files.capacity() { files.len() / 4 + 1 } else { 0 });
+        files.insert(at, file);
     }
 
     pub(crate) fn mark_stale(&mut self, key: Key) {

@@ -9,11 +9,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rustc_hash::FxHashSet;
 use salsa::{Durability, Setter};
 
-use crate::database::Entry;
-use crate::{
-    Content, Data, Database, Db, Doubt, File, FileKind, Key, KeyKind, Origin, Reading, Scan, StoredText, Surface, Word,
-    guarded, unparsed,
-};
+use crate::database::{Entry, Shared};
+use crate::pending::{Finished, Pending, scan};
+use crate::{Content, Data, Database, Db, File, FileKind, Key, KeyKind, Origin, Surface, Word};
 
 /// A larger source is not parsed. The names in it are in doubt.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
@@ -36,22 +34,6 @@ pub enum Change {
     Removed(String),
 }
 
-struct Pending {
-    file: File,
-    /// `None` where it is the text that the file has already.
-    text: Option<Arc<str>>,
-    is_edited: bool,
-}
-
-/// A file that has been read, in the form in which it is kept.
-struct Finished {
-    file: File,
-    outline: Data,
-    keys: Box<[Key]>,
-    hierarchy_doubts: Vec<Doubt>,
-    content: Content,
-}
-
 impl Database {
     /// Of several changes to one path the last one counts.
     pub fn apply(&mut self, changes: Vec<Change>) {
@@ -60,9 +42,57 @@ impl Database {
 
     /// Tells `progress` how many files have been read, and of how many.
     pub fn apply_with_progress(&mut self, changes: Vec<Change>, progress: &(dyn Fn(usize, usize) + Sync)) {
-        let mut pending = self.register_all(changes);
-        let affected = self.scan_all(&pending);
-        self.add_mentioners(&affected, &mut pending);
+        let mut pending = self.take_in(changes);
+        pending.extend(self.take_outdated(|_, _| true));
+        self.read_all(pending, progress);
+    }
+
+    /// Of the files that a changed macro affects it reads only those at the `urgent` paths. The others keep their last
+    /// reading until [`Self::read_outdated`] gets to them, so answers are provisional until then.
+    pub fn apply_deferring(&mut self, changes: Vec<Change>, urgent: &[String]) {
+        let mut pending = self.take_in(changes);
+        let urgent = FxHashSet::from_iter(urgent.iter().filter_map(|path| self.as_db().file(path)));
+        pending.extend(self.take_outdated(|file, _| urgent.contains(&file)));
+        self.read_all(pending, &|_, _| {});
+    }
+
+    pub fn has_outdated(&self) -> bool {
+        !self.shared().outdated.is_empty()
+    }
+
+    /// Reads some of the files that were deferred: about this many bytes, and at least one file.
+    pub fn read_outdated(&mut self, bytes: usize) {
+        let mut taken = 0usize;
+        let pending = self.take_outdated(|_, length| {
+            let has_room = taken <= bytes;
+            taken = taken.saturating_add(length);
+            has_room
+        });
+        self.read_all(pending, &|_, _| {});
+    }
+
+    /// Gives the changed files to read, and notes the others that they affect.
+    fn take_in(&mut self, changes: Vec<Change>) -> Vec<Pending> {
+        let pending = self.register_all(changes);
+        let affected = FxHashSet::from_iter(self.scan_all(&pending));
+        let Shared { index, outdated, .. } = self.shared_mut();
+        outdated.extend(affected.into_iter().flat_map(|word| index.peek(Key::of_word(KeyKind::Mentions, word))));
+        for each in &pending {
+            outdated.remove(&each.file);
+        }
+        pending
+    }
+
+    /// `is_taken` is given each file with its length.
+    fn take_outdated(&mut self, mut is_taken: impl FnMut(File, usize) -> bool) -> Vec<Pending> {
+        let mut outdated = std::mem::take(&mut self.shared_mut().outdated);
+        let taken = outdated.extract_if(|&file| is_taken(file, file.content(self).text.length()));
+        let pending = taken.map(|file| Pending::again(self, file)).collect();
+        self.shared_mut().outdated = outdated;
+        pending
+    }
+
+    fn read_all(&mut self, pending: Vec<Pending>, progress: &(dyn Fn(usize, usize) + Sync)) {
         let (done, total) = (AtomicUsize::new(0), pending.len());
         let finished = self.consume_in_parallel(pending, |db, each| {
             let finished = each.finish(db);
@@ -110,7 +140,7 @@ impl Database {
             let (nothing, content) = (Data::default(), Content::default());
             let file = File::builder(path.clone(), kind, origin, surface, nothing.clone(), nothing, vec![], content);
             let file = file.durability(Durability::HIGH).path_durability(Durability::NEVER_CHANGE).new(self);
-            let entry = Entry { file, is_present: true, scan_keys: [].into(), reading_keys: [].into() };
+            let entry = Entry { file, is_present: true, scan_keys: [].into(), reading_keys: [].into(), includes: None };
             self.shared_mut().files.insert(path, entry);
             return Some(Pending { file, text: Some(text), is_edited: false });
         };
@@ -142,17 +172,18 @@ impl Database {
     /// Publishes the directives, and gives the words whose meaning they may have changed.
     fn scan_all(&mut self, pending: &[Pending]) -> Vec<Word> {
         let is_first_load = pending.len() == self.shared().files.len();
-        let mut changed = Vec::new();
+        let (mut changed, mut has_new_includes) = (Vec::new(), false);
         for (each, scan) in pending.iter().zip(self.map_in_parallel(pending, scan)) {
             let file = each.file;
             self.replace_keys(file, scan.keys.into(), |entry| &mut entry.scan_keys);
+            has_new_includes |= std::mem::replace(&mut self.entry_mut(file).includes, scan.includes) != scan.includes;
             if *file.directives(self) != scan.directives {
                 changed.push((file, file.set_directives(self).with_durability(Durability::HIGH).to(scan.directives)));
             }
         }
-        if !changed.is_empty() {
-            self.shared_mut().directive_changes += 1;
-            self.shared_mut().index.mark_stale(Key::any_directives());
+        self.shared_mut().directive_changes += usize::from(!changed.is_empty());
+        if has_new_includes {
+            self.shared_mut().index.mark_stale(Key::any_includes());
         }
         // A front end may ask queries about the directives while it reads.
         self.touch_stale_keys();
@@ -161,17 +192,6 @@ impl Database {
         }
         let db = self.as_db();
         changed.iter().flat_map(|(file, old)| db.front_end(file.language(db)).affected_words(db, *file, old)).collect()
-    }
-
-    fn add_mentioners(&self, words: &[Word], pending: &mut Vec<Pending>) {
-        let mut seen: FxHashSet<File> = pending.iter().map(|each| each.file).collect();
-        for &word in FxHashSet::from_iter(words) {
-            for &file in self.as_db().peek(Key::of_word(KeyKind::Mentions, word)) {
-                if seen.insert(file) {
-                    pending.push(Pending { file, text: None, is_edited: file.content(self).is_edited });
-                }
-            }
-        }
     }
 
     fn publish(&mut self, Finished { file, outline, keys, hierarchy_doubts, content }: Finished) {
@@ -215,76 +235,4 @@ impl Change {
             Self::Removed(_) => None,
         }
     }
-}
-
-impl Pending {
-    fn text(&self, db: &dyn Db) -> Arc<str> {
-        self.text.clone().unwrap_or_else(|| self.file.content(db).text.peek())
-    }
-
-    fn finish(self, db: &dyn Db) -> Finished {
-        let (Self { file, is_edited, .. }, text) = (&self, self.text(db));
-        let Reading { outline, syntax, mut bodies, keys, doubts, problem, mentions: _ } = read(db, *file, &text);
-        let (mut hierarchy_doubts, use_doubts): (Vec<_>, _) = doubts.into_iter().partition(Doubt::concerns_hierarchy);
-        hierarchy_doubts.shrink_to_fit();
-        bodies.shrink_to_fit();
-        let text = match self.text {
-            None => file.content(db).text.clone(),
-            Some(_) if *is_edited => StoredText::plain(text),
-            Some(_) => StoredText::packed(&text),
-        };
-        let content = Content { text, is_edited: *is_edited, syntax, bodies, problem, use_doubts: use_doubts.into() };
-        Finished { file: *file, outline, keys: keys.into(), hierarchy_doubts, content }
-    }
-}
-
-fn scan(db: &dyn Db, pending: &Pending) -> Scan {
-    let (file, text) = (pending.file, &pending.text(db));
-    let path = file.path(db);
-    if db.file(path).is_none() || !file.is_source(db) {
-        return Scan::default();
-    }
-    let front_end = db.front_end(file.language(db));
-    let scanned = (text.len() <= MAX_FILE_BYTES).then(|| guarded(|| front_end.scan(db.config(), path, text)).ok());
-    let mut scan = scanned.flatten().unwrap_or_default();
-    scan.keys.push(Key::new(KeyKind::FileName, path.rsplit('/').next().unwrap_or(path)));
-    scan.keys.push(Key::file_group(Word::new(path).0));
-    scan.keys.sort_unstable();
-    scan.keys.dedup();
-    scan
-}
-
-/// Reads a file, and adds the keys that follow from its words and doubts.
-fn read(db: &dyn Db, file: File, text: &str) -> Reading {
-    if db.file(file.path(db)).is_none() {
-        return Reading::default();
-    }
-    let mut reading = match file.kind(db) {
-        FileKind::Source(_) if text.len() > MAX_FILE_BYTES => {
-            skipped(text, format!("it is larger than {} MB", MAX_FILE_BYTES >> 20))
-        }
-        FileKind::Source(language) => guarded(|| db.front_end(language).read(db, file, text))
-            .unwrap_or_else(|panic| skipped(text, format!("devirt failed on it ({panic})"))),
-        FileKind::Foreign(language) => doubting(unparsed::of_foreign_code(text, language)),
-        FileKind::Resource(_) => doubting(unparsed::of_resource(text)),
-        FileKind::Oversized(_) => doubting(unparsed::of_skipped_source(text)),
-        FileKind::Unreadable(_) => doubting(unparsed::of_unreadable_source()),
-    };
-    reading.doubts.sort();
-    reading.doubts.dedup();
-    let mut words: FxHashSet<Word> = std::mem::take(&mut reading.mentions).into_iter().collect();
-    words.extend(reading.bodies.iter().flat_map(|body| body.words.iter()));
-    reading.keys.extend(words.into_iter().map(|word| Key::of_word(KeyKind::Mentions, word)));
-    reading.keys.extend(reading.doubts.iter().map(Doubt::key));
-    reading.keys.sort_unstable();
-    reading.keys.dedup();
-    reading
-}
-
-fn skipped(text: &str, reason: String) -> Reading {
-    Reading { problem: Some(reason), ..doubting(unparsed::of_skipped_source(text)) }
-}
-
-fn doubting(doubts: Vec<Doubt>) -> Reading {
-    Reading { doubts, ..Reading::default() }
 }

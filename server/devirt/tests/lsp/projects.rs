@@ -183,3 +183,25 @@ fn no_edit_is_offered_at_a_column_that_latin_1_makes_uncertain() {
         assert_eq!(actions.to_string().contains("Mark `Circle` final"), is_offered);
     }
 }
+
+/// The files that use the macro are read only in the pause after the edit.
+#[test]
+fn in_a_large_project_no_action_is_offered_before_an_edited_macro_has_reached_its_users() {
+    let header = "#define BASE Shape\nstruct Shape { virtual int area() { return 0; } };\n\
+                  struct Circle : Shape { int area() override { return 3; } };\n\
+                  int of(Circle** all) { return all[0]->area(); }\n";
+    let user = "#include \"shape.h\"\nstruct Ring : BASE { int area() override { return 2; } };\n\
+                int main() { new Ring; new Circle; }\n";
+    let project = folder(&[CLOSED, ("shape.h", header), ("ring.cpp", user)]);
+    add_ballast(project.path());
+    let mut editor = Editor::on(project.path());
+    editor.open("shape.h");
+    editor.action("shape.h", "Circle", "Mark `Circle` final");
+    assert_eq!(editor.labels("shape.h"), ["→ Circle"]);
+
+    editor.replace("shape.h", 13..18, "Circle");
+    editor.shown_hints("shape.h");
+    let actions = editor.request("textDocument/codeAction", editor.at("shape.h", "Circle :"));
+    assert!(!actions.to_string().contains("final"), "{actions:#}");
+    assert_eq!(editor.labels("shape.h"), ["→ Circle | Ring"]);
+}

@@ -3,10 +3,9 @@
 //! Each branch still dispatches, so behaviour is kept whatever arrives. Only one branch runs, so the arguments are
 //! evaluated once. A receiver that is not a variable is first put in one.
 
-use devirt_model::{CallForm, CallId, ClassId, Db, Edit, MethodId, Span, Value, identifiers};
+use devirt_model::{CallForm, CallId, ClassId, Db, Edit, MethodId, Span, Value, identifiers, line_end, line_start};
 
 use super::examine;
-use super::text::{line_end, line_start};
 use crate::lookup::header::header;
 use crate::syntax::tree::{Kind, Node};
 use crate::types::Type;

@@ -3,8 +3,8 @@
 mod deletion;
 mod finality;
 mod guard;
+mod imports;
 mod narrowing;
-mod text;
 
 use devirt_model::{BodyId, Db, Patch, Rewrite, Safety};
 

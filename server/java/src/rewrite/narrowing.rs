@@ -3,7 +3,7 @@
 use devirt_model::{BodyId, ClassId, Db, Edit, Holder, Location, Name, Span, Value, VariableId, Word};
 
 use super::examine;
-use super::text::with_unused_imports;
+use super::imports::with_unused_imports;
 use crate::hierarchy::variables::field_of;
 use crate::lookup::members::members;
 use crate::read::syntax;

@@ -17,6 +17,7 @@ impl Session {
     /// on those that a fix may bring to light. The database is left with the text that it had.
     pub fn safe_fixes(&mut self, path: &Path) -> Option<WorkspaceEdit> {
         let file = self.file(path)?;
+        self.work_off_backlog(usize::MAX);
         let original = file.content(&self.snapshot()?.database).text.peek();
         let mut fixed = original.to_string();
         for _ in 0..MAX_ROUNDS {
@@ -35,6 +36,7 @@ impl Session {
     fn suppose(&mut self, path: &Path, text: &str) {
         let source = self.index.as_ref().and_then(|index| index.workspace.project.source_file(path, text));
         self.write(Vec::from_iter(source.map(Change::Edited)));
+        self.work_off_backlog(usize::MAX);
         self.review.invalidate();
     }
 }

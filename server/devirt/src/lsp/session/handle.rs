@@ -75,10 +75,14 @@ impl SessionHandle {
         let token = Arc::clone(&canceller.0);
         self.post(move |session| {
             let Some(file) = session.file(&path) else { return };
-            session.run_request(lane, move |snapshot| {
-                token.get_or_init(|| snapshot.database.cancellation_token());
-                answer(reply, || work(snapshot, file));
-            });
+            let request = move |snapshot: Option<&Snapshot>| match snapshot {
+                Some(snapshot) => {
+                    token.get_or_init(|| snapshot.database.cancellation_token());
+                    answer(reply, || work(snapshot, file));
+                }
+                None => _ = reply.send(Err(Failure::Interrupted)),
+            };
+            session.run_request(lane, Box::new(request));
         });
         outcome.await.unwrap_or(Ok(None))
     }

@@ -56,8 +56,7 @@ impl Session {
     pub fn hints(&mut self, path: &Path, range: Range) -> Option<Vec<InlayHint>> {
         let (snapshot, file) = (self.snapshot()?, self.file(path)?);
         let range = snapshot.places().span(file, range);
-        let can_sharpen_later = snapshot.abilities.refreshes_hints && !self.is_small();
-        let sites = can_sharpen_later.then(|| self.sites_in_time(&snapshot, path, range)).flatten();
+        let sites = self.can_correct_hints().then(|| self.sites_in_time(&snapshot, path, range)).flatten();
         let sites = sites.unwrap_or_else(|| snapshot.analysis().sites_within(range, Depth::Full));
         let hints = Hints::of(&snapshot, &sites);
         if let Some(open) = self.documents.get_mut(path) {

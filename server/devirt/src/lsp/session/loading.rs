@@ -151,6 +151,7 @@ impl Session {
     }
 
     fn unload(&mut self) {
+        self.interrupt_postponed();
         if let Some(mut index) = self.index.take() {
             index.workspace.database.trigger_cancellation();
         }

@@ -3,6 +3,7 @@
 //! Events only note what has changed. The database catches up before a request and when the queue is empty, so a burst
 //! of keystrokes is one write. Requests wait in the queue while the project is read: no answer comes from a part of it.
 
+mod backlog;
 mod documents;
 mod fixing;
 mod handle;
@@ -17,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
-use devirt_model::{Change, File};
+use devirt_model::{Change, Database, File};
 use devirt_project::{DiskChanges, Settings, Watcher};
 use salsa::Database as _;
 use serde_json::Value;
@@ -27,6 +28,7 @@ use super::outbox::Outbox;
 use super::places::Addresses;
 use super::snapshot::{Readiness, Snapshot, attempt};
 use crate::workspace::Workspace;
+use backlog::Request;
 use documents::Documents;
 pub use documents::Role;
 pub use handle::{Event, SessionHandle};
@@ -53,6 +55,8 @@ pub struct Session {
     watcher: Option<Watcher>,
     notices: Notices,
     review: Review,
+    /// The requests that wait for the backlog.
+    postponed: Vec<(Lane, Request)>,
     workers: Workers,
 }
 
@@ -79,6 +83,7 @@ impl Session {
             needs_loading: true,
             watcher: None,
             review: Review::default(),
+            postponed: Vec::new(),
             workers: Workers::new()?,
         })
     }
@@ -149,11 +154,28 @@ impl Session {
     }
 
     fn write(&mut self, changes: Vec<Change>) {
-        let Some(index) = self.index.as_mut().filter(|_| !changes.is_empty()) else { return };
-        let database = &mut index.workspace.database;
+        if changes.is_empty() {
+            return;
+        }
+        self.interrupt_postponed();
+        let urgent =
+            self.can_correct_hints().then(|| Vec::from_iter(self.documents.sources().map(|each| each.path.clone())));
+        self.on_database(|database| match urgent {
+            Some(urgent) => database.apply_deferring(changes, &urgent),
+            None => database.apply(changes),
+        });
+    }
+
+    fn on_database(&mut self, write: impl FnOnce(&mut Database) + Send) {
+        let Some(Index { workspace: Workspace { database, .. }, .. }) = &mut self.index else { return };
         // First, so that the pool is free for the write.
         database.trigger_cancellation();
-        self.workers.on_every_core(|| database.apply(changes));
+        self.workers.on_every_core(|| write(database));
+    }
+
+    /// Whether a provisional hint is worth sending, and can be taken back.
+    fn can_correct_hints(&self) -> bool {
+        self.outbox.abilities.refreshes_hints && !self.is_small()
     }
 
     fn snapshot(&self) -> Option<Snapshot> {
@@ -177,10 +199,5 @@ impl Session {
     fn file(&self, path: &Path) -> Option<File> {
         let Workspace { project, database, .. } = &self.index.as_ref()?.workspace;
         database.as_db().file(&project.database_path(path)).filter(|file| file.is_source(database))
-    }
-
-    fn run_request(&self, lane: Lane, job: impl FnOnce(&Snapshot) + Send + 'static) {
-        let Some(snapshot) = self.snapshot() else { return };
-        if self.is_small() && lane == Lane::Quick { job(&snapshot) } else { self.workers.spawn(lane, snapshot, job) }
     }
 }

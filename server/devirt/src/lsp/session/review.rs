@@ -17,6 +17,8 @@ use crate::lsp::snapshot::{Failure, Readiness, Snapshot, attempt};
 
 /// Longer than the gap between most keystrokes, so what a half-typed word does to other files is seldom shown.
 const PAUSE: Duration = Duration::from_millis(200);
+/// A keystroke waits for one step, of about 5 ms.
+const BACKLOG_STEP_BYTES: usize = 256 << 10;
 /// After a change to so many, as in a branch switch, the findings take long enough to show progress.
 const MANY_FILES: usize = 50;
 
@@ -88,12 +90,17 @@ impl Session {
     /// Starts what is due, or tells how much longer the pause must last.
     pub(super) fn advance_review(&mut self) -> Option<Duration> {
         let review = &self.review;
-        if review.hints.can_start() || review.findings.can_start() {
+        if review.hints.can_start() || review.findings.can_start() || self.has_backlog() {
             let rest = review.last_change.and_then(|change| PAUSE.checked_sub(change.elapsed()));
             if rest.is_some() && review.waiters.is_empty() {
                 return rest;
             }
         }
+        if self.has_backlog() {
+            self.guard(|session| session.work_off_backlog(BACKLOG_STEP_BYTES));
+            return Some(Duration::ZERO);
+        }
+        self.release_postponed();
         if self.review.hints.can_start() {
             let job = self.hint_review();
             self.start_pass(|review| &mut review.hints, Lane::Quick, job, Self::finish_hint_review);

@@ -1,0 +1,121 @@
+//! The text that goes with a deleted declaration. Both languages have the same comments.
+
+use crate::{Edit, File, Location, Span};
+
+impl Edit {
+    pub fn deletion(file: File, span: Span) -> Self {
+        Self { location: Location { file, span }, text: String::new() }
+    }
+
+    /// Joins the deletions that touch or contain each other. Those of a file must be side by side and in order.
+    pub fn joined(mut edits: Vec<Self>) -> Vec<Self> {
+        edits.dedup_by(|Self { location: later, text }, Self { location: earlier, .. }| {
+            let is_joined = text.is_empty() && later.file == earlier.file && later.span.start <= earlier.span.end;
+            if is_joined {
+                earlier.span.end = earlier.span.end.max(later.span.end);
+            }
+            is_joined
+        });
+        edits
+    }
+}
+
+/// A member with any stray `;`, its lines, the comments directly above them, and a blank line that would be left over.
+pub fn with_surroundings(text: &str, member: Span) -> Span {
+    let has_stray = text[member.range()].ends_with('}') && text[member.end as usize..].starts_with(';');
+    let lines = with_its_lines(text, Span::new(member.start, member.end + u32::from(has_stray)));
+    let (mut start, mut end) = (lines.start as usize, lines.end as usize);
+    if start != line_start(text, start) || end != line_start(text, end) {
+        return lines;
+    }
+    let next = text[end..line_end(text, end)].trim();
+    let is_label =
+        ["public", "protected", "private"].iter().any(|access| next.starts_with(access)) && next.ends_with(':');
+    let is_followed = !next.is_empty() && !is_label && !next.starts_with(['}', '/', '#']);
+    // Above a run of declarations, any but a doc comment may be about them all.
+    let is_its_own = |&comment: &usize| !is_followed || text[comment..].trim_start().starts_with("/**");
+    while let Some(comment) = comment_above(text, start).filter(is_its_own) {
+        start = comment;
+    }
+    let above = &text[line_start(text, without_line_end(&text[..start]).map_or(0, str::len))..start];
+    if above.trim().is_empty() && (next.is_empty() || next.starts_with('}')) {
+        start -= above.len();
+    } else if above.trim_end().ends_with(['{', ':']) && next.is_empty() {
+        end = line_end(text, end);
+    }
+    (start..end).into()
+}
+
+/// A span with its whole lines if nothing else but a trailing comment is on them, or else with the blanks beside it.
+pub fn with_its_lines(text: &str, span: Span) -> Span {
+    let (start, end) = (span.start as usize, span.end as usize);
+    let (first, last) = (line_start(text, start), line_end(text, end));
+    let after = text[end..last].trim();
+    if text[first..start].trim().is_empty() && (after.is_empty() || after.starts_with("//") && !after.ends_with('\\')) {
+        (first..last).into()
+    } else if after.is_empty() {
+        (text[..start].trim_end_matches([' ', '\t']).len()..end).into()
+    } else {
+        (start..text.len() - text[end..].trim_start_matches([' ', '\t']).len()).into()
+    }
+}
+
+/// The start of the line where a comment begins that has its lines to itself and ends just above `offset`.
+fn comment_above(text: &str, offset: usize) -> Option<usize> {
+    let before = without_line_end(&text[..offset])?;
+    let last_line = line_start(text, before.len());
+    let start = match before.trim_end_matches([' ', '\t']).strip_suffix("*/") {
+        Some(inside) => {
+            // An opener may also stand inside the comment, in which case the comment is left alone.
+            let opener = inside.rfind("/*").filter(|&opener| !inside[opener..].contains("*/"))?;
+            let outer = text[..opener].rfind("/*");
+            outer.is_none_or(|outer| text[outer..opener].contains("*/")).then_some(opener)?
+        }
+        None if before[last_line..].contains("*/") => return None,
+        None => last_line + before[last_line..].find("//")?,
+    };
+    Some(line_start(text, start)).filter(|&line| text[line..start].trim().is_empty())
+}
+
+fn without_line_end(text: &str) -> Option<&str> {
+    text.strip_suffix("\r\n").or_else(|| text.strip_suffix(['\n', '\r']))
+}
+
+pub fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind(['\n', '\r']).map_or(0, |at| at + 1)
+}
+
+/// Past the line's terminator.
+pub fn line_end(text: &str, offset: usize) -> usize {
+    let end = text[offset..].find(['\n', '\r']).map_or(text.len(), |length| offset + length + 1);
+    end + usize::from(text[..end].ends_with('\r') && text[end..].starts_with('\n'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Deletes what stands between `«` and `»`.
+    fn deleted(marked: &str) -> String {
+        let text = marked.replace(['«', '»'], "");
+        let code = marked.find('«').unwrap()..marked.find('»').unwrap() - '«'.len_utf8();
+        let span = with_surroundings(&text, code.into());
+        [&text[..span.start as usize], &text[span.end as usize..]].concat()
+    }
+
+    #[test]
+    fn a_comment_goes_with_its_method() {
+        assert_eq!(deleted("a;\r\n\r\n  // Old.\r\n  «void f();» // Too.\r\n\r\nb;\r\n"), "a;\r\n\r\nb;\r\n");
+        assert_eq!(deleted("{\n  /** Old,\n   * too. */\n  «void f() {}»;\n\n  b;\n}"), "{\n  b;\n}");
+        assert_eq!(deleted("{\n  a;\n\n  «void f();»\n}"), "{\n  a;\n}");
+        assert_eq!(deleted("a;\r/** Old. */\r«void f();»\rvoid g();\r"), "a;\rvoid g();\r");
+    }
+
+    #[test]
+    fn what_belongs_to_others_stays() {
+        assert_eq!(deleted("// Both.\n«void f();»\npublic void g();\n"), "// Both.\npublic void g();\n");
+        assert_eq!(deleted("int a; /* Of a. */\n«void f();»\n"), "int a; /* Of a. */\n");
+        assert_eq!(deleted("/*\n// */ int a;\n«void f();»\n"), "/*\n// */ int a;\n");
+        assert_eq!(deleted("struct A { «void f();» };"), "struct A { };");
+    }
+}
