@@ -47,7 +47,17 @@ pub fn binds() -> Key {
     Key::scoped(KeyKind::Includes, "reflection", "binds")
 }
 
-/// The file constructs classes that it loads by a computed name.
+/// The file calls `newInstance` on what may be a class or a constructor.
+pub fn constructs_given_classes() -> Key {
+    Key::scoped(KeyKind::Includes, "reflection", "constructs")
+}
+
+/// It also lists the constructors of a class that is not a literal.
+pub fn calls_any_constructor() -> Key {
+    Key::scoped(KeyKind::Includes, "reflection", "constructors")
+}
+
+/// The file comes by classes that it does not name, as with `Class.forName`.
 pub fn loads_classes() -> Key {
     Key::scoped(KeyKind::Includes, "reflection", "loads")
 }
@@ -70,7 +80,7 @@ pub fn inner_class(name: &str) -> Key {
     Key::scoped(KeyKind::Declares, "inner", name)
 }
 
-/// The file makes proxies and asks a class for its interfaces.
+/// The file makes proxies of interfaces that it does not name.
 pub fn proxies_any_object() -> Key {
     Key::scoped(KeyKind::Includes, "reflection", "proxies")
 }

@@ -34,6 +34,10 @@ const ESCAPING_METHODS: [&str; 8] = [
     "asSubclass",
 ];
 
+/// The methods through which a proxy can get interfaces that no literal names.
+const UNNAMED_INTERFACES: [&str; 6] =
+    ["getInterfaces", "getAllInterfaces", "getType", "getReturnType", "forName", "loadClass"];
+
 #[derive(Default)]
 pub struct Clues {
     pub keys: Vec<Key>,
@@ -60,7 +64,11 @@ impl Clues {
                 }
                 TokenKind::Mark(b'@') => finder.mocks.annotation(index),
                 TokenKind::Word if tokens.is(index + 1, b'(') => finder.call(index),
-                TokenKind::Word => finder.signs.names_field |= tokens.spelling(index) == "Field",
+                TokenKind::Word => match tokens.spelling(index) {
+                    "Field" => finder.signs.names_field = true,
+                    "Class" | "Constructor" => finder.signs.names_class_type = true,
+                    _ => {}
+                },
                 _ => {}
             }
         }
@@ -95,14 +103,19 @@ struct Signs<'a> {
     escaped: Vec<&'a str>,
     /// The variables in `variable.getClass().getMethods()`.
     inspected: FxHashSet<&'a str>,
+    /// Those in `Class<?> type = variable.getClass();`.
+    asked_for_class: FxHashSet<&'a str>,
     finds_by_computed_name: bool,
     /// It finds methods so on a class that is no literal.
     finds_in_any_class: bool,
     /// It does so by listing them or by joining strings, so that no string has the name.
     makes_up_names: bool,
     invokes: bool,
+    /// It comes by classes that it does not name.
     loads: bool,
     instantiates: bool,
+    lists_constructors: bool,
+    names_class_type: bool,
     makes_proxies: bool,
     lists_interfaces: bool,
     names_field: bool,
@@ -119,21 +132,27 @@ impl<'a> Finder<'a> {
             "getPermittedSubclasses" | "getClasses" | "getDeclaredClasses" | "getNestMembers" => {
                 self.signs.loads = true
             }
+            "getActualTypeArguments" | "getParameterTypes" => self.signs.loads = true,
+            "getDeclaredConstructors" => self.signs.lists_constructors |= qualifier != "class",
             "newInstance" => self.signs.instantiates |= qualifier != "Array",
             "getMethods" | "getDeclaredMethods" | "getBeanInfo" => finds_methods = true,
             "invoke" | "invokeExact" | "invokeWithArguments" => self.signs.invokes |= !qualifier.is_empty(),
             "newProxyInstance" => {
-                let end = tokens.skip(index + 1);
-                let mut nearby =
-                    tokens.words(index.saturating_sub(MAX_PREPARING_TOKENS)..end.min(index + MAX_PREPARING_TOKENS));
-                self.signs.lists_interfaces |= nearby.any(|word| matches!(word, "getInterfaces" | "getAllInterfaces"));
+                let mut arguments = tokens.words(index..tokens.skip(index + 1).min(index + MAX_PREPARING_TOKENS));
+                let mut before = tokens.words(index.saturating_sub(MAX_PREPARING_TOKENS)..index);
+                self.signs.lists_interfaces |= arguments.any(|word| UNNAMED_INTERFACES.contains(&word))
+                    || before.any(|word| word.ends_with("Interfaces") && UNNAMED_INTERFACES.contains(&word));
                 self.signs.makes_proxies = true;
             }
-            "getInterfaces" => self.signs.lists_interfaces |= tokens.spelling(index.wrapping_sub(4)) == "getClass",
+            // An invocation handler that asks its proxy for them makes no new one.
+            "getInterfaces" if tokens.spelling(index.wrapping_sub(6)) != "proxy" => {
+                self.signs.lists_interfaces |= tokens.spelling(index.wrapping_sub(4)) == "getClass"
+            }
             "getClass" if self.looks_through_members(index + 3) => match qualifier {
                 "" | "this" => self.clues.class_flags |= Flags::INTROSPECTIVE,
                 variable => _ = self.signs.inspected.insert(variable),
             },
+            "getClass" if tokens.is(index + 3, b';') => _ = self.signs.asked_for_class.insert(qualifier),
             "getFields" | "getDeclaredFields" | "getField" | "getDeclaredField" => {
                 if qualifier != "class" && self.looks_through_members(dot) {
                     self.clues.keys.push(keys::finds_any_field());
@@ -162,6 +181,7 @@ impl<'a> Finder<'a> {
             self.clues.class_flags |= Flags::INVOKING;
         }
         if signs.makes_up_names && signs.invokes {
+            self.reflect_on_classes_of(&signs.asked_for_class);
             signs.escaped.iter().for_each(|class| self.doubt(class, Effects::REFLECT));
         }
         let Self { config, preamble, mut clues, mocks, .. } = self;
@@ -172,7 +192,10 @@ impl<'a> Finder<'a> {
         clues.keys.extend(clues.named_members.iter().map(|(_, member)| keys::names_member(member)));
         clues.keys.extend((signs.names_field && signs.sets).then(keys::sets_found_fields));
         clues.keys.extend((signs.makes_proxies && signs.lists_interfaces).then(keys::proxies_any_object));
-        clues.keys.extend((signs.loads && signs.instantiates).then(keys::loads_classes));
+        clues.keys.extend(signs.loads.then(keys::loads_classes));
+        let is_reflective = signs.loads || signs.lists_constructors || signs.names_class_type;
+        clues.keys.extend((signs.instantiates && is_reflective).then(keys::constructs_given_classes));
+        clues.keys.extend((signs.instantiates && signs.lists_constructors).then(keys::calls_any_constructor));
         clues.keys.extend(preamble.imports.iter().any(|import| is_binding(config, import.qualifier)).then(keys::binds));
         clues
     }
@@ -191,12 +214,15 @@ impl<'a> Finder<'a> {
         self.doubt(class, Effects::CONSTRUCT | Effects::CALL);
     }
 
-    /// The classes that variables of these names are declared as.
+    /// The classes that variables of these names are declared as, or start out as.
     fn reflect_on_classes_of(&mut self, variables: &FxHashSet<&str>) {
         let tokens = self.tokens;
         for index in 1..if variables.is_empty() { 0 } else { tokens.len() } {
             if tokens.kind(index - 1) == TokenKind::Word && variables.contains(tokens.spelling(index)) {
                 self.doubt(tokens.spelling(index - 1), Effects::REFLECT);
+                if tokens.is(index + 1, b'=') && tokens.kind(index + 2) == TokenKind::New {
+                    self.doubt(tokens.spelling(tokens.skip_qualified_name(index + 3) - 1), Effects::REFLECT);
+                }
             }
         }
     }

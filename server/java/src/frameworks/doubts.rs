@@ -32,7 +32,12 @@ fn binder(db: &dyn Db) -> Option<Name> {
 
 #[salsa::tracked(returns(copy))]
 fn loads_classes(db: &dyn Db) -> bool {
-    !db.lookup(keys::loads_classes()).is_empty()
+    !db.lookup(keys::loads_classes()).is_empty() && !db.lookup(keys::constructs_given_classes()).is_empty()
+}
+
+#[salsa::tracked(returns(copy))]
+fn calls_any_constructor(db: &dyn Db) -> bool {
+    !db.lookup(keys::calls_any_constructor()).is_empty()
 }
 
 #[salsa::tracked(returns(copy))]
@@ -50,7 +55,11 @@ pub fn class_doubts(db: &dyn Db, class: ClassId) -> Vec<Doubt> {
     let mut add = |holds: bool, effects, cause| reasons.extend(holds.then_some((effects, cause)));
     add(outline.kind == ClassKind::Annotation, Effects::EXTEND | Effects::REFLECT, Cause::Proxy);
     add(is_named && is_serializable(db, class), Effects::CONSTRUCT, Cause::Serialization);
-    add(is_named && is_loadable(outline) && loads_classes(db), Effects::CONSTRUCT, Cause::Reflection);
+    add(
+        is_named && loads_classes(db) && (is_loadable(outline) || calls_any_constructor(db)),
+        Effects::CONSTRUCT,
+        Cause::Reflection,
+    );
     add(outline.flags.contains(Flags::FILLED), Effects::CONSTRUCT, Cause::Framework(name!("lombok")));
     add(outline.methods.iter().any(is_launched), Effects::CONSTRUCT, Cause::Framework(name!("main")));
     add(has_alternative(db, class), Effects::all(), Cause::UnresolvedBase(outline.name));

@@ -110,7 +110,11 @@ impl<'a> Tokens<'a> {
         let mut nested = None;
         for slash in memchr::memchr_iter(b'/', &bytes[start + 3..]).map(|slash| start + 3 + slash) {
             if bytes[slash - 1] == b'*' {
-                let may_be_code = |&nested: &usize| self.text[start..nested].lines().any(may_open_block);
+                // An empty one, `/***/`, is how code is commented out on purpose.
+                let may_be_code = |&nested: &usize| {
+                    self.text[nested..slash].contains(char::is_alphanumeric)
+                        && self.text[start..nested].lines().any(may_open_block)
+                };
                 self.hidden.extend(nested.filter(may_be_code).map(|nested| Span::from(start..nested)));
                 return slash + 1;
             }
