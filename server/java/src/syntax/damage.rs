@@ -65,6 +65,8 @@ enum Role {
 fn names_in(text: &str, may_have_anonymous_class: bool) -> Vec<(Name, Role)> {
     let plain = text.replace(['"', '\'', '/'], " ");
     let tokens = Tokens::new(&plain, NestedComments::AsTheCompilerDoes);
+    // `int area) {` has lost its parenthesis.
+    let after_method_name = if text.contains('(') { b'(' } else { b')' };
     let (mut names, mut is_base) = (Vec::new(), false);
     for index in 0..tokens.len() {
         let previous = index.wrapping_sub(1);
@@ -80,7 +82,7 @@ fn names_in(text: &str, may_have_anonymous_class: bool) -> Vec<(Name, Role)> {
                 let role = match tokens.kind(previous) {
                     TokenKind::ClassKeyword if is_base => Role::Class,
                     TokenKind::Word | TokenKind::Keyword | TokenKind::Mark(b'>' | b']')
-                        if tokens.is(index + 1, b'(')
+                        if tokens.is(index + 1, after_method_name)
                             && !matches!(tokens.spelling(previous), "extends" | "implements") =>
                     {
                         Role::Method

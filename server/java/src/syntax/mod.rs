@@ -6,6 +6,7 @@ mod completion;
 pub mod damage;
 pub mod escapes;
 pub mod imports;
+mod kinds;
 pub mod repair;
 pub mod skeleton;
 pub mod tokens;
