@@ -1,19 +1,20 @@
 //! Deletes an override family, with its comments and the imports that only it used.
 
-use devirt_model::{ClassId, Db, Edit, Location, MethodId, name, with_surroundings};
+use devirt_model::{Db, Edit, Location, MethodId, name, with_surroundings};
 use rustc_hash::FxHashSet;
 
 use super::imports::with_unused_imports;
 use crate::hierarchy::overriding::functional_methods;
 use crate::hierarchy::subclasses::subclasses;
-use crate::outline::class_outline;
+use crate::keys;
+use crate::outline::{ClassOutline, Flags, MethodOutline, class_outline, outline};
 
 pub fn delete_methods(db: &dyn Db, methods: &[MethodId]) -> Option<Vec<Edit>> {
     let mut places = Vec::new();
     for &method in methods {
         // That leaves out lambdas, which would lose their method, and what Lombok or a record implies.
         places.push(method.declaration(db).filter(|declaration| declaration.is_written)?.whole);
-        if is_needed_as_function(db, method) {
+        if matters_to_lambdas(db, method) {
             return None;
         }
     }
@@ -28,22 +29,35 @@ pub fn delete_methods(db: &dyn Db, methods: &[MethodId]) -> Option<Vec<Edit>> {
     Some(places.chunk_by(|one, other| one.file == other.file).flat_map(in_file).collect())
 }
 
-/// Whether it is the method of an interface that says `@FunctionalInterface`.
-fn is_needed_as_function(db: &dyn Db, method: MethodId) -> bool {
-    let is_annotated = |class: ClassId| {
-        class_outline(db, class)
-            .annotations
-            .iter()
-            .any(|each| each.name.simple_name() == Some(name!("FunctionalInterface")))
-    };
+/// Whether deleting it could change which lambdas its interface, or one below that, accepts where that matters.
+fn matters_to_lambdas(db: &dyn Db, method: MethodId) -> bool {
     let (mut seen, mut pending) = (FxHashSet::default(), vec![method.class]);
-    while let Some(interface) = pending.pop() {
-        if class_outline(db, interface).is_interface() {
-            if is_annotated(interface) && functional_methods(db, interface).contains(&method) {
+    while let Some(id) = pending.pop() {
+        let interface = class_outline(db, id);
+        if interface.is_interface() {
+            let mut annotations = interface.annotations.iter().filter_map(|each| each.name.simple_name());
+            let is_promised = annotations.any(|each| each == name!("FunctionalInterface"));
+            if is_promised && functional_methods(db, id).contains(&method)
+                || method.get(db).is_abstract && could_attract_lambdas(db, interface)
+            {
                 return true;
             }
-            pending.extend(subclasses(db, interface).candidates.into_iter().filter(|&each| seen.insert(each)));
+            pending.extend(subclasses(db, id).candidates.into_iter().filter(|&each| seen.insert(each)));
         }
     }
     false
+}
+
+/// Whether it may be functional with a method less, and an overload takes it. A lambda that is given to another
+/// overload would then fit both.
+fn could_attract_lambdas(db: &dyn Db, interface: &ClassOutline) -> bool {
+    let abstracts = interface.methods.iter().filter(|each| each.flags.contains(Flags::ABSTRACT));
+    let has_rival = |class: &ClassOutline, taker: &MethodOutline| {
+        let mut overloads = class.methods.iter().filter(|each| each.name == taker.name);
+        overloads.any(|each| each.parameters != taker.parameters && each.parameters.len() == taker.parameters.len())
+    };
+    let takes_it = |each: &&MethodOutline| each.parameters.iter().any(|it| it.simple_name() == Some(interface.name));
+    let files = db.lookup(keys::declared_with(&interface.name));
+    let mut classes = files.iter().flat_map(|&file| &outline(db, file).classes);
+    abstracts.count() <= 2 && classes.any(|class| class.methods.iter().filter(takes_it).any(|it| has_rival(class, it)))
 }
