@@ -82,8 +82,10 @@ def plan_for(sources: list[Path]) -> Plan:
 
 
 def macro_typing(headers: list[Path], sample: str) -> Typing | None:
+    """Those of gtest and gmock would be too easy: devirt has its own in their place."""
     uses = Counter(re.findall(r"\b[A-Z][A-Z_0-9]+\b", sample))
-    macros = [(uses[found[1]], path, line) for path in headers for line, found in lines_like(path, ONE_LINE_MACRO)]
+    own = [path for path in headers if not path.name.startswith(("gtest", "gmock"))]
+    macros = [(uses[found[1]], path, line) for path in own for line, found in lines_like(path, ONE_LINE_MACRO)]
     if not macros:
         return None
     _, path, line = max(macros)

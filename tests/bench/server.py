@@ -42,6 +42,7 @@ def time_server(client: Client, plan: Plan, sources: list[Path], floor: float, e
                 client.open(header.path)
             client.settle()
             show(f"editing a {what} in {header.path.name}", spread(header.keystrokes(client, typical.path)))
+            show("from there to findings", spread([client.timed(client.settle)]))
     client.settle()
     time_requests(client, plan)
     time_branch_switch(client, sources, typical.path)
