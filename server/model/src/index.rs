@@ -79,11 +79,14 @@ impl Key {
         Self(hash << 8 | kind as u64)
     }
 
-    /// Keys that typing in a body changes have stamps of their own, and those alone are not durable.
+    /// Keys that typing in a body changes have stamps of their own, which are less durable.
     fn stamp(self) -> (usize, Durability) {
-        let slot = FxBuildHasher.hash_one(self.0) as usize % STAMPS;
-        let is_volatile = self.0 as u8 <= KeyKind::UseDoubt as u8;
-        if is_volatile { (STAMPS + slot, Durability::LOW) } else { (slot, Durability::HIGH) }
+        let (set, durability) = match self.0 as u8 {
+            kind if kind <= KeyKind::UseDoubt as u8 => (0, Durability::LOW),
+            kind if kind == KeyKind::HierarchyDoubt as u8 => (1, Durability::MEDIUM),
+            _ => (2, Durability::HIGH),
+        };
+        (set * STAMPS + FxBuildHasher.hash_one(self.0) as usize % STAMPS, durability)
     }
 }
 
@@ -104,7 +107,7 @@ pub(crate) struct Index {
 
 impl Default for Index {
     fn default() -> Self {
-        let stamps = std::iter::repeat_with(OnceLock::new).take(2 * STAMPS).collect();
+        let stamps = std::iter::repeat_with(OnceLock::new).take(3 * STAMPS).collect();
         let (sole_files, files, paths, stale) = Default::default();
         Self { sole_files, files, paths, stamps, stale }
     }

@@ -2,6 +2,7 @@
 //!
 //! The writer scans and reads changed files outside salsa, on every core, and sets only the inputs that differ.
 //! An outline is a durable input, so a keystroke in a body leaves every query about declarations valid unvisited.
+//! What a keystroke changes only now and then, a saved file's content or its doubts about the hierarchy, lies between.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -139,7 +140,8 @@ impl Database {
         let Some(&Entry { file, is_present, .. }) = self.shared().files.get(&path) else {
             let (nothing, content) = (Data::default(), Content::default());
             let file = File::builder(path.clone(), kind, origin, surface, nothing.clone(), nothing, vec![], content);
-            let file = file.durability(Durability::HIGH).path_durability(Durability::NEVER_CHANGE).new(self);
+            let file = file.durability(Durability::HIGH).path_durability(Durability::NEVER_CHANGE);
+            let file = file.hierarchy_doubts_durability(Durability::MEDIUM).new(self);
             let entry = Entry { file, is_present: true, scan_keys: [].into(), reading_keys: [].into(), includes: None };
             self.shared_mut().files.insert(path, entry);
             return Some(Pending { file, text: Some(text), is_edited: false });
@@ -200,9 +202,9 @@ impl Database {
             file.set_outline(self).with_durability(Durability::HIGH).to(outline);
         }
         if file.hierarchy_doubts(self) != hierarchy_doubts {
-            file.set_hierarchy_doubts(self).with_durability(Durability::HIGH).to(hierarchy_doubts);
+            file.set_hierarchy_doubts(self).with_durability(Durability::MEDIUM).to(hierarchy_doubts);
         }
-        let durability = if content.is_edited { Durability::LOW } else { Durability::HIGH };
+        let durability = if content.is_edited { Durability::LOW } else { Durability::MEDIUM };
         file.set_content(self).with_durability(durability).to(content);
     }
 

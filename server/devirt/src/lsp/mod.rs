@@ -21,6 +21,9 @@ pub use transport::Ending;
 
 /// Serves on standard input and output until the client says `exit` or goes away.
 pub fn run() -> anyhow::Result<Ending> {
+    // Huge pages would add a third to the memory of a small project, and a server runs for hours.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     Ok(runtime.block_on(async {
         let (service, socket) = server::service();
