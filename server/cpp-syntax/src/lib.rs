@@ -23,5 +23,8 @@ pub use affected::affected_words;
 pub use body_source::{BodySource, body_source, parse_body};
 pub use closure::{Sight, sees};
 pub use includes::{included_files, is_included};
-pub use read::{broken_declarations, positions, read, template_arguments};
+pub use read::{
+    asks_about_hierarchy, broken_declarations, compound_argument_key, compound_use_key, positions, read,
+    template_arguments,
+};
 pub use scan::{includes, scan};

@@ -152,7 +152,8 @@ impl Ty {
             || self.inner().is_vague(db)
     }
 
-    fn inner(self) -> Bindings {
+    /// The types that it is made of.
+    pub fn inner(self) -> Bindings {
         match self.base {
             Base::Class(class) => class.bindings,
             Base::Opaque(_, list) | Base::Function(list) | Base::MemberPointer(list) | Base::Pack(list) => list,

@@ -159,6 +159,11 @@ impl BodyId {
         self.file(db).content(db).bodies.get(self.index(db) as usize)
     }
 
+    /// As it is written.
+    pub fn text(self, db: &dyn Db) -> &str {
+        self.layout(db).and_then(|layout| self.file(db).text(db).get(layout.span.range())).unwrap_or_default()
+    }
+
     /// Where one of this body's relative spans is now.
     pub fn locate(self, db: &dyn Db, span: Span) -> Location {
         Location { file: self.file(db), span: span.shifted(self.layout(db).map_or(0, |layout| layout.span.start)) }

@@ -25,6 +25,8 @@ pub struct BodySyntax {
     pub statements: Vec<Statement>,
     /// It holds an `#if` or a `goto`, so its statements may not run in their order.
     pub is_unordered: bool,
+    /// The names that it seems to call outside any of its expressions.
+    pub unread_calls: Vec<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -185,6 +187,11 @@ pub enum Literal {
 pub struct Lambda {
     /// Those with an initializer: `[p = std::move(q)]`, declared as `auto` or `auto&`.
     pub captures: Vec<Declaration>,
+    /// It starts with `=`.
+    pub copies_by_default: bool,
+    /// The other captures, each with whether it is a copy. `*this` is a copy of `this`.
+    pub named: Vec<(Name, bool)>,
+    pub is_mutable: bool,
     pub template_parameters: Box<[Name]>,
     pub parameters: Box<[Parameter]>,
     pub result: Option<Type>,

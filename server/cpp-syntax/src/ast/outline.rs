@@ -101,6 +101,8 @@ bitflags::bitflags! {
         const REFLECTED = 1 << 28;
         /// A method under an `#if` that its class is not under.
         const OPTIONAL = 1 << 29;
+        /// `enum Kind : long`
+        const TYPED = 1 << 30;
     }
 }
 

@@ -7,6 +7,8 @@ use devirt_model::{Name, Span};
 pub struct TemplateArgument {
     pub template: Name,
     pub argument: Name,
+    /// The argument has none of its own.
+    pub is_bare: bool,
     pub offset: u32,
 }
 

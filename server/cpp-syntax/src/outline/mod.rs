@@ -43,6 +43,7 @@ pub(crate) fn read_declarations(tokens: &[Token], partners: &[u32], unread_inclu
     reader.declarations(Context::default());
     reader.settle_variant();
     reader.doubt_unread_classes();
+    reader.doubt_unread_calls();
     reader.found
 }
 

@@ -202,6 +202,25 @@ impl<'a> Reader<'_, 'a> {
             .extend(names.map(|token| (token.span.start, Doubt::new(token.name(), Effects::CALL, Cause::Escapes))));
     }
 
+    /// The same for the calls of members in whatever lies between the bodies, such as an enumerator's value.
+    pub(super) fn doubt_unread_calls(&mut self) {
+        let mut bodies = Vec::from_iter(self.found.bodies.iter().map(|body| body.tokens.clone()));
+        bodies.sort_unstable_by_key(|tokens| tokens.start);
+        let (tokens, mut start) = (self.parser.tokens, 0);
+        for body in bodies.into_iter().chain(std::iter::once(tokens.len()..tokens.len())) {
+            for call in tokens.get(start..body.start).unwrap_or_default().windows(3) {
+                if let (Kind::Dot | Kind::Arrow, Kind::Identifier, Kind::OpenParen) =
+                    (call[0].kind, call[1].kind, call[2].kind)
+                {
+                    self.found
+                        .doubts
+                        .push((call[1].span.start, Doubt::new(call[1].name(), Effects::CALL, Cause::Escapes)));
+                }
+            }
+            start = start.max(body.end);
+        }
+    }
+
     /// The same for each `decltype(...)` and `noexcept(...)` in a declaration.
     pub(super) fn doubt_calls_in_types(&mut self, range: Range<usize>) {
         let mut at = range.start;

@@ -197,7 +197,8 @@ impl Parser<'_, '_> {
     /// At `enum`. Gives its name, its enumerators and its flags.
     pub fn enum_definition(&mut self) -> Option<(Name, Box<[Name]>, Flags)> {
         let head_end = self.definition_start(self.at)?;
-        let flags = if self.next_kind() == Kind::Class { Flags::SCOPED } else { Flags::empty() };
+        let mut flags = if self.next_kind() == Kind::Class { Flags::SCOPED } else { Flags::empty() };
+        flags.set(Flags::TYPED, self.kind_at(head_end) == Kind::Colon);
         let (mut at, mut name) = (self.at, None);
         while at < head_end {
             name = Some(&self.tokens[at]).filter(|token| token.is_identifier()).or(name);

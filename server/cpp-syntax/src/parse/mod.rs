@@ -38,6 +38,8 @@ pub(crate) struct Parser<'t, 'a> {
     /// Of the tallest expression since this was last reset.
     height: usize,
     atoms: Vec<expression::Atom>,
+    /// The tokens that have been read as a name in an expression.
+    named: Vec<u32>,
     /// The type in the `operator T` that was read last.
     pub conversion: Option<Type>,
     /// From each `=` to the token that ends the argument, for the caller to take.
@@ -56,6 +58,7 @@ impl<'t, 'a> Parser<'t, 'a> {
             fuel: 16 * tokens.len() + 1024,
             height: 0,
             atoms: Vec::new(),
+            named: Vec::new(),
             conversion: None,
             default_arguments: Vec::new(),
         }
@@ -181,6 +184,17 @@ impl<'t, 'a> Parser<'t, 'a> {
     fn span_at(&self, at: usize) -> Span {
         let (Some(origin), Some(token)) = (self.origin, self.tokens.get(at)) else { return Span::default() };
         Span::new(token.span.start.saturating_sub(origin), token.span.end.saturating_sub(origin))
+    }
+
+    /// What looks like a call in the parts that are passed over, as in `int sizes[shape->corners()];`.
+    pub fn unread_calls(&mut self) -> impl Iterator<Item = &Token<'a>> {
+        use Kind::{Arrow, Assign, Dot, Identifier, OpenBracket, OpenParen, Plus, Slash};
+        self.named.sort_unstable();
+        let calls = (1..).zip(self.tokens.windows(3)).filter(|(_, tokens)| {
+            let kinds = (tokens[0].kind, tokens[1].kind, tokens[2].kind);
+            matches!(kinds, (Dot | Arrow | OpenBracket | OpenParen | Plus | Slash | Assign, Identifier, OpenParen))
+        });
+        calls.filter(|&(at, _)| self.named.binary_search(&at).is_err()).map(|(_, tokens)| &tokens[1])
     }
 
     fn names_in(&self, range: Range<usize>) -> Box<[Name]> {

@@ -81,6 +81,9 @@ impl Parser<'_, '_> {
 
     pub(super) fn name_use_in(&mut self, angles: Angles) -> Option<NameUse> {
         let (path, last) = self.path(angles)?;
+        if self.kind() == Kind::OpenParen {
+            self.named.push(last as u32);
+        }
         let span = if self.tokens[last].is_identifier() { self.span_at(last) } else { self.span_from(last) };
         Some(NameUse { path, span, is_written: self.tokens[last].is_written() })
     }
@@ -158,7 +161,16 @@ impl Parser<'_, '_> {
         let mut lambda = Lambda::default();
         self.inside(|parser| {
             while !parser.is_done() {
-                lambda.captures.extend(parser.capture());
+                let (first, at) =
+                    (parser.kind(), parser.at + usize::from(matches!(parser.kind(), Kind::Ampersand | Kind::Star)));
+                lambda.copies_by_default |= first == Kind::Assign;
+                match parser.capture() {
+                    Some(declaration) => lambda.captures.push(declaration),
+                    None if first != Kind::This && parser.kind_at(at).is_word() => {
+                        lambda.named.push((parser.tokens[at].name(), first != Kind::Ampersand));
+                    }
+                    None => {}
+                }
                 parser.at = parser.find(parser.at, |kind| kind == Kind::Comma) + 1;
             }
         });
@@ -187,6 +199,7 @@ impl Parser<'_, '_> {
                 .statements
                 .push(Statement::Expression(self.within(range.start + 1..range.end - 1, Self::whole_expression)));
         }
+        lambda.is_mutable = self.tokens[head..open].iter().any(|token| token.text == "mutable");
         if let Some(clause) = (head..open).find(|&at| self.kind_at(at) == Kind::Requires) {
             lambda.statements.push(Statement::Expression(self.opaque(clause..open)));
         }
@@ -217,21 +230,31 @@ fn literal(kind: Kind, text: &str) -> Literal {
         (Kind::Character, [b'U', .., b'\'']) => Literal::Of(name!("char32_t")),
         (Kind::Character, _) => Literal::UserDefined,
         (_, b"0") => Literal::Zero,
-        (_, [b'0', b'x' | b'X', digits @ ..]) => number(digits, u8::is_ascii_hexdigit, b'p'),
-        (_, [b'0', b'b' | b'B', digits @ ..] | digits) => number(digits, u8::is_ascii_digit, b'e'),
+        (_, [b'0', b'x' | b'X', digits @ ..]) => number(digits, 16),
+        (_, [b'0', b'b' | b'B', digits @ ..]) => number(digits, 2),
+        (_, digits @ [b'0', ..]) => number(digits, 8),
+        (_, digits) => number(digits, 10),
     }
 }
 
-fn number(text: &[u8], is_digit: fn(&u8) -> bool, exponent: u8) -> Literal {
+fn number(text: &[u8], radix: u32) -> Literal {
+    let exponent = if radix == 16 { b'p' } else { b'e' };
+    let is_digit = |byte: &u8| char::from(*byte).is_digit(radix.max(10));
     let is_float_mark = |byte: &u8| *byte == b'.' || byte.eq_ignore_ascii_case(&exponent);
     let length = text.iter().take_while(|byte| is_digit(byte) || is_float_mark(byte) || b"'+-".contains(byte)).count();
     let (value, suffix) = text.split_at(length);
     let count = |letter: u8| suffix.iter().filter(|byte| byte.eq_ignore_ascii_case(&letter)).count();
     let (unsigned, long, float) = (count(b'u'), count(b'l') + count(b'z'), count(b'f'));
-    Literal::Of(match (value.iter().any(is_float_mark), unsigned > 0, long) {
+    let digits = value.iter().filter_map(|&byte| char::from(byte).to_digit(radix));
+    let magnitude = digits.fold(0u64, |sum, digit| sum.saturating_mul(radix.into()).saturating_add(digit.into()));
+    // Only a decimal literal keeps its sign as it grows.
+    let unsigned_int = radix != 10 && long == 0 && (1 << 31..1 << 32).contains(&magnitude);
+    let is_unsigned = unsigned > 0 || unsigned_int || magnitude > i64::MAX as u64;
+    let width = long.max((magnitude >> if is_unsigned { 32 } else { 31 } != 0).into());
+    Literal::Of(match (value.iter().any(is_float_mark), is_unsigned, width) {
         _ if unsigned + long + float != suffix.len() => return Literal::UserDefined,
         (true, ..) if float > 0 => name!("float"),
-        (true, _, 0) => name!("double"),
+        (true, ..) if long == 0 => name!("double"),
         (true, ..) => name!("long double"),
         (false, false, 0) => name!("int"),
         (false, false, 1) => name!("long"),

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use devirt_model::{Data, Db, Doubt, File, Reading, Span, Word, Words};
+use devirt_model::{Data, Db, Doubt, File, Key, Reading, Span, Word, Words};
 use rustc_hash::FxHashSet;
 
 use super::uses::{self, Uses};
@@ -22,7 +22,7 @@ use crate::token::{Kind, Token};
 #[derive(Clone, PartialEq)]
 pub(super) struct Reusable {
     lasting: Arc<Lasting>,
-    braced_calls: Vec<(u32, Word)>,
+    keys: Vec<(u32, Key)>,
     /// The words that were looked up and are in no body's own.
     mentions: Words,
 }
@@ -62,7 +62,7 @@ impl Reusable {
             deepest_nesting: uses.deepest_nesting,
         };
         let mentions = notes.mentions.iter().copied().filter(|word| outside.contains(word) || !inside.contains(word));
-        Self { lasting: Arc::new(lasting), braced_calls: uses.braced_calls.clone(), mentions: mentions.collect() }
+        Self { lasting: Arc::new(lasting), keys: uses.keys.clone(), mentions: mentions.collect() }
     }
 }
 
@@ -102,13 +102,13 @@ pub(super) fn read_edited_body(db: &dyn Db, file: File, text: &str) -> Option<Re
     (bodies[index], recipes[index]) = layout::lay_out(text, &new.tokens, &found, outline, owner, &new.notes);
     let template_arguments =
         edit.spliced(&syntax.template_arguments, old_span, uses.template_arguments, |it| &mut it.offset);
-    let braced_calls = edit.spliced(&reusable.braced_calls, old_span, uses.braced_calls, |it| &mut it.0);
+    let keys = edit.spliced(&reusable.keys, old_span, uses.keys, |it| &mut it.0);
     let expanded_away = new.notes.mentions.iter().copied().filter(|&word| !bodies[index].words.contains(word));
     let mentions = Words::from_iter(reusable.mentions.iter().chain(expanded_away));
     Some(Reading {
         outline: lasting.outline.clone(),
         bodies,
-        keys: uses::keys(&template_arguments, &braced_calls),
+        keys: keys.iter().map(|&(_, key)| key).collect(),
         mentions: mentions.iter().collect(),
         doubts: lasting.doubts.clone(),
         problem: None,
@@ -117,7 +117,7 @@ pub(super) fn read_edited_body(db: &dyn Db, file: File, text: &str) -> Option<Re
             recipes,
             template_arguments: template_arguments.into(),
             broken: syntax.broken.iter().map(|&offset| edit.moved(offset)).collect(),
-            reusable: Some(Box::new(Reusable { lasting: lasting.clone(), braced_calls, mentions })),
+            reusable: Some(Box::new(Reusable { lasting: lasting.clone(), keys, mentions })),
         }),
     })
 }

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use self::edit::Reusable;
 use self::uses::Uses;
+pub use self::uses::{asks_about_hierarchy, compound_argument_key, compound_use_key};
 use crate::ast::{Flags, Outline, Positions, Scope, TemplateArgument};
 use crate::body_source::Recipe;
 use crate::brackets;
@@ -119,7 +120,7 @@ fn read_whole(db: &dyn Db, file: File, text: &str) -> Reading {
     let reusable =
         may_reuse.then(|| Box::new(Reusable::new(db, &tokens, &found.bodies, &notes, &outline, &doubts, &uses)));
     let is_past_limit = notes.is_past_limit || uses.deepest_nesting > MAX_NESTING;
-    let keys = uses::keys(&uses.template_arguments, &uses.braced_calls);
+    let keys = uses.keys.iter().map(|&(_, key)| key).collect();
     let syntax = Syntax {
         positions: found.positions,
         recipes: recipes.into(),

@@ -2,23 +2,36 @@
 
 use std::ops::Range;
 
-use devirt_model::{Cause, Doubt, Effects, Key, KeyKind, Word};
+use devirt_model::{Cause, Doubt, Effects, Key, KeyKind};
 
 use crate::ast::TemplateArgument;
 use crate::parse::{Angles, Parser};
 use crate::token::{Kind, looks_like_macro};
 
+/// Of a longer argument only the start is looked at, which keeps nested ones from being quadratic.
+const MAX_COMPOUND_TOKENS: usize = 64;
+
 #[derive(Default)]
 pub(super) struct Uses {
     pub template_arguments: Vec<TemplateArgument>,
-    /// The functions that are given a braced list, as in `add(key, {})`, with the offset of each.
-    pub braced_calls: Vec<(u32, Word)>,
+    /// Each with the offset of what raised it.
+    pub keys: Vec<(u32, Key)>,
     pub deepest_nesting: usize,
 }
 
-pub(super) fn keys(template_arguments: &[TemplateArgument], braced_calls: &[(u32, Word)]) -> Vec<Key> {
-    let arguments = template_arguments.iter().map(|it| Key::new(KeyKind::Instantiates, &it.argument));
-    arguments.chain(braced_calls.iter().map(|&(_, callee)| Key::of_word(KeyKind::Lambda, callee))).collect()
+/// The file gives this template an argument that is more than a name, such as `Shape*` or `std::tuple<Shape>`.
+pub fn compound_use_key(template: &str) -> Key {
+    Key::scoped(KeyKind::Instantiates, "<compound use>", template)
+}
+
+/// The file has this name, or the keyword `decltype`, in such an argument.
+pub fn compound_argument_key(name: &str) -> Key {
+    Key::scoped(KeyKind::Instantiates, "<compound argument>", name)
+}
+
+/// A trait of the standard library whose answer a fix could change.
+pub fn asks_about_hierarchy(template: &str) -> bool {
+    matches!(template.trim_end_matches("_v"), "is_final" | "is_abstract" | "is_polymorphic")
 }
 
 impl Uses {
@@ -30,22 +43,19 @@ impl Uses {
             let previous = |back: usize| at.checked_sub(back).map(|before| &tokens[before]);
             if token.kind == Kind::Less
                 && let Some(template) = previous(1).filter(|it| it.is_identifier())
-                && previous(3).is_none_or(|qualifier| qualifier.text != "std" || tokens[at - 2].kind != Kind::Scope)
+                && (asks_about_hierarchy(template.text)
+                    || previous(3)
+                        .is_none_or(|qualifier| qualifier.text != "std" || tokens[at - 2].kind != Kind::Scope))
             {
-                let close = parser.template_arguments_end(at, Angles::InType).unwrap_or(at);
-                uses.template_arguments.extend(names_among(parser, at, close).map(|argument| TemplateArgument {
-                    template: template.name(),
-                    argument: tokens[argument].name(),
-                    offset: template.span.start,
-                }));
+                uses.add_arguments(parser, at);
             } else if token.kind.opens() {
                 if token.kind == Kind::OpenBrace
                     && previous(1).is_some_and(|it| matches!(it.kind, Kind::OpenParen | Kind::Comma))
                 {
                     let call = open.last().filter(|&&paren| tokens[paren].kind == Kind::OpenParen);
-                    uses.braced_calls.extend(
-                        call.and_then(|&paren| callee(parser, paren)).map(|at| (token.span.start, tokens[at].word)),
-                    );
+                    let callee = call.and_then(|&paren| callee(parser, paren));
+                    uses.keys
+                        .extend(callee.map(|at| (token.span.start, Key::of_word(KeyKind::Lambda, tokens[at].word))));
                 }
                 open.push(at);
                 uses.deepest_nesting = uses.deepest_nesting.max(open.len());
@@ -54,6 +64,32 @@ impl Uses {
             }
         }
         uses
+    }
+
+    /// `open` is the `<` after a template's name.
+    fn add_arguments(&mut self, parser: &Parser, open: usize) {
+        let (tokens, close) = (parser.tokens, parser.template_arguments_end(open, Angles::InType).unwrap_or(open));
+        let (template, offset) = (&tokens[open - 1], tokens[open - 1].span.start);
+        let mut has_compound = false;
+        for range in arguments(parser, open, close) {
+            let name = name_in(parser, range.clone());
+            if let Some(at) = name {
+                let (argument, is_bare) = (tokens[at].name(), tokens[at + 1].kind != Kind::Less);
+                self.template_arguments.push(TemplateArgument { template: template.name(), argument, is_bare, offset });
+                self.keys.push((offset, Key::new(KeyKind::Instantiates, &argument)));
+            }
+            let written = &tokens[range];
+            if name.is_none() || written.iter().any(|token| matches!(token.kind, Kind::Less | Kind::Decltype)) {
+                let inner = written
+                    .iter()
+                    .take(MAX_COMPOUND_TOKENS)
+                    .filter(|it| matches!(it.kind, Kind::Identifier | Kind::Decltype));
+                let count = self.keys.len();
+                self.keys.extend(inner.map(|token| (offset, compound_argument_key(token.text))));
+                has_compound |= self.keys.len() > count;
+            }
+        }
+        self.keys.extend(has_compound.then(|| (offset, compound_use_key(template.text))));
     }
 }
 
@@ -64,29 +100,32 @@ pub(super) fn doubts_of_unknown_macros(parser: &Parser, body: Range<usize>, doub
         let name = &tokens[open - 1];
         if name.is_identifier() && tokens[open - 2].kind.ends_statement() && looks_like_macro(name.text) {
             let cause = Cause::UnknownMacro(name.name());
-            let names = names_among(parser, open, parser.partner(open)).map(|at| tokens[at].name());
+            let names = arguments(parser, open, parser.partner(open)).filter_map(|range| name_in(parser, range));
+            let names = names.map(|at| tokens[at].name());
             doubts.extend(names.map(|name| Doubt::new(name, Effects::EXTEND | Effects::CONSTRUCT, cause)));
         }
     }
 }
 
-/// The last parts of those arguments that are just a name, perhaps `const`.
-fn names_among(parser: &Parser, open: usize, close: usize) -> impl Iterator<Item = usize> {
-    let next = move |&start: &usize| {
+fn arguments(parser: &Parser, open: usize, close: usize) -> impl Iterator<Item = Range<usize>> {
+    let from = move |start: usize| {
         let mut at = start;
         while at < close && parser.tokens[at].kind != Kind::Comma {
             let nested =
                 parser.template_arguments_end(at, Angles::InType).filter(|_| parser.tokens[at - 1].is_identifier());
             at = parser.after(nested.unwrap_or(at));
         }
-        Some(at + 1)
+        (start < close).then_some(start..at.min(close))
     };
-    std::iter::successors(Some(open + 1), next).take_while(move |&start| start < close).filter_map(move |start| {
-        let start = parser.find(start, |kind| !matches!(kind, Kind::Const | Kind::Typename | Kind::Class));
-        let (end, last) = parser.path_end(start)?;
-        let end = end + usize::from(parser.kind_at(end) == Kind::Const);
-        ((end == close || parser.kind_at(end) == Kind::Comma) && parser.tokens[last].is_identifier()).then_some(last)
-    })
+    std::iter::successors(from(open + 1), move |previous| from(previous.end + 1))
+}
+
+/// The last part of an argument that is just a name, perhaps `const`.
+fn name_in(parser: &Parser, argument: Range<usize>) -> Option<usize> {
+    let start = parser.find(argument.start, |kind| !matches!(kind, Kind::Const | Kind::Typename | Kind::Class));
+    let (end, last) = parser.path_end(start)?;
+    let end = end + usize::from(parser.kind_at(end) == Kind::Const);
+    (end == argument.end && parser.tokens[last].is_identifier()).then_some(last)
 }
 
 /// The name before a `(`, and before any template arguments.

@@ -6,6 +6,7 @@ use devirt_cpp_syntax::ast::{
 use devirt_model::{Cause, Effects, Name, Span, Value, name};
 
 use super::invocation::Site;
+use super::operators::promoted;
 use super::{Place, Typed, Typer};
 use crate::index::written::{Named, walk_path, walk_type};
 use crate::item::{ClassRef, VariableRef, is_qualified};
@@ -180,6 +181,7 @@ impl Typer<'_> {
             && !matches!(syntax.declared.layers.outermost(), Some(Layer::Reference | Layer::RvalueReference));
         if let Some(object) = object.filter(|_| is_part) {
             typed.ty = typed.ty.with_constness_of(object.ty);
+            typed.is_lvalue = object.is_lvalue;
         }
         if let (Value::Variable(id), Some(_)) = (typed.value, self.pointee(typed.ty)) {
             typed.place = Place::Variable(id, span);
@@ -265,8 +267,10 @@ impl Typer<'_> {
         let gives_way =
             |typed: &Typed| typed.is_zero || typed.ty.base == Base::Null || typed.ty == builtin(name!("void")).ty;
         let (first, second) = (one.ty.decayed(), other.ty.decayed());
+        let is_number = |ty: Ty| matches!(ty.bare(), Some(Base::Builtin(name)) if name != name!("void"));
         let constness = |ty: Ty| self.pointee(ty).unwrap_or(ty).is_const();
         match (self.referent(first), self.referent(second)) {
+            _ if first != second && is_number(first) && is_number(second) => promoted(&[*one, *other]).ty,
             _ if gives_way(other) => one.ty,
             _ if gives_way(one) => other.ty,
             _ if first == second => one.ty.with_constness_of(other.ty),

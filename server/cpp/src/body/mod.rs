@@ -5,6 +5,7 @@ mod construction;
 mod expressions;
 mod flow;
 mod invocation;
+mod lambdas;
 mod operators;
 mod outputs;
 mod statements;
@@ -126,6 +127,7 @@ fn read<'r>(
     }
     syntax.member_initializers.iter().for_each(|each| typer.member_initializer(each));
     typer.statements(&syntax.statements);
+    syntax.unread_calls.iter().for_each(|&name| typer.doubt(name, Effects::CALL, Cause::Escapes));
     typer
 }
 
@@ -148,6 +150,8 @@ struct Typer<'r> {
     names: Vec<LocalName>,
     /// Where the innermost scope starts in `names`.
     scope_start: usize,
+    /// The names of its static variables, which no lambda captures.
+    statics: Vec<Name>,
     /// The object that `this` points to.
     this: Option<Typed>,
     /// The variable whose initializer this is.
@@ -226,6 +230,7 @@ impl<'r> Typer<'r> {
             outer,
             names: outer.locals.to_vec(),
             scope_start: 0,
+            statics: Vec::new(),
             this,
             initialized: None,
             result: Ok(Ty::default()),

@@ -20,7 +20,7 @@ impl<'r> Typer<'r> {
             return pointer;
         }
         let operand = if symbol(operator.name) == "!" { self.inspected(written) } else { self.expression(written) };
-        let site = Site::of_operator(operator, whole.span);
+        let (site, is_postfix) = (Site::of_operator(operator, whole.span), operator.span.start > written.span.start);
         match symbol(operator.name) {
             "*" => self.dereference(operand, site),
             "&" => self.address(operand, written),
@@ -29,12 +29,13 @@ impl<'r> Typer<'r> {
                 builtin(name!("bool"))
             }
             "++" | "--" if operand.ty.class().is_some() => {
-                let is_postfix = operator.span.start > written.span.start;
                 let marker = [builtin(name!("int"))];
                 let result = self.call_project_operator(site, operand, &marker[..is_postfix.into()]);
                 result.unwrap_or(Typed::of(operand.ty))
             }
+            "++" | "--" => Typed { is_lvalue: !is_postfix, ..operand },
             _ if operand.ty.class().is_some() => self.call_operator(site, operand, &[]).unwrap_or_default(),
+            "+" | "-" | "~" if matches!(operand.ty.bare(), Some(Base::Builtin(_))) => promoted(&[operand]),
             " co_await" => Typed::default(),
             _ => Typed { is_zero: false, is_lvalue: false, ..operand },
         }
@@ -164,6 +165,20 @@ fn is_scalar(ty: Ty) -> bool {
 }
 
 fn arithmetic(symbol: &str, left: Typed, right: Typed) -> Typed {
+    match (left.ty.pointee(), right.ty.pointee()) {
+        _ if symbol.ends_with('=') => left,
+        (Some(_), Some(_)) => builtin(name!("long")),
+        (Some(_), None) => Typed::of(left.ty.decayed()),
+        (None, Some(_)) => Typed::of(right.ty.decayed()),
+        // Flags often overload `|`.
+        _ if matches!(left.ty.base, Base::Enum(..)) && matches!(right.ty.base, Base::Enum(..)) => Typed::default(),
+        _ if matches!(symbol, "<<" | ">>") => promoted(&[left]),
+        _ => promoted(&[left, right]),
+    }
+}
+
+/// The usual arithmetic conversions.
+pub fn promoted(operands: &[Typed]) -> Typed {
     const BY_WIDTH: [&str; 9] = [
         "int",
         "unsigned int",
@@ -179,15 +194,6 @@ fn arithmetic(symbol: &str, left: Typed, right: Typed) -> Typed {
         Base::Builtin(name) => BY_WIDTH.iter().position(|each| *each == &*name),
         _ => None,
     };
-    match (left.ty.pointee(), right.ty.pointee()) {
-        _ if symbol.ends_with('=') => left,
-        (Some(_), Some(_)) => builtin(name!("long")),
-        (Some(_), None) => Typed::of(left.ty.decayed()),
-        (None, Some(_)) => Typed::of(right.ty.decayed()),
-        // Flags often overload `|`.
-        _ if matches!(left.ty.base, Base::Enum(..)) && matches!(right.ty.base, Base::Enum(..)) => Typed::default(),
-        _ if width(&right) > width(&left) && !matches!(symbol, "<<" | ">>") => Typed::of(right.ty.plain()),
-        _ if width(&left).is_some() => Typed::of(left.ty.plain()),
-        _ => builtin(name!("int")),
-    }
+    let widest = operands.iter().max_by_key(|each| width(each)).filter(|each| width(each).is_some());
+    widest.map_or(builtin(name!("int")), |each| Typed::of(each.ty.plain()))
 }

@@ -1,8 +1,8 @@
 //! Statements, and the declarations among them.
 
 use devirt_cpp_syntax::ast::{
-    Control, Declaration, Expression, ExpressionKind, Flags, Initializer, Lambda, Layer, Layers, Parameter, Path,
-    Statement, Type, TypeBase, Using,
+    Control, Declaration, Expression, ExpressionKind, Flags, Initializer, Layer, Layers, Parameter, Path, Statement,
+    Type, TypeBase, Using,
 };
 use devirt_model::{CallForm, Cause, Effects, Local, Name, Value, name};
 
@@ -98,7 +98,8 @@ impl Typer<'_> {
         }
     }
 
-    fn declaration(&mut self, declaration: &Declaration) {
+    pub(super) fn declaration(&mut self, declaration: &Declaration) {
+        self.statics.extend(declaration.is_static.then_some(declaration.name));
         let is_deduced = declaration.declared.base == TypeBase::Auto;
         match &declaration.initializer {
             Some(Initializer::Equals(only)) => {
@@ -250,34 +251,6 @@ impl Typer<'_> {
             Some(written) => Ok(self.resolver.resolve(written, &self.context())),
             None => Err(Layers::default()),
         }
-    }
-
-    pub(super) fn lambda(&mut self, lambda: &Lambda) -> Typed {
-        let outer = (self.result, self.returned.take(), self.this);
-        let signature = self.in_scope(|typer| {
-            lambda.captures.iter().for_each(|capture| typer.declaration(capture));
-            typer.flow.lambda_depth += 1;
-            // It may run once the constructor around it has ended.
-            typer.this = typer.this.map(|this| Typed { is_exact: false, ..this });
-            for &name in &lambda.template_parameters {
-                typer.name(name, Found::Type(Base::Parameter(name).into()));
-            }
-            let mut signature = vec![Ty::default()];
-            for parameter in &lambda.parameters {
-                let ty = as_parameter(typer.written_type(&parameter.declared));
-                typer.note_object(ty);
-                typer.declare_parameter(parameter.name, ty, None);
-                signature.push(ty);
-            }
-            lambda.result.iter().for_each(|written| typer.note_type(written));
-            typer.result = typer.declared_result(lambda.result.as_ref());
-            typer.statements(&lambda.statements);
-            typer.flow.lambda_depth -= 1;
-            signature[0] = typer.result.ok().or(typer.returned).unwrap_or_default();
-            signature
-        });
-        (self.result, self.returned, self.this) = outer;
-        Typed::of(Base::Function(Bindings::unnamed(self.db, signature)).into())
     }
 
     /// An expression that is a statement of its own in a block.

@@ -1,13 +1,13 @@
 //! The keys by which a file's declarations are found, and the doubts that follow from their syntax alone.
 
-use devirt_cpp_syntax::ast::{self, BodyOwner, Layer, Outline, Type, TypeBase};
+use devirt_cpp_syntax::ast::{self, BodyOwner, Layer, Outline, Qualifier, Type, TypeBase};
 use devirt_model::{Cause, Db, Doubt, Effects, Key, KeyKind, Name, Reading, Word};
 use rustc_hash::FxHashSet;
 
 use super::plugins;
 use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors, lexical_scopes, nearest_namespace};
 use super::units::has_source_extension;
-use super::written::{Named, held_name, last_name, walk_path, walk_type};
+use super::written::{Named, first_name, held_name, last_name, walk_path, walk_type, with_qualifiers};
 use crate::item::{SAYS_VIRTUAL, is_destructor, is_operator, parameters_of};
 
 /// The file opens this namespace.
@@ -30,8 +30,8 @@ pub fn directive() -> Key {
     Key::new(KeyKind::Aliases, "using namespace")
 }
 
-/// The file has a class whose base is a `decltype`, or was not understood.
-pub fn nameless_base() -> Key {
+/// The file has a base or an alias that [`is_computed`].
+pub fn computed_type() -> Key {
     Key::new(KeyKind::Extends, "decltype")
 }
 
@@ -121,15 +121,23 @@ fn add_hierarchy_keys(outline: &Outline, namespaces: &Namespaces, keys: &mut Vec
     }
     for base in outline.classes.iter().flat_map(|class| &class.bases) {
         keys.extend(possible_classes(&base.class).iter().map(|name| Key::new(KeyKind::Extends, name)));
-        keys.extend(last_name(&base.class).is_none().then(nameless_base));
+        keys.extend(is_computed(&base.class).then(computed_type));
     }
     let may_be_mixin = |class: &ast::Class| {
         let is_parameter = |name| parameters_of(&class.template).iter().any(|parameter| parameter.name == name);
         let is_local = matches!(class.scope, ast::Scope::Body(_));
-        class.bases.iter().flat_map(|base| possible_classes(&base.class)).any(|name| is_local || is_parameter(name))
+        class
+            .bases
+            .iter()
+            .flat_map(|base| possible_classes(&base.class).into_iter().chain(first_name(&base.class)))
+            .any(|name| is_local || is_parameter(name))
     };
     keys.extend(outline.classes.iter().any(may_be_mixin).then(parameter_base));
+    for (_, argument) in default_arguments(outline) {
+        keys.push(Key::new(KeyKind::Instantiates, &argument));
+    }
     for alias in &outline.aliases {
+        keys.extend(is_computed_alias(outline, alias).then(computed_type));
         let classes = lexical_scopes(outline, alias.scope).filter_map(|scope| match scope {
             ast::Scope::Class(index) => Some(&outline.classes[index as usize].template),
             _ => None,
@@ -138,6 +146,52 @@ fn add_hierarchy_keys(outline: &Outline, namespaces: &Namespaces, keys: &mut Vec
         let targets = possible_classes(&alias.target).into_iter().filter(|name| !parameters.contains(name));
         keys.extend(targets.map(|name| Key::new(KeyKind::Aliases, &name)));
     }
+}
+
+/// Each template with each class that it is given by default.
+pub fn default_arguments(outline: &Outline) -> impl Iterator<Item = (Name, Name)> {
+    let classes = outline.classes.iter().map(|each| (each.path.name, &each.template));
+    let forward = outline.forward_classes.iter().map(|each| (each.name, &each.template));
+    let functions = outline.functions.iter().map(|each| (each.path.name, &each.template));
+    let aliases = outline.aliases.iter().map(|each| (each.name, &each.template));
+    classes.chain(forward).chain(functions).chain(aliases).flat_map(|(name, template)| {
+        let parameters = parameters_of(template);
+        let defaults =
+            parameters.iter().filter(|each| !each.is_value).filter_map(|each| held_name(each.default.as_ref()?));
+        defaults
+            .filter(|&default| parameters.iter().all(|each| each.name != default))
+            .map(move |default| (name, default))
+    })
+}
+
+/// Whether a type may be a class whose name it does not hold, though no alias has that for its target:
+/// `decltype(make())`, `Pointer::element_type`, `remove_pointer_t<Handle>`.
+pub fn is_computed(written: &Type) -> bool {
+    let TypeBase::Named(path) = &written.base else { return true };
+    let is_trait = path.arguments().is_some() && path.name.ends_with("_t");
+    let is_member_type = match path.qualifier() {
+        Qualifier::Path(outer) => outer.arguments().is_some() || path.name.ends_with("type"),
+        _ => false,
+    };
+    is_trait || is_member_type || has_decltype(written)
+}
+
+/// What an alias in a template comes to depends on its arguments.
+pub fn is_computed_alias(outline: &Outline, alias: &ast::Alias) -> bool {
+    let is_template =
+        |scope| matches!(scope, ast::Scope::Class(index) if outline.classes[index as usize].template.is_some());
+    matches!(alias.target.base, TypeBase::Named(_) | TypeBase::Decltype(_))
+        && alias.template.is_none()
+        && is_computed(&alias.target)
+        && !lexical_scopes(outline, alias.scope).any(is_template)
+}
+
+pub fn has_decltype(written: &Type) -> bool {
+    let TypeBase::Named(path) = &written.base else { return matches!(written.base, TypeBase::Decltype(_)) };
+    let holds_one = |path: &ast::Path| {
+        matches!(path.qualifier(), Qualifier::Decltype(_)) || path.arguments().into_iter().flatten().any(has_decltype)
+    };
+    with_qualifiers(path).any(holds_one)
 }
 
 /// The names of the classes that a type may turn out to be: `conditional_t<c, A, B>` is `A` or `B`.

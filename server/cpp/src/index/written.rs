@@ -75,6 +75,22 @@ pub fn last_name(written: &Type) -> Option<Name> {
     }
 }
 
+/// `a::b::c`, `a::b`, `a`.
+pub fn with_qualifiers(path: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(path), |path| match path.qualifier() {
+        Qualifier::Path(qualifier) => Some(qualifier),
+        _ => None,
+    })
+}
+
+/// The `a` of `a::b::c`.
+pub fn first_name(written: &Type) -> Option<Name> {
+    match &written.base {
+        TypeBase::Named(path) => with_qualifiers(path).last().map(|first| first.name),
+        _ => None,
+    }
+}
+
 /// Its last name, unless it is a pointer or a reference.
 pub fn held_name(written: &Type) -> Option<Name> {
     last_name(written).filter(|_| holds_by_value(written.layers))

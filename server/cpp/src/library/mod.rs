@@ -46,6 +46,11 @@ pub fn smart_pointee(resolver: &Resolver, ty: Ty) -> Option<Ty> {
     (parameter == name!("__Pointee")).then(|| if pointee.is(Layer::Array) { pointee.peeled() } else { pointee })
 }
 
+/// The pack that stands for a container's comparer, hash and allocator, which may or may not be the default ones.
+pub fn defaulted_parameters() -> Name {
+    name!("__Defaults")
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PointerMethod {
     Get,
@@ -133,6 +138,7 @@ pub fn is_called_by_templates(method: Name) -> bool {
             | "push_front"
             | "allocate"
             | "deallocate"
+            | "await_transform"
             | "await_ready"
             | "await_suspend"
             | "await_resume"
@@ -145,6 +151,21 @@ pub fn is_called_by_templates(method: Name) -> bool {
             | "unhandled_exception"
     )
 }
+
+/// The library's templates call a method of this name only in a class that has the member which is given back.
+pub fn trait_that_is_called(method: Name) -> Option<Name> {
+    match &*method {
+        "front" | "back" | "pop_front" | "pop_back" | "emplace_back" | "insert" | "max_size" | "construct"
+        | "destroy" => Some(name!("value_type")),
+        "size" | "empty" | "data" => Some(name!("begin")),
+        "generate" => Some(name!("result_type")),
+        _ => None,
+    }
+}
+
+/// They throw an object of a class that they derive from that of their argument.
+pub const DERIVING_FUNCTIONS: [&str; 5] =
+    ["throw_with_nested", "throw_exception", "enable_error_info", "enable_current_exception", "BOOST_THROW_EXCEPTION"];
 
 /// As `std::size(x)` calls `x.size()`.
 pub fn calls_method_of_its_name(function: Name) -> bool {

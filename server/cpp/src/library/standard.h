@@ -38,6 +38,9 @@ template <class T> struct remove_pointer<T*> { typedef T type; };
 template <bool B, class T, class F> struct conditional { typedef T type; };
 template <class T, class F> struct conditional<false, T, F> { typedef F type; };
 template <bool B, class T = void> struct enable_if { typedef T type; };
+template <size_t I, class T> struct tuple_element {};
+template <size_t I, class... T> struct tuple_element<I, tuple<T...>> { typedef __nth<I, T...> type; };
+template <size_t I, class T> using tuple_element_t = typename tuple_element<I, T>::type;
 template <class T> struct add_const { typedef const T type; };
 template <class T> using remove_reference_t = typename remove_reference<T>::type;
 template <class T> using remove_const_t = typename remove_const<T>::type;
@@ -58,7 +61,7 @@ template <class... T> struct is_same {};
 template <class... T> struct is_base_of {};
 template <class... T> struct is_convertible {};
 template <class... T> struct is_constructible {};
-template <class... T> const bool is_same_v, is_base_of_v, is_convertible_v, is_constructible_v, is_abstract_v;
+template <class... T> const bool is_same_v, is_base_of_v, is_convertible_v, is_constructible_v;
 struct true_type {};
 struct false_type {};
 template <class T> struct numeric_limits { static T min(); static T max(); };
@@ -96,10 +99,14 @@ template <class... T> struct tuple {};
 template <class... T> struct variant { template <class U> variant(U&&); };
 template <class... T> tuple<T...> make_tuple(T...);
 template <class... T> tuple<T&...> tie(T&...);
-template <int I, class... T> __nth<I, T...>& get(const tuple<T...>&);
-template <int I, class... T> __nth<I, T...>& get(const variant<T...>&);
-template <int I, class A, class B> __nth<I, A, B>& get(const pair<A, B>&);
-template <int I, class... T> __nth<I, T...>* get_if(const variant<T...>*);
+template <int I, class... T> __nth<I, T...>& get(tuple<T...>&);
+template <int I, class... T> __nth<I, T...>& get(variant<T...>&);
+template <int I, class A, class B> __nth<I, A, B>& get(pair<A, B>&);
+template <int I, class... T> __nth<I, T...>* get_if(variant<T...>*);
+template <int I, class... T> const __nth<I, T...>& get(const tuple<T...>&);
+template <int I, class... T> const __nth<I, T...>& get(const variant<T...>&);
+template <int I, class A, class B> const __nth<I, A, B>& get(const pair<A, B>&);
+template <int I, class... T> const __nth<I, T...>* get_if(const variant<T...>*);
 template <class T> T any_cast(...);
 
 template <class __Pointee, class D = default_delete<__Pointee>> struct unique_ptr {
@@ -214,8 +221,8 @@ template <class I> I max_element(I, ...);
 template <class I> I remove(I, ...);
 template <class I> I remove_if(I, ...);
 template <class I> pair<I, I> equal_range(I, ...);
-template <class C> auto begin(const C& all) -> decltype(all.begin());
-template <class C> auto end(const C& all) -> decltype(all.end());
+template <class C> auto begin(C&& all) -> decltype(all.begin());
+template <class C> auto end(C&& all) -> decltype(all.end());
 
 template <class T> struct __container {
   typedef T value_type;
@@ -272,9 +279,9 @@ template <class T, class A = allocator<T>> struct vector : __sequence<T> {};
 template <class T, class A = allocator<T>> struct deque : __sequence<T> {};
 template <class T, class A = allocator<T>> struct list : __sequence<T> {};
 template <class T, class A = allocator<T>> struct forward_list : __sequence<T> {};
-template <class T, class... C> struct stack : __sequence<T> {};
-template <class T, class... C> struct queue : __sequence<T> {};
-template <class T, class... C> struct priority_queue : __sequence<T> {};
+template <class T, class... __Defaults> struct stack : __sequence<T> {};
+template <class T, class... __Defaults> struct queue : __sequence<T> {};
+template <class T, class... __Defaults> struct priority_queue : __sequence<T> {};
 template <class T, size_t N = 0> struct span {
   template <class C> span(C&&);
   __iterator<T> begin() const;
@@ -290,7 +297,8 @@ template <class T> struct __table : __container<T> {
   __iterator<const T> find(...) const;
   __iterator<const T> lower_bound(...) const;
   __iterator<const T> upper_bound(...) const;
-  pair<__iterator<T>, __iterator<T>> equal_range(...) const;
+  pair<__iterator<T>, __iterator<T>> equal_range(...);
+  pair<__iterator<const T>, __iterator<const T>> equal_range(...) const;
   pair<__iterator<T>, bool> insert(...);
   pair<__iterator<T>, bool> emplace(...);
   pair<__iterator<T>, bool> try_emplace(...);
@@ -306,14 +314,14 @@ template <class K, class V> struct __map : __table<pair<const K, V>> {
   V& at(const K&);
   const V& at(const K&) const;
 };
-template <class K, class V, class... C> struct map : __map<K, V> {};
-template <class K, class V, class... C> struct unordered_map : __map<K, V> {};
-template <class K, class V, class... C> struct multimap : __map<K, V> { __iterator<pair<const K, V>> insert(...); };
-template <class K, class V, class... C> struct unordered_multimap : multimap<K, V> {};
-template <class K, class... C> struct set : __table<const K> {};
-template <class K, class... C> struct unordered_set : __table<const K> {};
-template <class K, class... C> struct multiset : __table<const K> { __iterator<const K> insert(...); };
-template <class K, class... C> struct unordered_multiset : multiset<K> {};
+template <class K, class V, class... __Defaults> struct map : __map<K, V> {};
+template <class K, class V, class... __Defaults> struct unordered_map : __map<K, V> {};
+template <class K, class V, class... __Defaults> struct multimap : __map<K, V> { __iterator<pair<const K, V>> insert(...); };
+template <class K, class V, class... __Defaults> struct unordered_multimap : multimap<K, V> {};
+template <class K, class... __Defaults> struct set : __table<const K> {};
+template <class K, class... __Defaults> struct unordered_set : __table<const K> {};
+template <class K, class... __Defaults> struct multiset : __table<const K> { __iterator<const K> insert(...); };
+template <class K, class... __Defaults> struct unordered_multiset : multiset<K> {};
 
 struct __text {
   typedef size_t size_type;

@@ -13,10 +13,12 @@ use crate::index::symbols::{Container, Entity, Linkage, symbols};
 use crate::index::units::is_unit;
 use crate::index::written::last_name;
 use crate::index::{keys, plugins};
-use crate::item::{ClassRef, FunctionRef, SAYS_VIRTUAL, is_constructor, is_destructor, is_operator, outline};
+use crate::item::{
+    ClassRef, FunctionRef, SAYS_VIRTUAL, VariableRef, is_constructor, is_destructor, is_operator, outline,
+};
 use crate::library;
-use crate::resolve::{Likeness, Resolver, is_converting};
-use crate::ty::Bindings;
+use crate::resolve::{Found, Likeness, Resolver, Want, is_converting};
+use crate::ty::{self, Bindings, Ty};
 
 #[salsa::tracked]
 pub fn class(db: &dyn Db, id: ClassId) -> Class {
@@ -75,6 +77,7 @@ fn add_methods(resolver: &Resolver, class: ClassRef, model: &mut Class) {
         let implicit = Method { name, kind: MethodKind::Destructor, is_virtual: true, overrides, ..Method::default() };
         model.methods.extend(Some(implicit).filter(|implicit| !implicit.overrides.is_empty()));
     }
+    model.methods.extend(methods_by_typedef(resolver, class));
     if class.bindings != Bindings::NONE {
         let pattern = pattern_id(db, class);
         for ((id, original), method) in pattern.methods(db).zip(&mut model.methods) {
@@ -85,6 +88,19 @@ fn add_methods(resolver: &Resolver, class: ClassRef, model: &mut Class) {
     model.is_final |= !model.is_abstract && model.methods.iter().any(is_final_destructor);
     let mut constructors = model.methods.iter().filter(|method| method.kind == MethodKind::Constructor).peekable();
     model.is_sealed = constructors.peek().is_some() && constructors.all(|each| each.access == Access::Private);
+}
+
+/// `Handler on_close;` declares a method if `Handler` is a function's type. It may override one.
+fn methods_by_typedef(resolver: &Resolver, class: ClassRef) -> impl Iterator<Item = Method> {
+    let db = resolver.db;
+    let fields = if class.syntax(db).bases.is_empty() { &[] } else { symbols(db, class.file).fields(class.index) };
+    fields.iter().filter_map(move |&index| {
+        let field = VariableRef::new(class.file, index, class.bindings);
+        let name = Some(field.syntax(db).path.name).filter(|&name| keys::is_virtual_name(db, name))?;
+        let doubts = vec![Doubt::new(name, Effects::OVERRIDE | Effects::CALL, Cause::Unresolved)];
+        matches!(resolver.variable_type(field), Ty { base: ty::Base::Function(_), layers } if layers.outermost().is_none())
+            .then(|| Method { name, doubts, ..Method::default() })
+    })
 }
 
 fn method(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> Method {
@@ -110,12 +126,17 @@ fn method(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> Method
         overrides: overridden.methods,
         doubts: Vec::new(),
     };
+    let is_virtual = method.is_virtual;
     let mut doubt = |effects, cause| method.doubts.push(Doubt::new(name, effects, cause));
     if overridden.is_unsure || has_twin(resolver, class, function) {
         doubt(Effects::OVERRIDE | Effects::CALL, Cause::Unresolved);
     }
     let is_default = || syntax.parameters.first().is_some_and(|first| first.has_default);
+    // A container need not have `begin`.
+    let has_member = |member| resolver.member(class, member, Want::Anything) != Found::Nothing;
+    let has_trait = |member| is_virtual && (has_member(member) || has_member(name!("value_type")));
     if library::is_called_by_templates(name)
+        || library::trait_that_is_called(name).is_some_and(has_trait)
         || kind == MethodKind::Constructor && (is_converting(syntax) || is_default())
     {
         doubt(Effects::CALL, Cause::Template);

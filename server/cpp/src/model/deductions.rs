@@ -2,18 +2,21 @@
 //!
 //! Finding them means typing every body that names the mixin, so each search is kept narrow.
 
+use std::collections::BTreeSet;
+
 use devirt_cpp_syntax::ast::{BodyOwner, Flags, Parameter, Scope, Type, TypeBase};
 use devirt_cpp_syntax::sees;
-use devirt_model::{BodyId, Db, File, Name};
+use devirt_model::{BodyId, Db, File, Name, Word};
 use rustc_hash::FxHashMap;
 
 use super::identity::is_mixin;
 use crate::body;
 use crate::index::keys;
-use crate::index::mentions::{bodies_of_file_naming, files_naming};
+use crate::index::mentions::{bodies_naming, bodies_of_file_naming, files_naming};
 use crate::index::symbols::{lexical_scopes, symbols};
 use crate::index::written::last_name;
 use crate::item::{ClassRef, FunctionRef, SAYS_VIRTUAL, is_destructor, outline};
+use crate::library;
 use crate::resolve::{Found, Likeness, Resolver, Want};
 use crate::ty::Bindings;
 
@@ -50,6 +53,11 @@ pub fn deduced_as_base(resolver: &Resolver, class: ClassRef) -> Option<File> {
 /// A body that makes the class the base of a mixin which overrides nothing. That changes no target, only whether the
 /// class can be final, so it is looked for just in the files that name both.
 pub fn deducing_body(db: &dyn Db, class: ClassRef) -> Option<BodyId> {
+    let names_class = |body: &BodyId| body.layout(db).is_some_and(|it| it.words.contains(Word::new(&class.name(db))));
+    let mut throwing = library::DERIVING_FUNCTIONS.into_iter().flat_map(|name| bodies_naming(db, Name::new(name)));
+    if let Some(body) = throwing.find(names_class) {
+        return Some(body);
+    }
     let by_file = deducible_by_file(db);
     let mut candidates = files_naming(db, class.name(db)).iter().filter_map(|&file| Some((file, by_file.get(&file)?)));
     candidates.find_map(|(file, templates)| {
@@ -102,6 +110,12 @@ fn mixins_by_method(db: &dyn Db) -> FxHashMap<Name, Vec<(Mixin, FunctionRef)>> {
         }
     }
     all
+}
+
+/// Each once.
+#[salsa::tracked(returns(deref))]
+pub fn mixin_names(db: &dyn Db) -> Vec<Name> {
+    BTreeSet::from_iter(mixins(db).iter().map(|mixin| mixin.template)).into_iter().collect()
 }
 
 #[salsa::tracked(returns(deref))]
@@ -166,11 +180,10 @@ fn names_only_own_instance(db: &dyn Db, body: BodyId, template: Name) -> bool {
     let file = body.file(db);
     let Some(&BodyOwner::Function(index)) = outline(db, file).bodies.get(body.index(db) as usize) else { return false };
     let is_member = FunctionRef::new(file, index, Bindings::NONE).class(db).is_some_and(|own| own.name(db) == template);
-    if !is_member {
-        return false;
-    }
-    let text = body.layout(db).and_then(|layout| file.text(db).get(layout.span.range())).unwrap_or_default();
-    text.contains(&*template) && text.split(&*template).skip(1).all(|rest| !rest.trim_start().starts_with('<'))
+    let is_plain = |text: &str| {
+        text.contains(&*template) && text.split(&*template).skip(1).all(|rest| !rest.trim_start().starts_with('<'))
+    };
+    is_member && is_plain(body.text(db))
 }
 
 #[salsa::tracked(returns(deref))]

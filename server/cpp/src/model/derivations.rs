@@ -1,10 +1,11 @@
 //! The classes that a file derives from by giving them to templates.
 
 use devirt_cpp_syntax::ast::{Path, TemplateArgument, TemplateParameter};
-use devirt_cpp_syntax::{positions, template_arguments};
-use devirt_model::{ClassId, Db, File, Name, Span, name};
+use devirt_cpp_syntax::{asks_about_hierarchy, positions, template_arguments};
+use devirt_model::{ClassId, Db, File, Key, KeyKind, Name, Span, name};
 use rustc_hash::FxHashSet;
 
+use super::deductions::mixin_names;
 use super::identity::{is_mixin, sure_id};
 use super::instances::written_instances;
 use crate::index::declarations::{NameKey, declarations};
@@ -38,23 +39,36 @@ enum Derives {
 
 #[salsa::tracked]
 pub fn derivations(db: &dyn Db, file: File) -> Derivations {
-    let mut all = Derivations::default();
-
-    let mut seen = FxHashSet::default();
+    let (mut all, mut seen) = (Derivations::default(), FxHashSet::default());
     for &TemplateArgument { template, argument, .. } in template_arguments(db, file) {
-        let derives = derives_as_seen_from(db, file, template, MAX_HANDOVERS);
+        let is_asked = asks_about_hierarchy(&template);
+        let derives = if is_asked { Derives::Perhaps } else { derives_as_seen_from(db, file, template, MAX_HANDOVERS) };
         if derives == Derives::Openly && seen.insert(template) {
-            for instance in written_instances(db, file, template).known {
-                add_instance(&Resolver::new(db), instance, &mut all.instances, |name| {
-                    _ = all.accounted.insert((name, template))
-                });
-            }
+            let Derivations { instances, accounted, .. } = mixin_instances(db, file, template);
+            all.instances.extend(instances);
+            all.accounted.extend(accounted);
         }
         let is_doubted =
             derives == Derives::Perhaps || derives == Derives::Openly && !all.accounted.contains(&(argument, template));
         if is_doubted && !all.doubted.contains(&(argument, template)) {
             all.doubted.push((argument, template));
         }
+    }
+    // Any file may leave such an argument out.
+    for (template, argument) in keys::default_arguments(outline(db, file)) {
+        if derives_as_seen_from(db, file, template, MAX_HANDOVERS) != Derives::Never {
+            all.doubted.push((argument, template));
+        }
+    }
+    all
+}
+
+/// What a file derives by writing the arguments of one mixin.
+#[salsa::tracked]
+pub fn mixin_instances(db: &dyn Db, file: File, mixin: Name) -> Derivations {
+    let (resolver, mut all) = (Resolver::new(db), Derivations::default());
+    for &instance in &written_instances(db, file, mixin).known {
+        add_instance(&resolver, instance, &mut all.instances, |name| _ = all.accounted.insert((name, mixin)));
     }
     all
 }
@@ -83,8 +97,24 @@ fn add_instance(resolver: &Resolver, instance: ClassRef, ids: &mut Vec<ClassId>,
 fn derives_as_seen_from(db: &dyn Db, file: File, template: Name, handovers: u8) -> Derives {
     derives(db, NameKey::new(db, template), handovers).unwrap_or_else(|| {
         let is_parameter = || all_parameters(db, file).any(|parameter| parameter.name == template);
-        if is_parameter() { Derives::Never } else { Derives::Perhaps }
+        let is_harmless = asks_about_hierarchy(&template) || is_parameter() && !is_any_mixin_an_argument(db);
+        if is_harmless { Derives::Never } else { Derives::Perhaps }
     })
+}
+
+/// As in `make<Doubled, Pump>()`. Then any parameter that is a template may be that mixin.
+#[salsa::tracked(returns(copy))]
+fn is_any_mixin_an_argument(db: &dyn Db) -> bool {
+    let is_given = |mixin: Name, file: File| {
+        let is_inside = |offset| {
+            let mut classes =
+                outline(db, file).classes.iter().zip(positions(db, file).into_iter().flat_map(|it| &it.classes));
+            classes.any(|(class, at)| class.path.name == mixin && at.position.whole.touches(offset))
+        };
+        template_arguments(db, file).iter().any(|it| it.argument == mixin && it.is_bare && !is_inside(it.offset))
+    };
+    let files = |mixin: Name| db.lookup(Key::new(KeyKind::Instantiates, &mixin)).iter();
+    mixin_names(db).iter().any(|&mixin| files(mixin).any(|&file| is_given(mixin, file)))
 }
 
 fn all_parameters(db: &dyn Db, file: File) -> impl Iterator<Item = &TemplateParameter> {

@@ -8,7 +8,7 @@ use devirt_cpp_syntax::ast::{Type, TypeBase};
 use devirt_model::{ClassId, Db, Language, MethodId, Tag};
 
 use crate::index::symbols::symbols;
-use crate::index::written::{Named, last_name, walk_type};
+use crate::index::written::{Named, first_name, last_name, walk_type};
 use crate::item::{ClassRef, FunctionRef, is_qualified, parameters_of};
 use crate::resolve::{ClassKey, Found, Resolver, Want};
 use crate::ty::{Base, Bindings};
@@ -86,11 +86,12 @@ fn derives_from_parameter(db: &dyn Db, key: ClassKey) -> bool {
     is_mixin
 }
 
-/// `conditional_t<c, T, Empty>` or `typename Pick<T>::type` may be `T`, which an instance of a class template never is.
+/// `conditional_t<c, T, Empty>` or `typename Pick<T>::type` may be `T`, and `T::type` any class. An instance of a class
+/// template is neither.
 fn may_select_parameter(resolver: &Resolver, class: ClassRef, base: &Type) -> bool {
     let TypeBase::Named(path) = &base.base else { return false };
     let parameters = parameters_of(&class.syntax(resolver.db).template);
-    let mut is_given = false;
+    let mut is_given = parameters.iter().any(|parameter| Some(parameter.name) == first_name(base));
     walk_type(base, &mut |named| {
         if let Named::Argument(argument) = named {
             is_given |= parameters.iter().any(|parameter| Some(parameter.name) == last_name(argument));

@@ -17,6 +17,8 @@ pub struct Instances {
     pub known: Vec<ClassRef>,
     /// A file that names it with arguments that are not known.
     pub unknown_in: Option<File>,
+    /// The classes in the arguments of a template that is only declared, and so has only specializations.
+    pub unplaced: Vec<ClassRef>,
 }
 
 impl Instances {
@@ -31,7 +33,21 @@ impl Instances {
             Base::Dependent(other) | Base::Opaque(other, _) if other != name => {}
             // Another template's parameter has the name.
             Base::Parameter(_) => {}
-            _ => self.unknown_in = self.unknown_in.or(Some(file)),
+            other => {
+                self.unknown_in = self.unknown_in.or(Some(file));
+                if let Base::Opaque(_, arguments) = other {
+                    self.add_unplaced(db, arguments);
+                }
+            }
+        }
+    }
+
+    fn add_unplaced(&mut self, db: &dyn Db, arguments: Bindings) {
+        for argument in arguments.types(db) {
+            if let Base::Class(class) = argument.base {
+                self.unplaced.push(class.pattern());
+            }
+            self.add_unplaced(db, argument.inner());
         }
     }
 }
@@ -43,12 +59,12 @@ pub fn instances(db: &dyn Db, template: ClassId) -> Instances {
     // A class inside a template has as many instances as that, or more.
     let resolver = Resolver::new(db);
     if resolver.is_in_template(&Context { parameters: &[], ..resolver.context_of_class(class) }) {
-        return Instances { known: Vec::new(), unknown_in: Some(class.file) };
+        return Instances { unknown_in: Some(class.file), ..all };
     }
     for &file in files_naming(db, class.name(db)) {
-        let Instances { known, unknown_in } = written_instances(db, file, class.name(db));
-        all.unknown_in = all.unknown_in.or(unknown_in);
-        for instance in known.into_iter().filter(|each| each.has_same_pattern(class)) {
+        let Instances { known, unknown_in, .. } = written_instances(db, file, class.name(db));
+        all.unknown_in = all.unknown_in.or(*unknown_in);
+        for instance in known.iter().copied().filter(|each| each.has_same_pattern(class)) {
             all.known.extend(Some(instance).filter(|instance| !all.known.contains(instance)));
         }
     }
@@ -56,7 +72,7 @@ pub fn instances(db: &dyn Db, template: ClassId) -> Instances {
 }
 
 /// Those of every template of this name that a file writes, outside the template itself.
-#[salsa::tracked(returns(clone))]
+#[salsa::tracked]
 pub fn written_instances(db: &dyn Db, file: File, name: Name) -> Instances {
     let resolver = Resolver::new(db);
     let mut found = Instances::default();

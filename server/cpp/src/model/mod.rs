@@ -1,6 +1,7 @@
 //! Classes, methods and variables in the vocabulary that the analysis reads.
 
 pub mod class;
+mod computed;
 pub mod deductions;
 pub mod derivations;
 pub mod identity;

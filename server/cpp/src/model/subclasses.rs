@@ -6,9 +6,11 @@ use devirt_model::{
 };
 use rustc_hash::FxHashSet;
 
-use super::derivations::derivations;
+use super::computed::{Way, compound_uses, computed};
+use super::derivations::{derivations, mixin_instances};
 use super::identity::{class_of, is_mixin, pattern_id, sure_id};
-use crate::index::keys::{self, possible_classes};
+use super::instances::{instances, written_instances};
+use crate::index::keys::possible_classes;
 use crate::index::mentions::files_naming;
 use crate::index::written::last_name;
 use crate::item::{AliasRef, ClassRef, outline};
@@ -29,10 +31,9 @@ pub fn subclasses(db: &dyn Db, id: ClassId) -> Subclasses {
         for &file in db.lookup(Key::new(KeyKind::Instantiates, &name)) {
             search.visit_template_arguments(file, name);
         }
+        search.visit_compound_arguments(name);
     }
-    for &file in db.lookup(keys::nameless_base()) {
-        search.visit_base_clauses(file, |written| last_name(written).is_none());
-    }
+    search.visit_computed_bases();
     if class.bindings == Bindings::NONE && is_mixin(db, class) {
         search.visit_instances(id);
     }
@@ -50,11 +51,18 @@ struct Search<'db> {
     seen: FxHashSet<ClassId>,
 }
 
-impl Search<'_> {
+impl<'db> Search<'db> {
     /// Its own, and those of the aliases that may stand for it.
     fn names(&mut self) -> Vec<Name> {
         let db = self.resolver.db;
         let mut names = vec![self.class.name(db)];
+        for way in self.computed_ways() {
+            if let &Way::Alias(name) = way
+                && !names.contains(&name)
+            {
+                names.push(name);
+            }
+        }
         let mut next = 0;
         while let Some(&name) = names.get(next) {
             next += 1;
@@ -89,6 +97,33 @@ impl Search<'_> {
         }
     }
 
+    fn computed_ways(&self) -> &'db [Way] {
+        computed(self.resolver.db).ways.get(&self.class.pattern()).map_or(&[], Vec::as_slice)
+    }
+
+    fn visit_computed_bases(&mut self) {
+        let (db, cause) = (self.resolver.db, Cause::UnresolvedBase(name!("decltype")));
+        for &way in self.computed_ways() {
+            if let Way::Base(derived, base) = way
+                && !self.consider(pattern_id(db, derived))
+                && self.is_lost_link(derived, base)
+            {
+                self.doubt(derived.file, cause);
+            }
+        }
+        for &file in &computed(db).lost_in {
+            if self.is_nameable_in(file) && files_naming(db, self.class.name(db)).contains(&file) {
+                self.doubt(file, cause);
+            }
+        }
+    }
+
+    fn is_nameable_in(&self, file: File) -> bool {
+        file == self.class.file
+            || self.id.get(self.resolver.db).visibility != Visibility::File
+            || self.class.bindings != Bindings::NONE
+    }
+
     fn visit_base_clauses(&mut self, file: File, is_relevant: impl Fn(&Type) -> bool) {
         let db = self.resolver.db;
         for (index, syntax) in (0..).zip(&outline(db, file).classes) {
@@ -109,7 +144,7 @@ impl Search<'_> {
                     Base::Parameter(_) => false,
                     // `ext::Wrapper<Shape>` is a class of its own, and it is its argument that is in doubt.
                     Base::Opaque(name, _) => last_name(written) != Some(name) || name == self.class.name(db),
-                    _ => last_name(written).is_some() || files_naming(db, self.class.name(db)).contains(&file),
+                    _ => true,
                 };
                 if is_lost && is_relevant(written) {
                     self.doubt(file, Cause::UnresolvedBase(last_name(written).unwrap_or(name!("decltype"))));
@@ -134,10 +169,7 @@ impl Search<'_> {
 
     fn visit_template_arguments(&mut self, file: File, name: Name) {
         let db = self.resolver.db;
-        if file != self.class.file
-            && self.id.get(db).visibility == Visibility::File
-            && self.class.bindings == Bindings::NONE
-        {
+        if !self.is_nameable_in(file) {
             return;
         }
         let all = derivations(db, file);
@@ -151,9 +183,21 @@ impl Search<'_> {
         }
     }
 
+    fn visit_compound_arguments(&mut self, name: Name) {
+        let db = self.resolver.db;
+        for (file, mixin) in compound_uses(db, name) {
+            if self.is_nameable_in(file) {
+                mixin_instances(db, file, mixin).instances.iter().for_each(|&instance| _ = self.consider(instance));
+                if written_instances(db, file, mixin).unplaced.contains(&self.class.pattern()) {
+                    self.doubt(file, Cause::TemplateArgument(mixin));
+                }
+            }
+        }
+    }
+
     fn visit_instances(&mut self, mixin: ClassId) {
         let db = self.resolver.db;
-        let uses = super::instances::instances(db, mixin);
+        let uses = instances(db, mixin);
         for id in uses.known.iter().filter_map(|&instance| sure_id(db, instance)) {
             self.consider(id);
         }

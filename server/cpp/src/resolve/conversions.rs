@@ -84,11 +84,12 @@ impl Resolver<'_> {
             (None, None) => self.pointee_fit(from.peeled(), to.peeled()),
             (Some(Base::Builtin(from)), Some(Base::Builtin(to))) => arithmetic_fit(from, to),
             (Some(Base::Enum(file, index)), Some(Base::Builtin(to))) => {
-                let is_scoped = outline(self.db, file)
-                    .enums
-                    .get(index as usize)
-                    .is_some_and(|each| each.flags.contains(Flags::SCOPED));
-                if is_scoped { Fit::No } else { arithmetic_fit(name!("short"), to) }
+                match outline(self.db, file).enums.get(index as usize).map(|each| each.flags).unwrap_or_default() {
+                    flags if flags.contains(Flags::SCOPED) => Fit::No,
+                    // It is promoted to a type that is not kept, so no overload wins.
+                    flags if flags.contains(Flags::TYPED) => Fit::Rank(CONVERSION),
+                    _ => arithmetic_fit(name!("short"), to),
+                }
             }
             (Some(Base::Class(from)), Some(Base::Class(to))) => self.upcast_fit(from, to),
             (Some(Base::MemberPointer(_)), Some(Base::MemberPointer(_))) => Fit::Maybe,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use devirt_cpp_syntax::ast::Scope;
+use devirt_cpp_syntax::{Sight, sees};
 use devirt_model::{Db, File, Key, KeyKind, Name};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -13,7 +14,6 @@ use crate::index::symbols::{nearest_namespace, symbols};
 use crate::item::outline;
 use crate::library;
 use crate::ty::Bindings;
-use devirt_cpp_syntax::{Sight, sees};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Directive {

@@ -1,6 +1,7 @@
 //! The signatures of functions, and which declarations and definitions are the same function.
 
 use devirt_cpp_syntax::ast::{self, Flags, TemplateParameter};
+use devirt_cpp_syntax::sees;
 use devirt_model::{BodyId, Db, File, Name};
 use smallvec::SmallVec;
 
@@ -13,7 +14,6 @@ use crate::index::symbols::{Container, Entity, Linkage, symbols};
 use crate::index::units::{has_source_extension, is_unit};
 use crate::item::{ClassRef, FunctionRef, is_qualified, parameters_of};
 use crate::ty::{Bindings, Ty};
-use devirt_cpp_syntax::sees;
 
 /// The parameters of a function template are slots in it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

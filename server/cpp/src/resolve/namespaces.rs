@@ -3,6 +3,7 @@
 //! A file's own declarations come first, then those that it includes. Only where neither has the name does any other
 //! header count: without a build, some includes are never found, and not every header includes what it needs.
 
+use devirt_cpp_syntax::{Sight, sees};
 use devirt_model::{File, Name};
 use smallvec::SmallVec;
 
@@ -14,7 +15,6 @@ use crate::index::symbols::{Container, Entity, Symbol, joined, symbols};
 use crate::item::{ClassRef, qualifier_name};
 use crate::library;
 use crate::ty::{Base, Bindings};
-use devirt_cpp_syntax::{Sight, sees};
 
 /// A namespace that this many files open is taken to be in sight of all.
 const WIDESPREAD: usize = 32;

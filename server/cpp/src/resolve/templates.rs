@@ -5,7 +5,7 @@ use devirt_model::{Name, name};
 use smallvec::SmallVec;
 
 use super::{Context, Found, Resolver, Want};
-use crate::index::written::last_name;
+use crate::index::written::{last_name, with_qualifiers};
 use crate::item::{AliasRef, ClassRef, parameters_of};
 use crate::ty::{Base, Bindings, Ty};
 
@@ -134,11 +134,7 @@ impl<'db> Resolver<'db> {
 
 /// Leaves out those that the templates in the qualifier of `path` account for.
 pub fn own_parameters<'a>(all: &'a [TemplateParameter], path: &Path) -> &'a [TemplateParameter] {
-    let qualifiers = std::iter::successors(Some(path), |path| match path.qualifier() {
-        Qualifier::Path(qualifier) => Some(qualifier),
-        _ => None,
-    });
-    let outer: usize = qualifiers.skip(1).filter_map(Path::arguments).map(<[_]>::len).sum();
+    let outer: usize = with_qualifiers(path).skip(1).filter_map(Path::arguments).map(<[_]>::len).sum();
     all.get(outer..).unwrap_or_default()
 }
 

@@ -6,6 +6,7 @@ use devirt_model::Name;
 use super::Resolver;
 use super::specializations::stand_in_mark;
 use super::types::Types;
+use crate::library;
 use crate::ty::{Base, Bindings, Ty};
 
 /// Ordered so that the likeness of a whole is the least of its parts.
@@ -67,7 +68,12 @@ impl Resolver<'_> {
                 if is_twin { Likeness::Unsure } else { Likeness::Different }
             }
             (Base::Opaque(one, ones), Base::Opaque(other, others)) if one == other => {
-                self.unify_lists(ones, others, slots)
+                // The shorter list may leave out defaults.
+                let count = ones.entries(self.db).len().min(others.entries(self.db).len());
+                let [cut_ones, cut_others] =
+                    [ones, others].map(|all| Bindings::unnamed(self.db, all.types(self.db).take(count)));
+                let likeness = self.unify_lists(cut_ones, cut_others, slots);
+                if (cut_ones, cut_others) == (ones, others) { likeness } else { likeness.min(Likeness::Unsure) }
             }
             (Base::Function(ones), Base::Function(others))
             | (Base::MemberPointer(ones), Base::MemberPointer(others)) => self.unify_lists(ones, others, slots),
@@ -90,10 +96,17 @@ impl Resolver<'_> {
         if (patterns == Bindings::NONE) != (actuals == Bindings::NONE) {
             return Likeness::Unsure;
         }
+        let (mark, defaults) = (stand_in_mark(), library::defaulted_parameters());
         let arguments = |list: Bindings| -> Types {
-            list.entries(self.db).iter().filter(|(name, _)| *name != stand_in_mark()).map(|&(_, ty)| ty).collect()
+            list.entries(self.db)
+                .iter()
+                .filter(|(name, _)| *name != mark && *name != defaults)
+                .map(|&(_, ty)| ty)
+                .collect()
         };
-        self.nested(|| self.unify_all(&arguments(patterns), &arguments(actuals), slots))
+        let likeness = self.nested(|| self.unify_all(&arguments(patterns), &arguments(actuals), slots));
+        let may_differ = patterns.get(self.db, defaults) != actuals.get(self.db, defaults);
+        if may_differ { likeness.min(Likeness::Unsure) } else { likeness }
     }
 
     /// A last pattern that is a pack takes all the types that are left.

@@ -4,7 +4,8 @@ use devirt_cpp_syntax::positions;
 use devirt_model::{BodyId, ClassId, Db, Edit, File, Key, KeyKind, MethodId, Name, Patch, Safety, with_surroundings};
 
 use super::leftovers::{leaves_something_unused, polymorphism_after};
-use super::{files_naming, written_position};
+use super::written_position;
+use crate::index::mentions::files_naming;
 use crate::item::{FunctionRef, outline, qualifier_name};
 use crate::model::identity::function_of;
 use crate::resolve::{Resolver, declaration_of, method_definitions};

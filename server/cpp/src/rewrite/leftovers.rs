@@ -6,7 +6,7 @@ use devirt_model::{
 };
 use rustc_hash::FxHashSet;
 
-use super::{bodies_naming, files_naming};
+use crate::index::mentions::{bodies_naming, files_naming};
 use crate::index::symbols::Linkage;
 use crate::index::units::is_unit;
 use crate::item::{FunctionRef, is_constructor, is_destructor, is_qualified, outline};
@@ -32,7 +32,8 @@ pub fn polymorphism_after(db: &dyn Db, id: ClassId, lost: &[MethodId]) -> Option
             return Some(if is_unchanged { Safety::Safe } else { Safety::Unsafe });
         };
         let asks_for_type = |&file: &File| {
-            identifiers(file.text(db)).any(|word| matches!(word, "dynamic_cast" | "dynamic_pointer_cast" | "typeid"))
+            let text = file.content(db).text.peek();
+            identifiers(&text).any(|word| matches!(word, "dynamic_cast" | "dynamic_pointer_cast" | "typeid"))
         };
         if files_naming(db, class.get(db).name).iter().any(asks_for_type) {
             return None;
@@ -117,9 +118,8 @@ fn keeps_using(db: &dyn Db, body: BodyId, name: Name) -> bool {
     if function.path.name == name {
         return false;
     }
-    let text = body.layout(db).and_then(|layout| body.file(db).text(db).get(layout.span.range())).unwrap_or_default();
     // A member initializer is no use.
-    let is_used = !is_constructor(function) || identifiers(text).filter(|&word| word == &*name).count() > 1;
+    let is_used = !is_constructor(function) || identifiers(body.text(db)).filter(|&word| word == &*name).count() > 1;
     let may_go = match body.get(db).owner {
         Owner::Method(method) if method.get(db).is_virtual && !is_destructor(function.path.name) => {
             let is_caller = |other: BodyId| {

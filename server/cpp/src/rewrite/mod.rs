@@ -7,13 +7,11 @@ mod narrow;
 mod specifiers;
 
 use devirt_cpp_syntax::ast::{Flags, FunctionPosition, Path, Scope};
-use devirt_cpp_syntax::positions;
+use devirt_cpp_syntax::{positions, sees};
 use devirt_model::{Access, Db, Edit, File, Location, Patch, Rewrite, Span};
 
-use crate::index::mentions::{bodies_naming, files_naming};
 use crate::item::{ClassRef, FunctionRef, is_qualified};
 use crate::resolve::{Context, Enclosing, Found, Resolver, Want};
-use devirt_cpp_syntax::sees;
 
 pub fn rewrite(db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
     match rewrite {

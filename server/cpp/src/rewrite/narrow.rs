@@ -3,8 +3,9 @@
 use devirt_cpp_syntax::positions;
 use devirt_model::{Access, BodyId, ClassId, Db, Holder, Name, Patch, Safety, Span, identifiers, is_identifier_char};
 
-use super::{bodies_naming, edit, is_plain_base, spelling};
+use super::{edit, is_plain_base, spelling};
 use crate::body::trace;
+use crate::index::mentions::bodies_naming;
 use crate::index::symbols::symbols;
 use crate::item::{ClassRef, FunctionRef, VariableRef, is_constructor, is_destructor, outline};
 use crate::model::identity::{class_of, method_id};
@@ -95,9 +96,7 @@ fn is_only_given(db: &dyn Db, body: BodyId, holder: Holder, class: ClassRef) -> 
 
 /// No use depends on its very type, as one in `auto`, in `?:` or as a reference to a smart pointer would.
 fn is_only_used_through(db: &dyn Db, body: BodyId, name: Name, is_smart: bool) -> bool {
-    let Some(text) = body.layout(db).and_then(|layout| body.file(db).text(db).get(layout.span.range())) else {
-        return false;
-    };
+    let text = body.text(db);
     identifiers(text).filter(|&word| word == &*name).all(|word| {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         let (before, after) = (text[..start].trim_end(), text[start + word.len()..].trim_start());

@@ -1,0 +1,69 @@
+//! Lambdas, and what they make of the variables that they capture.
+
+use devirt_cpp_syntax::ast::{Lambda, Layer};
+use devirt_model::{Name, Value, name};
+
+use super::flow::UNTRACKED;
+use super::{Typed, Typer};
+use crate::resolve::{Found, LocalMeaning, as_parameter};
+use crate::ty::{Base, Bindings, Ty};
+
+impl Typer<'_> {
+    pub(super) fn lambda(&mut self, lambda: &Lambda) -> Typed {
+        let outer = (self.result, self.returned.take(), self.this);
+        let signature = self.in_scope(|typer| {
+            lambda.captures.iter().for_each(|capture| typer.declaration(capture));
+            typer.copy_captures(lambda);
+            typer.flow.lambda_depth += 1;
+            // It may run once the constructor around it has ended.
+            typer.this = typer.this.map(|this| Typed { is_exact: false, ..this });
+            for &name in &lambda.template_parameters {
+                typer.name(name, Found::Type(Base::Parameter(name).into()));
+            }
+            let mut signature = vec![Ty::default()];
+            for parameter in &lambda.parameters {
+                let ty = as_parameter(typer.written_type(&parameter.declared));
+                typer.note_object(ty);
+                typer.declare_parameter(parameter.name, ty, None);
+                signature.push(ty);
+            }
+            lambda.result.iter().for_each(|written| typer.note_type(written));
+            typer.result = typer.declared_result(lambda.result.as_ref());
+            typer.statements(&lambda.statements);
+            typer.flow.lambda_depth -= 1;
+            signature[0] = typer.result.ok().or(typer.returned).unwrap_or_default();
+            signature
+        });
+        (self.result, self.returned, self.this) = outer;
+        Typed::of(Base::Function(Bindings::unnamed(self.db, signature)).into())
+    }
+
+    /// An object that is captured by copy is sliced, and `const` unless the lambda is `mutable`.
+    fn copy_captures(&mut self, lambda: &Lambda) {
+        let is_copied = |name: Name, default: bool| match lambda.captures.iter().find(|each| each.name == name) {
+            Some(declaration) => !declaration.declared.layers.iter().any(|layer| layer == Layer::Reference),
+            None => lambda.named.iter().find(|(each, _)| *each == name).map_or(default, |&(_, is_copy)| is_copy),
+        };
+        let as_copy = |ty: Ty| if lambda.is_mutable { ty.unreferenced() } else { ty.unreferenced().with(Layer::Const) };
+        let mut objects: Vec<(Name, Option<Ty>)> = Vec::new();
+        for local in self
+            .names
+            .iter()
+            .rev()
+            .filter(|local| is_copied(local.name, lambda.copies_by_default) && !self.statics.contains(&local.name))
+        {
+            if objects.iter().all(|&(inner, _)| inner != local.name) {
+                let ty = if let LocalMeaning::Found(Found::Local(_, ty)) = local.meaning { Some(ty) } else { None };
+                objects.push((local.name, ty.filter(|&ty| ty.class().is_some() && self.pointee(ty).is_none())));
+            }
+        }
+        for (name, ty) in objects.into_iter().filter_map(|(name, ty)| Some((name, as_copy(ty?)))) {
+            self.note_constructed(ty);
+            self.name(name, Found::Local(UNTRACKED, ty));
+        }
+        if let Some(this) = self.this.filter(|_| is_copied(name!("this"), false)) {
+            self.note_constructed(this.ty);
+            self.this = Some(Typed { ty: as_copy(this.ty), value: Value::Unknown, ..this });
+        }
+    }
+}
