@@ -2,8 +2,10 @@
 """Measures devirt and its peers side by side, on Linux. README.md explains the figures."""
 
 import argparse
+import json
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -78,10 +80,14 @@ def time_project(
         check = measure(devirt("check", root), options.runs)
         show("check", f"{check}, {check.cpu / floor.cpu:.2f} times the floor")
     if "commands" in options.parts:
+        listed = subprocess.run(
+            devirt("sites", plan.typical.path, "--format", "jsonl"), capture_output=True, check=True
+        )
+        line = json.loads(listed.stdout.splitlines()[0])["line"]
         for what, command in {
             "check --format sarif": devirt("check", root, "--format", "sarif"),
             "sites --format jsonl": devirt("sites", root, "--format", "jsonl"),
-            "explain": devirt("explain", f"{plan.typical.path}:{plan.typical.line + 1}"),
+            "explain": devirt("explain", f"{plan.typical.path}:{line}"),
             "fix --diff": devirt("fix", root, "--diff"),
             "report": devirt("report", root, "--output", scratch / "report.html"),
         }.items():

@@ -66,7 +66,9 @@ def time_requests(client: Client, plan: Plan) -> None:
         for hint in client.hints(path)[:20]:
             line, end = hint["position"]["line"], hint["position"]["character"]
             places.append(at(path, {"line": line, "character": max(client.lines[path][line].rfind("(", 0, end), 0)}))
-    lenses = client.request("textDocument/codeLens", about(plan.declaration.path))
+    lens_request = partial(client.request, "textDocument/codeLens", about(plan.declaration.path))
+    show(f"the first lenses of {plan.declaration.path.name}", spread([client.timed(lens_request)]))
+    lenses = lens_request()
     places += [at(plan.declaration.path, lens["range"]["start"]) for lens in lenses[:20]]
     files = [about(path) for path in client.lines]
     for method, cases in (("hover", places), ("codeAction", places), ("implementation", places), ("codeLens", files)):
