@@ -92,6 +92,7 @@ pub fn parse_body(source: &BodySource) -> BodySyntax {
         BodyKind::Expression => body.statements.push(parser.default_argument()),
     }
     body.unread_calls = parser.unread_calls().map(Token::name).collect();
-    body.is_unordered = has_directive || tokens.iter().any(|token| token.kind == Kind::Goto);
+    body.is_unordered =
+        has_directive || tokens.iter().any(|token| token.kind == Kind::Goto || token.text.ends_with("setjmp"));
     body
 }

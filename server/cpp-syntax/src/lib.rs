@@ -24,7 +24,7 @@ pub use body_source::{BodySource, body_source, parse_body};
 pub use closure::{Sight, sees};
 pub use includes::{included_files, is_included};
 pub use read::{
-    asks_about_hierarchy, broken_declarations, compound_argument_key, compound_use_key, positions, read,
+    asks_about_hierarchy, binding_key, broken_declarations, compound_argument_key, compound_use_key, positions, read,
     template_arguments,
 };
 pub use scan::{includes, scan};

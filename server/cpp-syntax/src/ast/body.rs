@@ -23,7 +23,7 @@ pub struct BodySyntax {
     /// A constructor's `: Base(x), field(y)`.
     pub member_initializers: Vec<MemberInitializer>,
     pub statements: Vec<Statement>,
-    /// It holds an `#if` or a `goto`, so its statements may not run in their order.
+    /// It holds an `#if`, a `goto` or a `setjmp`, so its statements may not run in their order.
     pub is_unordered: bool,
     /// The names that it seems to call outside any of its expressions.
     pub unread_calls: Vec<Name>,

@@ -46,7 +46,7 @@ pub enum TypeBase {
     Named(Path),
     /// A class that is defined on the spot: `struct { int x; } point;`.
     Defined(ClassIndex),
-    /// Also `decltype(auto)` and `Concept auto`.
+    /// Also `Concept auto`. `decltype(auto)` may be a reference, so it is read as `auto&&`.
     Auto,
     Decltype(Box<Expression>),
     /// A pointer to function is this under [`Layer::Pointer`].

@@ -31,6 +31,8 @@ pub(crate) struct Specifiers {
     pub has_unknown_macro: bool,
     is_const: bool,
     is_volatile: bool,
+    /// `decltype(auto)`
+    is_forwarding: bool,
     keywords: Keywords,
 }
 
@@ -57,6 +59,9 @@ impl Specifiers {
 
     fn around(&self, base: TypeBase) -> Type {
         let plain = Type { base, ..Type::default() };
+        if self.is_forwarding {
+            return plain.with(Layer::RvalueReference);
+        }
         let qualified = if self.is_const { plain.with(Layer::Const) } else { plain };
         if self.is_volatile { qualified.with(Layer::Volatile) } else { qualified }
     }
@@ -102,9 +107,9 @@ impl Parser<'_, '_> {
                 Kind::Class | Kind::Enum if self.definition_start(start).is_some() => return Some(()),
                 Kind::Class | Kind::Enum => {}
                 Kind::Decltype if self.kind_at(self.after(start + 1)) != Kind::Scope => {
-                    let is_auto = self.kind_at(start + 2) == Kind::Auto;
+                    found.is_forwarding = self.kind_at(start + 2) == Kind::Auto;
                     let operand = self.decltype_operand()?;
-                    found.base = Some(if is_auto { TypeBase::Auto } else { TypeBase::Decltype(operand) });
+                    found.base = Some(if found.is_forwarding { TypeBase::Auto } else { TypeBase::Decltype(operand) });
                     found.base_tokens = start..self.at;
                     continue;
                 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use self::edit::Reusable;
 use self::uses::Uses;
-pub use self::uses::{asks_about_hierarchy, compound_argument_key, compound_use_key};
+pub use self::uses::{asks_about_hierarchy, binding_key, compound_argument_key, compound_use_key};
 use crate::ast::{Flags, Outline, Positions, Scope, TemplateArgument};
 use crate::body_source::Recipe;
 use crate::brackets;

@@ -29,6 +29,11 @@ pub fn compound_argument_key(name: &str) -> Key {
     Key::scoped(KeyKind::Instantiates, "<compound argument>", name)
 }
 
+/// The file binds mutable references to this many parts of something: `auto& [x, y] = point;`.
+pub fn binding_key(count: usize) -> Key {
+    Key::scoped(KeyKind::Lambda, "<binding>", &count.to_string())
+}
+
 /// A trait of the standard library whose answer a fix could change.
 pub fn asks_about_hierarchy(template: &str) -> bool {
     matches!(template.trim_end_matches("_v"), "is_final" | "is_abstract" | "is_polymorphic")
@@ -56,6 +61,13 @@ impl Uses {
                     let callee = call.and_then(|&paren| callee(parser, paren));
                     uses.keys
                         .extend(callee.map(|at| (token.span.start, Key::of_word(KeyKind::Lambda, tokens[at].word))));
+                }
+                if token.kind == Kind::OpenBracket
+                    && previous(1).is_some_and(|it| matches!(it.kind, Kind::Ampersand | Kind::And))
+                    && previous(2).is_some_and(|it| it.kind == Kind::Auto)
+                    && previous(3).is_none_or(|it| it.kind != Kind::Const)
+                {
+                    uses.keys.push((token.span.start, binding_key(arguments(parser, at, parser.partner(at)).count())));
                 }
                 open.push(at);
                 uses.deepest_nesting = uses.deepest_nesting.max(open.len());

@@ -38,9 +38,8 @@ impl Typer<'_> {
 
     /// `T x = source;` or `return source;`.
     pub(super) fn copy_initialize(&mut self, ty: Ty, source: Typed, is_deduced: bool) -> Value {
-        let may_be_copy = is_deduced && ty.is(Layer::RvalueReference) && source.is_lvalue;
         if source.ty.base != Base::Braces {
-            self.note_constructed(if may_be_copy { ty.plain() } else { ty });
+            self.note_constructed(ty);
         }
         if let Some(class) = ty.class().filter(|class| class.bindings.is_vague(self.db)) {
             self.note_deduction(class.name(self.db), &[source]);
@@ -49,8 +48,7 @@ impl Typer<'_> {
             self.doubt(name, Effects::CONSTRUCT | Effects::CALL, Cause::Unresolved);
         }
         // A plain `auto` is no reference, even where its type is not known.
-        let value = self.bind(source, if is_deduced && !ty.is_reference() { ty.with(Layer::Const) } else { ty });
-        if may_be_copy { Value::Unknown } else { value }
+        self.bind(source, if is_deduced && !ty.is_reference() { ty.with(Layer::Const) } else { ty })
     }
 
     pub(super) fn construct_from_braces(&mut self, ty: Ty, elements: &[Typed]) -> Typed {
@@ -61,7 +59,9 @@ impl Typer<'_> {
         };
         let is_pointer = library::smart_pointee(self.resolver, ty).is_some();
         match ty.class() {
-            Some(class) if class.is_library(self.db) && !is_pointer => self.typed_as(ty),
+            Some(class) if class.is_library(self.db) && !is_pointer && !library::keeps_references(self.db, class) => {
+                self.typed_as(ty)
+            }
             Some(class) if !elements.is_empty() && takes_list(class) => {
                 self.note_object(ty);
                 self.typed_as(ty)
@@ -108,6 +108,9 @@ impl Typer<'_> {
     }
 
     fn call_constructor(&mut self, class: ClassRef, object: Typed, arguments: &[Typed], span: Span) {
+        if class.is_library(self.db) && library::keeps_references(self.db, class) {
+            self.escape_all(arguments);
+        }
         if class.is_library(self.db) && arguments.iter().all(|each| each.place == Place::None) {
             return;
         }
@@ -156,6 +159,19 @@ impl Typer<'_> {
         let class = ty.held_class().filter(|&class| self.is_recording() && self.resolver.may_be_polymorphic(class));
         let id = class.map(|class| identity::class_id(self.db, class));
         self.body.constructed.extend(id.filter(|id| !self.body.constructed.contains(id)));
+    }
+
+    /// They may be copied, which makes an object of just the declared class.
+    pub(super) fn note_copies(&mut self, values: &[Typed]) {
+        values.iter().filter(|each| !each.is_exact).for_each(|each| self.note_constructed(each.ty.plain()));
+    }
+
+    /// Whether making an object of this type may write to a pointer that it is made from.
+    pub(super) fn may_write_its_source(&self, ty: Ty) -> bool {
+        let Some(class) = ty.class().filter(|class| !class.is_library(self.db)) else { return false };
+        let writes = |ty: &Ty| ty.is_mutable_reference() && self.pointee(*ty).is_some();
+        let constructors = self.resolver.methods_named(class, class.name(self.db));
+        constructors.iter().any(|&each| self.resolver.signature(each).parameters.iter().any(writes))
     }
 
     /// Code that we do not see may construct an object of this type, in any way.

@@ -69,7 +69,10 @@ impl Typer<'_> {
                 Typed { place: self.expression(pattern).place, ..Typed::of(Ty::default().with(Layer::Pack)) }
             }
             ExpressionKind::Throw(operand) => {
-                operand.iter().for_each(|operand| _ = self.expression(operand));
+                if let Some(operand) = operand {
+                    let thrown = self.expression(operand);
+                    self.note_copies(&[thrown]);
+                }
                 builtin(name!("void"))
             }
             ExpressionKind::Unevaluated(operands) => {

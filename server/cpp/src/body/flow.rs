@@ -132,6 +132,7 @@ impl Typer<'_> {
         let may_be_reference = matches!(to.bare(), Some(Base::Unknown | Base::Dependent(_) | Base::Parameter(_)));
         match from.place {
             Place::None => {}
+            place if self.may_write_its_source(to) => self.escape(place),
             Place::Local(number) if to.is_reference() && to.is_const() => self.share(number),
             _ if to.is_const() => {}
             Place::Local(number) if to.is(Layer::RvalueReference) && !from.is_lvalue => self.flow.moved.push(number),

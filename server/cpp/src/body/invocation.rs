@@ -170,15 +170,21 @@ impl Typer<'_> {
             return SmallVec::new();
         }
         let syntax = candidate.function.syntax(self.db);
+        let is_builtin = library::is_builtin(self.db, candidate.function.file);
         if syntax.template.is_some() {
             self.note_deduction(syntax.path.name, arguments);
-            if !library::is_builtin(self.db, candidate.function.file) {
+            if !is_builtin {
                 let own = candidate.bindings.types(self.db).skip(candidate.function.bindings.entries(self.db).len());
                 own.for_each(|deduced| self.note_constructed(deduced.plain()));
+            } else if library::copies_its_arguments(syntax.path.name) {
+                self.note_copies(arguments);
             }
         }
+        let mut elements = candidate.function.bindings.types(self.db);
+        if is_builtin && syntax.path.name.contains("emplace") && elements.any(|each| self.may_write_its_source(each)) {
+            self.escape_all(arguments);
+        }
         let written = &syntax.parameters;
-        let is_builtin = library::is_builtin(self.db, candidate.function.file);
         let mut is_past_pack = false;
         let pass = |(position, argument): (usize, &Typed)| {
             let parameter = candidate.parameter(position).unwrap_or(Base::Null.into());
@@ -311,6 +317,7 @@ impl Typer<'_> {
     pub(super) fn call_unresolved(&mut self, site: Option<Site>, arguments: &[Typed]) -> Typed {
         site.into_iter().for_each(|site| self.record_unknown(site));
         self.escape_all(arguments);
+        self.note_copies(arguments);
         Typed::default()
     }
 

@@ -2,6 +2,7 @@
 
 use devirt_cpp_syntax::ast::{Lambda, Layer};
 use devirt_model::{Name, Value, name};
+use rustc_hash::FxHashSet;
 
 use super::flow::UNTRACKED;
 use super::{Typed, Typer};
@@ -45,19 +46,16 @@ impl Typer<'_> {
             None => lambda.named.iter().find(|(each, _)| *each == name).map_or(default, |&(_, is_copy)| is_copy),
         };
         let as_copy = |ty: Ty| if lambda.is_mutable { ty.unreferenced() } else { ty.unreferenced().with(Layer::Const) };
-        let mut objects: Vec<(Name, Option<Ty>)> = Vec::new();
-        for local in self
-            .names
-            .iter()
-            .rev()
-            .filter(|local| is_copied(local.name, lambda.copies_by_default) && !self.statics.contains(&local.name))
-        {
-            if objects.iter().all(|&(inner, _)| inner != local.name) {
-                let ty = if let LocalMeaning::Found(Found::Local(_, ty)) = local.meaning { Some(ty) } else { None };
-                objects.push((local.name, ty.filter(|&ty| ty.class().is_some() && self.pointee(ty).is_none())));
+        let mut inner = FxHashSet::default();
+        let copied = self.names.iter().rev().filter(|local| is_copied(local.name, lambda.copies_by_default));
+        let visible = copied.filter(|local| inner.insert(local.name) && !self.statics.contains(&local.name));
+        let objects = visible.filter_map(|local| match local.meaning {
+            LocalMeaning::Found(Found::Local(_, ty)) if ty.class().is_some() && self.pointee(ty).is_none() => {
+                Some((local.name, as_copy(ty)))
             }
-        }
-        for (name, ty) in objects.into_iter().filter_map(|(name, ty)| Some((name, as_copy(ty?)))) {
+            _ => None,
+        });
+        for (name, ty) in Vec::from_iter(objects) {
             self.note_constructed(ty);
             self.name(name, Found::Local(UNTRACKED, ty));
         }

@@ -171,13 +171,6 @@ impl Typer<'_> {
         match layers.outermost() {
             Some(Layer::RvalueReference) if source.is_lvalue => ty.with_all(layers).with(Layer::Reference),
             Some(Layer::Reference | Layer::RvalueReference) => ty.with_all(layers),
-            // `decltype(auto)` looks the same, and does not slice.
-            _ if source.is_lvalue
-                && !source.is_exact
-                && ty.class().is_some_and(|class| self.resolver.may_be_polymorphic(class)) =>
-            {
-                ty.plain().with_all(layers).with(Layer::RvalueReference)
-            }
             _ => ty.decayed().with_all(layers),
         }
     }

@@ -46,6 +46,15 @@ pub fn smart_pointee(resolver: &Resolver, ty: Ty) -> Option<Ty> {
     (parameter == name!("__Pointee")).then(|| if pointee.is(Layer::Array) { pointee.peeled() } else { pointee })
 }
 
+/// As `pair<Shape*&, int>` does, through which what it was made from can be written.
+pub fn keeps_references(db: &dyn Db, class: ClassRef) -> bool {
+    let mut arguments = class.bindings.types(db).flat_map(|each| match each.base {
+        Base::Pack(elements) => Vec::from_iter(elements.types(db)),
+        _ => vec![each],
+    });
+    class.name(db) == name!("reference_wrapper") || arguments.any(Ty::is_mutable_reference)
+}
+
 /// The pack that stands for a container's comparer, hash and allocator, which may or may not be the default ones.
 pub fn defaulted_parameters() -> Name {
     name!("__Defaults")
@@ -72,6 +81,11 @@ pub fn pointer_method(name: Name) -> Option<PointerMethod> {
 /// It constructs its first template argument from all its arguments. Many projects have one of their own.
 pub fn is_factory(name: Name) -> bool {
     name == name!("make_unique") || name == name!("make_shared")
+}
+
+/// It keeps a copy of what it is given, of the type that it deduces.
+pub fn copies_its_arguments(function: Name) -> bool {
+    matches!(&*function, "make_pair" | "make_tuple" | "make_optional" | "bind" | "thread" | "variant" | "exchange")
 }
 
 /// What the standard's own factory of this name gives.

@@ -1,6 +1,7 @@
 //! Fields and globals, and whether all the stores in them can be found.
 
 use devirt_cpp_syntax::ast::{Flags, Layer, Scope};
+use devirt_cpp_syntax::{binding_key, sees};
 use devirt_model::{Access, Db, File, Variable, VariableId, Visibility};
 
 use super::identity::{pattern_id, polymorphic_id};
@@ -85,14 +86,17 @@ fn has_one_declaration(db: &dyn Db, variable: VariableRef, is_internal: bool) ->
         && (container != Container::Namespaces || is_internal || is_alone())
 }
 
-/// Braces fill the fields of an aggregate without naming them, and those of a union share their storage.
+/// Braces fill the fields of an aggregate without naming them, a structured binding reaches public ones so too, and
+/// those of a union share their storage.
 fn fills_by_name(db: &dyn Db, class: ClassRef) -> bool {
     let (outline, table) = (outline(db, class.file), symbols(db, class.file));
     let mut methods = table.methods(class.index).iter().map(|&index| &outline.functions[index as usize]);
-    let mut fields = table.fields(class.index).iter().map(|&index| &outline.variables[index as usize]);
+    let fields = table.fields(class.index).iter().map(|&index| &outline.variables[index as usize]);
+    let fields = Vec::from_iter(fields.filter(|each| !each.flags.contains(Flags::STATIC)));
     let is_user_provided = |flags: Flags| !flags.intersects(Flags::DEFAULTED | Flags::DELETED);
+    let is_no_aggregate =
+        methods.any(|each| each.flags.intersects(SAYS_VIRTUAL) || is_constructor(each) && is_user_provided(each.flags));
     !class.syntax(db).flags.intersects(Flags::UNION | Flags::INCOMPLETE)
-        && (methods
-            .any(|each| each.flags.intersects(SAYS_VIRTUAL) || is_constructor(each) && is_user_provided(each.flags))
-            || fields.any(|each| each.access != Access::Public && !each.flags.contains(Flags::STATIC)))
+        && (fields.iter().any(|each| each.access != Access::Public)
+            || is_no_aggregate && !db.lookup(binding_key(fields.len())).iter().any(|&file| sees(db, file, class.file)))
 }
