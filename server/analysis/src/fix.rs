@@ -1,13 +1,13 @@
 //! Picks the fixes that can be applied together.
 //!
 //! Two fixes that are each right can be wrong together: `final` on a method that the other makes plain, or two that
-//! each drop a class's last `virtual` but one. So a round touches a class in one way only, and the caller analyses
-//! again until a round is empty.
+//! each drop a class's last `virtual` but one. So a round touches a class by one rule only and leaves it a virtual
+//! method, and the caller analyses again until a round is empty.
 
 use std::collections::BTreeMap;
 
-use devirt_model::{ClassId, Db, Edit, File, Language, Rewrite, Safety, Span};
-use rustc_hash::FxHashMap;
+use devirt_model::{ClassId, Db, Edit, File, Language, Method, MethodId, Rewrite, Safety, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Finding, RULES};
 
@@ -28,13 +28,22 @@ impl FixRound {
         order.sort_by_key(|&index| RULES.iter().position(|rule| *rule == findings[index].rule));
         let mut round = Self::default();
         let mut claims: FxHashMap<ClassId, &str> = FxHashMap::default();
+        let mut lost: FxHashSet<MethodId> = FxHashSet::default();
         let mut taken: FxHashMap<File, BTreeMap<Span, Edit>> = FxHashMap::default();
         for index in order {
             let finding = &findings[index];
             let Some(fix) = &finding.fix else { continue };
             let classes = classes_of(&fix.rewrite);
-            let can_share = |rule: &&str| *rule == finding.rule.name && is_independent(db, finding, &fix.rewrite);
-            if !classes.iter().all(|class| claims.get(class).is_none_or(can_share)) {
+            let losing = lost_virtuals(&fix.rewrite);
+            let can_share = |class: ClassId| {
+                let stays = |(id, method): (MethodId, &Method)| {
+                    method.is_virtual && !lost.contains(&id) && !losing.contains(&id)
+                };
+                class.language(db) == Language::Java || class.methods(db).any(stays)
+            };
+            let is_unclaimed =
+                |class: &ClassId| claims.get(class).is_none_or(|&rule| rule == finding.rule.name && can_share(*class));
+            if !classes.iter().all(is_unclaimed) {
                 continue;
             }
             let Some(patch) = fix.patch(db, finding.location.file) else { continue };
@@ -42,6 +51,7 @@ impl FixRound {
                 round.withheld += 1;
             } else if patch.edits.iter().all(|edit| may_edit(edit.location.file) && is_free(&taken, edit)) {
                 claims.extend(classes.into_iter().map(|class| (class, finding.rule.name)));
+                lost.extend(losing);
                 round.fixed.push((index, patch.edits.iter().map(|edit| edit.location.file).collect()));
                 for edit in patch.edits {
                     let edits = taken.entry(edit.location.file).or_default();
@@ -75,9 +85,12 @@ fn classes_of(rewrite: &Rewrite) -> Vec<ClassId> {
     }
 }
 
-/// Whether others of its kind in the same class cannot change what it should do.
-fn is_independent(db: &dyn Db, finding: &Finding, rewrite: &Rewrite) -> bool {
-    matches!(rewrite, Rewrite::MarkMethodFinal(_)) || finding.location.file.language(db) == Language::Java
+fn lost_virtuals(rewrite: &Rewrite) -> &[MethodId] {
+    match rewrite {
+        Rewrite::DropVirtual(method) => std::slice::from_ref(method),
+        Rewrite::DeleteMethods(methods) => methods,
+        _ => &[],
+    }
 }
 
 fn is_free(taken: &FxHashMap<File, BTreeMap<Span, Edit>>, edit: &Edit) -> bool {

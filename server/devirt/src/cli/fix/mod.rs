@@ -20,7 +20,7 @@ use crate::output::Observer;
 use crate::output::excerpt::inert;
 use revision::Revision;
 
-/// A round fixes one dead method of a C++ class, so real projects need dozens. More means that fixes undo each other.
+/// A dead method can keep another alive, so real projects need several rounds. This many means that fixes undo each other.
 const MAX_ROUNDS: usize = 2000;
 
 pub fn run(FixArguments { unsafe_fixes, diff, target }: FixArguments) -> Result<Status> {

@@ -9,7 +9,7 @@ use super::Session;
 use crate::lsp::features::fix_all::{self, Round};
 use crate::lsp::snapshot::attempt;
 
-/// A round makes one kind of change to a class, and drops one `virtual`.
+/// A round makes one kind of change to a class.
 const MAX_ROUNDS: usize = 200;
 
 impl Session {
