@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use devirt_analysis::{Level, RULES, Related, Rule};
 use devirt_model::{Db, Edit, File, Location, Origin, Patch, Safety};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::cli::places::PathStyle;
@@ -19,17 +20,36 @@ const NOT_IN_URI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').r
 pub fn write(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
     let run = Run { db: session.db(), paths: PathStyle::for_code_host(session.workspace.project.root()) };
     let rules = Vec::from_iter(RULES.iter().map(|rule| descriptor(rule)));
-    let log = json!({
-        "$schema": SCHEMA,
-        "version": "2.1.0",
-        "runs": [{
-            "tool": { "driver": { "name": "devirt", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules } },
-            "newlineSequences": ["\r\n", "\n", "\r"],
-            "columnKind": "unicodeCodePoints",
-            "results": Vec::from_iter(reported.iter().map(|each| run.result(each))),
-        }],
-    });
-    write_line(out, &log)
+    let tool = json!({ "driver": { "name": "devirt", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules } });
+    let (newline_sequences, column_kind) = (["\r\n", "\n", "\r"], "unicodeCodePoints");
+    let runs = [RunRecord { tool, newline_sequences, column_kind, results: Results(run, reported) }];
+    write_line(out, &Log { schema: SCHEMA, version: "2.1.0", runs })
+}
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'a str,
+    version: &'a str,
+    runs: [RunRecord<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct RunRecord<'a> {
+    tool: Value,
+    newline_sequences: [&'a str; 3],
+    column_kind: &'a str,
+    results: Results<'a>,
+}
+
+/// Each is written as it is made: as values, all of a large project's would outweigh the analysis.
+struct Results<'a>(Run<'a>, &'a [Reported]);
+
+impl Serialize for Results<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.1.iter().map(|each| self.0.result(each)))
+    }
 }
 
 fn descriptor(rule: &Rule) -> Value {
