@@ -2,7 +2,7 @@
 //!
 //! They are few, and their syntax gives them away, so all of a project's are resolved from the subclass's side.
 
-use devirt_cpp_syntax::ast::{Scope, Type};
+use devirt_cpp_syntax::ast::Scope;
 use devirt_cpp_syntax::{compound_argument_key, compound_use_key};
 use devirt_model::{Db, File, Key, KeyKind, Name, name};
 use rustc_hash::FxHashMap;
@@ -44,17 +44,21 @@ pub fn computed(db: &dyn Db) -> Computed {
 fn computed_in(db: &dyn Db, file: File) -> (Vec<(ClassRef, Way)>, bool) {
     let (resolver, outline) = (Resolver::new(db), outline(db, file));
     let (mut ways, mut is_lost) = (Vec::new(), false);
-    let mut note = |written: &Type, ty: Ty, way: &dyn Fn(ClassRef) -> Way, may_be_lost: bool| match ty.base {
+    let mut note = |ty: Ty, way: &dyn Fn(ClassRef) -> Way, may_be_lost: bool| match ty.base {
         Base::Class(class) => ways.push((class, way(class))),
         // The instances of a mixin are found by their arguments.
         Base::Parameter(_) => {}
-        other => is_lost |= may_be_lost && other.is_wild() && (last_name(written).is_none() || has_decltype(written)),
+        other => is_lost |= may_be_lost && other.is_wild(),
     };
     for (index, class) in (0..).zip(&outline.classes) {
         let derived = ClassRef::new(file, index, Bindings::NONE);
         let has_computed = class.bases.iter().any(|base| is_computed(&base.class));
         for (clause, ty) in has_computed.then(|| resolver.bases(derived)).into_iter().flatten() {
-            note(&class.bases[clause].class, ty, &|base| Way::Base(derived, base), true);
+            let written = &class.bases[clause].class;
+            // In a template, what a trait gives depends on the arguments, and those are followed by name.
+            let is_fixed = is_computed(written) && !resolver.is_templated(derived);
+            let may_be_lost = is_fixed || last_name(written).is_none() || has_decltype(written);
+            note(ty, &|base| Way::Base(derived, base), may_be_lost);
         }
     }
     for (index, alias) in (0..).zip(&outline.aliases).filter(|(_, alias)| keys::is_computed_alias(outline, alias)) {
@@ -65,7 +69,7 @@ fn computed_in(db: &dyn Db, file: File) -> (Vec<(ClassRef, Way)>, bool) {
                 users(KeyKind::Extends).contains(&file)
                     || !matches!(alias.scope, Scope::Body(_) | Scope::Class(_)) && !users(KeyKind::Extends).is_empty()
             };
-            note(&alias.target, resolver.resolve(&alias.target, &context), &|_| Way::Alias(alias.name), is_base());
+            note(resolver.resolve(&alias.target, &context), &|_| Way::Alias(alias.name), is_base());
         }
     }
     (ways, is_lost)
