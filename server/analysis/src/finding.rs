@@ -37,7 +37,7 @@ pub struct Finding {
     pub related: Vec<Related>,
     /// How many calls the advice makes direct.
     pub calls: usize,
-    pub(crate) gaining_calls: Vec<CallId>,
+    pub gaining_calls: Vec<CallId>,
     /// How often those ran, by the profile.
     pub observed_calls: Option<u64>,
     /// The methods that would go, and their lines.

@@ -1,8 +1,8 @@
 //! What there is to say of a class or a virtual method at a glance: for code lenses and the report.
 
-use devirt_model::{ClassId, Declaration, File, MethodId};
+use devirt_model::{ClassId, Declaration, File, Language, MethodId};
 
-use crate::hierarchy::{children, cone, overriders};
+use crate::hierarchy::{children, cone, is_abstract, is_top, overriders, pure_methods};
 use crate::usage::{PlacedCall, Usage};
 use crate::{Analysis, world};
 
@@ -41,6 +41,17 @@ impl<'a> Analysis<'a> {
         let db = self.db;
         let (children, subclasses) = (&children(db, class).classes, &cone(db, class)[1..]);
         ClassOverview { children, subclasses, is_open: world::is_open(db, class) }
+    }
+
+    /// Its direct bases, less the one that every class has.
+    pub fn bases(&self, class: ClassId) -> Vec<ClassId> {
+        class.get(self.db).bases.iter().map(|base| base.class).filter(|&base| !is_top(self.db, base)).collect()
+    }
+
+    /// Whether it says so, or declares or surely inherits a pure method.
+    pub fn is_abstract(&self, class: ClassId) -> bool {
+        let db = self.db;
+        is_abstract(db, class) || class.language(db) == Language::Cpp && !pure_methods(db, class).is_empty()
     }
 
     pub fn method_overview(&self, method: MethodId) -> MethodOverview {

@@ -43,6 +43,14 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     Explanation { location, title, sections }
 }
 
+/// The same without the lists of targets and classes, whose cost grows with the hierarchy.
+pub(super) fn reasoning(db: &dyn Db, site: &Site) -> Vec<Section> {
+    let Callee::Virtual(call) = &site.call.get(db).callee else { return explain(db, site).sections };
+    let slot = Slot::of_call(db, call);
+    let why = Section { heading: "Why", lines: proof(db, site, call, slot) };
+    vec![evidence::section(db, site), why, forecast::of(db, site, slot)]
+}
+
 fn targets(db: &dyn Db, site: &Site) -> Section {
     let targets = &site.answer.targets;
     let line = |&target: &MethodId| {

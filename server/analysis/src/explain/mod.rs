@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 pub(crate) use self::forecast::remedy;
 use crate::hierarchy::children;
 use crate::wording::{class_text, counted};
-use crate::{Analysis, Depth};
+use crate::{Analysis, Depth, Site};
 
 /// Names from the source stand between backticks in all its texts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +63,16 @@ impl Analysis<'_> {
         }
         all.sort_by_key(|explanation| explanation.location.span);
         all
+    }
+
+    /// What [`Self::explain`] says of a site, less its targets and its hierarchy.
+    pub fn reasoning(&self, site: &Site) -> Vec<Section> {
+        call::reasoning(self.db, site).into_iter().filter(|section| !section.lines.is_empty()).collect()
+    }
+
+    /// Whether a class can be final, and why. `None` for a library's.
+    pub fn explain_class(&self, class: ClassId) -> Option<Explanation> {
+        Some(declaration::of_class(self.db, class, class.declaration(self.db)?.name))
     }
 
     /// For a line, counted from 1.

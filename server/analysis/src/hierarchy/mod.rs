@@ -9,7 +9,7 @@ use devirt_model::{ClassId, Db, Language, RaisedDoubt};
 pub(crate) use families::{Family, family};
 pub(crate) use receivers::{Receiver, Slot, dispatch, dispatch_of, overriders};
 use rustc_hash::FxHashSet;
-pub(crate) use slots::{Slots, is_abstract};
+pub(crate) use slots::{Slots, is_abstract, pure_methods};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Children {

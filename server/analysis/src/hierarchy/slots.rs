@@ -172,7 +172,7 @@ pub(crate) fn is_abstract(db: &dyn Db, id: ClassId) -> bool {
 
 /// The pure methods that `class` declares or surely inherits. Every subclass overrides a destructor.
 #[salsa::tracked(returns(deref), cycle_result = no_methods)]
-fn pure_methods(db: &dyn Db, class: ClassId) -> Vec<MethodId> {
+pub(crate) fn pure_methods(db: &dyn Db, class: ClassId) -> Vec<MethodId> {
     let is_pure = |method: &Method| method.is_abstract && method.kind != MethodKind::Destructor;
     let mut pure: Vec<_> = class.methods(db).filter(|(_, method)| is_pure(method)).map(|(id, _)| id).collect();
     for &inherited in class.get(db).bases.iter().flat_map(|base| pure_methods(db, base.class)) {

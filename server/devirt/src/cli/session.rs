@@ -88,6 +88,11 @@ impl Session {
         &self.workspace.database
     }
 
+    /// The files and folders that were asked about, in order. The root is `""`.
+    pub fn scope(&self) -> BTreeSet<&str> {
+        self.scope.iter().map(String::as_str).collect()
+    }
+
     pub fn covers(&self, path: &str) -> bool {
         let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
         folders.chain(["", path]).any(|each| self.scope.contains(each))
