@@ -1,15 +1,16 @@
 //! Asks the model's doubts whether anything stands against a claim.
 
+mod place;
+
 use devirt_model::{
-    Cause, ClassId, Db, Doubt, Effects, File, Language, Location, MethodId, Name, RaisedDoubt, Span, Visibility,
-    doubts_about, identifiers,
+    Cause, ClassId, Db, Doubt, Effects, File, Language, MethodId, Name, RaisedDoubt, Visibility, doubts_about,
 };
 
 use crate::hierarchy::{ancestry, children, cone};
 use crate::wording::class_text;
 
 /// Why a claim cannot be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Obstacle {
     /// With the file that raised it, unless a library did.
     Doubt(Doubt, Option<File>),
@@ -35,20 +36,12 @@ impl Obstacle {
         }
     }
 
-    /// A doubt has no position, so this is where its file first names it.
-    pub(crate) fn location(self, db: &dyn Db) -> Option<Location> {
-        let Self::Doubt(doubt, Some(file)) = self else { return None };
-        let text = file.text(db);
-        let find = |name: Name| identifiers(text).find(|word| *word == &*name);
-        let cause = match doubt.cause {
-            Cause::UnknownMacro(name) | Cause::UnresolvedBase(name) | Cause::Framework(name) => find(name),
-            _ => None,
-        };
-        let span = cause.or_else(|| find(doubt.name)).map_or(Span::default(), |word| {
-            let start = word.as_ptr().addr() - text.as_ptr().addr();
-            Span::from(start..start + word.len())
-        });
-        Some(Location { file, span })
+    /// The file that raised it.
+    pub(crate) fn file(self) -> Option<File> {
+        match self {
+            Self::Doubt(_, file) => file,
+            Self::Library(_) | Self::Observed(_) => None,
+        }
     }
 }
 
@@ -57,24 +50,29 @@ pub(crate) fn about_name(db: &dyn Db, language: Language, name: Name, effects: E
 }
 
 pub(crate) fn about_class(db: &dyn Db, id: ClassId, effects: Effects) -> Option<Obstacle> {
+    all_about_class(db, id, effects).next()
+}
+
+pub(crate) fn all_about_class(db: &dyn Db, id: ClassId, effects: Effects) -> impl Iterator<Item = Obstacle> {
     let class = id.get(db);
-    let can_name_it = |raised: &RaisedDoubt| {
+    let can_name_it = move |raised: &RaisedDoubt| {
         class.visibility > Visibility::File || Some(raised.file) == id.file(db) || !obeys_scope(raised.doubt.cause)
     };
-    among(&class.doubts, effects, id.file(db)).or_else(|| {
-        let mut by_name = doubts_about(db, id.language(db), class.name, effects).filter(|_| !class.name.is_empty());
-        by_name.find(can_name_it).map(Obstacle::from)
-    })
+    let by_name = doubts_about(db, id.language(db), class.name, effects).filter(move |_| !class.name.is_empty());
+    among(&class.doubts, effects, id.file(db)).chain(by_name.filter(can_name_it).map(Obstacle::from))
 }
 
 /// Why `class` may have more direct subclasses than the hierarchy shows.
 #[salsa::tracked(returns(copy))]
 pub(crate) fn about_subclasses(db: &dyn Db, class: ClassId) -> Option<Obstacle> {
-    if class.get(db).is_final {
-        return None;
-    }
-    let listed = children(db, class).doubts.iter().find(|raised| raised.doubt.effects.contains(Effects::EXTEND));
-    listed.map(|raised| Obstacle::from(*raised)).or_else(|| about_class(db, class, Effects::EXTEND))
+    all_about_subclasses(db, class).next()
+}
+
+/// A verdict weighs them all, since one that a test raised costs shipped code nothing.
+pub(crate) fn all_about_subclasses(db: &dyn Db, class: ClassId) -> impl Iterator<Item = Obstacle> {
+    let listed = children(db, class).doubts.iter().filter(|raised| raised.doubt.effects.contains(Effects::EXTEND));
+    let all = listed.map(|raised| Obstacle::from(*raised)).chain(all_about_class(db, class, Effects::EXTEND));
+    all.take_while(move |_| !class.get(db).is_final)
 }
 
 /// Whether the members of `class` can be reached without their names, through it or through a subclass.
@@ -95,12 +93,15 @@ pub(crate) fn has_pending_overrider(db: &dyn Db, method: MethodId) -> bool {
 
 /// The doubts of bodies are not among these.
 pub(crate) fn about_method(db: &dyn Db, id: MethodId, effects: Effects) -> Option<Obstacle> {
+    all_about_method(db, id, effects).next()
+}
+
+pub(crate) fn all_about_method(db: &dyn Db, id: MethodId, effects: Effects) -> impl Iterator<Item = Obstacle> {
     let method = id.get(db);
-    among(&method.doubts, effects, id.class.file(db)).or_else(|| {
-        let is_private_to_file = id.class.get(db).visibility == Visibility::File && method.overrides.is_empty();
-        let can_name_it = |raised: &RaisedDoubt| !(is_private_to_file && &*raised.doubt.name == Doubt::ANY_NAME);
-        doubts_about(db, id.class.language(db), method.name, effects).find(can_name_it).map(Obstacle::from)
-    })
+    let is_private_to_file = id.class.get(db).visibility == Visibility::File && method.overrides.is_empty();
+    let can_name_it = move |raised: &RaisedDoubt| !(is_private_to_file && &*raised.doubt.name == Doubt::ANY_NAME);
+    let by_name = doubts_about(db, id.class.language(db), method.name, effects).filter(can_name_it);
+    among(&method.doubts, effects, id.class.file(db)).chain(by_name.map(Obstacle::from))
 }
 
 /// Why `class` itself or a base may have an overrider of `method` that was not read. Other files cannot add one.
@@ -116,8 +117,9 @@ pub(crate) fn raised_at(db: &dyn Db, class: ClassId, method: MethodId, cause: Ca
     Obstacle::Doubt(Doubt::new(method.get(db).name, Effects::OVERRIDE, cause), class.file(db))
 }
 
-fn among(doubts: &[Doubt], effects: Effects, file: Option<File>) -> Option<Obstacle> {
-    doubts.iter().find(|doubt| doubt.effects.intersects(effects)).map(|doubt| Obstacle::Doubt(*doubt, file))
+fn among(doubts: &[Doubt], effects: Effects, file: Option<File>) -> impl Iterator<Item = Obstacle> {
+    let matching = doubts.iter().filter(move |doubt| doubt.effects.intersects(effects));
+    matching.map(move |doubt| Obstacle::Doubt(*doubt, file))
 }
 
 /// Code that we failed to read is still bound by the language's scopes; reflection and templates are not.

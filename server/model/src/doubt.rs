@@ -49,8 +49,15 @@ pub enum Cause {
     UnreadableFile,
     /// Past a limit on nesting or expansion.
     Limit,
+    /// A source in another language that is compiled with the project, such as Kotlin or Objective-C++.
     ForeignCode,
     Resource,
+    /// A script or a page's template, which is given the project's objects at run time.
+    Script,
+    /// The input of a generator of bindings, such as SWIG.
+    Binding,
+    /// A rule that keeps a shrinker from removing what unseen code uses.
+    KeepRule,
     UnknownMacro(Name),
     /// A base class of this name was not found, or has several meanings.
     UnresolvedBase(Name),
@@ -70,6 +77,72 @@ pub enum Cause {
     NativeCode,
 }
 
+impl Cause {
+    /// Names it in output that programs read, so it never changes.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::BrokenCode => "broken-code",
+            Self::SkippedFile => "skipped-file",
+            Self::UnreadableFile => "unreadable-file",
+            Self::Limit => "limit",
+            Self::ForeignCode => "foreign-code",
+            Self::Resource => "resource",
+            Self::Script => "script",
+            Self::Binding => "binding",
+            Self::KeepRule => "keep-rule",
+            Self::UnknownMacro(_) => "unknown-macro",
+            Self::UnresolvedBase(_) => "unresolved-base",
+            Self::Unresolved => "unresolved",
+            Self::Template => "template",
+            Self::TemplateArgument(_) => "template-argument",
+            Self::Escapes => "escapes",
+            Self::Framework(_) => "framework",
+            Self::Reflection => "reflection",
+            Self::Proxy => "proxy",
+            Self::Serialization => "serialization",
+            Self::NativeCode => "native-code",
+        }
+    }
+
+    /// Whether the class crosses to code that is not the project's, which makes a list of targets a bet. Any other
+    /// cause means that the project itself has, or may have, a target that cannot be listed.
+    pub fn is_crossing(self) -> bool {
+        match self {
+            Self::Resource
+            | Self::Script
+            | Self::Binding
+            | Self::KeepRule
+            | Self::TemplateArgument(_)
+            | Self::Escapes
+            | Self::Framework(_)
+            | Self::Reflection
+            | Self::Serialization
+            | Self::NativeCode => true,
+            Self::BrokenCode
+            | Self::SkippedFile
+            | Self::UnreadableFile
+            | Self::Limit
+            | Self::ForeignCode
+            | Self::UnknownMacro(_)
+            | Self::UnresolvedBase(_)
+            | Self::Unresolved
+            | Self::Template
+            | Self::Proxy => false,
+        }
+    }
+
+    /// The macro, template, annotation or function through which it came.
+    pub fn name(self) -> Option<Name> {
+        match self {
+            Self::UnknownMacro(name)
+            | Self::UnresolvedBase(name)
+            | Self::TemplateArgument(name)
+            | Self::Framework(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
 /// Completes "`name` is ...".
 impl fmt::Display for Cause {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -80,6 +153,9 @@ impl fmt::Display for Cause {
             Self::Limit => write!(formatter, "named in code past a limit on nesting or expansion"),
             Self::ForeignCode => write!(formatter, "named in code of another language"),
             Self::Resource => write!(formatter, "named in a resource file"),
+            Self::Script => write!(formatter, "named in a script or a template"),
+            Self::Binding => write!(formatter, "wrapped for another language"),
+            Self::KeepRule => write!(formatter, "kept by a shrinker's rule"),
             Self::UnknownMacro(name) => write!(formatter, "given to `{name}`, a macro whose definition is not known"),
             Self::UnresolvedBase(name) => write!(formatter, "affected by the base class `{name}`, which is not known"),
             Self::Unresolved => write!(formatter, "perhaps used by an expression that was not resolved"),

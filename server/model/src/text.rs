@@ -135,6 +135,37 @@ pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
         .filter(|word| word.starts_with(|first: char| !first.is_ascii_digit()))
 }
 
+/// The identifiers of a C++ or Java text that stand outside its comments. Those in strings count.
+pub fn identifiers_outside_comments(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = text;
+    let pieces = std::iter::from_fn(move || {
+        if rest.is_empty() {
+            return None;
+        }
+        let (code, comment) = rest.split_at(start_of_comment(rest));
+        let closer = if comment.starts_with("/*") { "*/" } else { "\n" };
+        rest = comment.get(2..).and_then(|inside| inside.split_once(closer)).map_or("", |(_, after)| after);
+        Some(code)
+    });
+    pieces.flat_map(identifiers)
+}
+
+/// The length of the text, where it has none.
+fn start_of_comment(text: &str) -> usize {
+    let (bytes, mut quote, mut at) = (text.as_bytes(), None, 0);
+    while let Some(&byte) = bytes.get(at) {
+        match (quote, byte) {
+            (None, b'/') if matches!(bytes.get(at + 1), Some(b'/' | b'*')) => return at,
+            (None, b'"' | b'\'') => quote = Some(byte),
+            (Some(_), b'\\') => at += 1,
+            (Some(open), _) if byte == open || byte == b'\n' => quote = None,
+            _ => {}
+        }
+        at += 1;
+    }
+    text.len()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -146,6 +177,12 @@ mod tests {
     fn every_kind_of_line_end_counts_once() {
         let lines = Lines::new("a\r\nb\rc\nd\u{2028}e");
         assert_eq!([0, 2, 3, 5, 7, 11].map(|offset| lines.line_of(offset)), [0, 0, 1, 2, 3, 3]);
+    }
+
+    #[test]
+    fn a_comment_holds_no_identifier_and_a_string_no_comment() {
+        let text = "a /* b */ c // d\n\"e//f\" '\"' /*/ g */ h /* i";
+        assert_eq!(Vec::from_iter(identifiers_outside_comments(text)), ["a", "c", "e", "f", "h"]);
     }
 
     proptest! {
