@@ -71,7 +71,14 @@ impl Session {
 
     fn source(&self, path: &str, text: &str) -> SourceFile {
         let kind = FileKind::Source(self.program.language);
-        SourceFile { path: path.into(), kind, origin: Origin::Project, surface: Surface::Private, text: text.into() }
+        SourceFile {
+            path: path.into(),
+            kind,
+            origin: Origin::Project,
+            surface: Surface::Private,
+            build: Default::default(),
+            text: text.into(),
+        }
     }
 
     fn subclass(&self, number: usize) -> Change {

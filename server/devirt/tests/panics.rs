@@ -63,7 +63,14 @@ fn a_panic_costs_its_file_until_the_next_edit() {
     ] {
         let saved = |path: &str, text: &str| {
             let (kind, origin, surface) = (FileKind::Source(language), Origin::Project, Surface::Private);
-            Change::Saved(SourceFile { path: path.to_owned(), kind, origin, surface, text: text.into() })
+            Change::Saved(SourceFile {
+                path: path.to_owned(),
+                kind,
+                origin,
+                surface,
+                build: Default::default(),
+                text: text.into(),
+            })
         };
         let mut database = Database::new(Config::default(), FrontEnds { cpp: &CPP, java: &JAVA });
         let mut outcome_with = |text: &str| {

@@ -69,8 +69,14 @@ fn gathered(bytes: &[u8]) -> Gathered {
     fs::write(&files[0], bytes).unwrap();
     let mut db = Database::new(Config::default(), FrontEnds { cpp: &devirt_cpp::Cpp, java: &devirt_cpp::Cpp });
     let (kind, text) = (FileKind::Source(Language::Cpp), "struct Shape { virtual int area(); };".into());
-    let source =
-        SourceFile { path: "src/a.cpp".into(), kind, origin: Origin::Project, surface: Surface::Private, text };
+    let source = SourceFile {
+        path: "src/a.cpp".into(),
+        kind,
+        origin: Origin::Project,
+        surface: Surface::Private,
+        build: Default::default(),
+        text,
+    };
     db.apply(vec![Change::Saved(source)]);
     let class_files = &|_: &str| Vec::new();
     gather(&db, &Inputs { root: folder.path(), profiles: &files, remarks: &files, binaries: &files, class_files })

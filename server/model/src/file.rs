@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Db, Doubt, Lines, Span, StoredText, Words};
+use crate::{BuildFacts, Db, Doubt, Lines, Role, Span, StoredText, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Language {
@@ -83,6 +83,8 @@ pub struct File {
     pub origin: Origin,
     #[returns(copy)]
     pub surface: Surface,
+    #[returns(copy)]
+    pub build: BuildFacts,
     /// What [`crate::FrontEnd::scan`] made of it.
     pub directives: Data,
     /// Its declarations, free of positions, so that an edit in a body leaves this input untouched.
@@ -134,6 +136,11 @@ impl File {
 
     pub fn language(self, db: &dyn Db) -> Language {
         self.kind(db).language()
+    }
+
+    /// Whether only tests build or include it.
+    pub fn is_test(self, db: &dyn Db) -> bool {
+        self.build(db).role == Role::Test
     }
 
     pub fn is_source(self, db: &dyn Db) -> bool {

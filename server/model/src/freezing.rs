@@ -17,10 +17,11 @@ impl Database {
 
     fn freeze_file(&mut self, file: File) {
         const FOREVER: Durability = Durability::NEVER_CHANGE;
-        let (kind, origin, surface) = (file.kind(self), file.origin(self), file.surface(self));
+        let (kind, origin, surface, build) = (file.kind(self), file.origin(self), file.surface(self), file.build(self));
         file.set_kind(self).with_durability(FOREVER).to(kind);
         file.set_origin(self).with_durability(FOREVER).to(origin);
         file.set_surface(self).with_durability(FOREVER).to(surface);
+        file.set_build(self).with_durability(FOREVER).to(build);
         // A setter gives the old value back, which saves a copy.
         let directives = file.set_directives(self).to(Data::default());
         file.set_directives(self).with_durability(FOREVER).to(directives);

@@ -3,6 +3,7 @@
 //! A [`FrontEnd`] turns text into this vocabulary and the analysis reads nothing else. This crate does no I/O.
 
 mod body;
+mod build_facts;
 mod class;
 mod config;
 mod database;
@@ -22,6 +23,7 @@ mod unparsed;
 mod writer;
 
 pub use body::*;
+pub use build_facts::*;
 pub use class::*;
 pub use config::*;
 pub use database::*;

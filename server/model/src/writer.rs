@@ -12,7 +12,7 @@ use salsa::{Durability, Setter};
 
 use crate::database::{Entry, Shared};
 use crate::pending::{Finished, Pending, scan};
-use crate::{Content, Data, Database, Db, File, FileKind, Key, KeyKind, Origin, Surface, Word};
+use crate::{BuildFacts, Content, Data, Database, Db, File, FileKind, Key, KeyKind, Origin, Surface, Word};
 
 /// A larger source is not parsed. The names in it are in doubt.
 pub const MAX_FILE_BYTES: usize = 16 << 20;
@@ -23,6 +23,7 @@ pub struct SourceFile {
     pub kind: FileKind,
     pub origin: Origin,
     pub surface: Surface,
+    pub build: BuildFacts,
     pub text: Arc<str>,
 }
 
@@ -125,8 +126,8 @@ impl Database {
             let FileKind::Source(language) = kind else { continue };
             for (path, text) in db.front_end(language).builtins(db.config()) {
                 if db.file(path).is_none() {
-                    let (origin, surface) = (Origin::Library, Surface::Public);
-                    let source = SourceFile { path: path.to_owned(), kind, origin, surface, text: text.into() };
+                    let (origin, surface, build) = (Origin::Library, Surface::Public, BuildFacts::default());
+                    let source = SourceFile { path: path.to_owned(), kind, origin, surface, build, text: text.into() };
                     builtins.push(Change::Saved(source));
                 }
             }
@@ -136,10 +137,11 @@ impl Database {
 
     /// Gives `None` where the file need not be read again.
     fn register(&mut self, source: SourceFile) -> Option<Pending> {
-        let SourceFile { path, kind, origin, surface, text } = source;
+        let SourceFile { path, kind, origin, surface, build, text } = source;
         let Some(&Entry { file, is_present, .. }) = self.shared().files.get(&path) else {
             let (nothing, content) = (Data::default(), Content::default());
-            let file = File::builder(path.clone(), kind, origin, surface, nothing.clone(), nothing, vec![], content);
+            let file =
+                File::builder(path.clone(), kind, origin, surface, build, nothing.clone(), nothing, vec![], content);
             let file = file.durability(Durability::HIGH).path_durability(Durability::NEVER_CHANGE);
             let file = file.hierarchy_doubts_durability(Durability::MEDIUM).new(self);
             let entry = Entry { file, is_present: true, scan_keys: [].into(), reading_keys: [].into(), includes: None };
@@ -161,6 +163,9 @@ impl Database {
         }
         if file.surface(self) != surface {
             file.set_surface(self).with_durability(Durability::HIGH).to(surface);
+        }
+        if file.build(self) != build {
+            file.set_build(self).with_durability(Durability::HIGH).to(build);
         }
         (!is_same).then_some(Pending { file, text: Some(text), is_edited: false })
     }

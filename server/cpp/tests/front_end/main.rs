@@ -14,7 +14,14 @@ const FRONT_ENDS: FrontEnds = FrontEnds { cpp: &Cpp, java: &Cpp };
 
 fn source(path: &str, text: &str) -> SourceFile {
     let kind = FileKind::Source(Language::Cpp);
-    SourceFile { path: path.to_owned(), kind, origin: Origin::Project, surface: Surface::Private, text: text.into() }
+    SourceFile {
+        path: path.to_owned(),
+        kind,
+        origin: Origin::Project,
+        surface: Surface::Private,
+        build: Default::default(),
+        text: text.into(),
+    }
 }
 
 fn project(files: &[(&str, &str)]) -> Database {

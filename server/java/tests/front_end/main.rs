@@ -13,7 +13,14 @@ const FRONT_ENDS: FrontEnds = FrontEnds { cpp: &Java, java: &Java };
 
 fn source(path: &str, text: &str) -> Change {
     let (kind, origin, surface) = (FileKind::Source(Language::Java), Origin::Project, Surface::Private);
-    Change::Edited(SourceFile { path: path.to_owned(), kind, origin, surface, text: text.into() })
+    Change::Edited(SourceFile {
+        path: path.to_owned(),
+        kind,
+        origin,
+        surface,
+        build: Default::default(),
+        text: text.into(),
+    })
 }
 
 fn project(files: &[(&str, &str)]) -> Database {

@@ -10,7 +10,7 @@ mod stand_ins;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use devirt_model::{Change, FileKind, FrontEnd, Language, Origin, SourceFile, Surface};
+use devirt_model::{BuildFacts, Change, FileKind, FrontEnd, Language, Origin, SourceFile, Surface};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -99,8 +99,8 @@ impl Survey {
             FileKind::Source(Language::Cpp) => Facts::of_any(text),
             _ => return None,
         };
-        let (origin, surface) = self.standing(setup, path, kind, &facts);
-        Some(SourceFile { path: path.to_owned(), kind, origin, surface, text: text.into() })
+        let (origin, surface, build) = self.standing(setup, path, kind, &facts);
+        Some(SourceFile { path: path.to_owned(), kind, origin, surface, build, text: text.into() })
     }
 
     fn kept(&self, path: &str) -> Option<&DiskFile> {
@@ -115,14 +115,17 @@ impl Survey {
     }
 
     fn judge(&self, setup: &Setup, path: &str, file: &DiskFile) -> Record {
-        let (origin, surface) = self.standing(setup, path, file.kind, &file.facts);
-        Record { kind: file.kind, origin, surface, digest: file.digest }
+        let (origin, surface, build) = self.standing(setup, path, file.kind, &file.facts);
+        Record { kind: file.kind, origin, surface, build, digest: file.digest }
     }
 
-    fn standing(&self, setup: &Setup, path: &str, kind: FileKind, facts: &Facts) -> (Origin, Surface) {
+    fn standing(&self, setup: &Setup, path: &str, kind: FileKind, facts: &Facts) -> (Origin, Surface, BuildFacts) {
+        let build = self.layout.build_facts(path, kind.language(), facts);
         match kind {
-            FileKind::Foreign(_) | FileKind::Resource(_) => (Origin::Unreported, Surface::Private),
-            _ => (origin::origin_of(setup, path, facts), self.layout.surface(setup, path, kind.language(), facts)),
+            FileKind::Foreign(_) | FileKind::Resource(_) => (Origin::Unreported, Surface::Private, build),
+            _ => {
+                (origin::origin_of(setup, path, facts), self.layout.surface(setup, path, kind.language(), facts), build)
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use devirt_model::{Change, FileKind, Origin, SourceFile, Surface};
+use devirt_model::{BuildFacts, Change, FileKind, Origin, SourceFile, Surface};
 
 use crate::Size;
 use crate::paths::SharedPath;
@@ -20,6 +20,7 @@ pub struct Record {
     pub kind: FileKind,
     pub origin: Origin,
     pub surface: Surface,
+    pub build: BuildFacts,
     pub digest: Digest,
 }
 
@@ -60,10 +61,12 @@ impl Published {
 
 impl Record {
     pub fn of(source: &SourceFile) -> Self {
-        Self { kind: source.kind, origin: source.origin, surface: source.surface, digest: Digest::of(&source.text) }
+        let SourceFile { kind, origin, surface, build, .. } = *source;
+        Self { kind, origin, surface, build, digest: Digest::of(&source.text) }
     }
 
     pub fn source(self, path: &str, text: Arc<str>) -> SourceFile {
-        SourceFile { path: path.to_owned(), kind: self.kind, origin: self.origin, surface: self.surface, text }
+        let Self { kind, origin, surface, build, .. } = self;
+        SourceFile { path: path.to_owned(), kind, origin, surface, build, text }
     }
 }

@@ -61,5 +61,5 @@ fn for_unlisted_folders(setup: &Setup) -> impl Iterator<Item = SourceFile> {
 }
 
 fn stand_in(path: String, kind: FileKind, text: std::sync::Arc<str>) -> SourceFile {
-    SourceFile { path, kind, origin: Origin::Unreported, surface: Surface::Private, text }
+    SourceFile { path, kind, origin: Origin::Unreported, surface: Surface::Private, build: Default::default(), text }
 }

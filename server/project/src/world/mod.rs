@@ -3,9 +3,10 @@
 mod cpp;
 mod exposure;
 mod java;
+mod names;
 mod offered;
 
-use devirt_model::{FileKind, Language, Origin, Surface};
+use devirt_model::{BuildFacts, FileKind, Language, Origin, Role, Surface};
 
 use self::cpp::CppLayout;
 use self::java::JavaLayout;
@@ -56,6 +57,19 @@ impl Layout {
                 Language::Cpp => was_entry == is_entry && self.cpp.amend(setup, change, is_cpp_source),
                 Language::Java => (was_entry == is_entry || !is_small) && JavaLayout::holds_after(setup, change),
             }
+    }
+
+    pub fn build_facts(&self, path: &str, language: Language, facts: &Facts) -> BuildFacts {
+        let role = if paths::is_outside(path) {
+            Role::Shipped
+        } else if names::is_test_path(path, language) {
+            Role::Test
+        } else if origin::is_vendored(path, facts) {
+            Role::Bundled
+        } else {
+            Role::Shipped
+        };
+        BuildFacts { role, ..BuildFacts::default() }
     }
 
     pub fn surface(&self, setup: &Setup, path: &str, language: Language, facts: &Facts) -> Surface {

@@ -10,7 +10,14 @@ pub fn database(config: Config) -> Database {
 
 pub fn source(path: &str, text: &str) -> SourceFile {
     let kind = FileKind::Source(Language::Cpp);
-    SourceFile { path: path.to_owned(), kind, origin: Origin::Project, surface: Surface::Private, text: text.into() }
+    SourceFile {
+        path: path.to_owned(),
+        kind,
+        origin: Origin::Project,
+        surface: Surface::Private,
+        build: Default::default(),
+        text: text.into(),
+    }
 }
 
 impl FrontEnd for SyntaxOnly {

@@ -122,8 +122,8 @@ impl Fixer {
 }
 
 fn change(db: &dyn Db, file: File, text: &str) -> Change {
-    let (kind, origin, surface) = (file.kind(db), file.origin(db), file.surface(db));
-    Change::Saved(SourceFile { path: file.path(db).to_owned(), kind, origin, surface, text: text.into() })
+    let (kind, origin, surface, build) = (file.kind(db), file.origin(db), file.surface(db), file.build(db));
+    Change::Saved(SourceFile { path: file.path(db).to_owned(), kind, origin, surface, build, text: text.into() })
 }
 
 impl Outcome {

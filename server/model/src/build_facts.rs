@@ -1,0 +1,32 @@
+//! What the project's build says of one file.
+
+use crate::Name;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BuildFacts {
+    pub role: Role,
+    /// The lowest that is stated for a target which compiles or includes the file.
+    pub cpp_standard: Option<CppStandard>,
+    /// The module, loaded at run time, that the file is built into. It links to nothing in the program that loads it.
+    pub loaded_module: Option<Name>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// Also where nothing tells.
+    #[default]
+    Shipped,
+    /// Only tests build or include it.
+    Test,
+    /// A copy of a third party's library, which ships with the project's own code.
+    Bundled,
+}
+
+/// By its year: 1998, 2003, 2011 and so on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CppStandard(pub u16);
+
+impl CppStandard {
+    /// The first with `final` and `override`.
+    pub const CPP_11: Self = Self(2011);
+}
