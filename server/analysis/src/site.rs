@@ -6,8 +6,8 @@ use devirt_model::{
 };
 
 use crate::hierarchy::is_top;
-use crate::test_code::{is_in_test, is_test};
 use crate::verdict::{Answer, by_all_means, by_declarations};
+use crate::view::View;
 use crate::{Analysis, Compiled, Observed};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,21 +49,16 @@ pub enum Depth {
 
 impl Site {
     /// How many of the targets exist only in tests. At a call in a test that makes no difference, so it is 0.
-    pub fn test_count(&self, db: &dyn Db) -> u32 {
-        if is_test(db, self.location.file) { 0 } else { self.answer.test_count }
+    pub fn test_count(&self, _db: &dyn Db) -> u32 {
+        self.answer.test_count
     }
 
-    pub fn count_outside_tests(&self, db: &dyn Db) -> u32 {
-        self.answer.target_count - self.test_count(db)
+    pub fn count_outside_tests(&self, _db: &dyn Db) -> u32 {
+        self.answer.count_outside_tests()
     }
 
-    pub fn targets_outside_tests(&self, db: &dyn Db) -> &[MethodId] {
-        let targets = &self.answer.targets;
-        if self.test_count(db) == 0 {
-            targets
-        } else {
-            &targets[..targets.partition_point(|&each| !is_in_test(db, each))]
-        }
+    pub fn targets_outside_tests(&self, _db: &dyn Db) -> &[MethodId] {
+        self.answer.targets_outside_tests()
     }
 
     /// What follows a count or a list of the other targets: `, and 2 in tests`.
@@ -149,9 +144,10 @@ fn instruction(db: &dyn Db, method: MethodId, receiver: ClassId) -> Option<Instr
 
 #[salsa::tracked(returns(deref))]
 fn declared_answers(db: &dyn Db, body: BodyId) -> Vec<(u32, Answer)> {
+    let view = View::of_calls_in(db, body.file(db));
     let answer = |call: &Call| match &call.callee {
-        Callee::Virtual(callee) => by_declarations(db, callee).clone(),
-        _ => Answer::unknown(),
+        Callee::Virtual(callee) => by_declarations(db, callee, view).clone(),
+        _ => Answer::unknown(call.name),
     };
     site_calls(db, body).map(|(index, call)| (index, answer(call))).collect()
 }

@@ -6,11 +6,11 @@ use devirt_model::{CallId, Callee, Cause, ClassId, Db, Language, MethodId, Name,
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::doubts::{self, Obstacle};
-use crate::flow;
 use crate::hierarchy::{Receiver, Slot, Slots, derives, dispatch};
 use crate::instantiation::{may_be_constructed, may_receive_under_construction};
-use crate::test_code::is_in_test;
+use crate::reason::{Caveats, Reason, Why};
+use crate::view::View;
+use crate::{doubts, flow};
 
 /// With more classes than this a call stays megamorphic anyway, so their constructions are not looked for.
 const MAX_CLASSES_TO_TEST: usize = 64;
@@ -62,22 +62,27 @@ impl Proof {
     }
 }
 
-/// What a call can reach.
+/// What a call can reach. For a call in shipped code, all but the fields that say otherwise describe what ships.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Answer {
     pub verdict: Verdict,
     pub proof: Proof,
-    /// False where code outside the project could add a target.
+    /// False where code outside the project, or a framework, could add a target.
     pub is_closed: bool,
-    /// In the order of their names, those in tests last. Whole, unless the verdict is `Open`.
+    /// There is one wherever the answer is not closed.
+    pub reason: Option<Reason>,
+    /// In the order of their names, those that only tests reach last. Whole, unless the verdict is `Open`.
     pub targets: Arc<[MethodId]>,
-    /// More than the targets where one stands for several instances of a template.
+    /// With the tests'. More than the targets where one stands for several instances of a template.
     pub target_count: u32,
-    /// How many of that count are declared in tests.
-    pub(crate) test_count: u32,
+    /// How many of that count only tests reach. At a call in a test that makes no difference, so it is 0.
+    pub test_count: u32,
+    /// How many of `targets` come before those.
+    shipped_targets: u32,
     /// Each class that can receive the call, with the body that it runs.
     pub receivers: Arc<[(ClassId, MethodId)]>,
-    pub(crate) obstacle: Option<Obstacle>,
+    /// Those that receive it only while tests run.
+    pub test_receivers: Arc<[(ClassId, MethodId)]>,
 }
 
 impl Answer {
@@ -85,62 +90,63 @@ impl Answer {
         self.receivers.chunk_by(|one, other| one.0 == other.0).count()
     }
 
-    /// Why the targets cannot be listed, where a doubt or a library is the reason.
-    pub fn reason(&self, db: &dyn Db) -> Option<String> {
-        self.obstacle.map(|obstacle| obstacle.text(db))
+    /// The count that the verdict rests on.
+    pub fn count_outside_tests(&self) -> u32 {
+        self.target_count - self.test_count
     }
 
-    pub(crate) fn unknown() -> Self {
-        let (verdict, proof) = (Verdict::Unknown, Proof::Hierarchy);
+    pub fn targets_outside_tests(&self) -> &[MethodId] {
+        &self.targets[..self.shipped_targets as usize]
+    }
+
+    pub(crate) fn all_receivers(&self) -> impl Iterator<Item = (ClassId, MethodId)> + Clone {
+        self.receivers.iter().chain(self.test_receivers.iter()).copied()
+    }
+
+    pub(crate) fn unknown(name: Name) -> Self {
         Self {
-            verdict,
-            proof,
+            verdict: Verdict::Unknown,
+            proof: Proof::Hierarchy,
             is_closed: false,
-            targets: [].into(),
+            reason: Some(Reason(Why::UnknownReceiver(name))),
+            targets: Arc::default(),
             target_count: 0,
             test_count: 0,
-            receivers: [].into(),
-            obstacle: None,
+            shipped_targets: 0,
+            receivers: Arc::default(),
+            test_receivers: Arc::default(),
         }
     }
 
-    /// `receivers` must have those of one class side by side.
     pub(crate) fn new(db: &dyn Db, slot: Slot, proof: Proof, reach: Reach) -> Self {
-        let Reach { receivers, is_closed, mut obstacle } = reach;
-        let mut classes_by_body: FxHashMap<MethodId, Vec<ClassId>> = FxHashMap::default();
-        for &(class, body) in &receivers {
-            classes_by_body.entry(body).or_default().push(class);
+        let Reach { receivers, test_receivers, mut caveats } = reach;
+        let shipped = Bodies::of(db, slot, &receivers, &[]);
+        let of_tests = Bodies::of(db, slot, &test_receivers, &shipped.methods);
+        if let Some(template) = shipped.uncounted {
+            caveats.add(doubts::raised_at(db, template.class, template, Cause::Template));
         }
-        let mut seen = FxHashSet::default();
-        let mut targets: Vec<MethodId> =
-            receivers.iter().map(|each| each.1).filter(|body| seen.insert(*body)).collect();
-        targets.sort_by_cached_key(|&target| (is_in_test(db, target), sort_key(db, target)));
-        let (mut target_count, mut test_count) = (0, 0);
-        for &target in &targets {
-            let copies = copies(db, slot, target, &classes_by_body[&target]);
-            obstacle =
-                obstacle.or(copies.is_none().then(|| doubts::raised_at(db, target.class, target, Cause::Template)));
-            target_count += copies.unwrap_or(1);
-            test_count += if is_in_test(db, target) { copies.unwrap_or(1) } else { 0 };
+        if shipped.count == 0 {
+            caveats.unlisted.get_or_insert(Reason(Why::NoBody(slot.root(db))));
         }
-        let verdict = match target_count {
-            _ if obstacle.is_some() => Verdict::Open,
-            0 => Verdict::Open,
+        let verdict = match shipped.count {
+            _ if caveats.unlisted.is_some() => Verdict::Open,
             1 if proof == Proof::Language => Verdict::Direct,
             1 => Verdict::Monomorphic,
             count if count <= guard_limit(slot.method(db).class.language(db)) => Verdict::Polymorphic,
             _ => Verdict::Megamorphic,
         };
-        let is_closed = is_closed && verdict.is_complete();
+        let reason = caveats.unlisted.or(caveats.bet);
         Self {
             verdict,
             proof,
-            is_closed,
-            targets: targets.into(),
-            target_count,
-            test_count,
+            is_closed: reason.is_none(),
+            reason,
+            target_count: shipped.count + of_tests.count,
+            test_count: of_tests.count,
+            shipped_targets: shipped.methods.len() as u32,
+            targets: [shipped.methods, of_tests.methods].concat().into(),
             receivers: receivers.into(),
-            obstacle,
+            test_receivers: test_receivers.into(),
         }
     }
 
@@ -148,16 +154,59 @@ impl Answer {
         self.verdict <= Verdict::Monomorphic
     }
 
+    /// Whether it is a bet on what a framework or the like does, which flow may show cannot arrive.
+    fn bets_on_crossing(&self) -> bool {
+        self.verdict.is_complete() && self.reason.is_some_and(|reason| reason.doubt().is_some())
+    }
+
     fn improves_on(&self, other: &Self) -> bool {
-        self.verdict.is_complete() && (!other.verdict.is_complete() || self.target_count < other.target_count)
+        self.verdict.is_complete()
+            && (!other.verdict.is_complete()
+                || self.count_outside_tests() < other.count_outside_tests()
+                || self.is_closed && other.bets_on_crossing())
     }
 }
 
-/// The classes that an analysis lets reach a call.
+/// The classes that an analysis lets reach a call, those of one class side by side.
+#[derive(Default)]
 pub(crate) struct Reach {
     pub(crate) receivers: Vec<(ClassId, MethodId)>,
-    pub(crate) is_closed: bool,
-    pub(crate) obstacle: Option<Obstacle>,
+    pub(crate) test_receivers: Vec<(ClassId, MethodId)>,
+    pub(crate) caveats: Caveats,
+}
+
+impl Reach {
+    fn new(db: &dyn Db, view: View, all: impl Iterator<Item = (ClassId, MethodId)>, caveats: Caveats) -> Self {
+        let (receivers, test_receivers) = all.partition(|&(class, _)| view.has_class(db, class));
+        Self { receivers, test_receivers, caveats }
+    }
+}
+
+/// The distinct bodies that some receivers run.
+struct Bodies {
+    methods: Vec<MethodId>,
+    count: u32,
+    /// One in a template whose instances cannot be counted.
+    uncounted: Option<MethodId>,
+}
+
+impl Bodies {
+    fn of(db: &dyn Db, slot: Slot, receivers: &[(ClassId, MethodId)], left_out: &[MethodId]) -> Self {
+        let mut classes_by_body: FxHashMap<MethodId, Vec<ClassId>> = FxHashMap::default();
+        for &(class, body) in receivers {
+            classes_by_body.entry(body).or_default().push(class);
+        }
+        let mut seen = FxHashSet::from_iter(left_out.iter().copied());
+        let mut methods = Vec::from_iter(receivers.iter().map(|each| each.1).filter(|body| seen.insert(*body)));
+        methods.sort_by_cached_key(|&body| (!View::Shipped.has_class(db, body.class), sort_key(db, body)));
+        let (mut count, mut uncounted) = (0, None);
+        for &body in &methods {
+            let copies = copies(db, slot, body, &classes_by_body[&body]);
+            count += copies.unwrap_or(1);
+            uncounted = uncounted.or(copies.is_none().then_some(body));
+        }
+        Self { methods, count, uncounted }
+    }
 }
 
 /// How many targets the language's best compiler guards and inlines.
@@ -176,21 +225,24 @@ pub(crate) fn sort_key(db: &dyn Db, method: MethodId) -> (Name, Option<&str>, u3
 
 /// The best answer that any analysis gives.
 pub(crate) fn by_all_means(db: &dyn Db, id: CallId) -> Answer {
-    let Callee::Virtual(call) = &id.get(db).callee else { return Answer::unknown() };
+    let Callee::Virtual(call) = &id.get(db).callee else { return Answer::unknown(id.get(db).name) };
+    let view = View::of_calls_in(db, id.body.file(db));
     if is_direct(db, call) {
-        return by_declarations(db, call).clone();
+        return by_declarations(db, call, view).clone();
     }
-    let slot = Slot::of_call(db, call);
+    let slot = Slot::of_call(db, call).in_view(db, view);
     let known = by_instantiation(db, slot);
-    let sharper = (!known.has_one_target()).then(|| flow::answer(db, id, slot)).flatten();
-    sharper.filter(|answer| answer.improves_on(known)).unwrap_or_else(|| known.clone())
+    if known.has_one_target() && !known.bets_on_crossing() {
+        return known.clone();
+    }
+    flow::answer(db, id, slot).filter(|answer| answer.improves_on(known)).unwrap_or_else(|| known.clone())
 }
 
 /// The answer of the language or of the hierarchy.
-pub(crate) fn by_declarations<'db>(db: &'db dyn Db, call: &VirtualCall) -> &'db Answer {
-    let slot = Slot::of_call(db, call);
+pub(crate) fn by_declarations<'db>(db: &'db dyn Db, call: &VirtualCall, view: View) -> &'db Answer {
+    let slot = Slot::of_call(db, call).in_view(db, view);
     match call.receivers.iter().find(|class| call.is_exact || class.get(db).is_final) {
-        Some(&class) => on_exact_class(db, slot.within(db, class)),
+        Some(&class) => on_exact_class(db, slot.within(db, class).in_view(db, View::WithTests)),
         None if call.method.get(db).is_final => on_final_method(db, slot),
         None => by_hierarchy(db, slot),
     }
@@ -206,25 +258,33 @@ pub(crate) fn on_exact_class(db: &dyn Db, slot: Slot) -> Answer {
     let (class, method) = (slot.receivers(db)[0], slot.method(db));
     let found = Slots::new(db, method).in_class(class);
     let obstacle = found.doubt.map(|cause| doubts::raised_at(db, class, method, cause));
-    let obstacle = obstacle.or_else(|| doubts::about_overrider_within(db, class, method));
+    let obstacles = obstacle.into_iter().chain(doubts::about_overrider_within(db, class, method));
     let bodies = found.methods.into_iter().filter(|body| !body.get(db).is_abstract);
-    let reach = Reach { receivers: bodies.map(|body| (class, body)).collect(), is_closed: true, obstacle };
-    Answer::new(db, slot, Proof::Language, reach)
+    let caveats = Caveats::among(db, slot.view(db), obstacles);
+    Answer::new(db, slot, Proof::Language, Reach::new(db, slot.view(db), bodies.map(|body| (class, body)), caveats))
 }
 
 #[salsa::tracked]
 fn on_final_method(db: &dyn Db, slot: Slot) -> Answer {
     let concrete = dispatch(db, slot).receivers.iter().filter(|receiver| receiver.is_concrete);
-    let mut receivers: Vec<_> = concrete.map(|receiver| (receiver.class, slot.method(db))).collect();
-    if receivers.is_empty() {
-        receivers.push((slot.root(db), slot.method(db)));
+    let all = concrete.map(|receiver| (receiver.class, slot.method(db)));
+    let mut reach = Reach::new(db, slot.view(db), all, Caveats::default());
+    if reach.receivers.is_empty() {
+        reach.receivers.push((slot.root(db), slot.method(db)));
     }
-    Answer::new(db, slot, Proof::Language, Reach { receivers, is_closed: true, obstacle: None })
+    Answer::new(db, slot, Proof::Language, reach)
 }
 
 #[salsa::tracked]
 pub(crate) fn by_hierarchy(db: &dyn Db, slot: Slot) -> Answer {
-    Answer::new(db, slot, Proof::Hierarchy, reach(db, slot, |_| true))
+    let mut reach = reach(db, slot, |_| true);
+    if reach.receivers.is_empty() {
+        // A skeleton for others to complete: its own bodies are the best bet.
+        let of_abstract_classes = with_bodies(db, slot).map(|receiver| (receiver.class, receiver.body));
+        reach.receivers.extend(of_abstract_classes.filter(|&(class, _)| slot.view(db).has_class(db, class)));
+        reach.caveats = reach.caveats.or_bet(Some(Why::NoConcreteClass(slot.root(db))));
+    }
+    Answer::new(db, slot, Proof::Hierarchy, reach)
 }
 
 /// The hierarchy's own answer, where instantiation adds nothing to it.
@@ -234,23 +294,29 @@ pub(crate) fn by_instantiation(db: &dyn Db, slot: Slot) -> Answer {
     if known.has_one_target() || !known.verdict.is_complete() || known.receivers.len() > MAX_CLASSES_TO_TEST {
         return known.clone();
     }
-    let answer = Answer::new(db, slot, Proof::Instantiation, reach(db, slot, |class| may_be_constructed(db, class)));
+    // An unseen subclass runs the bodies that it inherits.
+    let can_exist = |class| may_be_constructed(db, class) || doubts::about_subclasses(db, class).is_some();
+    let answer = Answer::new(db, slot, Proof::Instantiation, reach(db, slot, can_exist));
     if answer.improves_on(known) { answer } else { known.clone() }
 }
 
 fn reach(db: &dyn Db, slot: Slot, can_exist: impl Fn(ClassId) -> bool) -> Reach {
-    let dispatch = dispatch(db, slot);
-    let with_bodies = dispatch.receivers.iter().filter(|receiver| !receiver.body.get(db).is_abstract);
+    let view = slot.view(db);
     let (mut live, dormant): (Vec<&Receiver>, Vec<_>) =
-        with_bodies.partition(|each| each.is_concrete && can_exist(each.class));
+        with_bodies(db, slot).partition(|each| each.is_concrete && can_exist(each.class));
     if !live.is_empty() {
-        let bodies: FxHashSet<MethodId> = live.iter().map(|receiver| receiver.body).collect();
+        let in_view = live.iter().filter(|receiver| view.has_class(db, receiver.class));
+        let bodies: FxHashSet<MethodId> = in_view.map(|receiver| receiver.body).collect();
         let name = slot.method(db).get(db).name;
         let adds_a_body = dormant.into_iter().filter(|receiver| !bodies.contains(&receiver.body));
         live.extend(adds_a_body.filter(|receiver| may_receive_under_construction(db, receiver.class, name)));
     }
-    let receivers = live.into_iter().map(|receiver| (receiver.class, receiver.body)).collect();
-    Reach { receivers, is_closed: dispatch.extensible.is_none(), obstacle: dispatch.obstacle }
+    let all = live.into_iter().map(|receiver| (receiver.class, receiver.body));
+    Reach::new(db, view, all, dispatch(db, slot).caveats(view))
+}
+
+fn with_bodies(db: &dyn Db, slot: Slot) -> impl Iterator<Item = &Receiver> {
+    dispatch(db, slot).receivers.iter().filter(move |receiver| !receiver.body.get(db).is_abstract)
 }
 
 /// How many bodies `target` stands for, given the classes that run it. `None` where that is not known.

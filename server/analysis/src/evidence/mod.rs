@@ -56,7 +56,7 @@ impl Analysis<'_> {
         if let Some(class) = seen_here.or_else(|| surprises::bearing_on(db, evidence, site)) {
             site.answer.verdict = Verdict::Open;
             site.answer.is_closed = false;
-            site.answer.obstacle = Some(Obstacle::Observed(class));
+            site.answer.reason = Some(Obstacle::Observed(class).into());
         }
         site.compiled = compiled::at(db, evidence, site).map(Box::new);
     }

@@ -126,7 +126,7 @@ impl Matcher<'_> {
         if family_name(function.name) != family_name(call.name) {
             return None;
         }
-        let mut matches = self.matches(self.answer.receivers.iter().copied(), function);
+        let mut matches = self.matches(self.answer.all_receivers(), function);
         if let (true, Callee::Virtual(callee)) = (matches.is_empty(), &call.callee) {
             let all = dispatch(db, Slot::of_call(db, callee)).receivers.iter().map(|each| (each.class, each.body));
             matches = self.matches(all, function);

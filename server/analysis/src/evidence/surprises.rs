@@ -8,6 +8,7 @@ use super::placing::placed;
 use super::{Evidence, ObservedTarget};
 use crate::hierarchy::{Slot, ancestry, cone};
 use crate::verdict::{by_all_means, by_declarations};
+use crate::view::View;
 use crate::{Proof, Site};
 
 /// A class that ran, and that the project's hierarchy lacks. It is kept by name from when the evidence was read, so
@@ -31,8 +32,9 @@ pub(super) fn strangers(db: &dyn Db, evidence: Evidence) -> Vec<Stranger> {
     let at_call = |call: CallId| {
         let Callee::Virtual(callee) = &call.get(db).callee else { return Vec::new() };
         let root = Slot::of_call(db, callee).root(db);
+        let view = View::of_calls_in(db, call.body.file(db));
         let observed =
-            observed::at(db, evidence, call, || by_declarations(db, callee).clone()).filter(|_| !root.is_library(db));
+            observed::at(db, evidence, call, || by_declarations(db, callee, view).clone()).filter(|_| !root.is_library(db));
         let unknown = observed
             .into_iter()
             .flat_map(|each| each.targets)

@@ -4,11 +4,11 @@ use devirt_model::{Callee, ClassId, Db, MethodId, VirtualCall, World};
 
 use super::{Explanation, Line, Section, forecast, tree};
 use crate::flow::{self, Origin, Step};
-use crate::hierarchy::{Slot, dispatch, is_abstract};
+use crate::hierarchy::{Slot, is_abstract};
 use crate::instantiation::may_be_constructed;
 use crate::verdict::by_hierarchy;
 use crate::wording::{class_text, counted, listed, method_text};
-use crate::{Proof, Site, Verdict, evidence, is_in_test};
+use crate::{Proof, Reason, Site, Verdict, evidence, is_in_test};
 
 const MAX_TARGETS: usize = 12;
 const MAX_ORIGINS: usize = 4;
@@ -16,9 +16,8 @@ const MAX_ORIGINS: usize = 4;
 pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     let location = site.location;
     let Callee::Virtual(call) = &site.call.get(db).callee else {
-        let lines = vec![Line::new(
-            "the receiver's type or the overload was not resolved, so nothing is claimed of any method of this name",
-        )];
+        let why = site.answer.reason.map(|reason| reason.text(db) + ", so nothing is claimed of any method of this name");
+        let lines = Vec::from_iter(why.map(Line::new));
         let title = format!("`{}` is unknown", site.name);
         return Explanation {
             location,
@@ -26,7 +25,7 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
             sections: vec![evidence::section(db, site), Section { heading: "Why", lines }],
         };
     };
-    let slot = Slot::of_call(db, call);
+    let slot = Slot::of_call(db, call).seen_from(db, location.file);
     let answer = &site.answer;
     let known = if answer.verdict.is_complete() { "target" } else { "known target" };
     let count = counted(site.count_outside_tests(db) as usize, known) + &site.tests_text(db).unwrap_or_default();
@@ -54,7 +53,11 @@ pub(super) fn reasoning(db: &dyn Db, site: &Site) -> Vec<Section> {
 fn targets(db: &dyn Db, site: &Site) -> Section {
     let targets = &site.answer.targets;
     let line = |&target: &MethodId| {
-        let place = if is_in_test(db, target) { ", in a test" } else { "" };
+        let place = match site.answer.targets_outside_tests().contains(&target) {
+            _ if is_in_test(db, target) => ", in a test",
+            false => ", only while tests run",
+            true => "",
+        };
         Line::at(method_text(db, target) + place, target.declaration(db).map(|each| each.name))
     };
     let mut lines: Vec<Line> = targets.iter().take(MAX_TARGETS).map(line).collect();
@@ -67,13 +70,11 @@ fn targets(db: &dyn Db, site: &Site) -> Section {
 fn proof(db: &dyn Db, site: &Site, call: &VirtualCall, slot: Slot) -> Vec<Line> {
     let answer = &site.answer;
     let receiver = class_text(db, slot.root(db));
-    if let Some(obstacle) = answer.obstacle {
-        return vec![Line::at(format!("the targets cannot be listed: {}", obstacle.text(db)), obstacle.location(db))];
+    let because = |start: &str, reason: Reason| Line::at(format!("{start}: {}", reason.text(db)), reason.location(db));
+    if let Some(reason) = answer.reason.filter(|_| !answer.verdict.is_complete()) {
+        return vec![because("the targets cannot be listed", reason)];
     }
     let mut lines = match answer.proof {
-        _ if answer.targets.is_empty() => {
-            vec![Line::new(format!("no class of the project below {receiver} has a body for it"))]
-        }
         Proof::Language if call.is_exact => vec![Line::new(format!("language: the object is exactly a {receiver}"))],
         Proof::Language if call.method.get(db).is_final => vec![Line::new("language: the method is `final`")],
         Proof::Language => vec![Line::new(format!("language: {receiver} is `final`"))],
@@ -88,10 +89,8 @@ fn proof(db: &dyn Db, site: &Site, call: &VirtualCall, slot: Slot) -> Vec<Line> 
         }
         Proof::Flow => chains(db, site, slot),
     };
-    if !answer.is_closed {
-        let class = dispatch(db, slot).extensible.unwrap_or(slot.root(db));
-        let text = format!("this is a bet: code outside the project can derive from {}", class_text(db, class));
-        lines.push(Line::at(text, class.declaration(db).map(|each| each.name)));
+    if let Some(reason) = answer.reason {
+        lines.push(because("this is a bet", reason));
     } else if answer.proof != Proof::Language {
         lines.push(Line::new(match db.config().world {
             World::Closed => "it assumes, as the settings say, that no outside code uses the project",
@@ -137,9 +136,9 @@ fn step_line(db: &dyn Db, step: Step) -> Option<Line> {
 }
 
 fn remark(db: &dyn Db, site: &Site, class: ClassId) -> Option<String> {
-    match site.answer.receivers.iter().find(|(receiver, _)| *receiver == class) {
+    match site.answer.all_receivers().find(|(receiver, _)| *receiver == class) {
         Some((_, body)) if body.class == class => Some("runs its own".to_owned()),
-        Some((_, body)) => Some(format!("runs {}", method_text(db, *body))),
+        Some((_, body)) => Some(format!("runs {}", method_text(db, body))),
         None if is_abstract(db, class) => Some("abstract".to_owned()),
         None if site.answer.proof == Proof::Flow => Some("never arrives here".to_owned()),
         None => (site.answer.proof == Proof::Instantiation).then(|| "never constructed".to_owned()),

@@ -35,21 +35,25 @@ pub(crate) fn only_class(db: &dyn Db, holder: Holder, declared: ClassId) -> Opti
 }
 
 fn answer_from(db: &dyn Db, slot: Slot, trace: &Trace) -> Option<Answer> {
-    let mut reach = Reach { receivers: Vec::new(), is_closed: true, obstacle: None };
+    let mut reach = Reach::default();
     for &(origin, _) in &trace.origins {
-        let part = match origin {
+        let (class, part) = match origin {
             Origin::Exact(class) if !can_receive(db, slot, class) => continue,
-            Origin::Exact(class) => on_exact_class(db, slot.within(db, class)),
-            Origin::Within(class) => by_instantiation(db, slot.within(db, class)),
+            Origin::Exact(class) => (class, on_exact_class(db, slot.within(db, class))),
+            Origin::Within(class) => (class, by_instantiation(db, slot.within(db, class))),
         };
-        if !part.verdict.is_complete() {
-            return None;
+        if slot.view(db).has_class(db, class) {
+            if !part.verdict.is_complete() {
+                return None;
+            }
+            reach.caveats.bet = reach.caveats.bet.or(part.reason);
         }
         reach.receivers.extend(part.receivers.iter());
-        reach.is_closed &= part.is_closed;
+        reach.test_receivers.extend(part.test_receivers.iter());
     }
     let mut seen = FxHashSet::default();
     reach.receivers.retain(|receiver| seen.insert(*receiver));
+    reach.test_receivers.retain(|receiver| seen.insert(*receiver));
     let answer = Answer::new(db, slot, Proof::Flow, reach);
     answer.verdict.is_complete().then_some(answer)
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::edges::{Stored, callers, is_doubted, stores};
 use crate::hierarchy::{Slot, derives};
 use crate::verdict::{by_declarations, by_instantiation, is_direct};
+use crate::view::View;
 
 /// How many values one question may visit, those of the questions inside it included.
 const BUDGET: u32 = 600;
@@ -220,7 +221,7 @@ impl<'a> Search<'a> {
         let db = self.db;
         let slot = Slot::of_call(db, call);
         let mut answer =
-            if is_direct(db, call) { by_declarations(db, call) } else { by_instantiation(db, slot) }.clone();
+            if is_direct(db, call) { by_declarations(db, call, View::WithTests) } else { by_instantiation(db, slot) }.clone();
         if !(answer.is_closed && answer.targets.len() == 1) && self.nesting < MAX_NESTING {
             let receiver = Node { value: id.get(db).receiver, bound: slot.root(db), ..node };
             let trace = Search::run(db, self.shared, receiver, self.nesting + 1);

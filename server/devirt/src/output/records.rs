@@ -44,6 +44,8 @@ pub struct SiteRecord<'db> {
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    reason_code: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     instruction: Option<Instruction>,
     #[serde(skip_serializing_if = "Option::is_none")]
     observed: Option<ObservedRecord>,
@@ -54,6 +56,11 @@ pub struct SiteRecord<'db> {
 impl<'db> SiteRecord<'db> {
     pub fn of(db: &'db dyn Db, site: &Site) -> Self {
         let answer = &site.answer;
+        let target = |(index, &method): (usize, &MethodId)| {
+            let mut record = MethodRecord::of(db, method);
+            record.test |= index >= answer.targets_outside_tests().len();
+            record
+        };
         Self {
             place: Place::of(db, site.location),
             name: site.name.as_str(),
@@ -64,8 +71,9 @@ impl<'db> SiteRecord<'db> {
             target_count: answer.target_count,
             test_count: site.test_count(db),
             class_count: answer.class_count(),
-            targets: answer.targets.iter().take(MAX_TARGETS).map(|&target| MethodRecord::of(db, target)).collect(),
-            reason: answer.reason(db),
+            targets: answer.targets.iter().take(MAX_TARGETS).enumerate().map(target).collect(),
+            reason: answer.reason.map(|reason| reason.text_with_place(db)),
+            reason_code: answer.reason.map(|reason| reason.code()),
             instruction: site.instruction,
             observed: site.observed.as_deref().map(ObservedRecord::of),
             compiler: site.compiled.as_deref().cloned(),

@@ -1,0 +1,119 @@
+//! Why a call's list of targets is not whole and closed.
+
+use devirt_model::{ClassId, Db, Doubt, Location, Name};
+
+use crate::doubts::Obstacle;
+use crate::view::View;
+use crate::wording::class_text;
+use crate::world;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Reason(pub(crate) Why);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Why {
+    Obstacle(Obstacle),
+    /// Code outside the project can derive from the class.
+    Api(ClassId),
+    /// No class at or below this one has a body for the method.
+    NoBody(ClassId),
+    /// Every class at or below this one is abstract, so the object is of a class from elsewhere.
+    NoConcreteClass(ClassId),
+    /// Of the call of this name.
+    UnknownReceiver(Name),
+}
+
+impl From<Obstacle> for Reason {
+    fn from(obstacle: Obstacle) -> Self {
+        Self(Why::Obstacle(obstacle))
+    }
+}
+
+impl Reason {
+    /// Names its kind in output that programs read, so it never changes.
+    pub fn code(self) -> &'static str {
+        match self.0 {
+            Why::Obstacle(Obstacle::Doubt(doubt, _)) => doubt.cause.code(),
+            Why::Obstacle(Obstacle::Library(_)) => "library",
+            Why::Obstacle(Obstacle::Observed(_)) => "profile",
+            Why::Api(_) => "api",
+            Why::NoBody(_) => "no-body",
+            Why::NoConcreteClass(_) => "no-concrete-class",
+            Why::UnknownReceiver(_) => "unknown-receiver",
+        }
+    }
+
+    /// Without its place. Names from the source stand between backticks.
+    pub fn text(self, db: &dyn Db) -> String {
+        match self.0 {
+            Why::Obstacle(obstacle) => obstacle.text(db),
+            Why::Api(class) if world::is_open_by_default(db, class) => {
+                format!("{} counts as API, since the build does not tell who uses it", class_text(db, class))
+            }
+            Why::Api(class) => format!("{} is API, which outside code can derive from", class_text(db, class)),
+            Why::NoBody(class) => format!("no class that ships has a body for it below {}", class_text(db, class)),
+            Why::NoConcreteClass(class) => format!("no concrete class that ships is below {}", class_text(db, class)),
+            Why::UnknownReceiver(name) => format!("the receiver or the overload of `{name}` was not resolved"),
+        }
+    }
+
+    pub fn location(self, db: &dyn Db) -> Option<Location> {
+        match self.0 {
+            Why::Obstacle(obstacle) => obstacle.location(db),
+            Why::Api(class) | Why::NoBody(class) | Why::NoConcreteClass(class) => Some(class.declaration(db)?.name),
+            Why::UnknownReceiver(_) => None,
+        }
+    }
+
+    /// The text, then `, at src/plugins.cpp:12`.
+    pub fn text_with_place(self, db: &dyn Db) -> String {
+        let place = self.location(db).map(|at| format!(", at {}:{}", at.file.path(db), at.line(db)));
+        self.text(db) + &place.unwrap_or_default()
+    }
+
+    pub(crate) fn doubt(self) -> Option<Doubt> {
+        match self.0 {
+            Why::Obstacle(Obstacle::Doubt(doubt, _)) => Some(doubt),
+            _ => None,
+        }
+    }
+}
+
+impl Obstacle {
+    /// Whether it makes a list of targets a bet, and leaves it whole.
+    pub(crate) fn is_crossing(self) -> bool {
+        matches!(self, Self::Doubt(doubt, _) if doubt.cause.is_crossing())
+    }
+}
+
+/// The first reason of each weight against a list of targets.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Caveats {
+    /// There is, or the project may have, a target that cannot be listed.
+    pub(crate) unlisted: Option<Reason>,
+    /// Code from elsewhere could add a target.
+    pub(crate) bet: Option<Reason>,
+}
+
+impl Caveats {
+    /// Those of `obstacles` that count in the view.
+    pub(crate) fn among(db: &dyn Db, view: View, obstacles: impl IntoIterator<Item = Obstacle>) -> Self {
+        let mut caveats = Self::default();
+        let in_view = obstacles.into_iter().filter(|each| each.file().is_none_or(|file| view.has_file(db, file)));
+        in_view.for_each(|obstacle| caveats.add(obstacle));
+        caveats
+    }
+
+    pub(crate) fn add(&mut self, obstacle: Obstacle) {
+        let first = if obstacle.is_crossing() { &mut self.bet } else { &mut self.unlisted };
+        first.get_or_insert(obstacle.into());
+    }
+
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self { unlisted: self.unlisted.or(other.unlisted), bet: self.bet.or(other.bet) }
+    }
+
+    pub(crate) fn or_bet(self, why: Option<Why>) -> Self {
+        Self { bet: self.bet.or(why.map(Reason)), ..self }
+    }
+}
