@@ -33,8 +33,8 @@ pub(super) fn strangers(db: &dyn Db, evidence: Evidence) -> Vec<Stranger> {
         let Callee::Virtual(callee) = &call.get(db).callee else { return Vec::new() };
         let root = Slot::of_call(db, callee).root(db);
         let view = View::of_calls_in(db, call.body.file(db));
-        let observed =
-            observed::at(db, evidence, call, || by_declarations(db, callee, view).clone()).filter(|_| !root.is_library(db));
+        let observed = observed::at(db, evidence, call, || by_declarations(db, callee, view).clone())
+            .filter(|_| !root.is_library(db));
         let unknown = observed
             .into_iter()
             .flat_map(|each| each.targets)

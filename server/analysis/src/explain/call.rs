@@ -16,7 +16,8 @@ const MAX_ORIGINS: usize = 4;
 pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     let location = site.location;
     let Callee::Virtual(call) = &site.call.get(db).callee else {
-        let why = site.answer.reason.map(|reason| reason.text(db) + ", so nothing is claimed of any method of this name");
+        let why =
+            site.answer.reason.map(|reason| reason.text(db) + ", so nothing is claimed of any method of this name");
         let lines = Vec::from_iter(why.map(Line::new));
         let title = format!("`{}` is unknown", site.name);
         return Explanation {

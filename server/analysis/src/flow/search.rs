@@ -221,7 +221,8 @@ impl<'a> Search<'a> {
         let db = self.db;
         let slot = Slot::of_call(db, call);
         let mut answer =
-            if is_direct(db, call) { by_declarations(db, call, View::WithTests) } else { by_instantiation(db, slot) }.clone();
+            if is_direct(db, call) { by_declarations(db, call, View::WithTests) } else { by_instantiation(db, slot) }
+                .clone();
         if !(answer.is_closed && answer.targets.len() == 1) && self.nesting < MAX_NESTING {
             let receiver = Node { value: id.get(db).receiver, bound: slot.root(db), ..node };
             let trace = Search::run(db, self.shared, receiver, self.nesting + 1);

@@ -171,6 +171,8 @@ fn unseen_overriders(db: &dyn Db, class: ClassId, method: MethodId) -> impl Iter
 #[salsa::tracked(returns(deref))]
 fn unseen_subclasses(db: &dyn Db, class: ClassId) -> Vec<Obstacle> {
     let mut seen = FxHashSet::default();
-    let kind = |obstacle: &Obstacle| (obstacle.is_crossing(), obstacle.file().is_some_and(|file| file.is_test(db)));
+    let kind = |obstacle: &Obstacle| {
+        (obstacle.is_crossing(), obstacle.file().is_some_and(|file| !View::Shipped.has_file(db, file)))
+    };
     doubts::all_about_subclasses(db, class).filter(|obstacle| seen.insert(kind(obstacle))).collect()
 }

@@ -179,7 +179,9 @@ impl<'db> Search<'db> {
             argument == name && (name == own || !all.accounted.contains(&(own, template)))
         };
         if let Some(&(_, template)) = all.doubted.iter().find(is_unaccounted) {
-            self.doubt(file, Cause::TemplateArgument(template));
+            let is_own = |file: &File| file.origin(db) != devirt_model::Origin::Library;
+            let is_projects = db.lookup(Key::new(KeyKind::Declares, &template)).iter().any(is_own);
+            self.doubt(file, if is_projects { Cause::Template } else { Cause::TemplateArgument(template) });
         }
     }
 
@@ -189,7 +191,7 @@ impl<'db> Search<'db> {
             if self.is_nameable_in(file) {
                 mixin_instances(db, file, mixin).instances.iter().for_each(|&instance| _ = self.consider(instance));
                 if written_instances(db, file, mixin).unplaced.contains(&self.class.pattern()) {
-                    self.doubt(file, Cause::TemplateArgument(mixin));
+                    self.doubt(file, Cause::Template);
                 }
             }
         }
