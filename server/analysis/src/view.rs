@@ -2,8 +2,6 @@
 
 use devirt_model::{ClassId, Db, File};
 
-use crate::test_code::is_test;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum View {
     /// For a call in the product, which no test's class, mock or doubt reaches once it has shipped.
@@ -14,11 +12,11 @@ pub(crate) enum View {
 
 impl View {
     pub(crate) fn of_calls_in(db: &dyn Db, file: File) -> Self {
-        if is_test(db, file) { Self::WithTests } else { Self::Shipped }
+        if file.is_test(db) { Self::WithTests } else { Self::Shipped }
     }
 
     pub(crate) fn has_file(self, db: &dyn Db, file: File) -> bool {
-        self == Self::WithTests || !is_test(db, file)
+        self == Self::WithTests || !file.is_test(db)
     }
 
     pub(crate) fn has_class(self, db: &dyn Db, class: ClassId) -> bool {
