@@ -102,6 +102,10 @@ impl FrontEnd for Cpp {
         model::linking::definitions(db, method)
     }
 
+    fn out_of_line(&self, db: &dyn Db, body: BodyId) -> Option<(MethodId, Declaration)> {
+        model::places::out_of_line(db, body)
+    }
+
     fn variables(&self, db: &dyn Db, file: File) -> Vec<VariableId> {
         (0..outline(db, file).variables.len() as u32).map(|index| VariableId { file, index }).collect()
     }

@@ -109,6 +109,11 @@ pub trait FrontEnd: Send + Sync {
     /// The bodies whose owner it is: none for a library's or an undefined one, several where `#if` chooses.
     fn definitions(&self, db: &dyn Db, method: MethodId) -> Vec<BodyId>;
 
+    /// The method that a body defines outside its class, and where that definition is.
+    fn out_of_line(&self, _db: &dyn Db, _body: BodyId) -> Option<(MethodId, Declaration)> {
+        None
+    }
+
     /// The fields and globals of a file.
     fn variables(&self, db: &dyn Db, file: File) -> Vec<VariableId>;
 

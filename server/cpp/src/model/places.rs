@@ -1,10 +1,13 @@
 //! Where declarations are.
 
-use devirt_cpp_syntax::ast::Position;
+use devirt_cpp_syntax::ast::{BodyOwner, Position};
 use devirt_cpp_syntax::positions;
-use devirt_model::{ClassId, Db, Declaration, File, Location, MethodId, VariableId};
+use devirt_model::{BodyId, ClassId, Db, Declaration, File, Location, MethodId, VariableId};
 
-use super::identity::function_of;
+use super::identity::{function_of, method_id};
+use crate::item::{FunctionRef, is_qualified, outline};
+use crate::resolve::{Resolver, declaration_of};
+use crate::ty::Bindings;
 
 pub fn of_class(db: &dyn Db, class: ClassId) -> Option<Declaration> {
     let file = class.file(db)?;
@@ -16,6 +19,26 @@ pub fn of_method(db: &dyn Db, method: MethodId) -> Option<Declaration> {
         return of_class(db, method.class).map(|class| Declaration { is_written: false, ..class });
     };
     Some(declaration(function.file, positions(db, function.file)?.functions.get(function.index as usize)?.position))
+}
+
+/// `int Circle::area() const { ... }`
+pub fn out_of_line(db: &dyn Db, body: BodyId) -> Option<(MethodId, Declaration)> {
+    let (method, index) = defined_method(db, body)?;
+    let file = body.file(db);
+    Some((method, declaration(file, positions(db, file)?.functions.get(index as usize)?.position)))
+}
+
+/// With the index of the definition among its file's functions.
+#[salsa::tracked(returns(copy))]
+fn defined_method(db: &dyn Db, body: BodyId) -> Option<(MethodId, u32)> {
+    let file = body.file(db);
+    let &BodyOwner::Function(index) = outline(db, file).bodies.get(body.index(db) as usize)? else { return None };
+    let function = FunctionRef::new(file, index, Bindings::NONE);
+    if !is_qualified(&function.syntax(db).path) {
+        return None;
+    }
+    let declared = declaration_of(&Resolver::new(db), function)?;
+    Some((method_id(db, declared.pattern())?, index))
 }
 
 pub fn of_variable(db: &dyn Db, VariableId { file, index }: VariableId) -> Option<Declaration> {
