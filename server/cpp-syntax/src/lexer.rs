@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use devirt_model::{Span, Word};
+use devirt_model::{Span, Word, is_ambiguous_backslash, literal_end_by_other_reading, may_move_quote};
 use memchr::{memchr, memchr2, memmem};
 
 use crate::token::{Kind, Marks, Token};
@@ -194,6 +194,9 @@ impl<'a> Lexer<'a> {
 
     /// At a backslash. Compilers allow blanks between it and the line's end.
     fn skip_splice(&mut self) -> bool {
+        if is_ambiguous_backslash(self.text.as_bytes(), self.at) {
+            return false;
+        }
         let blanks = self.text.as_bytes()[self.at + 1..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
         self.at += match (self.byte(blanks + 1), self.byte(blanks + 2)) {
             (b'\r', b'\n') => blanks + 3,
@@ -217,7 +220,7 @@ impl<'a> Lexer<'a> {
         let bytes = self.text.as_bytes();
         loop {
             self.at = memchr2(b'\n', b'\r', &bytes[self.at..]).map_or(bytes.len(), |length| self.at + length);
-            if self.at == bytes.len() || bytes[self.at - 1] != b'\\' {
+            if self.at == bytes.len() || bytes[self.at - 1] != b'\\' || is_ambiguous_backslash(bytes, self.at - 1) {
                 return;
             }
             self.at -= 1;
@@ -310,10 +313,16 @@ impl<'a> Lexer<'a> {
 
     fn quote_end(&mut self, quote: u8) -> Option<usize> {
         let bytes = self.text.as_bytes();
-        let mut at = self.at + 1;
+        let (mut at, mut is_settled) = (self.at + 1, false);
         while self.at >= self.lacks_quote_before {
             match bytes.get(at) {
                 Some(&byte) if byte == quote => return Some(at + 1),
+                Some(b'\\') if !is_settled && may_move_quote(bytes, at) => {
+                    match literal_end_by_other_reading(bytes, self.at) {
+                        Some(end) => return Some(end),
+                        None => is_settled = true,
+                    }
+                }
                 Some(b'\\') => at += if bytes[at + 1..].starts_with(b"\r\n") { 3 } else { 2 },
                 Some(b'\n' | b'\r') | None => self.lacks_quote_before = at,
                 Some(_) => at += 1,

@@ -2,6 +2,7 @@
 //!
 //! A [`FrontEnd`] turns text into this vocabulary and the analysis reads nothing else. This crate does no I/O.
 
+mod backslashes;
 mod body;
 mod build_facts;
 mod class;
@@ -22,6 +23,7 @@ mod text;
 mod unparsed;
 mod writer;
 
+pub use backslashes::{is_ambiguous_backslash, literal_end_by_other_reading, may_move_quote};
 pub use body::*;
 pub use build_facts::*;
 pub use class::*;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Content, Data, Db, Doubt, File, FileKind, Key, KeyKind, MAX_FILE_BYTES, Reading, Scan, StoredText, Word, guarded,
-    unparsed,
+    Content, Data, Db, Doubt, File, FileKind, Key, KeyKind, MAX_FILE_BYTES, Reading, Scan, StoredText, Word,
+    backslashes, guarded, unparsed,
 };
 
 pub(crate) struct Pending {
@@ -83,6 +83,9 @@ fn read(db: &dyn Db, file: File, text: &str) -> Reading {
         FileKind::Oversized(_) => doubting(unparsed::of_skipped_source(text)),
         FileKind::Unreadable(_) => doubting(unparsed::of_unreadable_source()),
     };
+    if let FileKind::Source(language) = file.kind(db) {
+        reading.doubts.extend(backslashes::doubts(text, language));
+    }
     reading.doubts.sort();
     reading.doubts.dedup();
     let mut words: FxHashSet<Word> = std::mem::take(&mut reading.mentions).into_iter().collect();

@@ -38,7 +38,8 @@ pub fn with_surroundings(text: &str, member: Span) -> Span {
         start = comment;
     }
     let above = &text[line_start(text, without_line_end(&text[..start]).map_or(0, str::len))..start];
-    if above.trim().is_empty() && (next.is_empty() || next.starts_with('}')) {
+    let is_spare = above.trim().is_empty() && !text[..start - above.len()].trim_end().ends_with('\\');
+    if is_spare && (next.is_empty() || next.starts_with('}')) {
         start -= above.len();
     } else if above.trim_end().ends_with(['{', ':']) && next.is_empty() {
         end = line_end(text, end);

@@ -29,4 +29,4 @@ mod writing;
 pub use project::{Project, Size, Update};
 pub use settings::{HintKind, RuleLevel, Settings};
 pub use watcher::{DiskChanges, Watcher};
-pub use writing::{Draft, Replacement, Staged};
+pub use writing::{Conflict, Draft, Replacement, Staged};

@@ -16,7 +16,7 @@ const VENDOR_FOLDERS: &[&str] = &[
 pub fn origin_of(setup: &Setup, path: &str, facts: &Facts) -> Origin {
     if paths::is_outside(path) {
         Origin::Library
-    } else if setup.rules.exclude.matches(path) {
+    } else if setup.rules.exclude.matches(path) || leaves_root(setup, path) {
         Origin::Unreported
     } else if setup.rules.include.matches(path) {
         Origin::Project
@@ -27,6 +27,12 @@ pub fn origin_of(setup: &Setup, path: &str, facts: &Facts) -> Origin {
     } else {
         Origin::Project
     }
+}
+
+/// Whether a link leads to it from the root. No setting makes such a file the project's, since the settings come with
+/// the project, and so does the link.
+pub fn leaves_root(setup: &Setup, path: &str) -> bool {
+    setup.listing.links.outward.iter().any(|(link, _)| paths::is_within(path, link))
 }
 
 pub fn is_vendored(path: &str, facts: &Facts) -> bool {

@@ -1,12 +1,14 @@
 //! A project on disk, as the command line and the language server both see it.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use devirt_model::{Change, ClassPath, Config, FrontEnd, Language, Origin, SourceFile};
 
-use crate::root::Root;
+use crate::origin::leaves_root;
+use crate::root::{Root, VERSION_CONTROL_FOLDERS};
 use crate::setup::Setup;
 use crate::survey::{Record, Survey};
 use crate::{DiskChanges, Draft, Replacement, Settings, Watcher, paths};
@@ -171,11 +173,20 @@ impl Project {
         Draft::new(self.root(), &self.disk_path(database_path), original, replacements)
     }
 
-    /// Whether the user has set a file aside: it is excluded, ignored by version control or in a build folder.
+    /// Whether a new file at `path` would be under the root, whatever links lead, and not among version control's own.
+    pub fn may_create(&self, path: &Path) -> bool {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return false };
+        let is_versions = |part: &OsStr| VERSION_CONTROL_FOLDERS.iter().any(|each| part.eq_ignore_ascii_case(each));
+        paths::real(folder).join(name).strip_prefix(self.root()).is_ok_and(|below| !below.iter().any(is_versions))
+    }
+
+    /// Whether a file is not to be listed or quoted: it is excluded, ignored by version control, in a build folder or
+    /// behind a link that leaves the root.
     pub fn is_hidden(&self, database_path: &str) -> bool {
         let Setup { rules, listing, .. } = &self.setup;
         let is_scratch = || listing.standing(database_path).is_scratch() && !rules.include.matches(database_path);
-        !paths::is_outside(database_path) && (rules.exclude.matches(database_path) || is_scratch())
+        !paths::is_outside(database_path)
+            && (rules.exclude.matches(database_path) || is_scratch() || leaves_root(&self.setup, database_path))
     }
 
     /// Where the baseline is or would be, and its text if it exists.

@@ -1,6 +1,5 @@
 //! `devirt check`: the findings and an exit code for CI, or a new baseline.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
@@ -42,8 +41,11 @@ fn accept(target: Target) -> Result<Status> {
     let project = &session.workspace.project;
     let (path, _) = project.baseline();
     // The settings come with the project, which may be a stranger's.
-    let is_inside = path.parent().is_some_and(|folder| Path::new(&project.database_path(folder)).is_relative());
-    ensure!(is_named || is_inside, "{} is outside the project; to write it, name it with --baseline", path.display());
+    ensure!(
+        is_named || project.may_create(path),
+        "{} is outside the project, or version control's own; to write it, name it with --baseline",
+        path.display()
+    );
     let has_run = |name: &str| session.workspace.context.rules.iter().any(|rule| rule.name == name);
     let mut kept = Arc::unwrap_or_clone(old);
     kept.retain(|path, rule| !(session.covers(path) && has_run(rule)));

@@ -14,6 +14,7 @@ pub struct Abilities {
     pub refreshes_lenses: bool,
     pub shows_progress: bool,
     pub takes_versioned_edits: bool,
+    pub shows_disabled_actions: bool,
     pub gives_configuration: bool,
     pub markup: Markup,
     /// It wants `devirt/status`.
@@ -49,6 +50,7 @@ impl Abilities {
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
             shows_progress: has("/window/workDoneProgress"),
             takes_versioned_edits: has("/workspace/workspaceEdit/documentChanges"),
+            shows_disabled_actions: has("/textDocument/codeAction/disabledSupport"),
             gives_configuration: has("/workspace/configuration"),
             markup,
             shows_status: has("/experimental/devirtStatus"),

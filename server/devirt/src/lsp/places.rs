@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::{self as lsp, Position, Range, Url};
 
 use super::capabilities::Abilities;
-use super::positions::Encoding;
 
 /// By what names the client knows a project's files.
 #[derive(Clone, Debug, Default)]
@@ -60,18 +59,25 @@ impl Places<'_> {
         Url::from_file_path(real.strip_prefix(folder).map_or(real.clone(), |below: &Path| alias.join(below))).ok()
     }
 
+    /// An edited file with bytes that are not UTF-8. An editor would save U+FFFD in the place of each.
+    pub fn lossy_file(self, edits: &[Edit]) -> Option<File> {
+        let mut files = Vec::from_iter(edits.iter().map(|edit| edit.location.file));
+        files.dedup();
+        files.into_iter().find(|file| file.text(self.db).contains(char::REPLACEMENT_CHARACTER))
+    }
+
     /// With the version of each open document, so that the editor refuses it once the text has moved on.
     pub fn workspace_edit(self, edits: &[Edit]) -> Option<lsp::WorkspaceEdit> {
+        if self.lossy_file(edits).is_some() {
+            return None;
+        }
         let mut edits = Vec::from_iter(edits);
         edits.sort_by_key(|edit| edit.location.sort_key(self.db));
         let by_file = edits.chunk_by(|one, other| one.location.file == other.location.file).map(|edits| {
             let file = edits[0].location.file;
             let version = self.addresses.open.get(file.path(self.db)).map(|(_, version)| *version);
-            let convert = |edit: &&Edit| {
-                let is_exact = version.is_some() || self.has_exact_columns(edit.location);
-                is_exact.then(|| lsp::TextEdit::new(self.range(edit.location), edit.text.clone()))
-            };
-            Some((self.uri(file)?, version, edits.iter().map(convert).collect::<Option<Vec<_>>>()?))
+            let convert = |edit: &&Edit| lsp::TextEdit::new(self.range(edit.location), edit.text.clone());
+            Some((self.uri(file)?, version, Vec::from_iter(edits.iter().map(convert))))
         });
         let by_file = by_file.collect::<Option<Vec<_>>>()?.into_iter();
         if !self.abilities.takes_versioned_edits {
@@ -83,17 +89,5 @@ impl Places<'_> {
         });
         let document_changes = Some(lsp::DocumentChanges::Edits(documents.collect()));
         Some(lsp::WorkspaceEdit { document_changes, ..Default::default() })
-    }
-
-    /// A Latin-1 byte on disk is one unit of UTF-16 however the editor decodes it, but two or three of UTF-8.
-    fn has_exact_columns(self, Location { file, span }: Location) -> bool {
-        let is_clean = |offset| !self.line_up_to(file, offset).contains(char::REPLACEMENT_CHARACTER);
-        self.abilities.encoding == Encoding::Utf16 || (is_clean(span.start) && is_clean(span.end))
-    }
-
-    fn line_up_to(&self, file: File, offset: u32) -> &str {
-        let (text, lines) = (file.text(self.db), file.lines(self.db));
-        let end = text.floor_char_boundary(offset as usize);
-        &text[lines.span_of(lines.line_of(end as u32)).start as usize..end]
     }
 }

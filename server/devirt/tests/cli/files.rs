@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::sandbox::{JAVA, PROGRAMS, Sandbox, labelled, with_final_circle};
+use crate::sandbox::{CPP, JAVA, PROGRAMS, Sandbox, labelled, with_final_circle};
 
 fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(bytes_of).collect()
@@ -34,6 +34,38 @@ fn line_ends_and_encodings_change_nothing() {
             sandbox.run("fix").exits(0);
             assert_eq!(fs::read(sandbox.path(name)).unwrap(), save(&with_final_circle(program)), "{name} with {way}");
         }
+    }
+}
+
+/// Writes `可` and `能` as Shift-JIS does, where the second ends in the byte of a backslash.
+fn shift_jis(text: &str) -> Vec<u8> {
+    let bytes = |character| match character {
+        '可' => vec![0x89, 0xc2],
+        '能' => vec![0x94, 0x5c],
+        _ => vec![character as u8],
+    };
+    text.chars().flat_map(bytes).collect()
+}
+
+#[test]
+fn a_character_that_ends_like_a_backslash_hides_no_subclass() {
+    let sandbox = Sandbox::new(&[]);
+    sandbox.write("shapes.cpp", shift_jis(&format!("{CPP}// 可能\nstruct Ring : Circle {{}};\n")));
+    assert!(sandbox.findings("check --select final-class").is_empty());
+}
+
+#[test]
+fn a_character_that_ends_like_a_backslash_hides_no_call() {
+    for (name, program) in PROGRAMS {
+        let sandbox = Sandbox::new(&[]);
+        let with_line = |line: &str| {
+            sandbox.write(name, shift_jis(&program.replace("circle) { ", &format!("circle) {{\n{line}\n"))));
+            sandbox.findings("check --select unused-virtual").len()
+        };
+        assert_eq!(with_line(r#"log("可能"); log("能");"#), 1, "{name}");
+        assert_eq!(with_line(r#"log("可能"); circle.dump(); // ""#), 0, "{name}");
+        assert_eq!(with_line(r#"log("可能"); circle.dump(); log("能");"#), 0, "{name}");
+        assert!(sandbox.records("sites").iter().any(|site| site["name"] == "dump"), "{name}");
     }
 }
 
@@ -105,6 +137,18 @@ mod unix {
         }
         let run = Run::of(command.arg("check")).exits(0).prints("No findings");
         run.tells("Ring.java cannot be read").tells("Permission denied");
+    }
+
+    #[test]
+    fn nothing_is_quoted_of_the_files_that_a_link_leads_out_to() {
+        let secret = JAVA.replace("circle.area()", "circle.area() /* secret */");
+        let outside = Sandbox::new(&[("one/Main.java", &secret), ("Lone.java", &secret.replace("Main", "Lone"))]);
+        let sandbox = Sandbox::new(&[("A.java", "class A {}"), ("devirt.toml", "include = ['**']")]);
+        symlink(outside.path("one"), sandbox.path("linked")).unwrap();
+        symlink(outside.path("Lone.java"), sandbox.path("Lone.java")).unwrap();
+        for command in ["sites", "report", "check --all", "fix --diff"] {
+            assert!(!sandbox.run(command).exits(0).stdout.contains("secret"), "{command}");
+        }
     }
 
     #[test]

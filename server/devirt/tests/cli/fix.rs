@@ -182,4 +182,16 @@ mod unix {
         assert!(!sandbox.path("planted.json").exists());
         sandbox.run("check app --write-baseline --baseline planted.json").exits(0);
     }
+
+    #[test]
+    fn the_settings_cannot_have_a_baseline_written_through_a_link_or_into_version_control() {
+        let (sandbox, outside) = (Sandbox::new(&[("Main.java", JAVA), (".git/refs/x", "")]), Sandbox::new(&[]));
+        symlink(outside.root(), sandbox.path("linked")).unwrap();
+        symlink(".git/refs", sandbox.path("inner")).unwrap();
+        for path in ["linked/planted", ".git/index.lock", "inner/planted", "inner/../planted"] {
+            sandbox.write("devirt.toml", format!("baseline = '{path}'"));
+            sandbox.run("check --write-baseline").exits(2).tells("name it with --baseline");
+            assert!(!sandbox.path(path).exists());
+        }
+    }
 }

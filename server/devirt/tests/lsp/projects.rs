@@ -167,20 +167,17 @@ fn a_folder_opened_through_a_link_keeps_that_name() {
 }
 
 #[test]
-fn no_edit_is_offered_at_a_column_that_latin_1_makes_uncertain() {
+fn no_edit_is_offered_in_a_file_that_the_editor_would_save_with_other_bytes() {
     let project = shapes();
-    let (before, after) = SHAPES_H.split_once("struct Circle").unwrap();
-    std::fs::write(
-        project.path().join("shapes.h"),
-        [before.as_bytes(), b"/* \xe9 */ struct Circle", after.as_bytes()].concat(),
-    )
-    .unwrap();
-    for (encoding, is_offered) in [("utf-8", false), ("utf-16", true)] {
-        let mut editor =
-            Editor::with(project.path(), json!({"capabilities": {"general": {"positionEncodings": [encoding]}}}));
+    std::fs::write(project.path().join("shapes.h"), [SHAPES_H.as_bytes(), b"// caf\xe9\n"].concat()).unwrap();
+    for shows_disabled in [false, true] {
+        let capabilities = json!({"textDocument": {"codeAction": {"disabledSupport": shows_disabled}}});
+        let mut editor = Editor::with(project.path(), json!({"capabilities": capabilities}));
         editor.open("draw.cpp");
-        let actions = editor.request("textDocument/codeAction", editor.at("draw.cpp", "area(); }\nint"));
-        assert_eq!(actions.to_string().contains("Mark `Circle` final"), is_offered);
+        let actions = editor.request("textDocument/codeAction", editor.at("draw.cpp", "area(); }\nint")).to_string();
+        assert_eq!(actions.contains("Mark `Circle` final"), shows_disabled);
+        assert_eq!(actions.contains("shapes.h is not UTF-8"), shows_disabled);
+        assert!(!actions.contains("/shapes.h"), "{actions}");
     }
 }
 

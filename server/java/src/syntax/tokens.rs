@@ -1,6 +1,6 @@
 //! The lexer. A string or a comment that is never closed hides nothing beyond its line.
 
-use devirt_model::Span;
+use devirt_model::{Span, literal_end_by_other_reading, may_move_quote};
 use memchr::{memchr2, memchr3, memmem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -234,10 +234,14 @@ fn line_end(bytes: &[u8], from: usize) -> usize {
 fn quoted_end(bytes: &[u8], start: usize) -> Option<usize> {
     let is_block = bytes[start..].starts_with(b"\"\"\"");
     let closer = &bytes[start..start + if is_block { 3 } else { 1 }];
-    let mut at = start + closer.len();
+    let (mut at, mut is_settled) = (start + closer.len(), is_block);
     loop {
         at += memchr3(closer[0], b'\\', b'\n', bytes.get(at..)?)?;
         match bytes[at] {
+            b'\\' if !is_settled && may_move_quote(bytes, at) => match literal_end_by_other_reading(bytes, start) {
+                Some(end) => return Some(end),
+                None => is_settled = true,
+            },
             b'\\' => at += 2,
             b'\n' if !is_block => return None,
             _ if bytes[at..].starts_with(closer) => return Some(at + closer.len()),

@@ -6,10 +6,10 @@ use devirt_model::Span;
 use proptest::prelude::*;
 
 use super::{Folder, seeded, utf16};
-use crate::{Project, Replacement};
+use crate::{Project, Replacement, Staged};
 
 fn write(project: &Project, path: &str, original: &str, edits: &[Replacement]) -> anyhow::Result<()> {
-    project.draft(path, original, edits)?.stage()?.commit()
+    project.draft(path, original, edits)?.stage()?.commit().map(drop)
 }
 
 /// Puts `new` in place of each `@`.
@@ -58,6 +58,65 @@ fn permissions_are_kept_and_no_link_leads_outside() {
     symlink(outside.path("b.h"), folder.path("b.h")).unwrap();
     assert!(format!("{:#}", write(&project, "b.h", "old", &edit).unwrap_err()).contains("outside the project"));
     assert_eq!(fs::read_to_string(outside.path("b.h")).unwrap(), "old");
+}
+
+fn staged(project: &Project, path: &str) -> Staged {
+    let edit = [Replacement { span: Span::new(0, 5), text: "new".into() }];
+    project.draft(path, "older", &edit).unwrap().stage().unwrap()
+}
+
+#[test]
+fn a_save_before_the_renames_is_kept_and_no_file_changes() {
+    let folder = Folder::with(&[("a.h", "older"), ("b.h", "older")]);
+    let project = folder.load().0;
+    let both = vec![staged(&project, "a.h"), staged(&project, "b.h")];
+    folder.write("b.h", "saved");
+    assert_eq!(Staged::commit_all(both).err().unwrap().index, 1);
+    assert_eq!(["a.h", "b.h"].map(|name| fs::read_to_string(folder.path(name)).unwrap()), ["older", "saved"]);
+}
+
+/// A second draft of `b.h` finds it changed only once the renames are under way.
+#[test]
+fn a_conflict_between_the_renames_undoes_those_before_it() {
+    let folder = Folder::with(&[("a.h", "older"), ("b.h", "older")]);
+    let project = folder.load().0;
+    let rival = project.draft("b.h", "older", &[]).unwrap().stage().unwrap();
+    let conflict = Staged::commit_all(vec![staged(&project, "a.h"), staged(&project, "b.h"), rival]).err().unwrap();
+    assert!(conflict.index == 2 && conflict.unrestored.is_empty());
+    assert_eq!(["a.h", "b.h"].map(|name| fs::read_to_string(folder.path(name)).unwrap()), ["older", "older"]);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+}
+
+#[test]
+fn hard_links_stay_one_file() {
+    let folder = Folder::with(&[("a.h", "older")]);
+    fs::hard_link(folder.path("a.h"), folder.path("b.h")).unwrap();
+    let project = folder.load().0;
+    assert!(Staged::commit_all(vec![staged(&project, "a.h"), staged(&project, "b.h")]).is_ok());
+    assert_eq!(fs::read_to_string(folder.path("b.h")).unwrap(), "new");
+    fs::write(folder.path("a.h"), "shared").unwrap();
+    assert_eq!(fs::read_to_string(folder.path("b.h")).unwrap(), "shared");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn access_control_lists_and_attributes_are_kept_and_none_is_inherited() {
+    const ACCESS: &str = "system.posix_acl_access";
+    // The owner and user 1000 may write, the group and others nothing: a tag, rights and an id each.
+    let entries: [(u16, u16, u32); 5] = [(1, 6, !0), (2, 6, 1000), (4, 0, !0), (0x10, 6, !0), (0x20, 0, !0)];
+    let mut list = 2u32.to_le_bytes().to_vec();
+    for (tag, rights, id) in entries {
+        list.extend(tag.to_le_bytes().into_iter().chain(rights.to_le_bytes()).chain(id.to_le_bytes()));
+    }
+    let folder = Folder::with(&[("a.h", "older"), ("b.h", "older")]);
+    xattr::set(folder.path("a.h"), ACCESS, &list).unwrap();
+    xattr::set(folder.path("a.h"), "user.tag", b"red").unwrap();
+    xattr::set(folder.path(""), "system.posix_acl_default", &list).unwrap();
+    let project = folder.load().0;
+    assert!(Staged::commit_all(vec![staged(&project, "a.h"), staged(&project, "b.h")]).is_ok());
+    let attribute = |path, name| xattr::get(folder.path(path), name).unwrap();
+    assert_eq!((attribute("a.h", ACCESS), attribute("a.h", "user.tag")), (Some(list), Some(b"red".to_vec())));
+    assert_eq!(attribute("b.h", ACCESS), None);
 }
 
 proptest! {

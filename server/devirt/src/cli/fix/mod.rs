@@ -7,10 +7,10 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, bail};
 use devirt_analysis::{FixRound, apply_edits, counted};
 use devirt_model::{Change, Db, File, Safety, SourceFile};
-use devirt_project::Draft;
+use devirt_project::{Conflict, Draft, Staged};
 use rustc_hash::FxHashSet;
 
 use super::arguments::FixArguments;
@@ -32,15 +32,7 @@ pub fn run(FixArguments { unsafe_fixes, diff, target }: FixArguments) -> Result<
         // Standard output holds the patch alone.
         let _ = outcome.write_summary(&mut io::stderr(), "Would fix");
     } else {
-        let (outcome, staged) = fixer.settle(Draft::stage)?;
-        for (file, staged) in staged {
-            if let Err(error) = staged.commit() {
-                let path = fixer.session.paths.path(fixer.session.db(), file);
-                fixer
-                    .session
-                    .fail(&format!("{path} was left alone, though other files of its fixes may not be: {error:#}"));
-            }
-        }
+        let outcome = fixer.write()?;
         terminal::print(|out| outcome.write_summary(out, "Fixed"))?;
     }
     Ok(fixer.session.finish(if fixer.refused.is_empty() { Status::Success } else { Status::Findings }))
@@ -67,6 +59,24 @@ struct Outcome {
 }
 
 impl Fixer {
+    /// A file that is saved meanwhile has the others put back, and then they are fixed without it.
+    fn write(&mut self) -> Result<Outcome> {
+        loop {
+            let (outcome, staged) = self.settle(Draft::stage)?;
+            let (files, staged): (Vec<File>, _) = staged.into_iter().unzip();
+            let Err(Conflict { index, error, unrestored }) = Staged::commit_all(staged) else { return Ok(outcome) };
+            self.refuse(files[index], &error);
+            for (index, error) in &unrestored {
+                let path = self.session.paths.path(self.session.db(), files[*index]);
+                self.session.fail(&format!("{path} is fixed, and could not be put back: {error:#}"));
+            }
+            if !unrestored.is_empty() {
+                bail!("some fixes may be applied to only some of their files");
+            }
+            self.undo(&outcome);
+        }
+    }
+
     /// Starts over without any file that `ready` refuses, so that no fix is applied to only some of its files.
     fn settle<T>(&mut self, ready: impl Fn(Draft) -> Result<T>) -> Result<(Outcome, Vec<(File, T)>)> {
         loop {
@@ -75,20 +85,26 @@ impl Fixer {
                 let draft = self.session.workspace.project.draft(path, revision.original(), &revision.replacements());
                 match draft.and_then(&ready) {
                     Ok(value) => readied.push((*file, value)),
-                    Err(error) => {
-                        let path = self.session.paths.path(self.session.db(), *file);
-                        terminal::warning(&format!("{path} was left alone, with every fix that needs it: {error:#}"));
-                        self.refused.insert(*file);
-                    }
+                    Err(error) => self.refuse(*file, &error),
                 }
             }
             if readied.len() == outcome.revisions.len() {
                 return Ok((outcome, readied));
             }
-            let undo = |(file, revision): &(File, Revision)| change(self.session.db(), *file, revision.original());
-            let changes = outcome.revisions.values().map(undo).collect();
-            self.session.workspace.database.apply(changes);
+            self.undo(&outcome);
         }
+    }
+
+    fn refuse(&mut self, file: File, error: &Error) {
+        let path = self.session.paths.path(self.session.db(), file);
+        terminal::warning(&format!("{path} was left alone, with every fix that needs it: {error:#}"));
+        self.refused.insert(file);
+    }
+
+    fn undo(&mut self, outcome: &Outcome) {
+        let original = |(file, revision): &(File, Revision)| change(self.session.db(), *file, revision.original());
+        let changes = outcome.revisions.values().map(original).collect();
+        self.session.workspace.database.apply(changes);
     }
 
     fn fix_database(&mut self) -> Result<Outcome> {

@@ -2,7 +2,9 @@
 
 use devirt_analysis::{Action, ActionKind, Finding};
 use devirt_model::{File, Safety};
-use tower_lsp::lsp_types::{CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, Diagnostic};
+use tower_lsp::lsp_types::{
+    CodeAction, CodeActionDisabled, CodeActionKind, CodeActionOrCommand, CodeActionParams, Diagnostic,
+};
 
 use super::{diagnostics, fix_all};
 use crate::lsp::snapshot::{Readiness, Snapshot};
@@ -53,12 +55,19 @@ pub fn includes(wanted: &CodeActionKind, kind: &CodeActionKind) -> bool {
 fn convert(snapshot: &Snapshot, action: Action, finding: Option<&Finding>) -> Option<CodeAction> {
     let is_safe = action.patch.safety == Safety::Safe;
     let is_quick_fix = finding.is_some() || (action.kind == ActionKind::MarkFinal && is_safe);
-    Some(CodeAction {
+    let offer = CodeAction {
         title: action.title,
         kind: Some(if is_quick_fix { CodeActionKind::QUICKFIX } else { CodeActionKind::REFACTOR_REWRITE }),
         diagnostics: finding.map(|finding| vec![diagnostics::diagnostic(snapshot, finding)]),
-        edit: Some(snapshot.places().workspace_edit(&action.patch.edits)?),
         is_preferred: Some(action.kind == ActionKind::Fix && is_safe),
         ..Default::default()
-    })
+    };
+    match snapshot.places().lossy_file(&action.patch.edits) {
+        Some(file) if snapshot.abilities.shows_disabled_actions => {
+            let path = file.path(&snapshot.database);
+            let reason = format!("{path} is not UTF-8: open it in its own encoding, or run `devirt fix`");
+            Some(CodeAction { disabled: Some(CodeActionDisabled { reason }), ..offer })
+        }
+        _ => Some(CodeAction { edit: Some(snapshot.places().workspace_edit(&action.patch.edits)?), ..offer }),
+    }
 }
