@@ -6,6 +6,7 @@ use devirt_model::{
     Cause, ClassId, Db, Doubt, Effects, File, Language, MethodId, Name, RaisedDoubt, Visibility, doubts_about,
 };
 
+use crate::crossings::{self, Exposure, Route};
 use crate::hierarchy::{ancestry, children, cone};
 use crate::wording::class_text;
 
@@ -14,6 +15,8 @@ use crate::wording::class_text;
 pub(crate) enum Obstacle {
     /// With the file that raised it, unless a library did.
     Doubt(Doubt, Option<File>),
+    /// The class or member of this name crosses to unseen code.
+    Crossing(Name, Exposure),
     /// The class has subclasses in a library or in the runtime.
     Library(ClassId),
     /// A profile saw a class of this name where none was foreseen.
@@ -31,15 +34,31 @@ impl Obstacle {
         match self {
             Self::Doubt(doubt, _) if &*doubt.name == Doubt::ANY_NAME => format!("any name is {}", doubt.cause),
             Self::Doubt(doubt, _) => format!("`{}` is {}", doubt.name, doubt.cause),
+            Self::Crossing(name, Exposure { cause, route, .. }) => match route {
+                Route::Traced => format!("`{name}` is {cause}"),
+                Route::Through(class) => {
+                    format!("`{name}` is reached through the methods of {}, which is {cause}", class_text(db, class))
+                }
+                Route::Untraced => format!("`{name}` may be what is {cause}"),
+            },
             Self::Observed(class) => format!("a profile saw `{class}`, which the analysis did not foresee"),
             Self::Library(class) => format!("{} has subclasses outside the project", class_text(db, class)),
         }
     }
 
-    /// The file that raised it.
+    pub(crate) fn cause(self) -> Option<Cause> {
+        match self {
+            Self::Doubt(doubt, _) => Some(doubt.cause),
+            Self::Crossing(_, exposure) => Some(exposure.cause),
+            Self::Library(_) | Self::Observed(_) => None,
+        }
+    }
+
+    /// The file that raised it. For a crossing that only a test makes, that test.
     pub(crate) fn file(self) -> Option<File> {
         match self {
             Self::Doubt(_, file) => file,
+            Self::Crossing(_, exposure) => Some(exposure.file),
             Self::Library(_) | Self::Observed(_) => None,
         }
     }
@@ -59,7 +78,10 @@ pub(crate) fn all_about_class(db: &dyn Db, id: ClassId, effects: Effects) -> imp
         class.visibility > Visibility::File || Some(raised.file) == id.file(db) || !obeys_scope(raised.doubt.cause)
     };
     let by_name = doubts_about(db, id.language(db), class.name, effects).filter(move |_| !class.name.is_empty());
-    among(&class.doubts, effects, id.file(db)).chain(by_name.filter(can_name_it).map(Obstacle::from))
+    let exposures = crossings::of_class(db, id).iter().filter(move |exposure| exposure.effects.intersects(effects));
+    among(&class.doubts, effects, id.file(db))
+        .chain(by_name.filter(can_name_it).map(Obstacle::from))
+        .chain(exposures.map(move |&exposure| Obstacle::Crossing(class.name, exposure)))
 }
 
 /// Why `class` may have more direct subclasses than the hierarchy shows.
@@ -101,7 +123,10 @@ pub(crate) fn all_about_method(db: &dyn Db, id: MethodId, effects: Effects) -> i
     let is_private_to_file = id.class.get(db).visibility == Visibility::File && method.overrides.is_empty();
     let can_name_it = move |raised: &RaisedDoubt| !(is_private_to_file && &*raised.doubt.name == Doubt::ANY_NAME);
     let by_name = doubts_about(db, id.class.language(db), method.name, effects).filter(can_name_it);
-    among(&method.doubts, effects, id.class.file(db)).chain(by_name.map(Obstacle::from))
+    let exposure = if effects.contains(Effects::CALL) { crossings::of_method(db, id) } else { None };
+    among(&method.doubts, effects, id.class.file(db))
+        .chain(by_name.map(Obstacle::from))
+        .chain(exposure.map(|exposure| Obstacle::Crossing(method.name, exposure)))
 }
 
 /// Why `class` itself or a base may have an overrider of `method` that was not read. Other files cannot add one.

@@ -6,6 +6,7 @@
 mod actions;
 mod baseline;
 mod comments;
+mod crossings;
 mod doubts;
 mod evidence;
 mod explain;

@@ -1,6 +1,6 @@
 //! Why a call's list of targets is not whole and closed.
 
-use devirt_model::{ClassId, Db, Doubt, Location, Name};
+use devirt_model::{Cause, ClassId, Db, Doubt, Location, Name};
 
 use crate::doubts::Obstacle;
 use crate::view::View;
@@ -34,6 +34,7 @@ impl Reason {
     pub fn code(self) -> &'static str {
         match self.0 {
             Why::Obstacle(Obstacle::Doubt(doubt, _)) => doubt.cause.code(),
+            Why::Obstacle(Obstacle::Crossing(_, exposure)) => exposure.cause.code(),
             Why::Obstacle(Obstacle::Library(_)) => "library",
             Why::Obstacle(Obstacle::Observed(_)) => "profile",
             Why::Api(_) => "api",
@@ -74,6 +75,7 @@ impl Reason {
     pub(crate) fn doubt(self) -> Option<Doubt> {
         match self.0 {
             Why::Obstacle(Obstacle::Doubt(doubt, _)) => Some(doubt),
+            Why::Obstacle(Obstacle::Crossing(name, by)) => Some(Doubt::new(name, by.effects, by.cause)),
             _ => None,
         }
     }
@@ -82,7 +84,7 @@ impl Reason {
 impl Obstacle {
     /// Whether it makes a list of targets a bet, and leaves it whole.
     pub(crate) fn is_crossing(self) -> bool {
-        matches!(self, Self::Doubt(doubt, _) if doubt.cause.is_crossing())
+        self.cause().is_some_and(Cause::is_crossing)
     }
 }
 

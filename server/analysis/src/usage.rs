@@ -12,6 +12,7 @@ use devirt_model::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use crate::crossings::{self, Arrival, Summary};
 use crate::doubts::Obstacle;
 use crate::mentions::MAX_BODIES;
 use crate::verdict::is_direct;
@@ -23,6 +24,7 @@ pub fn prepare(database: &Database, progress: &(dyn Fn(usize, usize) + Sync)) {
     let done = AtomicUsize::new(0);
     database.map_in_parallel(&files, |db, &file| {
         file_usage(db, file);
+        crossings::arrivals_in_file(db, file);
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, files.len());
     });
     catch_up(database);
@@ -90,8 +92,23 @@ impl<'db> Usage<'db> {
     }
 }
 
-/// Whether a body that [`Usage`] has passed over may use one of these methods of one name after all.
+/// Whether one of these methods of one name may be used after all, though [`Usage`] and the doubts show nothing.
 pub(crate) fn may_be_used_out_of_sight(db: &dyn Db, name: Name, methods: &FxHashSet<MethodId>) -> bool {
+    let crossings = further_crossings(db);
+    let crosses = |method: &MethodId| {
+        crossings.may_call_all(db, method.class)
+            || crossings.called_methods(db, method.class).iter().any(|(called, _)| called == method)
+    };
+    methods.iter().any(crosses) || may_be_used_in_passed_over_body(db, name, methods)
+}
+
+/// Those of the bodies that no front end has named for their crossings. They only call.
+#[salsa::tracked]
+fn further_crossings(db: &dyn Db) -> Summary {
+    Summary::new(db, Usage::of(db).0.into_iter().flat_map(|group| &group.arrivals))
+}
+
+fn may_be_used_in_passed_over_body(db: &dyn Db, name: Name, methods: &FxHashSet<MethodId>) -> bool {
     let (word, mut usage, mut count) = (Word::new(&name), FileUsage::default(), 0);
     for &file in db.lookup(Key::of_word(KeyKind::Mentions, word)) {
         let names_it = |&&index: &&u32| file.content(db).bodies[index as usize].words.contains(word);
@@ -128,6 +145,7 @@ struct GroupUsage {
     virtual_calls: FxHashMap<ClassId, SmallVec<[PlacedCall; 1]>>,
     cross_casts: FxHashMap<ClassId, (BodyId, Span)>,
     doubts: FxHashMap<(Language, Name), RaisedDoubt>,
+    arrivals: Vec<Arrival>,
 }
 
 #[salsa::tracked]
@@ -138,6 +156,7 @@ fn group_usage(db: &dyn Db, group: Group) -> GroupUsage {
         usage.uses.iter().for_each(|&(method, each)| sum.uses.entry(method).or_default().push(each));
         usage.virtual_calls.iter().for_each(|&(class, call)| sum.virtual_calls.entry(class).or_default().push(call));
         sum.cross_casts.extend(usage.cross_casts.iter().copied());
+        sum.arrivals.extend(&usage.arrivals);
         for &doubt in &usage.doubts {
             sum.doubts.entry((language, doubt.name)).or_insert(RaisedDoubt { doubt, file });
         }
@@ -153,19 +172,34 @@ struct FileUsage {
     cross_casts: Vec<(ClassId, (BodyId, Span))>,
     /// The first about each name.
     doubts: Vec<Doubt>,
+    /// At the crossings that count for nothing but `unused-virtual`.
+    arrivals: Vec<Arrival>,
 }
 
 #[salsa::tracked]
 fn file_usage(db: &dyn Db, file: File) -> FileUsage {
     let (front_end, mut usage) = (db.front_end(file.language(db)), FileUsage::default());
-    let bodies = likely_bodies(db, file);
-    let mut add = |index, body: &Body| usage.add(db, (file, index), body);
+    let named = crossings::crossing_bodies(db, file);
+    let is_named = |index: &u32| named.binary_search(index).is_ok();
     // Only where edits are expected is each body worth keeping, so that the next one leaves the others valid.
-    if file.content(db).is_edited {
-        bodies.iter().for_each(|&index| add(index, BodyId::new(db, file, index).get(db)));
-    } else if !bodies.is_empty() {
-        front_end.skim(db, file, bodies, &mut add);
+    let is_edited = file.content(db).is_edited;
+    let (kept, skimmed): (Vec<u32>, Vec<u32>) =
+        likely_bodies(db, file).iter().partition(|index| is_edited || is_named(index));
+    let mut add = |index, body: &Body| {
+        usage.add(db, (file, index), body);
+        if !body.crossings.is_empty() && !is_named(&index) {
+            usage.arrivals.extend(crossings::arrivals_in_body(db, BodyId::new(db, file, index)));
+        }
+    };
+    kept.into_iter().for_each(|index| add(index, BodyId::new(db, file, index).get(db)));
+    if !skimmed.is_empty() {
+        front_end.skim(db, file, &skimmed, &mut add);
     }
+    // The order must not depend on which bodies were kept.
+    usage.uses.sort_by_key(|(_, each)| each.call.id.body.index(db));
+    usage.virtual_calls.sort_by_key(|(_, call)| call.id.body.index(db));
+    usage.cross_casts.sort_by_key(|(_, (body, _))| body.index(db));
+    usage.doubts.sort();
     let mut names = FxHashSet::default();
     usage
         .doubts

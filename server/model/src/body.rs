@@ -2,8 +2,11 @@
 //!
 //! Spans here are relative to the body's start, so that an edit elsewhere in the file leaves a body equal.
 
+mod crossing;
+
 use smallvec::SmallVec;
 
+pub use self::crossing::*;
 use crate::{BodyLayout, ClassId, Db, Doubt, File, Location, MethodId, Name, Span, VariableId, Visibility};
 
 /// A function's body, or any other code that runs: an initializer, a default argument.
@@ -35,6 +38,9 @@ pub struct Body {
     pub cross_casts: Vec<(ClassId, Span)>,
     /// About uses only. Every name that was not resolved is here, or in a [`Callee::Unknown`].
     pub doubts: Vec<Doubt>,
+    pub crossings: Vec<Crossing>,
+    pub carriers: Vec<Carrier>,
+    pub insertions: Vec<Insertion>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -122,6 +128,10 @@ pub enum Value {
         call: u32,
         position: u32,
     },
+    /// Into [`Body::carriers`].
+    Carrier(u32),
+    /// A part of a carrier that stands for this class, as its literal does.
+    Type(ClassId),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

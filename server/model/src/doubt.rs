@@ -11,7 +11,7 @@ use crate::{Db, File, Key, KeyKind, Language, Name};
 bitflags::bitflags! {
     /// What unseen code may do with a name.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-    pub struct Effects: u8 {
+    pub struct Effects: u16 {
         /// Derive from the class of this name, overriding anything.
         const EXTEND = 1;
         /// Override the methods of this name, in whatever class.
@@ -27,6 +27,14 @@ bitflags::bitflags! {
         /// Come to derive from the class, or to override the methods, of this name. The code for that is not written
         /// yet, so this blocks advice and leaves every list of targets as it is.
         const PENDING = 64;
+        /// Implement the interfaces of a class that crosses, or the class itself if it is one.
+        const PROXY = 128;
+        /// Call the public getters and setters of a class that crosses.
+        const ACCESS = 256;
+        /// Use those members of a class that crosses whose names are [`Self::SPELLED`].
+        const BY_NAME = 512;
+        /// Nothing, but a string has the name, so it can reach a crossing with [`Self::BY_NAME`].
+        const SPELLED = 1024;
         /// All that unresolved code can do if it declares no class.
         const USE = Self::CALL.bits() | Self::CONSTRUCT.bits() | Self::WRITE.bits();
         /// All that unparsed code can do.
@@ -71,6 +79,16 @@ pub enum Cause {
     Escapes,
     /// By an annotation, base class, macro or function of this name.
     Framework(Name),
+    /// An argument of this function, whose code is not seen.
+    HandedTo(Name),
+    /// The result of this function, whose code is not seen.
+    ReturnedBy(Name),
+    /// The result of a cast from a pointer of an unrelated type, or the operand of a cast to one.
+    Cast,
+    /// By a library's annotation of this name.
+    Annotated(Name),
+    /// It is below a library's class of this name.
+    DerivedFrom(Name),
     Reflection,
     Proxy,
     Serialization,
@@ -97,6 +115,11 @@ impl Cause {
             Self::TemplateArgument(_) => "template-argument",
             Self::Escapes => "escapes",
             Self::Framework(_) => "framework",
+            Self::HandedTo(_) => "handed-out",
+            Self::ReturnedBy(_) => "handed-in",
+            Self::Cast => "cast",
+            Self::Annotated(_) => "annotation",
+            Self::DerivedFrom(_) => "library-base",
             Self::Reflection => "reflection",
             Self::Proxy => "proxy",
             Self::Serialization => "serialization",
@@ -115,6 +138,11 @@ impl Cause {
             | Self::TemplateArgument(_)
             | Self::Escapes
             | Self::Framework(_)
+            | Self::HandedTo(_)
+            | Self::ReturnedBy(_)
+            | Self::Cast
+            | Self::Annotated(_)
+            | Self::DerivedFrom(_)
             | Self::Reflection
             | Self::Serialization
             | Self::NativeCode => true,
@@ -137,6 +165,10 @@ impl Cause {
             Self::UnknownMacro(name)
             | Self::UnresolvedBase(name)
             | Self::TemplateArgument(name)
+            | Self::HandedTo(name)
+            | Self::ReturnedBy(name)
+            | Self::Annotated(name)
+            | Self::DerivedFrom(name)
             | Self::Framework(name) => Some(name),
             _ => None,
         }
@@ -163,6 +195,11 @@ impl fmt::Display for Cause {
             Self::TemplateArgument(name) => write!(formatter, "given to `{name}`, a template that may derive from it"),
             Self::Escapes => write!(formatter, "used in a way that is not followed"),
             Self::Framework(name) => write!(formatter, "in the hands of a framework, through `{name}`"),
+            Self::HandedTo(name) => write!(formatter, "handed to `{name}`, whose code is not seen"),
+            Self::ReturnedBy(name) => write!(formatter, "returned by `{name}`, whose code is not seen"),
+            Self::Cast => write!(formatter, "cast from or to an unrelated type"),
+            Self::Annotated(name) => write!(formatter, "in the hands of a framework, through `@{name}`"),
+            Self::DerivedFrom(name) => write!(formatter, "derived from `{name}`, whose library may subclass it"),
             Self::Reflection => write!(formatter, "within reach of reflection"),
             Self::Proxy => write!(formatter, "within reach of a dynamic proxy"),
             Self::Serialization => write!(formatter, "used by serialization"),
@@ -209,7 +246,7 @@ pub fn doubts_about(
     name: Name,
     effects: Effects,
 ) -> impl Iterator<Item = RaisedDoubt> {
-    let asks_for_uses = effects.intersects(Effects::USE | Effects::REFLECT | Effects::PENDING);
+    let asks_for_uses = effects.intersects(Effects::USE | Effects::REFLECT | Effects::PENDING | Effects::SPELLED);
     let of_hierarchy = [name.as_str(), Doubt::ANY_NAME].into_iter().flat_map(move |name| {
         let files = db.lookup(Key::new(KeyKind::HierarchyDoubt, name)).iter();
         files.flat_map(move |&file| named(file.hierarchy_doubts(db), name, file))

@@ -5,8 +5,8 @@
 use std::borrow::Cow;
 
 use crate::{
-    Body, BodyId, BodyLayout, Class, ClassId, Config, Data, Db, Declaration, Doubt, File, Key, Location, MethodId,
-    Name, Patch, Rewrite, Subclasses, Variable, VariableId, Word,
+    Body, BodyId, BodyLayout, Class, ClassId, Config, Crossing, Data, Db, Declaration, Doubt, File, Key, Location,
+    MethodId, Name, Patch, Rewrite, Subclasses, Variable, VariableId, Word,
 };
 
 /// What a file gives others to read with: its macros and includes.
@@ -104,6 +104,29 @@ pub trait FrontEnd: Send + Sync {
     /// Of those, the ones that can use one if the file has in sight just what it seems to.
     fn likely_dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
         self.dispatching_bodies(db, file)
+    }
+
+    /// The indexes, in order, of the bodies whose crossings count for every claim. Hints have them typed, so they should
+    /// be few. Those of other bodies only keep methods from being unused.
+    ///
+    /// Like [`Self::declared_crossings`] it is asked only of a file that has published [`Key::crossings`].
+    fn crossing_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
+        (0..file.content(db).bodies.len() as u32).collect()
+    }
+
+    /// The crossings outside its bodies, such as the type of a mocked field.
+    fn declared_crossings(&self, _db: &dyn Db, _file: File) -> Vec<Crossing> {
+        Vec::new()
+    }
+
+    /// The classes that a method takes and returns, also as elements. [`crate::Powers::onward`] spreads by them.
+    fn classes_in_signature(&self, _db: &dyn Db, _method: MethodId) -> Vec<ClassId> {
+        Vec::new()
+    }
+
+    /// Whether an object of the class may hold or stand for objects of any other, as a library's container does.
+    fn can_carry(&self, db: &dyn Db, class: ClassId) -> bool {
+        class.is_library(db)
     }
 
     /// The bodies whose owner it is: none for a library's or an undefined one, several where `#if` chooses.

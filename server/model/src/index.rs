@@ -29,6 +29,8 @@ pub enum KeyKind {
     FileName,
     /// Published by the writer: see [`Key::file_group`].
     FileGroup,
+    /// See [`Key::crossings`].
+    Crosses,
     Macro,
     /// The file includes one of this name.
     Includes,
@@ -68,6 +70,16 @@ impl Key {
     /// Every file is in one of [`FILE_GROUPS`] groups, so that a sum over the project is redone one group at a time.
     pub fn file_group(group: u32) -> Self {
         Self::of_hash(KeyKind::FileGroup, (group % FILE_GROUPS).into())
+    }
+
+    /// A front end publishes it for the file at `path`, if that may have a [`crate::Crossing`].
+    pub fn crossings(path: &str) -> Self {
+        Self::crossing_group(Word::new(path).0)
+    }
+
+    /// The files of one group that have published [`Self::crossings`].
+    pub fn crossing_group(group: u32) -> Self {
+        Self::of_hash(KeyKind::Crosses, (group % FILE_GROUPS).into())
     }
 
     /// No file publishes it. The writer touches it when what any includes has changed.

@@ -6,8 +6,11 @@ use super::Obstacle;
 
 impl Obstacle {
     pub(crate) fn location(self, db: &dyn Db) -> Option<Location> {
-        let Self::Doubt(doubt, Some(file)) = self else { return None };
-        Some(Location { file, span: span_of(db, Raised::new(db, doubt, file)) })
+        match self {
+            Self::Doubt(doubt, Some(file)) => Some(Location { file, span: span_of(db, Raised::new(db, doubt, file)) }),
+            Self::Crossing(_, exposure) => exposure.location(db),
+            _ => None,
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use devirt_model::{
 use crate::hierarchy::{Slot, dispatch, dispatch_of, family};
 use crate::instantiation::has_alias;
 use crate::mentions::{Scope, bodies_naming};
-use crate::{doubts, world};
+use crate::{crossings, doubts, world};
 
 /// Every call that can run `body`. `None` unless they are all known.
 #[salsa::tracked(returns(as_deref))]
@@ -91,7 +91,9 @@ pub(super) fn stores(db: &dyn Db, stored: Stored) -> Option<Vec<(BodyId, u32)>> 
     };
     if !variable.is_traced
         || is_offered
-        || variable.owner.is_some_and(|owner| doubts::is_reflected(db, owner))
+        || variable
+            .owner
+            .is_some_and(|owner| doubts::is_reflected(db, owner) || crossings::may_write(db, owner, variable.name))
         || doubts::about_name(db, language, variable.name, Effects::WRITE).is_some()
     {
         return None;

@@ -113,6 +113,10 @@ impl<'a> Search<'a> {
             (Value::Within(class), _) => self.widen(self.narrowed(node, Some(class))),
             (Value::Variable(variable), _) => self.visit_variable(node, variable),
             (Value::Local(index), Some(body)) => self.visit_local(node, body, index),
+            (Value::Carrier(index), Some(body)) => {
+                let value = body.get(self.db).carriers.get(index as usize)?.own;
+                self.visit(Node { value, ..node })
+            }
             (Value::This, Some(body)) => self.visit_this(node, body),
             (Value::Result(index), Some(body)) => self.visit_result(node, CallId { body, index }),
             (Value::Written { call, position }, Some(body)) => {

@@ -1,0 +1,254 @@
+//! The search from a crossing back to the classes that can arrive there, through helpers, fields and containers.
+//!
+//! It stops at whatever is declared as a class that carries nothing, which stands for itself and all below it.
+//! Where the trail is lost or the budget spent, any class may arrive.
+
+use std::collections::VecDeque;
+
+use devirt_model::{Body, BodyId, ClassId, Db, File, Owner, Value, VariableId};
+use rustc_hash::FxHashSet;
+
+use super::Subject;
+use super::edges::{Found, accessors, callees, callers};
+use crate::hierarchy::is_top;
+use crate::test_code::is_test;
+
+/// How many values the search from one crossing may visit.
+const BUDGET: usize = 2000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Reached {
+    pub(super) subject: Subject,
+    /// The test that it passes through on its way.
+    pub(super) test: Option<File>,
+}
+
+pub(super) fn trace(db: &dyn Db, file: File, body: Option<BodyId>, value: Value) -> Vec<Reached> {
+    let (pending, seen, reached) = Default::default();
+    let mut search = Search { db, file, pending, seen, reached, test: None };
+    match body {
+        Some(body) => search.follow(Question::Origins, body, value, None),
+        None => search.visit_constant(value, None),
+    }
+    let mut visited = 0;
+    while let Some((node, test)) = search.pending.pop_front() {
+        (search.test, visited) = (test, visited + 1);
+        if visited > BUDGET {
+            search.lose(node.bound);
+        } else if node.question == Question::Origins {
+            search.visit(node);
+        } else {
+            search.visit_aliases(node);
+        }
+    }
+    search.reached
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Node {
+    question: Question,
+    body: BodyId,
+    value: Value,
+    /// The class of a carrier that it is declared as.
+    bound: Option<ClassId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Question {
+    /// Where does it come from?
+    Origins,
+    /// What is put into it, wherever it goes?
+    Contents,
+}
+
+struct Search<'db> {
+    db: &'db dyn Db,
+    file: File,
+    /// Shipped code comes first, so that tests do not spend its budget.
+    pending: VecDeque<(Node, Option<File>)>,
+    seen: FxHashSet<(Node, bool)>,
+    reached: Vec<Reached>,
+    /// That of the node being visited.
+    test: Option<File>,
+}
+
+impl Search<'_> {
+    fn visit(&mut self, node: Node) {
+        let facts = node.body.get(self.db);
+        match node.value {
+            Value::This => match facts.owner {
+                Owner::Method(method) => self.visit_constant(Value::Within(method.class), node.bound),
+                _ => self.lose(node.bound),
+            },
+            Value::Local(index) => self.visit_local(node, facts, index),
+            Value::Variable(variable) => self.visit_variable(node, variable),
+            Value::Result(index) => self.visit_result(node, facts, index),
+            Value::Carrier(index) => {
+                let Some(carrier) = facts.carriers.get(index as usize) else { return self.lose(node.bound) };
+                carrier.parts.iter().for_each(|&part| self.follow(Question::Origins, node.body, part, None));
+                self.follow(Question::Contents, node.body, node.value, None);
+            }
+            value => self.visit_constant(value, node.bound),
+        }
+    }
+
+    fn visit_constant(&mut self, value: Value, bound: Option<ClassId>) {
+        match value {
+            Value::Null => {}
+            Value::Exact(class) | Value::Type(class) if class.is_library(self.db) || is_top(self.db, class) => {}
+            Value::Exact(class) | Value::Type(class) => self.reach(Subject::Class(class)),
+            Value::Within(class) if self.stops_at(Some(class)) => {}
+            Value::Within(class) => self.lose(Some(class).filter(|&class| !is_top(self.db, class)).or(bound)),
+            _ => self.lose(bound),
+        }
+    }
+
+    fn visit_local(&mut self, node: Node, facts: &Body, index: u32) {
+        let Some(local) = facts.locals.get(index as usize) else { return self.lose(node.bound) };
+        let is_made_here = local.parameter.is_none()
+            && !local.sources.is_empty()
+            && local.sources.iter().all(|source| matches!(source, Value::Exact(_) | Value::Null));
+        if !is_made_here && self.stops_at(local.declared) {
+            return;
+        }
+        let bound = self.enter(node, local.declared);
+        local.sources.iter().for_each(|&source| self.follow(Question::Origins, node.body, source, bound));
+        let Some(position) = local.parameter else {
+            return self.lose_unless(!local.sources.is_empty(), bound);
+        };
+        let Found { known, is_whole } = callers(self.db, node.body);
+        self.lose_unless(*is_whole, bound);
+        for call in known {
+            let argument = call.get(self.db).arguments.get(position as usize).copied().unwrap_or_default();
+            self.follow(Question::Origins, call.body, argument, bound);
+        }
+    }
+
+    fn visit_variable(&mut self, node: Node, variable: VariableId) {
+        let db = self.db;
+        let declared = db.front_end(variable.file.language(db)).variable(db, variable).declared;
+        if self.stops_at(declared) {
+            return;
+        }
+        let bound = self.enter(node, declared);
+        let Found { known, is_whole } = accessors(db, variable);
+        self.lose_unless(is_whole, bound);
+        for body in known {
+            for store in body.get(db).stores.iter().filter(|store| store.variable == variable) {
+                self.follow(Question::Origins, body, store.value, bound);
+            }
+            if self.may_be_filled(declared) {
+                self.follow(Question::Contents, body, node.value, None);
+            }
+        }
+    }
+
+    fn visit_result(&mut self, node: Node, facts: &Body, index: u32) {
+        let Some(call) = facts.calls.get(index as usize) else { return self.lose(node.bound) };
+        if self.stops_at(call.result) {
+            return;
+        }
+        let bound = self.enter(node, call.result);
+        let Found { known, is_whole } = callees(self.db, call);
+        self.lose_unless(is_whole, bound);
+        for body in known {
+            body.get(self.db).returns.iter().for_each(|&value| self.follow(Question::Origins, body, value, bound));
+        }
+    }
+
+    /// Follows a container forwards, to all the names under which it is filled.
+    fn visit_aliases(&mut self, Node { body, value, .. }: Node) {
+        let (db, facts) = (self.db, body.get(self.db));
+        for insertion in facts.insertions.iter().filter(|insertion| insertion.container == value) {
+            self.follow(Question::Origins, body, insertion.content, None);
+        }
+        let mut aliases = Vec::new();
+        for (index, local) in (0..).zip(&facts.locals) {
+            if local.sources.contains(&value) && self.may_be_filled(local.declared) {
+                aliases.push((body, Value::Local(index)));
+            }
+        }
+        for (index, carrier) in (0..).zip(&facts.carriers) {
+            if carrier.parts.first() == Some(&value) {
+                aliases.push((body, Value::Carrier(index)));
+            }
+        }
+        for store in facts.stores.iter().filter(|store| store.value == value) {
+            let users = accessors(db, store.variable).known;
+            aliases.extend(users.into_iter().map(|user| (user, Value::Variable(store.variable))));
+        }
+        for call in &facts.calls {
+            let Some(position) = call.arguments.iter().position(|&argument| argument == value) else { continue };
+            for callee in callees(db, call).known {
+                let mut locals = (0..).zip(&callee.get(db).locals);
+                let parameter = locals.find(|(_, local)| local.parameter == Some(position as u32));
+                if let Some((index, _)) = parameter.filter(|(_, local)| self.may_be_filled(local.declared)) {
+                    aliases.push((callee, Value::Local(index)));
+                }
+            }
+        }
+        if facts.returns.contains(&value) {
+            let calls = callers(db, body).known.iter().filter(|call| self.may_be_filled(call.get(db).result));
+            aliases.extend(calls.map(|call| (call.body, Value::Result(call.index))));
+        }
+        aliases.into_iter().for_each(|(body, alias)| self.follow(Question::Contents, body, alias, None));
+    }
+
+    /// Whether a declared class tells all that is needed of a value. If so, that is noted.
+    fn stops_at(&mut self, declared: Option<ClassId>) -> bool {
+        let Some(class) = declared.filter(|&class| !is_top(self.db, class)) else { return false };
+        let can_carry = class.front_end(self.db).can_carry(self.db, class);
+        if !can_carry && !(class.is_library(self.db) && class.get(self.db).is_final) {
+            self.reach(Subject::Cone(class));
+        }
+        !can_carry
+    }
+
+    /// Starts on a value that is declared as a carrier, or as no class, and gives its bound.
+    fn enter(&mut self, node: Node, declared: Option<ClassId>) -> Option<ClassId> {
+        if self.may_be_filled(declared) {
+            self.follow(Question::Contents, node.body, node.value, None);
+        }
+        declared.filter(|&class| !is_top(self.db, class)).or(node.bound)
+    }
+
+    /// An array is declared as no class.
+    fn may_be_filled(&self, declared: Option<ClassId>) -> bool {
+        let db = self.db;
+        declared.is_none_or(|class| {
+            !is_top(db, class) && !class.get(db).is_final && class.front_end(db).can_carry(db, class)
+        })
+    }
+
+    fn follow(&mut self, question: Question, body: BodyId, value: Value, bound: Option<ClassId>) {
+        let file = body.file(self.db);
+        let test = self.test.or(Some(file).filter(|&file| is_test(self.db, file)));
+        let node = Node { question, body, value, bound };
+        if !self.seen.contains(&(node, false)) && self.seen.insert((node, test.is_some())) {
+            let at = match test {
+                Some(_) => self.pending.len(),
+                None => self.pending.partition_point(|(_, test)| test.is_none()),
+            };
+            self.pending.insert(at, (node, test));
+        }
+    }
+
+    fn lose_unless(&mut self, is_whole: bool, bound: Option<ClassId>) {
+        if !is_whole {
+            self.lose(bound);
+        }
+    }
+
+    fn lose(&mut self, bound: Option<ClassId>) {
+        if let Some(class) = bound {
+            self.reach(Subject::Cone(class));
+        }
+        self.reach(Subject::AnyClass(self.file.language(self.db)));
+    }
+
+    fn reach(&mut self, subject: Subject) {
+        if !self.reached.iter().any(|known| known.subject == subject && (known.test.is_none() || self.test.is_some())) {
+            self.reached.push(Reached { subject, test: self.test });
+        }
+    }
+}
