@@ -349,6 +349,12 @@ impl<'a> Iterator for Lexer<'a> {
     }
 }
 
+/// Whether anything but comments and directives stands between the braces of a function's body.
+pub fn has_statement(body: &str) -> bool {
+    let mut inside = Lexer::of_file(body).map(|token| token.kind).skip_while(|&kind| kind != Kind::OpenBrace);
+    inside.any(|kind| !matches!(kind, Kind::OpenBrace | Kind::CloseBrace | Kind::Semicolon | Kind::Directive))
+}
+
 fn is_literal_prefix(text: &str) -> bool {
     matches!(text, "L" | "u" | "U" | "u8" | "R" | "LR" | "uR" | "UR" | "u8R")
 }

@@ -9,8 +9,10 @@ mod body_source;
 mod brackets;
 mod closure;
 mod includes;
+mod level;
 mod lexer;
 mod limits;
+mod macro_role;
 mod outline;
 mod parse;
 mod preprocess;
@@ -23,6 +25,9 @@ pub use affected::affected_words;
 pub use body_source::{BodySource, body_source, parse_body};
 pub use closure::{Sight, sees};
 pub use includes::{included_files, is_included};
+pub use level::{LevelSign, level_sign};
+pub use lexer::has_statement;
+pub use macro_role::{MacroRole, macro_role};
 pub use read::{
     asks_about_hierarchy, binding_key, broken_declarations, compound_argument_key, compound_use_key, positions, read,
     template_arguments,

@@ -130,6 +130,10 @@ impl FrontEnd for Cpp {
         model::linking::undefined_callees(db, body)
     }
 
+    fn suits(&self, db: &dyn Db, rewrite: &Rewrite) -> bool {
+        rewrite::suits(db, rewrite)
+    }
+
     fn rewrite(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
         rewrite::rewrite(db, rewrite)
     }

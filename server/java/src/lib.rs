@@ -110,6 +110,10 @@ impl FrontEnd for Java {
         lookup::imports::missing_packages(db, file)
     }
 
+    fn suits(&self, _: &dyn Db, _: &Rewrite) -> bool {
+        true
+    }
+
     fn rewrite(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
         rewrite::rewrite(db, rewrite)
     }

@@ -164,6 +164,10 @@ pub trait FrontEnd: Send + Sync {
         Vec::new()
     }
 
+    /// Whether a change makes sense in this project, whether or not it can be written: its language level has the
+    /// words, and what would go has no job but to be called.
+    fn suits(&self, db: &dyn Db, rewrite: &Rewrite) -> bool;
+
     /// `None` where a macro wrote the code, or where the result might not compile.
     fn rewrite(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Patch>;
 }

@@ -2,6 +2,7 @@
 //!
 //! A [`FrontEnd`] turns text into this vocabulary and the analysis reads nothing else. This crate does no I/O.
 
+mod alignment;
 mod backslashes;
 mod body;
 mod build_facts;
@@ -23,6 +24,7 @@ mod text;
 mod unparsed;
 mod writer;
 
+pub use alignment::with_aligned_lines;
 pub use backslashes::{is_ambiguous_backslash, literal_end_by_other_reading, may_move_quote};
 pub use body::*;
 pub use build_facts::*;

@@ -33,8 +33,18 @@ pub fn with_surroundings(text: &str, member: Span) -> Span {
         ["public", "protected", "private"].iter().any(|access| next.starts_with(access)) && next.ends_with(':');
     let is_followed = !next.is_empty() && !is_label && !next.starts_with(['}', '/', '#']);
     // Above a run of declarations, any but a doc comment may be about them all.
-    let is_its_own = |&comment: &usize| !is_followed || text[comment..].trim_start().starts_with("/**");
+    let is_doc = |comment: &str| {
+        ["/**", "/*!", "///", "//!"].iter().any(|opener| comment.starts_with(opener)) && !comment.starts_with("////")
+    };
+    let is_its_own = |&comment: &usize| {
+        let comment = text[comment..].trim_start();
+        // `///<` is about the member before it.
+        (!is_followed || is_doc(comment)) && !(is_doc(comment) && comment[3..].starts_with('<'))
+    };
     while let Some(comment) = comment_above(text, start).filter(is_its_own) {
+        if marks_region(&text[comment..start]) {
+            break;
+        }
         start = comment;
     }
     let above = &text[line_start(text, without_line_end(&text[..start]).map_or(0, str::len))..start];
@@ -52,13 +62,27 @@ pub fn with_its_lines(text: &str, span: Span) -> Span {
     let (start, end) = (span.start as usize, span.end as usize);
     let (first, last) = (line_start(text, start), line_end(text, end));
     let after = text[end..last].trim();
-    if text[first..start].trim().is_empty() && (after.is_empty() || after.starts_with("//") && !after.ends_with('\\')) {
+    let is_remark = after.starts_with("//") && !after.ends_with('\\') && !marks_region(after);
+    if text[first..start].trim().is_empty() && (after.is_empty() || is_remark) {
         (first..last).into()
     } else if after.is_empty() {
         (text[..start].trim_end_matches([' ', '\t']).len()..end).into()
     } else {
         (start..text.len() - text[end..].trim_start_matches([' ', '\t']).len()).into()
     }
+}
+
+/// Whether a comment opens or closes a stretch of code for Doxygen, a formatter, a linter or an editor.
+fn marks_region(comment: &str) -> bool {
+    const COMMANDS: [&str; 8] = ["{", "}", "name ", "addtogroup", "defgroup", "weakgroup", "cond", "endcond"];
+    #[rustfmt::skip]
+    const MARKS: [&str; 11] = [
+        "clang-format o", "@formatter:o", "spotless:o", "CHECKSTYLE:O", "NOLINTBEGIN", "NOLINTEND", "_EXCL_ST",
+        "editor-fold", "endregion", "{{{", "}}}",
+    ];
+    let is_command = |rest: &str| COMMANDS.iter().any(|command| rest.starts_with(command));
+    let opens_fold = comment.trim_start().trim_start_matches(['/', ' ', '#']).starts_with("region");
+    opens_fold || comment.split(['@', '\\']).skip(1).any(is_command) || MARKS.iter().any(|mark| comment.contains(mark))
 }
 
 /// The start of the line where a comment begins that has its lines to itself and ends just above `offset`.
@@ -117,6 +141,8 @@ mod tests {
         assert_eq!(deleted("// Both.\n«void f();»\npublic void g();\n"), "// Both.\npublic void g();\n");
         assert_eq!(deleted("int a; /* Of a. */\n«void f();»\n"), "int a; /* Of a. */\n");
         assert_eq!(deleted("/*\n// */ int a;\n«void f();»\n"), "/*\n// */ int a;\n");
+        assert_eq!(deleted("//@{\n/// Old.\n«void f();»\n//@}\n"), "//@{\n//@}\n");
+        assert_eq!(deleted("/** \\name Old */\n«void f();» ///@}\n"), "/** \\name Old */\n///@}\n");
         assert_eq!(deleted("struct A { «void f();» };"), "struct A { };");
     }
 }

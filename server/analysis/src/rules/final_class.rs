@@ -19,7 +19,7 @@ class says `final`. HotSpot inlines such calls anyway: in Java `final` states th
 deoptimization that loading a subclass would cause.
 
 Subclasses in tests, in every `#if` branch, in macros and in generated code all count. A class that outside code can \
-name, or that a framework may subclass, is never reported.
+name, or that a framework may subclass, is never reported. Nor is one in [C++98](../cpp.md#fixes).
 
 The fix adds `final`. In C++ it also drops `virtual` where Clang would warn of it.",
     example: Example {
@@ -62,7 +62,7 @@ fn finding(checked: &Checked<'_>, class: ClassId) -> Option<Finding> {
 pub(crate) enum Hindrance {
     IsFinal,
     IsAbstract,
-    /// An enum, or a class without a name.
+    /// An enum, a class without a name, or any in C++98.
     CannotSayIt,
     HasSubclasses,
     Doubt(Obstacle),
@@ -76,6 +76,7 @@ pub(crate) fn hindrance(db: &dyn Db, id: ClassId) -> Option<Hindrance> {
         _ if class.is_final => Some(Hindrance::IsFinal),
         _ if !children(db, id).classes.is_empty() || is_top(db, id) => Some(Hindrance::HasSubclasses),
         _ if is_abstract(db, id) => Some(Hindrance::IsAbstract),
+        _ if !id.front_end(db).suits(db, &Rewrite::MarkClassFinal(id)) => Some(Hindrance::CannotSayIt),
         ClassKind::Class if !class.name.is_empty() => doubts::about_subclasses(db, id)
             .or_else(|| doubts::about_pending_subclass(db, id))
             .map(Hindrance::Doubt)

@@ -68,6 +68,7 @@ pub(crate) fn is_eligible(db: &dyn Db, id: MethodId) -> bool {
         && method.kind != MethodKind::Destructor
         && matches!(id.class.get(db).kind, ClassKind::Class | ClassKind::Enum)
         && !children(db, id.class).classes.is_empty()
+        && id.class.front_end(db).suits(db, &Rewrite::MarkMethodFinal(id))
 }
 
 /// In the project, and beyond doubt.

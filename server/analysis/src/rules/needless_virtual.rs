@@ -18,7 +18,7 @@ pub(crate) static RULE: Rule = Rule {
 last caller.
 
 The fix drops `virtual`. A class that loses its last one is no longer polymorphic, which `dynamic_cast` and `typeid` \
-notice, so that case is never a safe fix.",
+notice, so that case is never a safe fix, and is not reported where either may be applied to the class.",
     example: Example {
         file_name: "clock.cpp",
         text: "struct Clock {
@@ -49,7 +49,7 @@ pub(super) fn finding(checked: &Checked<'_>, id: MethodId) -> Option<Finding> {
     if !is_never_overridden(db, id) || dispatch_of(db, id).meets_unknown_base {
         return None;
     }
-    if dead_family(db, checked.usage(), id).is_some() {
+    if dead_family(db, checked.usage(), id).is_some() || !id.class.front_end(db).suits(db, &Rewrite::DropVirtual(id)) {
         return None;
     }
     let location = checked.written(id.declaration(db))?.name;

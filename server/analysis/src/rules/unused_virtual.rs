@@ -20,7 +20,9 @@ or only its own members do. The finding is at the topmost method. In Java, where
 those that are abstract or take part in overriding are reported.
 
 A family is never reported if it overrides a library's method, if outside code can call it, or if its name is in \
-doubt: given to an unknown macro, called on an unresolved receiver, or within reach of a framework.
+doubt: given to an unknown macro, called on an unresolved receiver, or within reach of a framework. Nor is a C++ \
+method that does its job uncalled: an empty key function, which anchors the vtable in one file, or the only virtual \
+method of a class that `dynamic_cast` or `typeid` needs to be polymorphic.
 
 The fix deletes the whole family, across files and with its out-of-line bodies. It is unsafe, since it removes code.",
     example: Example {
@@ -52,6 +54,10 @@ fn finding(checked: &Checked<'_>, root: MethodId) -> Option<Finding> {
     if !checked.is_cpp() && family.members.len() == 1 && !root.get(db).is_abstract {
         return None;
     }
+    let rewrite = Rewrite::DeleteMethods(family.members.clone());
+    if !root.class.front_end(db).suits(db, &rewrite) {
+        return None;
+    }
     let is_reportable = |method: &&MethodId| {
         method.declaration(db).is_some_and(|declaration| {
             declaration.is_written && checked.analysis.context.reports(db, declaration.name.file)
@@ -80,7 +86,7 @@ fn finding(checked: &Checked<'_>, root: MethodId) -> Option<Finding> {
     }
     let title =
         format!("Delete {}{}", method_text(db, root), if family.members.len() > 1 { " and its overrides" } else { "" });
-    finding.fix = Some(Fix { title, rewrite: Rewrite::DeleteMethods(family.members.clone()), safety: Safety::Unsafe });
+    finding.fix = Some(Fix { title, rewrite, safety: Safety::Unsafe });
     let others = family.members.iter().filter(|&&member| member != root).filter_map(|&member| {
         let message = format!("{} would go with it", method_text(db, member));
         Some(Related { location: member.declaration(db)?.name, message })

@@ -3,6 +3,7 @@
 use devirt_cpp_syntax::positions;
 use devirt_model::{BodyId, ClassId, Db, Edit, File, Key, KeyKind, MethodId, Name, Patch, Safety, with_surroundings};
 
+use super::leading_macros::with_leading_macros;
 use super::leftovers::{leaves_something_unused, polymorphism_after};
 use super::written_position;
 use crate::index::mentions::files_naming;
@@ -51,8 +52,10 @@ fn removal(db: &dyn Db, function: FunctionRef) -> Option<Edit> {
     let all = &positions(db, function.file)?.functions;
     // `virtual int width(), height();`
     let is_shared = all.iter().filter(|other| other.position.whole.start == whole.start).count() > 1;
-    (!is_shared && has_whole_directives(text.get(whole.range())?))
-        .then(|| Edit::deletion(function.file, with_surroundings(text, whole)))
+    if is_shared || !has_whole_directives(text.get(whole.range())?) {
+        return None;
+    }
+    Some(Edit::deletion(function.file, with_surroundings(text, with_leading_macros(db, text, whole)?)))
 }
 
 /// Each `#if` in it ends in it, and it defines no macro.

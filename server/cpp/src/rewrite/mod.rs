@@ -2,16 +2,30 @@
 
 mod deletion;
 mod guard;
+mod leading_macros;
 mod leftovers;
+mod level;
 mod narrow;
+mod purpose;
 mod specifiers;
 
 use devirt_cpp_syntax::ast::{Flags, FunctionPosition, Path, Scope};
 use devirt_cpp_syntax::{positions, sees};
-use devirt_model::{Access, Db, Edit, File, Location, Patch, Rewrite, Span};
+use devirt_model::{Access, ClassId, Db, Edit, File, Location, Patch, Rewrite, Span};
 
 use crate::item::{ClassRef, FunctionRef, is_qualified};
 use crate::resolve::{Context, Enclosing, Found, Resolver, Want};
+
+pub fn suits(db: &dyn Db, rewrite: &Rewrite) -> bool {
+    let can_say_final = |class: ClassId| class.file(db).is_some_and(|file| level::has_cpp11(db, file));
+    match rewrite {
+        Rewrite::MarkClassFinal(class) => can_say_final(*class),
+        Rewrite::MarkMethodFinal(method) => can_say_final(method.class),
+        Rewrite::DropVirtual(method) => !purpose::serve_uncalled(db, &[*method]),
+        Rewrite::DeleteMethods(methods) => !purpose::serve_uncalled(db, methods),
+        Rewrite::Narrow(..) | Rewrite::Guard(..) => true,
+    }
+}
 
 pub fn rewrite(db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
     match rewrite {

@@ -2,9 +2,12 @@
 
 use devirt_cpp_syntax::ast::Flags;
 use devirt_cpp_syntax::positions;
-use devirt_model::{ClassId, ClassKind, Db, Edit, Method, MethodId, MethodKind, Patch, Safety, Span};
+use devirt_model::{
+    ClassId, ClassKind, Db, Edit, Method, MethodId, MethodKind, Patch, Safety, Span, with_aligned_lines,
+};
 
 use super::leftovers::{is_only_kept_by_vtable, polymorphism_after};
+use super::purpose::{is_anchor, loses_key_function};
 use super::{edit, written_position};
 use crate::model::identity::function_of;
 use crate::model::linking::is_undefined;
@@ -29,7 +32,10 @@ pub fn mark_class_final(db: &dyn Db, id: ClassId) -> Option<Patch> {
         }
         _ => patch.safety = Safety::Unsafe,
     }
-    Some(patch)
+    if loses_key_function(db, id, &new) {
+        patch.safety = Safety::Unsafe;
+    }
+    Some(Patch { edits: with_aligned_lines(db, patch.edits), ..patch })
 }
 
 pub fn mark_method_final(db: &dyn Db, id: MethodId) -> Option<Patch> {
@@ -50,18 +56,21 @@ pub fn drop_virtual(db: &dyn Db, id: MethodId) -> Option<Patch> {
     if id.get(db).kind == MethodKind::Destructor || class.kind != ClassKind::Class {
         return None;
     }
-    let edits = vec![without_virtual(db, id)?];
+    let edits = with_aligned_lines(db, vec![without_virtual(db, id)?]);
     let stays_polymorphic = id.class.methods(db).any(|(other, method)| other != id && method.is_virtual);
     let safety = polymorphism_after(db, id.class, &[id])?;
-    let is_safe = (stays_polymorphic || !class.bases.is_empty()) && !lacks_definition(db, id);
+    let is_safe = (stays_polymorphic || !class.bases.is_empty())
+        && !lacks_definition(db, id)
+        && !loses_key_function(db, id.class, &[id]);
     Some(Patch { edits, safety: if is_safe { safety } else { Safety::Unsafe } })
 }
 
 /// `None` where the keyword cannot go.
 fn without_virtual(db: &dyn Db, method: MethodId) -> Option<Edit> {
     let function = function_of(db, method)?;
-    let needs_it =
-        function.syntax(db).flags.intersects(Flags::FINAL | Flags::PURE) || is_only_kept_by_vtable(db, function);
+    let needs_it = function.syntax(db).flags.intersects(Flags::FINAL | Flags::PURE)
+        || is_only_kept_by_vtable(db, function)
+        || is_anchor(db, method);
     let keyword = written_position(db, function)?.virtual_keyword.filter(|_| !needs_it)?;
     let after = function.file.text(db).get(keyword.end as usize..)?;
     let blanks = after.len() - after.trim_start().len();

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::sandbox::{JAVA, PROGRAMS, Sandbox, with_final_circle};
+use crate::sandbox::{CPP, JAVA, PROGRAMS, Sandbox, with_final_circle};
 
 /// A dead family in two files, and a class that can be final in a third.
 fn spread_family() -> Sandbox {
@@ -82,6 +82,18 @@ fn a_read_only_file_holds_back_the_whole_of_its_fix_and_no_other() {
     sandbox.run("fix --unsafe-fixes").exits(1).tells("Task.java was left alone").tells("read-only");
     assert_eq!(has_family(&sandbox), [true, true]);
     assert!(sandbox.read("User.java").contains("final class Leaf"));
+}
+
+#[test]
+fn sources_that_keep_to_cpp98_get_no_final() {
+    let old = CPP.replace(" override", "").replace("Circle{}", "Circle()");
+    let portable = "#if __cplusplus >= 201103L\n#define OVERRIDE override\nstatic_assert(true, \"\");\n#endif\n";
+    let is_advised = |other: &str| {
+        let sandbox = Sandbox::new(&[("shapes.cpp", &old), ("other.h", other)]);
+        !sandbox.findings("check --select final-class").is_empty()
+    };
+    assert!(is_advised("") && is_advised(&format!("{portable}void* none = nullptr;")));
+    assert!(!is_advised(portable) && !is_advised(&"void declared();\n".repeat(4000)));
 }
 
 #[cfg(unix)]

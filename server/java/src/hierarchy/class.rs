@@ -9,6 +9,7 @@ use crate::lookup::header::header;
 use crate::lookup::lineage::lineage;
 use crate::lookup::members::members_of_ancestors;
 use crate::lookup::packages::{enclosing_class, package_of, qualified};
+use crate::lookup::stubs::is_stub;
 use crate::outline::{ClassOutline, Flags, Nesting, class_outline, outline};
 
 #[salsa::tracked]
@@ -40,6 +41,9 @@ pub fn class(db: &dyn Db, id: ClassId) -> Class {
             doubts,
         }
     });
+    if id.file(db).is_some_and(|file| is_stub(db, file)) {
+        doubts.push(Doubt::new(outline.name, Effects::all(), Cause::SkippedFile));
+    }
     if outline.flags.contains(Flags::INCOMPLETE) && is_source {
         doubts.push(Doubt::new(outline.name, Effects::REFLECT, Cause::Framework(name!("lombok"))));
     }

@@ -11,4 +11,5 @@ pub mod lineage;
 pub mod members;
 pub mod packages;
 pub mod scope;
+pub mod stubs;
 pub mod supertypes;

@@ -6,6 +6,7 @@ use devirt_model::{ClassId, Db, File, Language, Name, Origin, Tag};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::stubs::is_stub;
 use crate::keys;
 use crate::outline::{ClassLink, Nesting, class_outline, outline};
 use crate::types::{Primitive, Type};
@@ -46,6 +47,9 @@ fn package_named(db: &dyn Db, key: NameKey) -> Arc<Package> {
     let name = key.name(db);
     let mut sources = FxHashMap::<Name, SmallVec<[ClassId; 1]>>::default();
     for &file in db.lookup(keys::package(&name)).iter().filter(|&&file| outline(db, file).package == name) {
+        if is_stub(db, file) {
+            continue;
+        }
         for (index, class) in (0..).zip(&outline(db, file).classes) {
             if class.nesting == Nesting::TopLevel {
                 sources.entry(class.name).or_default().push(source_class(db, file, index));

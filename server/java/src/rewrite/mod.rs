@@ -6,7 +6,7 @@ mod guard;
 mod imports;
 mod narrowing;
 
-use devirt_model::{BodyId, Db, Patch, Rewrite, Safety};
+use devirt_model::{BodyId, Db, Patch, Rewrite, Safety, with_aligned_lines};
 
 use crate::read::syntax;
 use crate::syntax::tree::Node;
@@ -15,8 +15,12 @@ use crate::typing::{Typer, with_typer};
 
 pub fn rewrite(db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
     let (edits, safety) = match rewrite {
-        Rewrite::MarkClassFinal(class) => (vec![finality::mark_class(db, *class)?], Safety::Safe),
-        Rewrite::MarkMethodFinal(method) => (vec![finality::mark_method(db, *method)?], Safety::Safe),
+        Rewrite::MarkClassFinal(class) => {
+            (with_aligned_lines(db, vec![finality::mark_class(db, *class)?]), Safety::Safe)
+        }
+        Rewrite::MarkMethodFinal(method) => {
+            (with_aligned_lines(db, vec![finality::mark_method(db, *method)?]), Safety::Safe)
+        }
         // Java has no such keyword.
         Rewrite::DropVirtual(_) => return None,
         Rewrite::DeleteMethods(methods) => (deletion::delete_methods(db, methods)?, Safety::Unsafe),
