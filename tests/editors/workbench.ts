@@ -5,7 +5,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 
-import type { Browser, Locator, Page } from "playwright-core";
+import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
 
 import { launchChromium } from "./chromium";
 
@@ -70,8 +70,16 @@ export class Workbench {
   }
 
   async openFolder(folder: string, file: string): Promise<void> {
-    const payload = JSON.stringify([["openFile", `vscode-remote://${this.host}${join(folder, file)}`]]);
-    await this.page.goto(`http://${this.host}/?${new URLSearchParams({ folder, payload }).toString()}`);
+    await this.open({ folder }, join(folder, file));
+  }
+
+  async openWorkspace(workspace: string, file: string): Promise<void> {
+    await this.open({ workspace }, file);
+  }
+
+  private async open(place: Record<string, string>, file: string): Promise<void> {
+    const payload = JSON.stringify([["openFile", `vscode-remote://${this.host}${file}`]]);
+    await this.page.goto(`http://${this.host}/?${new URLSearchParams({ ...place, payload }).toString()}`);
     await this.page.locator(".view-line").first().waitFor();
   }
 
@@ -84,6 +92,19 @@ export class Workbench {
 
   async goTo(line: number, column: number): Promise<void> {
     await this.pick(`:${line}:${column}`, `line ${line}`);
+  }
+
+  /** The editor draws a link anew when the pointer comes, so the click goes to its place. */
+  async clickLink(link: Locator): Promise<void> {
+    await link.hover();
+    await this.page.keyboard.down("Control");
+    await this.page.mouse.down();
+    await this.page.mouse.up();
+    await this.page.keyboard.up("Control");
+  }
+
+  report(): FrameLocator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
 
   /** A line of the editor with its hints, which spells spaces as U+00A0. */

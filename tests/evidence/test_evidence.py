@@ -186,9 +186,9 @@ class HotSpot17(Case):
         send({"method": "initialized", "params": {}})
         opened = {**document, "languageId": "java", "version": 1, "text": (self.root / "Shares.java").read_text()}
         send({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
-        await_hints(["→ Circle | Square | Star"] * 2)
+        await_hints(["runs Circle, Square or Star"] * 2)
         shutil.copy(self.log, self.root / "run.log")
-        await_hints(["→ Circle 95%, inlined", "→ Cube 100%, inlined"])
+        await_hints(["ran Circle 95%, inlined", "ran Cube 100%, inlined"])
         position = {"line": line, "character": opened["text"].splitlines()[line].index("area")}
         hover = ask("textDocument/hover", {"textDocument": document, "position": position})
         self.assertIn("HotSpot inlined it", hover["contents"]["value"])

@@ -13,10 +13,6 @@ return {
     end))
   end,
   capabilities = { experimental = { devirtStatus = true } },
-  -- Settings that came only after the start would have the project read twice.
-  before_init = function(params, config)
-    params.initializationOptions = vim.tbl_get(config, 'settings', 'devirt') or params.initializationOptions
-  end,
   -- Neovim's own hints keep one version for all servers, so a fast server would hide those of a slow one.
   on_init = function(client)
     client.server_capabilities.inlayHintProvider = nil

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 
 import { openReport } from "./report";
 import type { Server } from "./server";
-import { toggleHints } from "./settings";
+import { listAllFindings, listOpenFindings, toggleHints } from "./settings";
 
 export function registerCommands(server: Server, log: vscode.LogOutputChannel): vscode.Disposable[] {
   const commands: Record<string, () => unknown> = {
@@ -14,6 +14,8 @@ export function registerCommands(server: Server, log: vscode.LogOutputChannel): 
       ),
     fixAll: () => withEditor(({ document }) => fixAll(server, document)),
     toggleHints,
+    listAllFindings,
+    listOpenFindings,
     openReport: () => openReport(server),
     showLog: () => log.show(),
     restart: () => server.restart(),

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 
+import { withOwnLinks } from "./hints";
 import { serverSettings, settings } from "./settings";
 import type { ProjectStatus, StatusBar } from "./status";
 
@@ -81,8 +82,9 @@ export class Server {
       diagnosticCollectionName: "devirt",
       outputChannel: this.log,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
-      initializationOptions: serverSettings,
       middleware: {
+        workspace: { configuration: ({ items }) => items.map(serverSettings) },
+        provideInlayHints: async (document, range, token, next) => (await next(document, range, token))?.map(withOwnLinks),
         provideCodeLenses: (document, token, next) => (settings().get("showCodeLenses") ? next(document, token) : []),
         executeCommand: (command, parameters, next): unknown =>
           command === "devirt.listRelated"

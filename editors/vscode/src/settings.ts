@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 /** Each setting that the server takes, with its key in devirt.toml. */
 const SERVER_KEYS = {
   hints: "hints",
+  diagnostics: "diagnostics",
   world: "world",
   select: "select",
   ignore: "ignore",
@@ -20,7 +21,7 @@ export function settings(): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration("devirt");
 }
 
-/** Only what the user has set, since a default must not override devirt.toml. */
+/** Only what the user has set. Each default is empty, as the settings screen stores no value that equals it. */
 export function serverSettings(): Record<string, unknown> {
   const chosen: Record<string, unknown> = {};
   for (const [name, key] of Object.entries(SERVER_KEYS)) {
@@ -32,9 +33,22 @@ export function serverSettings(): Record<string, unknown> {
   return settings().get("showHints") ? chosen : { ...chosen, hints: [] };
 }
 
-/** In the scope that decides it now. */
 export async function toggleHints(): Promise<void> {
-  const isOfWorkspace = settings().inspect("showHints")?.workspaceValue !== undefined;
+  await choose("showHints", !settings().get("showHints"));
+}
+
+export async function listAllFindings(): Promise<void> {
+  await choose("diagnostics", "project");
+  await vscode.commands.executeCommand("workbench.panel.markers.view.focus");
+}
+
+export async function listOpenFindings(): Promise<void> {
+  await choose("diagnostics", "open-files");
+}
+
+/** In the scope that decides it now. */
+async function choose(name: string, value: unknown): Promise<void> {
+  const isOfWorkspace = settings().inspect(name)?.workspaceValue !== undefined;
   const scope = isOfWorkspace ? vscode.ConfigurationTarget.Workspace : vscode.ConfigurationTarget.Global;
-  await settings().update("showHints", !settings().get("showHints"), scope);
+  await settings().update(name, value, scope);
 }

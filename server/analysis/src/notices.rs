@@ -27,8 +27,8 @@ fn missing_packages(db: &dyn Db) -> Option<String> {
     let rest = if packages.len() > MAX_NAMED { ", …" } else { "" };
     (!packages.is_empty()).then(|| {
         format!(
-            "no claim is made that depends on {} missing from the class path ({}{rest}); add the jars with --classpath, \
-             or as `classpath` in devirt.toml",
+            "jars are missing: add them with --classpath, or in devirt.toml. No claim is made that depends on {} missing \
+             from the class path ({}{rest})",
             counted(packages.len(), "package"),
             named.join(", "),
         )
@@ -40,8 +40,8 @@ fn undecided_world(db: &dyn Db) -> Option<String> {
     let mut classes =
         reported_files(db).filter(is_undecided).flat_map(|file| db.front_end(file.language(db)).classes(db, file));
     classes.any(|class| world::is_open_by_default(db, class)).then(|| {
-        "cannot tell whether other code uses this project, so its visible classes count as API and get no advice; \
-         if none does, pass --world closed or set world = \"closed\" in devirt.toml"
+        "for advice on public classes, pass --world closed or put world = \"closed\" in devirt.toml. They count as \
+         API, since devirt cannot tell whether other code uses this project"
             .to_owned()
     })
 }

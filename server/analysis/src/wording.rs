@@ -1,6 +1,6 @@
 //! Phrases that messages share. A name from the source always stands between backticks.
 
-use devirt_model::{ClassId, ClassKind, Db, MethodId};
+use devirt_model::{ClassId, ClassKind, Db, MethodId, is_identifier_char};
 
 /// `1 call`, `2 calls`, `2 subclasses`, `2 bodies`.
 pub fn counted(count: usize, noun: &str) -> String {
@@ -18,6 +18,11 @@ pub fn short_name(db: &dyn Db, id: ClassId) -> String {
     match class.kind {
         ClassKind::Lambda => "λ".to_owned(),
         _ if class.name.is_empty() => {
+            // The body of an enum constant is `geo.Kind.ROUND`, and an anonymous class `geo.Shapes.new Shape`.
+            let last = class.qualified_name.rsplit('.').next().unwrap_or_default();
+            if class.kind == ClassKind::Anonymous && !last.is_empty() && last.chars().all(is_identifier_char) {
+                return last.to_owned();
+            }
             let base = class.bases.iter().map(|base| base.class).rfind(|&base| !crate::hierarchy::is_top(db, base));
             base.map_or_else(|| "{…}".to_owned(), |base| format!("{}{{…}}", base.get(db).name))
         }

@@ -55,8 +55,17 @@ pub struct Settings {
     pub binary: Vec<PathBuf>,
     /// The file of accepted findings.
     pub baseline: Option<PathBuf>,
-    /// Which calls get a hint in the editor. By default all but `unknown`, `library-final` and `library-open`.
+    /// Which calls get a hint in the editor. The default is `["default"]`.
     pub hints: Option<Vec<HintKind>>,
+    /// Which files have their findings shown in the editor. The default is `open-files`.
+    pub diagnostics: Option<DiagnosticScope>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum DiagnosticScope {
+    OpenFiles,
+    Project,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -72,6 +81,8 @@ pub enum RuleLevel {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum HintKind {
+    /// In C++ all but `unknown` and calls into a library. In Java, of those, the ones that tell what the line does not.
+    Default,
     Direct,
     Monomorphic,
     Polymorphic,
@@ -122,8 +133,11 @@ impl Settings {
     }
 
     pub fn shows_hint(&self, kind: HintKind) -> bool {
-        let is_default = !matches!(kind, HintKind::Unknown | HintKind::LibraryFinal | HintKind::LibraryOpen);
-        self.hints.as_ref().map_or(is_default, |kinds| kinds.contains(&kind))
+        self.hints.as_deref().unwrap_or(&[HintKind::Default]).contains(&kind)
+    }
+
+    pub fn shows_whole_project(&self) -> bool {
+        self.diagnostics == Some(DiagnosticScope::Project)
     }
 
     pub fn evidence_files(&self) -> impl Iterator<Item = &PathBuf> {
@@ -152,6 +166,7 @@ impl Settings {
             binary: replaced(self.binary, other.binary),
             baseline: other.baseline.or(self.baseline),
             hints: other.hints.or(self.hints),
+            diagnostics: other.diagnostics.or(self.diagnostics),
         }
     }
 

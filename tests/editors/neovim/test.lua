@@ -57,11 +57,11 @@ end
 
 step('hints stand beside those of clangd, also after an edit', function()
   edit('draw.cpp')
-  see('shapes[0]->area() → Circle;')
+  see('shapes[0]->area() runs Circle;')
   see('rounded(circles: nullptr)')
   vim.api.nvim_buf_set_text(0, 2, 0, 2, 0, { '/* 😀 */ int zero = rounded_too(0); ' })
   vim.api.nvim_buf_set_lines(0, 1, 2, true, { 'int rounded_too(int places);' })
-  see('rounded_too(places: 0); int first(Shape** shapes) { return shapes[0]->area() → Circle; }')
+  see('rounded_too(places: 0); int first(Shape** shapes) { return shapes[0]->area() runs Circle; }')
 end)
 
 step('an unsaved subclass in another buffer changes the hint', function()
@@ -69,17 +69,26 @@ step('an unsaved subclass in another buffer changes the hint', function()
   edit('square.cpp')
   local square = 'struct Square : Shape { int area() const override { return 4; } } square;'
   vim.api.nvim_buf_set_lines(0, 0, -1, true, { '#include "shapes.h"', square })
-  see('shapes[0]->area() → Circle | Square;')
+  see('shapes[0]->area() runs Circle or Square;')
   vim.cmd.hide()
 end)
 
 step('targets go to the quickfix list', function()
-  edit('draw.cpp', [[shapes\[0]->\zsarea]])
+  edit('draw.cpp', [[return \zsshapes]])
   vim.cmd('Devirt targets')
   await('two targets', function()
     return #vim.fn.getqflist() == 2
   end)
   see('square.cpp|2 col 29')
+  see('circle.cpp|3 col 13')
+  vim.cmd.cclose()
+end)
+
+step('so do the findings of files that are not open', function()
+  edit('draw.cpp')
+  vim.cmd('Devirt findings')
+  see('shapes.h|5 col 15-22 warning| `Shape::corners` is never called')
+  see('[final-class]')
   vim.cmd.cclose()
 end)
 
@@ -99,17 +108,17 @@ step('the code action marks the class final, which the hidden buffer then shows'
     return rules() == 'unused-virtual'
   end)
   edit('draw.cpp')
-  see('circles[0]->area() → Circle (direct);')
+  see('circles[0]->area() runs Circle (direct);')
 end)
 
 step('hints can be turned off and on, and come back after a restart', function()
   vim.cmd('Devirt hints')
   see('shapes[0]->area();')
   vim.cmd('Devirt hints')
-  see('shapes[0]->area() → Circle')
+  see('shapes[0]->area() runs Circle')
   vim.lsp.config('devirt', { settings = { devirt = { world = 'open' } } })
   vim.cmd('Devirt restart')
-  see('shapes[0]->area() → Circle | Square?;')
+  see('shapes[0]->area() runs Circle or Square?;')
 end)
 
 step('the health check and the help are there', function()

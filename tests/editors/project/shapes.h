@@ -6,5 +6,5 @@ struct Shape {
 };
 
 struct Circle : Shape {
-  int area() const override { return 3; }
+  int area() const override;
 };

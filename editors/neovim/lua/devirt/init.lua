@@ -6,7 +6,7 @@ local server = require('devirt.server')
 
 local M = {}
 
-local SUBCOMMANDS = { 'targets', 'calls', 'fix', 'hints', 'report', 'restart', 'log' }
+local SUBCOMMANDS = { 'targets', 'calls', 'findings', 'fix', 'hints', 'report', 'restart', 'log' }
 
 function M.targets()
   places.list_at_cursor('targets', 'implementations')
@@ -14,6 +14,10 @@ end
 
 function M.calls()
   places.list_at_cursor('virtual calls', 'calls')
+end
+
+function M.findings()
+  places.list_findings()
 end
 
 function M.fix()

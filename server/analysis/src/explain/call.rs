@@ -6,6 +6,7 @@ use super::{Explanation, Line, Section, forecast, tree};
 use crate::flow::{self, Origin, Step};
 use crate::hierarchy::{Slot, is_abstract};
 use crate::instantiation::may_be_constructed;
+use crate::overview::definitions::body_of;
 use crate::verdict::by_hierarchy;
 use crate::wording::{class_text, counted, listed, method_text};
 use crate::{Proof, Reason, Site, Verdict, evidence, is_in_test};
@@ -59,7 +60,7 @@ fn targets(db: &dyn Db, site: &Site) -> Section {
             false => ", only while tests run",
             true => "",
         };
-        Line::at(method_text(db, target) + place, target.declaration(db).map(|each| each.name))
+        Line::at(method_text(db, target) + place, body_of(db, target))
     };
     let mut lines: Vec<Line> = targets.iter().take(MAX_TARGETS).map(line).collect();
     if targets.len() > MAX_TARGETS {

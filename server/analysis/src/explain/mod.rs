@@ -52,7 +52,8 @@ impl Analysis<'_> {
         let classes = self.db.front_end(range.file.language(self.db)).classes(self.db, range.file).into_iter();
         let classes = classes.filter_map(|class| Some((class, class.declaration(self.db)?.name)));
         let classes = classes.filter(|(_, name)| name.file == range.file && is_in_range(*name));
-        let methods = self.virtual_methods(range.file).into_iter().filter(|(_, each)| is_in_range(each.name));
+        let methods =
+            self.virtual_methods_and_definitions(range.file).into_iter().filter(|(_, each)| is_in_range(each.name));
         let sites = self.sites_within(range, Depth::Full).into_iter().filter(|site| is_in_range(site.location));
         let mut all: Vec<Explanation> =
             classes.map(|(class, name)| declaration::of_class(self.db, class, name)).collect();

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use tower_lsp::lsp_types::*;
 
-use super::features::{actions, fix_all, related, report};
+use super::features::{actions, findings, fix_all, related, report};
 use super::positions::Encoding;
 
 /// What matters here of the client's capabilities.
@@ -82,7 +82,9 @@ pub fn of_server(encoding: Encoding) -> ServerCapabilities {
             CodeActionOptions { code_action_kinds: Some(actions::KINDS.into()), ..Default::default() }.into(),
         ),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: [fix_all::COMMAND, related::COMMAND, report::COMMAND].map(str::to_owned).into(),
+            commands: [findings::COMMAND, fix_all::COMMAND, related::COMMAND, report::COMMAND]
+                .map(str::to_owned)
+                .into(),
             ..Default::default()
         }),
         workspace: Some(WorkspaceServerCapabilities { workspace_folders: Some(folders), file_operations: None }),

@@ -7,6 +7,7 @@ mod capabilities;
 mod document;
 mod features;
 mod frames;
+mod options;
 mod outbox;
 mod parent;
 mod places;
@@ -16,6 +17,7 @@ mod server;
 mod session;
 mod snapshot;
 mod transport;
+mod wording;
 
 pub use transport::Ending;
 

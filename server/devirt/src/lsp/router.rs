@@ -8,12 +8,13 @@ use serde_json::Value;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, MessageType, TextDocumentItem, Url, WorkspaceFolder};
 
 use super::document::Document;
+use super::options::Options;
 use super::outbox::Outbox;
 use super::session::{Event, Role, SessionHandle};
 
 pub struct Router {
     outbox: Outbox,
-    options: Value,
+    options: Options,
     folders: Vec<Folder>,
     /// By path, since two spellings of a URI can name one file.
     documents: BTreeMap<PathBuf, Routed>,
@@ -39,7 +40,7 @@ enum Home {
 }
 
 impl Router {
-    pub fn new(outbox: Outbox, options: Value, folders: impl Iterator<Item = Url>) -> Self {
+    pub fn new(outbox: Outbox, options: Options, folders: impl Iterator<Item = Url>) -> Self {
         let folders = folders.filter_map(|uri| Folder::at(&uri)).collect();
         Self { outbox, options, folders, documents: BTreeMap::new(), sessions: BTreeMap::new() }
     }
@@ -49,7 +50,7 @@ impl Router {
     }
 
     pub fn open(&mut self, TextDocumentItem { uri, version, text, .. }: TextDocumentItem) {
-        let Ok(path) = uri.to_file_path() else { return };
+        let Some(path) = path_of(&uri).filter(|path| !path.is_dir()) else { return };
         let home = self.settle(&path);
         self.documents.insert(path.clone(), Routed { document: Document { uri, version, text: text.into() }, home });
         self.share(&path);
@@ -59,7 +60,7 @@ impl Router {
         &mut self,
         DidChangeTextDocumentParams { text_document, content_changes }: DidChangeTextDocumentParams,
     ) {
-        let Ok(path) = text_document.uri.to_file_path() else { return };
+        let Some(path) = path_of(&text_document.uri) else { return };
         let Some(Routed { document, .. }) = self.documents.get_mut(&path) else { return };
         document.version = text_document.version;
         for change in content_changes {
@@ -70,32 +71,36 @@ impl Router {
 
     /// A new file outside the folders has no project until it is first saved.
     pub fn save(&mut self, uri: &Url) {
-        if uri.to_file_path().is_ok_and(|path| self.documents.get(&path).is_some_and(|each| each.home.is_none())) {
+        if path_of(uri).is_some_and(|path| self.documents.get(&path).is_some_and(|each| each.home.is_none())) {
             self.reassign();
         }
         self.change_on_disk([uri]);
     }
 
     pub fn close(&mut self, uri: &Url) {
-        let Ok(path) = uri.to_file_path() else { return };
+        let Some(path) = path_of(uri) else { return };
         self.documents.remove(&path);
         self.broadcast(|| Event::Closed(path.clone()));
     }
 
     /// The sessions watch for themselves, but the editor's word comes sooner, and also where watching failed.
     pub fn change_on_disk<'a>(&self, uris: impl IntoIterator<Item = &'a Url>) {
-        let paths = uris.into_iter().filter_map(|uri| uri.to_file_path().ok());
+        let paths = uris.into_iter().filter_map(path_of);
         let changes = DiskChanges::Paths(paths.map(|path| Project::real_path(&path)).collect());
         self.broadcast(|| Event::Disk(changes.clone()));
     }
 
-    pub fn configure(&mut self, options: Value) {
-        self.broadcast(|| Event::Options(options.clone()));
-        self.options = options;
+    /// `None` where the client has failed to give its configuration.
+    pub fn configure(&mut self, configured: Option<Value>) {
+        if let Some(configured) = configured {
+            self.options.configured = configured;
+        }
+        self.options.is_awaited = false;
+        self.broadcast(|| Event::Options(self.options.clone()));
     }
 
     pub fn change_folders(&mut self, added: &[WorkspaceFolder], removed: &[WorkspaceFolder]) {
-        self.folders.retain(|folder| !removed.iter().any(|each| each.uri.to_file_path() == Ok(folder.path.clone())));
+        self.folders.retain(|folder| !removed.iter().any(|each| path_of(&each.uri).as_ref() == Some(&folder.path)));
         self.folders.extend(added.iter().filter_map(|each| Folder::at(&each.uri)));
         self.reassign();
     }
@@ -133,6 +138,8 @@ impl Router {
             self.folders.iter().filter(|folder| path.starts_with(&folder.path) || real.starts_with(&folder.root));
         let (home, anchor) = match around.max_by_key(|folder| folder.root.as_os_str().len()) {
             Some(folder) => (Home::Folder(folder.root.clone()), folder.path.clone()),
+            // A folder that the user has not opened may be the whole disk.
+            None if path.is_dir() => return None,
             None => (Home::Lone(Project::root_of(path).ok()?), path.to_owned()),
         };
         if !self.sessions.contains_key(&home) {
@@ -164,10 +171,15 @@ impl Router {
     }
 }
 
+/// `None` for any other scheme: `git:/src/a.h` has a file's path, but is another text.
+pub fn path_of(uri: &Url) -> Option<PathBuf> {
+    if uri.scheme() == "file" { uri.to_file_path().ok() } else { None }
+}
+
 impl Folder {
     /// A home folder is no project, so each file in it finds its own.
     fn at(uri: &Url) -> Option<Self> {
-        let path = uri.to_file_path().ok().filter(|path| path.is_dir())?;
+        let path = path_of(uri).filter(|path| path.is_dir())?;
         let root = Project::root_of(&path).ok()?;
         let holds_home = std::env::home_dir().is_some_and(|home| Project::real_path(&home).starts_with(&root));
         (!holds_home).then_some(Self { path, root })

@@ -1,6 +1,7 @@
 //! The protocol's methods. Each queues its work with a session before its first `await`, which keeps their order.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use devirt_model::File;
@@ -11,24 +12,28 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, ClientSocket, LanguageServer, LspService};
 
 use super::capabilities::{self, Abilities};
-use super::features::{actions, fix_all, hover, lenses, related, report};
+use super::features::{actions, findings, fix_all, hover, lenses, related, report};
+use super::options::{Options, SECTION};
 use super::outbox::Outbox;
 use super::parent;
-use super::router::Router;
+use super::router::{Router, path_of};
 use super::session::{Lane, SessionHandle};
 use super::snapshot::{Failure, Snapshot};
 
-/// The key under which an editor keeps our settings.
-const SECTION: &str = "devirt";
 const REQUEST_FAILED: i64 = -32803;
 
 pub struct Server {
     pub client: Client,
     router: OnceLock<Mutex<Router>>,
+    /// How often the client has sent its settings. They outdate the answer to an earlier question.
+    settings_sent: AtomicU32,
 }
 
 pub fn service() -> (LspService<Server>, ClientSocket) {
-    LspService::build(Server::new).custom_method("devirt/sync", Server::sync).finish()
+    LspService::build(Server::new)
+        .custom_method("devirt/sync", Server::sync)
+        .custom_method("devirt/verify", Server::verify)
+        .finish()
 }
 
 #[tower_lsp::async_trait]
@@ -36,8 +41,9 @@ impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         params.process_id.into_iter().for_each(parent::exit_with);
         let abilities = Abilities::of(&params.capabilities);
-        let options = params.initialization_options.unwrap_or_default();
-        let options = options.get(SECTION).cloned().unwrap_or(options);
+        let initial = params.initialization_options.unwrap_or_default();
+        let initial = initial.get(SECTION).cloned().unwrap_or(initial);
+        let options = Options { initial, configured: Value::Null, is_awaited: abilities.gives_configuration };
         let folders = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(params.root_uri);
         let outbox = Outbox::new(self.client.clone(), abilities);
         self.router.get_or_init(|| Mutex::new(Router::new(outbox, options, folders)));
@@ -49,6 +55,7 @@ impl LanguageServer for Server {
 
     async fn initialized(&self, _: InitializedParams) {
         self.router().reassign();
+        self.ask_for_configuration().await;
     }
 
     async fn shutdown(&self) -> Result<()> {
@@ -81,15 +88,12 @@ impl LanguageServer for Server {
 
     /// Some clients send the settings, and others only that they have changed.
     async fn did_change_configuration(&self, params: DidChangeConfigurationParams) {
-        let outbox = self.router().outbox().clone();
-        let mut options = params.settings.get(SECTION).cloned();
-        if options.is_none() && outbox.abilities.gives_configuration {
-            let items = vec![ConfigurationItem { scope_uri: None, section: Some(SECTION.into()) }];
-            let answer = outbox.request::<request::WorkspaceConfiguration>(ConfigurationParams { items }).await;
-            options = answer.into_iter().flatten().find(Value::is_object);
-        }
-        if let Some(options) = options {
-            self.router().configure(options);
+        match params.settings.get(SECTION) {
+            Some(configured) => {
+                self.settings_sent.fetch_add(1, Ordering::Relaxed);
+                self.router().configure(Some(configured.clone()));
+            }
+            None => self.ask_for_configuration().await,
         }
     }
 
@@ -135,6 +139,10 @@ impl LanguageServer for Server {
                 let find = move |snapshot: &Snapshot, file| related::at(snapshot, file, position, relation);
                 Ok(Some(json!(self.read(&uri, Lane::Quick, find).await?.unwrap_or_default())))
             }
+            findings::COMMAND => {
+                let (uri,) = arguments(params.arguments)?;
+                Ok(Some(json!(self.read(&uri, Lane::WholeProject, findings::list).await?.unwrap_or_default())))
+            }
             report::COMMAND => self.report(arguments::<Vec<Url>>(params.arguments)?.first()).await,
             unknown => Err(Error::invalid_params(format!("there is no command `{unknown}`"))),
         }
@@ -143,7 +151,19 @@ impl LanguageServer for Server {
 
 impl Server {
     pub fn new(client: Client) -> Self {
-        Self { client, router: OnceLock::new() }
+        Self { client, router: OnceLock::new(), settings_sent: AtomicU32::new(0) }
+    }
+
+    async fn ask_for_configuration(&self) {
+        let outbox = self.router().outbox().clone();
+        if outbox.abilities.gives_configuration {
+            let items = vec![ConfigurationItem { scope_uri: None, section: Some(SECTION.into()) }];
+            let sent_before = self.settings_sent.load(Ordering::Relaxed);
+            let answer = outbox.request::<request::WorkspaceConfiguration>(ConfigurationParams { items }).await;
+            if self.settings_sent.load(Ordering::Relaxed) == sent_before {
+                self.router().configure(answer.into_iter().flatten().next());
+            }
+        }
     }
 
     /// Answers once every project has been read and all that follows from the messages so far has been sent.
@@ -151,6 +171,16 @@ impl Server {
         let sessions = self.router().sessions();
         futures::future::join_all(sessions.iter().map(SessionHandle::settled)).await;
         Ok(())
+    }
+
+    /// Gives each way in which a project differs from what a fresh start makes of it.
+    async fn verify(&self) -> Result<Vec<String>> {
+        let (sessions, mut differences) = (self.router().sessions(), Vec::new());
+        for session in sessions {
+            differences
+                .extend(session.call(|session| Some(session.verify())).await.map_err(error_of)?.into_iter().flatten());
+        }
+        Ok(differences)
     }
 
     /// Starts again if another file's edit interrupts it. An edit of its own file makes the question void.
@@ -193,10 +223,12 @@ impl Server {
         session.call(move |session| session.safe_fixes(&path)).await.map_err(error_of)
     }
 
-    /// Of the project that holds a file or a folder, or else of the first.
+    /// Of the project that holds a file or a folder. Given neither, of the first.
     async fn report(&self, uri: Option<&Url>) -> Result<Option<Value>> {
-        let session =
-            uri.and_then(|uri| Some(self.session_of(uri)?.0)).or_else(|| self.router().sessions().into_iter().next());
+        let session = match uri {
+            Some(uri) => self.session_of(uri).map(|(session, _)| session),
+            None => self.router().sessions().into_iter().next(),
+        };
         let session = session.ok_or_else(|| failed("no project is open".to_owned()))?;
         let order = session.call(|session| session.report_order()).await.map_err(error_of)?;
         let order = order.ok_or_else(|| failed("the project could not be read".to_owned()))?;
@@ -204,7 +236,7 @@ impl Server {
     }
 
     fn session_of(&self, uri: &Url) -> Option<(SessionHandle, PathBuf)> {
-        let path = uri.to_file_path().ok()?;
+        let path = path_of(uri)?;
         Some((self.router().session_of(&path)?, path))
     }
 

@@ -1,5 +1,5 @@
 //! After any sequence of edits, opens, closes and changes on disk or to settings, the editor shows what a fresh
-//! server would.
+//! server would, and no shortcut of the server differs from the slow path.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -159,7 +159,7 @@ impl History {
         let name = pick(&mut self.random, if wants_open_file { &open } else { &self.names }).clone();
         let (root, is_open) = (self.editor.root.clone(), open.contains(&name));
         let on_disk = std::fs::read_to_string(root.join(&name)).ok();
-        let verb = match (self.random.random_range(0..23), on_disk) {
+        let verb = match (self.random.random_range(0..27), on_disk) {
             (0..=10, _) if is_open => {
                 let (range, text) = self.edit_of(&name, &self.editor.buffers[&name].text.clone());
                 self.editor.replace(&name, range.clone(), &text);
@@ -203,6 +203,13 @@ impl History {
                 write(&root, "CMakeLists.txt", text);
                 return format!("CMakeLists.txt {text}");
             }
+            (23, text) => (self.editor.glance_at_old_version(&name, &text.unwrap_or_default()), "compare").1,
+            (24 | 25, _) => return self.replace_root(),
+            #[cfg(target_os = "linux")]
+            (26, Some(text)) => {
+                self.names.push(format!("unseen{}/{}", self.names.len(), name.rsplit('/').next().unwrap()));
+                (self.editor.lose_events_of(|root| write(root, self.names.last().unwrap(), &text)), "copy unseen").1
+            }
             (18, _) => {
                 let text = *pick(
                     &mut self.random,
@@ -221,6 +228,7 @@ impl History {
                     json!({"world": "open"}),
                     json!({"world": "closed"}),
                     json!({"hints": ["monomorphic", "unknown"]}),
+                    json!({"diagnostics": "project", "world": "closed"}),
                 ];
                 self.settings = pick(&mut self.random, &choices).clone();
                 self.editor.configure(self.settings.clone());
@@ -228,6 +236,23 @@ impl History {
             }
         };
         format!("{verb} {name}")
+    }
+
+    /// With a copy that has the original text of one file.
+    fn replace_root(&mut self) -> String {
+        let (root, elsewhere) = (self.editor.root.clone(), folder(&[]));
+        let mut files = sources(&root);
+        files.insert("devirt.toml".to_owned(), std::fs::read_to_string(root.join("devirt.toml")).unwrap());
+        let (name, text) = *pick(&mut self.random, &Vec::from_iter(&self.originals));
+        files.insert(name.clone(), text.clone());
+        let is_renamed = self.random.random_bool(0.5);
+        if is_renamed {
+            std::fs::rename(&root, elsewhere.path().join("old")).unwrap();
+        } else {
+            std::fs::remove_dir_all(&root).unwrap();
+        }
+        files.iter().for_each(|(name, text)| write(&root, name, text));
+        format!("{} the root, and restore {name}", if is_renamed { "swap" } else { "remake" })
     }
 
     fn edit_of(&mut self, name: &str, text: &str) -> (std::ops::Range<usize>, String) {
@@ -249,9 +274,11 @@ impl History {
     fn check(&mut self) -> usize {
         let mut fresh = Editor::with(&self.editor.root, json!({"initializationOptions": self.settings}));
         self.editor.buffers.iter().for_each(|(name, buffer)| fresh.open_as(name, &buffer.text));
-        let (expected, start) = (screen(&mut fresh), Instant::now());
-        while let Some(((what, shown), wanted)) =
-            screen(&mut self.editor).into_iter().zip(expected.values()).find(|((_, one), other)| one != *other)
+        let (expected, start) = (screen(&mut fresh, &self.names), Instant::now());
+        while let Some(((what, shown), wanted)) = screen(&mut self.editor, &self.names)
+            .into_iter()
+            .zip(expected.values())
+            .find(|((_, one), other)| one != *other)
         {
             let steps = self.steps.join("\n");
             assert!(
@@ -259,6 +286,10 @@ impl History {
                 "seed {}:\n{steps}\n{what}\nshown: {shown}\nfresh: {wanted}",
                 self.seed
             );
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        while let [first, ..] = &self.editor.request("devirt/verify", Value::Null).as_array().unwrap()[..] {
+            assert!(start.elapsed() < PATIENCE / 4, "seed {}:\n{}\n{first}", self.seed, self.steps.join("\n"));
             std::thread::sleep(Duration::from_millis(50));
         }
         assert!(!self.editor.received_of("window/logMessage").iter().any(|each| each.to_string().contains("is a bug")));
@@ -271,12 +302,13 @@ impl History {
     }
 }
 
-fn screen(editor: &mut Editor) -> BTreeMap<String, Value> {
+fn screen(editor: &mut Editor, names: &[String]) -> BTreeMap<String, Value> {
     let mut screen = BTreeMap::new();
     for name in Vec::from_iter(editor.buffers.keys().cloned()) {
         screen.insert(format!("hints of {name}"), editor.hints(&name));
-        screen.insert(format!("diagnostics of {name}"), editor.diagnostics(&name).into());
         screen.insert(format!("lenses of {name}"), editor.request("textDocument/codeLens", editor.about(&name)));
     }
+    editor.sync();
+    screen.extend(names.iter().map(|name| (format!("diagnostics of {name}"), editor.shown_diagnostics(name).into())));
     screen
 }

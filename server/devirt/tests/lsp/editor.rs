@@ -16,6 +16,8 @@ pub struct Editor {
     /// All that the server has sent unasked.
     pub received: Vec<Value>,
     pub replies_to_requests: bool,
+    /// What it answers to `workspace/configuration`.
+    pub configuration: Value,
     responses: BTreeMap<i64, Value>,
     diagnostics: BTreeMap<String, Value>,
     last_id: i64,
@@ -55,6 +57,7 @@ impl Editor {
             capabilities: Value::Null,
             received: Vec::new(),
             replies_to_requests: true,
+            configuration: json!({}),
             responses: BTreeMap::new(),
             diagnostics: BTreeMap::new(),
             last_id: 0,
@@ -114,7 +117,7 @@ impl Editor {
                 self.apply(&params["edit"]);
                 json!({"applied": true})
             }
-            Some("workspace/configuration") => json!([{"hints": []}]),
+            Some("workspace/configuration") => json!([self.configuration]),
             _ => Value::Null,
         };
         if self.replies_to_requests && message["method"].is_string() && message.get("id").is_some() {
@@ -140,6 +143,31 @@ impl Editor {
         self.buffers.insert(name.to_owned(), Buffer { text: text.to_owned(), version: 1, hints: None });
         let document = json!({"uri": self.uri(name), "languageId": "", "version": 1, "text": text});
         self.notify("textDocument/didOpen", json!({"textDocument": document}));
+    }
+
+    /// As a view of differences does, under a URI that has the file's path.
+    pub fn glance_at_old_version(&mut self, name: &str, text: &str) {
+        let uri = format!("{}?HEAD", self.uri(name).replacen("file://", "git:", 1));
+        let document = json!({"textDocument": {"uri": uri, "languageId": "", "version": 1, "text": text}});
+        self.notify("textDocument/didOpen", document.clone());
+        assert!(self.request("textDocument/codeLens", document.clone()).is_null());
+        self.notify("textDocument/didClose", document);
+    }
+
+    /// Stops the server, and overflows the kernel's queue of events before the change.
+    #[cfg(target_os = "linux")]
+    pub fn lose_events_of(&mut self, change: impl FnOnce(&Path)) {
+        use rustix::process::{Pid, Signal, kill_process};
+        let server = Pid::from_child(&self.connection.process);
+        let capacity = std::fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap();
+        kill_process(server, Signal::STOP).unwrap();
+        // Equal events in a row would be merged.
+        let mut files = ["one.log", "two.log"].map(|name| std::fs::File::create(self.root.join(name)).unwrap());
+        for index in 0..2 * capacity.trim().parse::<usize>().unwrap() {
+            std::io::Write::write_all(&mut files[index % 2], b".").unwrap();
+        }
+        change(&self.root);
+        kill_process(server, Signal::CONT).unwrap();
     }
 
     pub fn close(&mut self, name: &str) {
@@ -232,6 +260,10 @@ impl Editor {
 
     pub fn diagnostics(&mut self, name: &str) -> Vec<Value> {
         self.sync();
+        self.shown_diagnostics(name)
+    }
+
+    pub fn shown_diagnostics(&self, name: &str) -> Vec<Value> {
         self.diagnostics.get(&self.uri(name)).and_then(Value::as_array).cloned().unwrap_or_default()
     }
 

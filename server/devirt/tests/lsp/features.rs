@@ -22,19 +22,19 @@ fn a_subclass_in_another_buffer_changes_the_hint_and_final_makes_the_call_direct
     let project = shapes();
     let mut editor = Editor::on(project.path());
     editor.open("draw.cpp");
-    assert_eq!(editor.labels("draw.cpp"), ["→ Circle", "→ Circle"]);
+    assert_eq!(editor.labels("draw.cpp"), ["runs Circle", "runs Circle"]);
 
     editor.open_as("square.cpp", "");
     editor.append("square.cpp", SQUARE_CPP);
-    assert_eq!(editor.labels("draw.cpp"), ["→ Circle | Square", "→ Circle"]);
+    assert_eq!(editor.labels("draw.cpp"), ["runs Circle or Square", "runs Circle"]);
 
     let action = editor.action("draw.cpp", "area(); }\nint", "Mark `Circle` final");
     editor.apply(&action["edit"]);
     assert!(editor.buffers["shapes.h"].text.contains("struct Circle final : Shape"));
-    assert_eq!(editor.labels("draw.cpp"), ["→ Circle | Square", "→ Circle (direct)"]);
+    assert_eq!(editor.labels("draw.cpp"), ["runs Circle or Square", "runs Circle (direct)"]);
 
     editor.close("square.cpp");
-    assert_eq!(editor.labels("draw.cpp"), ["→ Circle", "→ Circle (direct)"]);
+    assert_eq!(editor.labels("draw.cpp"), ["runs Circle", "runs Circle (direct)"]);
 }
 
 #[test]
@@ -53,11 +53,11 @@ fn many_targets_are_counted_and_a_bet_is_marked() {
     let project = shapes();
     let mut editor = Editor::with(project.path(), json!({"initializationOptions": {"world": "open"}}));
     editor.open("draw.cpp");
-    assert_eq!(editor.labels("draw.cpp"), ["→ Circle?", "→ Circle?"]);
+    assert_eq!(editor.labels("draw.cpp"), ["runs Circle?", "runs Circle?"]);
     for index in 0..6 {
         editor.append("draw.cpp", &SQUARE_CPP.replace("quare", &format!("quare{index}")));
     }
-    assert_eq!(editor.labels("draw.cpp")[0], "→ 7 targets?");
+    assert_eq!(editor.labels("draw.cpp")[0], "7 targets?");
 }
 
 #[test]
@@ -65,12 +65,12 @@ fn calls_into_a_library_get_no_hint_unless_chosen() {
     let project = folder(&[CLOSED, ("Zoo.java", ZOO)]);
     let mut editor = Editor::on(project.path());
     editor.open("Zoo.java");
-    assert_eq!(editor.labels("Zoo.java"), ["→ Cat | Dog"]);
+    assert_eq!(editor.labels("Zoo.java"), ["runs Cat or Dog"]);
     assert_eq!(editor.request("textDocument/hover", editor.at("Zoo.java", "length")), Value::Null);
     editor.configure(json!({"hints": ["library-final", "library-open"]}));
     // Without a JDK, the lists in the description of the core library are known targets.
-    let (labels, direct) = (editor.labels("Zoo.java"), "→ String (direct)");
-    assert!(labels == [direct, "→ open"] || labels == [direct, "→ ArrayList | LinkedList | …"], "{labels:?}");
+    let (labels, direct) = (editor.labels("Zoo.java"), "runs String (direct)");
+    assert!(labels == [direct, "open"] || labels == [direct, "runs ArrayList, LinkedList or …"], "{labels:?}");
     assert_eq!(editor.received_of("window/workDoneProgress/create").len(), 1, "the project was read only once");
 }
 
@@ -96,8 +96,8 @@ fn a_finding_has_its_rule_its_related_places_and_fades_dead_code() {
     let project = shapes();
     let mut editor = Editor::on(project.path());
     editor.open("shapes.h");
-    assert_eq!(editor.rules("shapes.h"), ["unused-virtual", "final-class"]);
-    let [unused, leaf] = &editor.diagnostics("shapes.h")[..] else { unreachable!() };
+    assert_eq!(editor.rules("shapes.h"), ["unused-virtual", "final-class", "unused-virtual"]);
+    let [unused, leaf, _override] = &editor.diagnostics("shapes.h")[..] else { unreachable!() };
     assert_eq!([&unused["severity"], &unused["tags"], &unused["source"]], [&json!(2), &json!([1]), &json!("devirt")]);
     assert_eq!(editor.place(&unused["relatedInformation"][0]["location"]), "shapes.h:8");
     assert_eq!(editor.place(&leaf["relatedInformation"][0]["location"]), "draw.cpp:3");
@@ -163,7 +163,8 @@ fn the_fast_path_is_a_rewrite() {
     let action = editor.action("Zoo.java", "sound();\n", "Add a fast path for `Cat` and `Dog`");
     assert_eq!(action["kind"], "refactor.rewrite");
     editor.apply(&action["edit"]);
-    assert_eq!(editor.labels("Zoo.java")[..2], ["→ Cat", "→ Dog"]);
+    editor.configure(json!({"hints": ["monomorphic"]}));
+    assert_eq!(editor.labels("Zoo.java")[..2], ["runs Cat", "runs Dog"]);
 }
 
 #[test]

@@ -4,9 +4,14 @@ mod connection;
 mod consistency;
 mod editor;
 mod features;
+mod findings;
+mod hints;
+mod links;
 mod projects;
 mod protocol;
 #[path = "../support/random.rs"]
 mod random;
 mod samples;
+mod settings;
+mod staleness;
 mod typing;

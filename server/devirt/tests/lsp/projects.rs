@@ -16,11 +16,11 @@ fn the_disk_is_followed_without_a_word_from_the_editor() {
     let project = shapes();
     let mut editor = Editor::on(project.path());
     editor.open("draw.cpp");
-    await_first_label(&mut editor, Some("→ Circle"));
+    await_first_label(&mut editor, Some("runs Circle"));
     write(project.path(), "new/deep/square.cpp", SQUARE_CPP);
-    await_first_label(&mut editor, Some("→ Circle | Square"));
+    await_first_label(&mut editor, Some("runs Circle or Square"));
     std::fs::remove_dir_all(project.path().join("new")).unwrap();
-    await_first_label(&mut editor, Some("→ Circle"));
+    await_first_label(&mut editor, Some("runs Circle"));
 }
 
 #[test]
@@ -33,9 +33,9 @@ fn an_open_buffer_outranks_the_disk_until_it_is_closed() {
     write(project.path(), "square.cpp", SQUARE_CPP);
     editor
         .notify("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": editor.uri("square.cpp"), "type": 2}]}));
-    assert_eq!(editor.labels("draw.cpp")[0], "→ Circle");
+    assert_eq!(editor.labels("draw.cpp")[0], "runs Circle");
     editor.close("square.cpp");
-    assert_eq!(editor.labels("draw.cpp")[0], "→ Circle | Square");
+    assert_eq!(editor.labels("draw.cpp")[0], "runs Circle or Square");
 }
 
 #[test]
@@ -44,12 +44,12 @@ fn settings_are_live_in_the_editor_and_in_the_file() {
     let mut editor = Editor::on(project.path());
     editor.open("draw.cpp");
     editor.configure(json!({"world": "open"}));
-    assert_eq!(editor.labels("draw.cpp")[0], "→ Circle?");
+    assert_eq!(editor.labels("draw.cpp")[0], "runs Circle?");
     editor.configure(json!({}));
-    assert_eq!(editor.labels("draw.cpp")[0], "→ Circle");
+    assert_eq!(editor.labels("draw.cpp")[0], "runs Circle");
     write(project.path(), "devirt.toml", "world = \"open\"");
-    await_first_label(&mut editor, Some("→ Circle?"));
-    // Asked for its settings, this editor turns all hints off.
+    await_first_label(&mut editor, Some("runs Circle?"));
+    editor.configuration = json!({"hints": []});
     editor.notify("workspace/didChangeConfiguration", json!({"settings": null}));
     await_first_label(&mut editor, None);
 }
@@ -64,7 +64,7 @@ fn a_fault_in_the_settings_is_told_once_and_costs_every_claim_until_it_is_mended
     let [message] = editor.received_of("window/showMessage")[..] else { panic!("{:?}", editor.received) };
     assert!(message["message"].as_str().unwrap().contains("did you mean `world`?"));
     write(project.path(), CLOSED.0, CLOSED.1);
-    await_first_label(&mut editor, Some("→ Circle"));
+    await_first_label(&mut editor, Some("runs Circle"));
 }
 
 #[test]
@@ -100,8 +100,8 @@ fn each_folder_is_a_project_of_its_own() {
     editor.open("one/draw.cpp");
     editor.open("two/draw.cpp");
     editor.open_as("two/square.cpp", SQUARE_CPP);
-    assert_eq!(editor.labels("one/draw.cpp")[0], "→ Circle");
-    assert_eq!(editor.labels("two/draw.cpp")[0], "→ Circle | Square");
+    assert_eq!(editor.labels("one/draw.cpp")[0], "runs Circle");
+    assert_eq!(editor.labels("two/draw.cpp")[0], "runs Circle or Square");
 
     editor.close("one/draw.cpp");
     editor.notify("workspace/didChangeWorkspaceFolders", json!({"event": {"added": [], "removed": [folders[0]]}}));
@@ -109,7 +109,7 @@ fn each_folder_is_a_project_of_its_own() {
         editor.sync();
         editor.received_of("devirt/status").iter().any(|status| status["state"] == "closed")
     });
-    assert_eq!(editor.labels("two/draw.cpp")[0], "→ Circle | Square");
+    assert_eq!(editor.labels("two/draw.cpp")[0], "runs Circle or Square");
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_lone_file_is_read_with_its_neighbours() {
     let project = folder(&[("shapes.h", SHAPES_H), ("draw.cpp", DRAW_CPP), ("square.cpp", SQUARE_CPP)]);
     let mut editor = Editor::with(project.path(), json!({"rootUri": null}));
     editor.open("draw.cpp");
-    assert!(editor.labels("draw.cpp")[0].starts_with("→ Circle | Square"));
+    assert!(editor.labels("draw.cpp")[0].starts_with("runs Circle or Square"));
     let untitled = json!({"uri": "untitled:Untitled-1", "languageId": "cpp", "version": 1, "text": DRAW_CPP});
     editor.notify("textDocument/didOpen", json!({"textDocument": untitled}));
     assert_eq!(editor.request("textDocument/codeLens", json!({"textDocument": untitled})), Value::Null);
@@ -131,7 +131,7 @@ fn the_first_answer_is_from_the_whole_project_and_indexing_shows_progress() {
     write(project.path(), "zzz/square.cpp", SQUARE_CPP);
     let mut editor = Editor::on(project.path());
     editor.open("draw.cpp");
-    assert_eq!(labels(&editor.shown_hints("draw.cpp"))[0], "→ Circle | Square");
+    assert_eq!(labels(&editor.shown_hints("draw.cpp"))[0], "runs Circle or Square");
     let count = |editor: &Editor, kind| {
         editor.received_of("$/progress").iter().filter(|each| each["value"]["kind"] == kind).count()
     };
@@ -194,11 +194,11 @@ fn in_a_large_project_no_action_is_offered_before_an_edited_macro_has_reached_it
     let mut editor = Editor::on(project.path());
     editor.open("shape.h");
     editor.action("shape.h", "Circle", "Mark `Circle` final");
-    assert_eq!(editor.labels("shape.h"), ["→ Circle"]);
+    assert_eq!(editor.labels("shape.h"), ["runs Circle"]);
 
     editor.replace("shape.h", 13..18, "Circle");
     editor.shown_hints("shape.h");
     let actions = editor.request("textDocument/codeAction", editor.at("shape.h", "Circle :"));
     assert!(!actions.to_string().contains("final"), "{actions:#}");
-    assert_eq!(editor.labels("shape.h"), ["→ Circle | Ring"]);
+    assert_eq!(editor.labels("shape.h"), ["runs Circle or Ring"]);
 }

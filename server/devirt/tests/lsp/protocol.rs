@@ -93,7 +93,7 @@ fn an_edit_with_a_latin_1_byte_still_counts() {
         json!({"jsonrpc": "2.0", "method": "textDocument/didChange", "params": params}).to_string().into_bytes();
     *content.iter_mut().find(|byte| **byte == b'~').unwrap() = 0xe9;
     editor.connection.write(&frame(&content));
-    assert_eq!(editor.labels("draw.cpp")[0], "→ Circle | Square");
+    assert_eq!(editor.labels("draw.cpp")[0], "runs Circle or Square");
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn a_flood_of_cancellations_leaves_every_request_answered() {
         let code = editor.response(id)["error"]["code"].as_i64();
         assert!(matches!(code, None | Some(-32800 | -32801)), "{code:?}");
     }
-    assert_eq!(editor.labels("draw.cpp"), ["→ Circle", "→ Circle"]);
+    assert_eq!(editor.labels("draw.cpp"), ["runs Circle", "runs Circle"]);
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn cancelling_passes_requests_that_wait_and_a_late_reply_does_no_harm() {
     awaited
         .iter()
         .for_each(|request| editor.connection.send(json!({"id": request["id"], "result": {"applied": false}})));
-    assert_eq!(editor.rules("shapes.h"), ["unused-virtual", "final-class"]);
+    assert_eq!(editor.rules("shapes.h"), ["unused-virtual", "final-class", "unused-virtual"]);
 }
 
 #[test]
@@ -222,6 +222,6 @@ fn mutated_messages_never_end_the_server() {
     }
     editor.close("draw.cpp");
     editor.open("draw.cpp");
-    assert_eq!(labels(&editor.hints("draw.cpp")), ["→ Circle", "→ Circle"]);
+    assert_eq!(labels(&editor.hints("draw.cpp")), ["runs Circle", "runs Circle"]);
     assert!(editor.received.iter().all(|message| message["error"]["code"] != -32603), "nothing panicked");
 }

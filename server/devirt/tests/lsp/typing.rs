@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::json;
+
 use crate::editor::{Editor, labels};
 use crate::samples::{CLOSED, add_ballast, folder, write};
 
@@ -53,7 +55,10 @@ fn a_half_typed_cpp_subclass_brings_no_advice_and_no_flicker() {
 #[test]
 fn a_half_typed_java_subclass_brings_no_advice_and_no_flicker() {
     let project = folder(&[CLOSED, ("Main.java", ANIMALS)]);
-    let mut editor = Editor::on(project.path());
+    let mut editor = Editor::with(
+        project.path(),
+        json!({"initializationOptions": {"hints": ["monomorphic", "polymorphic", "open"]}}),
+    );
     editor.open("Main.java");
     editor.open_as("Kitten.java", "\nclass Litter { Animal one = new Kitten(); }\n");
     type_subclass(&mut editor, "Kitten.java", 0, KITTEN, "Cat");
@@ -82,7 +87,7 @@ fn type_subclass(editor: &mut Editor, name: &str, at: usize, subclass: &str, bas
         }
         advice = if names_base { now } else { advice };
     }
-    assert!(history.last().unwrap().contains(" | "), "{history:?}");
+    assert!(history.last().unwrap().contains(" or "), "{history:?}");
 }
 
 /// In a large project, where flow may come too late for the keystroke's own answer.
@@ -98,7 +103,7 @@ fn a_sharp_hint_never_turns_coarse_while_its_file_is_typed_in() {
     let mut editor = Editor::on(project.path());
     editor.open("main.cpp");
     let hints = editor.labels("main.cpp");
-    assert_eq!(hints, ["→ Quill"; 300]);
+    assert_eq!(hints, ["runs Quill"; 300]);
     let (at, typed) = (text.find("{  }").unwrap() + 2, "int sum = 0;\nsum += use1() + use2();\nreturn sum;");
     for (offset, character) in typed.char_indices() {
         editor.replace("main.cpp", at + offset..at + offset, &character.to_string());
@@ -106,7 +111,7 @@ fn a_sharp_hint_never_turns_coarse_while_its_file_is_typed_in() {
     }
     let quill = text.find("Quill").unwrap();
     editor.replace("main.cpp", quill..quill + 5, "Brush");
-    assert_eq!(editor.labels("main.cpp"), ["→ Brush"; 300]);
+    assert_eq!(editor.labels("main.cpp"), ["runs Brush"; 300]);
 }
 
 #[test]

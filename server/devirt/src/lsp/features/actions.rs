@@ -1,7 +1,9 @@
 //! Code actions: a finding's fix and its silencing, `final` at a class or a call, and the guarded fast path.
 
+use std::collections::BTreeSet;
+
 use devirt_analysis::{Action, ActionKind, Finding};
-use devirt_model::{File, Safety};
+use devirt_model::{Db, File, Safety};
 use tower_lsp::lsp_types::{
     CodeAction, CodeActionDisabled, CodeActionKind, CodeActionOrCommand, CodeActionParams, Diagnostic,
 };
@@ -27,6 +29,10 @@ pub fn at(snapshot: &Snapshot, file: File, params: &CodeActionParams) -> Vec<Cod
     for finding in findings.iter().filter(is_here) {
         offers.extend(analysis.actions_for(finding).into_iter().map(|action| (action, Some(finding))));
     }
+    let dead_members = if needs_findings { analysis.dead_members(file) } else { Vec::new() };
+    for member in dead_members.iter().filter(|member| is_here(&&member.hint)) {
+        offers.extend(analysis.actions_for(&member.finding).into_iter().map(|action| (action, Some(&member.hint))));
+    }
     let is_about_findings = !offers.is_empty();
     for action in analysis.actions(range) {
         if !offers.iter().any(|(other, _)| other.patch.edits == action.patch.edits) {
@@ -35,7 +41,7 @@ pub fn at(snapshot: &Snapshot, file: File, params: &CodeActionParams) -> Vec<Cod
     }
     offers.sort_by_key(|(action, _)| action.kind == ActionKind::Silence);
     let mut actions =
-        Vec::from_iter(offers.into_iter().filter_map(|(action, finding)| convert(snapshot, action, finding)));
+        Vec::from_iter(offers.into_iter().filter_map(|(action, finding)| convert(snapshot, file, action, finding)));
     if is_about_findings && fix_all::count_fixable(snapshot, file, &findings) > 1 {
         actions.push(fix_all::action_for(&params.text_document.uri));
     }
@@ -52,11 +58,11 @@ pub fn includes(wanted: &CodeActionKind, kind: &CodeActionKind) -> bool {
     *wanted == CodeActionKind::EMPTY || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-fn convert(snapshot: &Snapshot, action: Action, finding: Option<&Finding>) -> Option<CodeAction> {
+fn convert(snapshot: &Snapshot, file: File, action: Action, finding: Option<&Finding>) -> Option<CodeAction> {
     let is_safe = action.patch.safety == Safety::Safe;
     let is_quick_fix = finding.is_some() || (action.kind == ActionKind::MarkFinal && is_safe);
     let offer = CodeAction {
-        title: action.title,
+        title: title(&snapshot.database, file, &action),
         kind: Some(if is_quick_fix { CodeActionKind::QUICKFIX } else { CodeActionKind::REFACTOR_REWRITE }),
         diagnostics: finding.map(|finding| vec![diagnostics::diagnostic(snapshot, finding)]),
         is_preferred: Some(action.kind == ActionKind::Fix && is_safe),
@@ -69,5 +75,22 @@ fn convert(snapshot: &Snapshot, action: Action, finding: Option<&Finding>) -> Op
             Some(CodeAction { disabled: Some(CodeActionDisabled { reason }), ..offer })
         }
         _ => Some(CodeAction { edit: Some(snapshot.places().workspace_edit(&action.patch.edits)?), ..offer }),
+    }
+}
+
+/// It names the files that the action edits out of the user's sight.
+fn title(db: &dyn Db, file: File, Action { title, patch, .. }: &Action) -> String {
+    let edited = BTreeSet::from_iter(patch.edits.iter().map(|edit| edit.location.file.path(db)));
+    let others = edited.iter().filter(|path| **path != file.path(db));
+    let names = match Vec::from_iter(others.filter_map(|path| path.rsplit('/').next()))[..] {
+        [] => return title.clone(),
+        [only] => only.to_owned(),
+        [first, second] => format!("{first} and {second}"),
+        [first, ref rest @ ..] => format!("{first} and {} more files", rest.len()),
+    };
+    if edited.contains(file.path(db)) {
+        format!("{title} (also edits {names})")
+    } else {
+        format!("{} in {names}", title.strip_suffix(" here").unwrap_or(title))
     }
 }

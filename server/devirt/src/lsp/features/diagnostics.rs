@@ -11,7 +11,10 @@ use crate::lsp::snapshot::Snapshot;
 pub const SOURCE: &str = "devirt";
 
 pub fn of(snapshot: &Snapshot, file: File) -> Vec<Diagnostic> {
-    snapshot.analysis().findings(file).iter().map(|finding| diagnostic(snapshot, finding)).collect()
+    let analysis = snapshot.analysis();
+    let mut all = Vec::from_iter(analysis.findings(file).iter().map(|finding| diagnostic(snapshot, finding)));
+    all.extend(analysis.dead_members(file).iter().map(|member| diagnostic(snapshot, &member.hint)));
+    all
 }
 
 pub fn diagnostic(snapshot: &Snapshot, finding: &Finding) -> Diagnostic {

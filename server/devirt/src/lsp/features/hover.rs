@@ -8,6 +8,7 @@ use tower_lsp::lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Posi
 use super::hints;
 use crate::lsp::capabilities::Markup;
 use crate::lsp::snapshot::Snapshot;
+use crate::lsp::wording::for_editor;
 
 /// A macro's use may stand for any number of calls.
 const MAX_EXPLANATIONS: usize = 3;
@@ -35,7 +36,7 @@ fn render(snapshot: &Snapshot, explanation: &Explanation) -> String {
         text += &format!("\n\n{emphasis}{}{emphasis}", section.heading);
         for Line { depth, text: line, location } in &section.lines {
             let place = location.and_then(|location| place(snapshot, location)).unwrap_or_default();
-            text += &format!("\n{}- {}{place}", "  ".repeat(*depth), prose(markup, line));
+            text += &format!("\n{}- {}{place}", "  ".repeat(*depth), prose(markup, &for_editor(line)));
         }
     }
     text

@@ -2,8 +2,7 @@
 
 use devirt_analysis::counted;
 use devirt_model::{File, Language, MethodKind};
-use serde_json::json;
-use tower_lsp::lsp_types::{CodeLens, Command};
+use tower_lsp::lsp_types::CodeLens;
 
 use super::related::{self, Relation, Subject};
 use crate::lsp::snapshot::{Readiness, Snapshot};
@@ -11,7 +10,8 @@ use crate::lsp::snapshot::{Readiness, Snapshot};
 pub fn of(snapshot: &Snapshot, file: File) -> Vec<CodeLens> {
     let (analysis, places) = (snapshot.analysis(), snapshot.places());
     let counts_calls = snapshot.readiness > Readiness::Cold || !snapshot.abilities.refreshes_lenses;
-    let (uri, mut lenses) = (places.uri(file), Vec::new());
+    let Some(uri) = places.uri(file) else { return Vec::new() };
+    let mut lenses = Vec::new();
     for (subject, name) in related::subjects(analysis, file) {
         let (below, noun) = match subject {
             Subject::Class(class) => (analysis.class_overview(class).subclasses.len(), "subclass"),
@@ -29,8 +29,7 @@ pub fn of(snapshot: &Snapshot, file: File) -> Vec<CodeLens> {
             [(below, noun, Relation::Implementations), (calls, "virtual call", Relation::Calls)]
         {
             if count > 0 {
-                let arguments = vec![json!(uri), json!(range.start), json!(relation)];
-                let command = Command::new(counted(count, noun), related::COMMAND.to_owned(), Some(arguments));
+                let command = related::command(counted(count, noun), &uri, range.start, relation);
                 lenses.push(CodeLens { range, command: Some(command), data: None });
             }
         }

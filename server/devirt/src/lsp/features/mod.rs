@@ -2,6 +2,7 @@
 
 pub mod actions;
 pub mod diagnostics;
+pub mod findings;
 pub mod fix_all;
 pub mod hints;
 pub mod hover;

@@ -113,6 +113,11 @@ impl Documents {
         self.0.values().filter_map(|open| open.applied.as_ref())
     }
 
+    /// Whether or not they are part of the project.
+    pub fn texts(&self) -> impl Iterator<Item = (&PathBuf, String)> {
+        self.0.iter().map(|(path, open)| (path, String::from(&open.document.text)))
+    }
+
     pub fn withdraw_all(&mut self, outbox: &Outbox) {
         self.0.values_mut().for_each(|open| open.withdraw(outbox));
     }

@@ -8,11 +8,11 @@ use std::time::Duration;
 use devirt_model::{File, STACK_BYTES};
 use devirt_project::DiskChanges;
 use salsa::{CancellationToken, Database as _};
-use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::{Lane, Role, Session};
 use crate::lsp::document::Document;
+use crate::lsp::options::Options;
 use crate::lsp::outbox::Outbox;
 use crate::lsp::snapshot::{Failure, Snapshot, attempt};
 
@@ -23,7 +23,7 @@ pub enum Event {
     Document(PathBuf, Document, Role),
     Closed(PathBuf),
     Disk(DiskChanges),
-    Options(Value),
+    Options(Options),
     /// Runs once all earlier events are in the database.
     Call(Box<dyn FnOnce(&mut Session) + Send>),
     End,
@@ -37,7 +37,7 @@ pub struct SessionHandle {
 
 impl SessionHandle {
     /// For the project that holds `anchor`, a folder or a file.
-    pub fn start(anchor: PathBuf, options: Value, outbox: Outbox) -> anyhow::Result<Self> {
+    pub fn start(anchor: PathBuf, options: Options, outbox: Outbox) -> anyhow::Result<Self> {
         let (events, queue) = mpsc::channel();
         let handle = Self { events, is_indexing: Arc::new(AtomicBool::new(true)) };
         let session = Session::new(handle.clone(), anchor, options, outbox)?;
@@ -135,7 +135,7 @@ mod tests {
         std::fs::write(&path, " ".repeat(3 << 20)).unwrap();
         let (service, _) = LspService::new(Server::new);
         let outbox = Outbox::new(service.inner().client.clone(), Abilities::default());
-        let session = SessionHandle::start(folder.path().to_owned(), Value::Null, outbox).unwrap();
+        let session = SessionHandle::start(folder.path().to_owned(), Options::default(), outbox).unwrap();
         (folder, path, session)
     }
 

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use devirt_analysis::counted;
-use devirt_project::{DiskChanges, Project, Settings, Update, Watcher};
+use devirt_project::{DiskChanges, Project, Update, Watcher};
 use salsa::Database as _;
-use serde_json::Value;
 use tower_lsp::lsp_types::MessageType;
 
 use super::notices::Topic;
 use super::{Event, Index, Session};
 use crate::lsp::features::report;
+use crate::lsp::options::Options;
 use crate::lsp::outbox::{State, Status};
 use crate::lsp::places::Addresses;
 use crate::workspace::{FRONT_ENDS, Workspace};
@@ -46,10 +46,9 @@ impl Session {
         // Before the files are listed, so that no change is missed, and a fault in the settings is seen mended.
         let handle = self.handle.clone();
         let watching = Watcher::start(&self.anchor, move |changes| handle.send(Event::Disk(changes)));
-        let unwatched = |error| format!("{error:#}; changes made outside the editor go unnoticed until a restart");
-        self.watcher = watching.map_err(|error| self.notices.tell(Topic::Watching, vec![unwatched(error)])).ok();
+        self.watcher = watching.map_err(|error| self.tell_unwatched(Some(format!("{error:#}")))).ok();
 
-        let overrides = Settings { hints: None, ..editor_settings(&self.options)? };
+        let overrides = self.options.for_analysis()?;
         let (anchor, watcher) = (&self.anchor, &mut self.watcher);
         let workspace = self.workers.on_every_core(|| {
             let mut workspace = Workspace::open(anchor, overrides)?;
@@ -58,7 +57,7 @@ impl Session {
             anyhow::Ok(workspace)
         })?;
         self.notices.tell(Topic::Files, workspace.project.messages());
-        let settings = with_chosen_hints(&workspace, &self.options);
+        let settings = Arc::new(self.options.applied_to_display(workspace.project.settings()));
         let needs_evidence = settings.evidence_files().next().is_some();
         let (files, root) = (counted(workspace.project.size().files, "file"), self.addresses.root.display());
         self.outbox.log(MessageType::INFO, format!("read {files} of {root} in {:.2?}", started.elapsed()));
@@ -79,7 +78,7 @@ impl Session {
     pub fn report_order(&self) -> Option<report::Order> {
         Some(report::Order {
             anchor: self.anchor.clone(),
-            overrides: editor_settings(&self.options).ok()?,
+            overrides: self.options.settings().ok()?,
             open_documents: self.documents.sources().cloned().collect(),
             outbox: self.outbox.clone(),
         })
@@ -98,6 +97,9 @@ impl Session {
     }
 
     pub(super) fn follow_disk(&mut self, changes: &DiskChanges) {
+        if let Some(watcher) = &self.watcher {
+            self.tell_unwatched(watcher.failure());
+        }
         let Some(index) = self.index.as_mut().filter(|_| !self.needs_loading) else {
             self.needs_loading = true;
             return;
@@ -118,11 +120,17 @@ impl Session {
         }
     }
 
-    pub(super) fn configure(&mut self, options: Value) {
-        let but_hints = |options| editor_settings(options).ok().map(|settings| Settings { hints: None, ..settings });
-        let is_same_project = but_hints(&options).is_some_and(|new| Some(new) == but_hints(&self.options));
+    fn tell_unwatched(&mut self, failure: Option<String>) {
+        let notice = |reason| format!("changes made outside the editor go unnoticed until a restart: {reason}");
+        self.notices.tell(Topic::Watching, Vec::from_iter(failure.map(notice)));
+    }
+
+    pub(super) fn configure(&mut self, options: Options) {
+        let is_same_project = options.for_analysis().is_ok_and(|new| Some(new) == self.options.for_analysis().ok());
         match &mut self.index {
-            Some(index) if is_same_project => index.settings = with_chosen_hints(&index.workspace, &options),
+            Some(index) if is_same_project => {
+                index.settings = Arc::new(options.applied_to_display(index.workspace.project.settings()));
+            }
             _ => self.needs_loading = true,
         }
         self.options = options;
@@ -146,6 +154,7 @@ impl Session {
 
     fn withdraw(&mut self) {
         self.documents.withdraw_all(&self.outbox);
+        self.closed_files.publish(Vec::new(), &self.addresses, &self.outbox);
         self.outbox.refresh_hints();
         self.outbox.refresh_lenses();
     }
@@ -174,17 +183,4 @@ impl Session {
     pub(super) fn name(&self) -> impl std::fmt::Display {
         self.addresses.root.file_name().map_or(&*self.addresses.root, Path::new).display()
     }
-}
-
-/// Lua cannot tell an empty table from an empty list.
-fn editor_settings(options: &Value) -> Result<Settings> {
-    if options.is_null() || options.as_array().is_some_and(Vec::is_empty) {
-        return Ok(Settings::default());
-    }
-    Settings::from_json(options.clone()).context("in the editor's settings")
-}
-
-fn with_chosen_hints(workspace: &Workspace, options: &Value) -> Arc<Settings> {
-    let own = workspace.project.settings().clone();
-    Arc::new(Settings { hints: editor_settings(options).ok().and_then(|chosen| chosen.hints).or(own.hints), ..own })
 }

@@ -4,6 +4,7 @@
 //! of keystrokes is one write. Requests wait in the queue while the project is read: no answer comes from a part of it.
 
 mod backlog;
+mod closed_files;
 mod documents;
 mod fixing;
 mod handle;
@@ -12,23 +13,26 @@ mod loading;
 mod notices;
 mod review;
 mod sharpenings;
+mod verifying;
 mod workers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
+use std::time::{Duration, Instant};
 
 use devirt_model::{Change, Database, File};
 use devirt_project::{DiskChanges, Settings, Watcher};
 use salsa::Database as _;
-use serde_json::Value;
 
 use super::document::Document;
+use super::options::Options;
 use super::outbox::Outbox;
 use super::places::Addresses;
 use super::snapshot::{Readiness, Snapshot, attempt};
 use crate::workspace::Workspace;
 use backlog::Request;
+use closed_files::ClosedFiles;
 use documents::Documents;
 pub use documents::Role;
 pub use handle::{Event, SessionHandle};
@@ -39,15 +43,17 @@ use workers::Workers;
 
 /// Sources of this size are checked whole in about a tenth of a second.
 const SMALL_PROJECT_BYTES: usize = 2 << 20;
+/// A client that offers its configuration and then does not give it holds up the start no longer than this.
+const PATIENCE_FOR_OPTIONS: Duration = Duration::from_secs(2);
 
 pub struct Session {
     handle: SessionHandle,
     outbox: Outbox,
     /// The folder or the file by which the project is found, as the client spells it.
     anchor: PathBuf,
-    /// The editor's settings.
-    options: Value,
+    options: Options,
     documents: Documents,
+    closed_files: ClosedFiles,
     addresses: Arc<Addresses>,
     /// `None` where the project cannot be opened, as with a fault in its settings.
     index: Option<Index>,
@@ -62,7 +68,7 @@ pub struct Session {
 
 struct Index {
     workspace: Workspace,
-    /// The project's, but for the choice of hints, which changes without a new database.
+    /// The project's, but for the choice of what is shown, which changes without a new database.
     settings: Arc<Settings>,
     /// From the disk and from closed documents.
     unapplied: Vec<Change>,
@@ -70,7 +76,7 @@ struct Index {
 }
 
 impl Session {
-    fn new(handle: SessionHandle, anchor: PathBuf, options: Value, outbox: Outbox) -> anyhow::Result<Self> {
+    fn new(handle: SessionHandle, anchor: PathBuf, options: Options, outbox: Outbox) -> anyhow::Result<Self> {
         Ok(Self {
             handle,
             notices: Notices::new(outbox.clone()),
@@ -78,6 +84,7 @@ impl Session {
             anchor,
             options,
             documents: Documents::default(),
+            closed_files: ClosedFiles::default(),
             addresses: Arc::default(),
             index: None,
             needs_loading: true,
@@ -89,8 +96,9 @@ impl Session {
     }
 
     fn run(mut self, queue: Receiver<Event>) {
+        let mut early = self.await_options(&queue).into_iter();
         loop {
-            let event = match queue.try_recv() {
+            let event = match early.next().map_or_else(|| queue.try_recv(), Ok) {
                 Err(TryRecvError::Empty) => {
                     self.guard(Self::catch_up);
                     match self.advance_review() {
@@ -113,6 +121,19 @@ impl Session {
                 None => {}
             }
         }
+    }
+
+    /// So that the project is read once, and under the right settings. Gives the events that came meanwhile.
+    fn await_options(&mut self, queue: &Receiver<Event>) -> Vec<Event> {
+        let (start, mut early) = (Instant::now(), Vec::new());
+        while self.options.is_awaited {
+            match queue.recv_timeout(PATIENCE_FOR_OPTIONS.saturating_sub(start.elapsed())) {
+                Ok(Event::Options(options)) => self.options = options,
+                Ok(event) => early.push(event),
+                Err(_) => break,
+            }
+        }
+        early
     }
 
     /// A panic in a write may leave the database half changed, so the project is given up until something changes.

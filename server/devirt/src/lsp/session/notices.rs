@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use tower_lsp::lsp_types::MessageType;
 
 use crate::lsp::outbox::Outbox;
+use crate::lsp::wording::for_editor;
 
 const MAX_POP_UPS: usize = 3;
 
@@ -31,6 +32,7 @@ impl Notices {
 
     /// They take the place of the earlier ones on their topic.
     pub fn tell(&mut self, topic: Topic, notices: Vec<String>) {
+        let notices = Vec::from_iter(notices.iter().map(|notice| for_editor(notice)));
         let news = Vec::from_iter(notices.iter().filter(|notice| !self.told.contains(*notice)).cloned());
         self.standing.insert(topic, notices);
         for notice in news {

@@ -11,7 +11,7 @@ use tower_lsp::lsp_types::{Diagnostic, MessageType};
 
 use super::notices::Topic;
 use super::{Lane, Session};
-use crate::lsp::features::diagnostics;
+use crate::lsp::features::{diagnostics, findings};
 use crate::lsp::outbox::{Outbox, Progress};
 use crate::lsp::snapshot::{Failure, Readiness, Snapshot, attempt};
 
@@ -29,6 +29,8 @@ pub struct Review {
     last_change: Option<Instant>,
     pub hints: Pass,
     findings: Pass,
+    /// Those of the files that are not open, which wait for the others.
+    other_findings: Pass,
     /// Every body has been read once.
     is_prepared: bool,
     /// They depend on the disk alone: a half-typed import is no missing package.
@@ -54,7 +56,7 @@ impl Review {
     pub fn invalidate(&mut self) {
         self.revision += 1;
         self.last_change = Some(Instant::now());
-        (self.hints.is_due, self.findings.is_due) = (true, true);
+        (self.hints.is_due, self.findings.is_due, self.other_findings.is_due) = (true, true, true);
     }
 
     pub fn start_over(&mut self) {
@@ -109,10 +111,28 @@ impl Session {
             let job = self.findings_job();
             self.start_pass(|review| &mut review.findings, Lane::WholeProject, job, Self::publish);
         }
-        if self.review.hints.is_done() && self.review.findings.is_done() {
+        if self.review.findings.is_done() && self.review.other_findings.can_start() {
+            self.review_closed_files();
+        }
+        if [&self.review.hints, &self.review.findings, &self.review.other_findings].into_iter().all(Pass::is_done) {
             self.review.waiters.drain(..).for_each(|waiter| self.outbox.confirm(waiter));
         }
         None
+    }
+
+    fn shows_whole_project(&self) -> bool {
+        self.index.as_ref().is_some_and(|index| index.settings.shows_whole_project())
+    }
+
+    fn review_closed_files(&mut self) {
+        let publish: fn(&mut Self, _) =
+            |session, all| session.closed_files.publish(all, &session.addresses, &session.outbox);
+        if self.shows_whole_project() {
+            self.start_pass(|review| &mut review.other_findings, Lane::WholeProject, findings::of_project, publish);
+        } else {
+            self.review.other_findings.is_due = false;
+            publish(self, Vec::new());
+        }
     }
 
     fn start_pass<T: Send + 'static>(
@@ -138,10 +158,10 @@ impl Session {
         });
     }
 
-    /// With no document open, the whole project is not worth reading. A panic costs only the findings that it touches.
+    /// With nothing to show, the whole project is not worth reading. A panic costs only the findings that it touches.
     fn findings_job(&mut self) -> impl FnOnce(&Snapshot) -> Findings + use<> {
         let files = Vec::from_iter(self.documents.at_home().map(|(path, _)| (path.clone(), self.file(path))));
-        let is_wanted = files.iter().any(|(_, file)| file.is_some());
+        let is_wanted = files.iter().any(|(_, file)| file.is_some()) || self.shows_whole_project();
         let (prepares, wants_notices) =
             (is_wanted && !self.review.is_prepared, is_wanted && !self.review.has_told_notices);
         if !prepares {
@@ -177,6 +197,7 @@ impl Session {
         if !by_document.is_empty() {
             self.outbox.refresh_lenses();
         }
+        self.closed_files.withdraw_opened(&self.addresses, &self.outbox);
         for (path, diagnostics) in by_document {
             if let Some(open) = self.documents.get_mut(&path) {
                 open.publish(diagnostics, &self.outbox);

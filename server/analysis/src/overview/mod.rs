@@ -1,4 +1,8 @@
-//! What there is to say of a class or a virtual method at a glance: for code lenses and the report.
+//! What there is to say of a class or a virtual method at a glance: for the editor and the report.
+
+mod dead_code;
+pub(crate) mod definitions;
+mod target_names;
 
 use devirt_model::{ClassId, Declaration, File, Language, MethodId};
 

@@ -1,0 +1,3 @@
+#include "shapes.h"
+
+int Circle::area() const { return 3; }
