@@ -29,4 +29,19 @@ pub struct CppStandard(pub u16);
 impl CppStandard {
     /// The first with `final` and `override`.
     pub const CPP_11: Self = Self(2011);
+
+    /// What follows `c++` in a compiler's option: `17`, `0x`, `latest`.
+    pub fn parse(level: &str) -> Option<Self> {
+        let year = match level {
+            "98" => 1998,
+            "0x" => 2011,
+            "1y" => 2014,
+            "1z" => 2017,
+            "2a" => 2020,
+            "2b" | "23preview" | "latest" => 2023,
+            "2c" => 2026,
+            _ => 2000 + u16::from(level.parse::<u8>().ok()?),
+        };
+        Some(Self(year))
+    }
 }

@@ -37,6 +37,28 @@ pub struct Compilation {
     pub definitions: Vec<String>,
     /// The paths of the files that are compiled, if that is known.
     pub compiled_files: Option<FxHashSet<String>>,
+    /// The first that a command names. `c++` names none.
+    pub compiler: Option<Compiler>,
+    /// Some file is compiled with `-fno-rtti` or `/GR-`.
+    pub lacks_rtti: bool,
+    /// Some file is compiled with `-flto` or `/GL`.
+    pub has_lto: bool,
+    /// Some file is compiled for a machine without an operating system.
+    pub is_freestanding: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Compiler {
+    pub family: CompilerFamily,
+    /// Where the program's name has it, as `g++-12` does.
+    pub major: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompilerFamily {
+    Gcc,
+    Clang,
+    Msvc,
 }
 
 /// Compiled Java classes: the JDK's and the libraries'.

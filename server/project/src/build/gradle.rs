@@ -5,12 +5,13 @@ use rustc_hash::FxHashMap;
 use super::BuildFile;
 use crate::paths;
 
-/// `group:artifact:version`, of which the last may be empty.
+/// `group:artifact:version:classifier`, of which the last two may be empty.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Declared {
     pub group: String,
     pub artifact: String,
     pub version: String,
+    pub classifier: String,
     /// A list of versions for others: a platform or a bill of materials.
     pub is_platform: bool,
 }
@@ -49,9 +50,8 @@ fn declared_in(line: &str, variables: &FxHashMap<&str, &str>) -> Vec<Declared> {
         ["org.springframework.boot", version] => {
             vec![format!("org.springframework.boot:spring-boot-dependencies:{version}")]
         }
-        [_, _, ..] if line.contains("group") && line.contains("name") && !line.contains("exclude") => {
-            vec![strings.join(":")]
-        }
+        [_, _, ..] if line.contains("exclude") => strings.iter().take(1).map(|string| string.to_string()).collect(),
+        [group, _, ..] if !group.contains(':') => Vec::from_iter(from_parts(line)),
         [] => line.split_once('=').map(|(locked, _)| locked.to_owned()).into_iter().collect(),
         _ => strings.iter().map(|string| string.to_string()).collect(),
     };
@@ -65,6 +65,25 @@ fn declared_in(line: &str, variables: &FxHashMap<&str, &str>) -> Vec<Declared> {
         Some(declared)
     };
     notations.iter().filter_map(declared).collect()
+}
+
+/// `api("g", "a", "1")` and `api group: 'g', name: 'a', version: v, classifier: 'c'`, in the short notation.
+fn from_parts(line: &str) -> Option<String> {
+    const PARTS: [&str; 5] = ["group", "name", "version", "configuration", "classifier"];
+    let (_, arguments) =
+        line.trim_start_matches("dependencies").trim_start_matches([' ', '{']).split_once(['(', ' '])?;
+    let mut values = PARTS.map(|_| String::new());
+    for (position, argument) in arguments.split(')').next()?.split(',').enumerate() {
+        let (index, value) = match argument.split_once([':', '=']) {
+            Some((key, value)) => (PARTS.iter().position(|part| key.trim_matches([' ', '(']) == *part), value),
+            None => (Some(position), argument),
+        };
+        if let Some(slot) = index.and_then(|index| values.get_mut(index)) {
+            *slot = strings(value).next().map_or_else(|| format!("${}", value.trim()), str::to_owned);
+        }
+    }
+    let [group, name, version, _, classifier] = values;
+    Some(format!("{group}:{name}:{version}:{classifier}"))
 }
 
 /// All of a catalog's libraries count, as finding which are used would take Gradle.
@@ -95,6 +114,7 @@ impl Declared {
             group: group.into(),
             artifact: artifact.into(),
             version: parts.next().unwrap_or("").into(),
+            classifier: parts.next().unwrap_or("").into(),
             is_platform,
         })
     }

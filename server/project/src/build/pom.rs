@@ -55,3 +55,14 @@ impl Element {
         test(self) || self.children.iter().any(|child| child.contains(test))
     }
 }
+
+/// Replaces each `${name}`, up to the first that has no value.
+pub fn expand(text: &str, value: &dyn Fn(&str) -> Option<String>) -> String {
+    const MAX_BYTES: usize = 1024;
+    let step = |text: &String| {
+        let (before, rest) = text.split_once("${").filter(|_| text.len() < MAX_BYTES)?;
+        let (name, after) = rest.split_once('}')?;
+        Some(format!("{before}{}{after}", value(name)?))
+    };
+    std::iter::successors(Some(text.to_owned()), step).take(MAX_DEPTH).last().unwrap_or_default()
+}

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::maven::{Dependency, Managed, Model, Models};
 use super::repository::{Coordinates, Repositories};
+use super::variants::Variants;
 use crate::build::pom::Element;
 use crate::build::{BuildFile, gradle};
 use crate::listing::Listing;
@@ -15,7 +16,7 @@ use crate::paths;
 
 /// All modules share one class path. Of several versions the one nearest to the project wins, as in Maven.
 pub fn jars(listing: &Listing, repositories: &Repositories) -> Vec<PathBuf> {
-    let poms = BuildFile::read_all(listing, |path| paths::ends_with(path, "pom.xml") && !path.contains("src/"));
+    let poms = BuildFile::read_all(listing, |path| paths::ends_with(path, "pom.xml") && !is_fixture(listing, path));
     let poms = Vec::from_iter(poms.iter().filter_map(|file| Element::parse(&file.text)).map(Rc::new));
     let mut models = Models::new(repositories, &poms);
     let mut roots = Vec::from_iter(poms.into_iter().map(|pom| models.of_file(pom)));
@@ -26,13 +27,20 @@ pub fn jars(listing: &Listing, repositories: &Repositories) -> Vec<PathBuf> {
     let (mut jars, mut seen) = (Vec::new(), FxHashSet::default());
     while let Some((dependency, managed)) = pending.pop_front() {
         let Dependency { coordinates, classifier, exclusions, .. } = dependency;
+        let coordinates = models.relocated(coordinates);
         if models.is_own(&coordinates) || !seen.insert((coordinates.key(), classifier.clone())) {
             continue;
         }
-        let suffix = if classifier.is_empty() { ".jar".to_owned() } else { format!("-{classifier}.jar") };
-        let chosen = repositories.choose(&coordinates, &suffix).unwrap_or(coordinates);
-        jars.extend(repositories.file(&chosen, &suffix));
-        for next in models.of_artifact(&chosen).dependencies.iter().filter(|next| is_passed_on(next, &exclusions)) {
+        let dashed = if classifier.is_empty() { classifier } else { format!("-{classifier}") };
+        let [jar, aar] = ["jar", "aar"].map(|extension| format!("{dashed}.{extension}"));
+        let chosen = repositories.choose(&coordinates, &[&jar, &aar, ".module"]).unwrap_or(coordinates);
+        let variants = Variants::read(repositories, &chosen).unwrap_or_default();
+        let of_variant = || variants.file_names.iter().find_map(|name| repositories.file_named(&chosen, name));
+        jars.extend([jar, aar].iter().find_map(|suffix| repositories.file(&chosen, suffix)).or_else(of_variant));
+        let model = models.of_artifact(&chosen);
+        for next in
+            model.dependencies.iter().chain(&variants.dependencies).filter(|next| is_passed_on(next, &exclusions))
+        {
             let mut next = next.clone();
             if managed.get(&next.coordinates.key()).is_some_and(|entry| !entry.coordinates.version.is_empty()) {
                 next.coordinates.version.clear();
@@ -42,6 +50,16 @@ pub fn jars(listing: &Listing, repositories: &Repositories) -> Vec<PathBuf> {
         }
     }
     jars
+}
+
+/// A project among a module's sources or tests, such as an archetype's. One that is merely below `src` is a module.
+fn is_fixture(listing: &Listing, path: &str) -> bool {
+    paths::ancestors(path).any(|folder| {
+        let is_source_set = ["src/main", "src/test", "src/it"].iter().any(|set| paths::ends_with(folder, set));
+        is_source_set
+            && folder != paths::parent(path)
+            && listing.has_file(&paths::join(paths::parent(paths::parent(folder)), "pom.xml"))
+    })
 }
 
 fn is_passed_on(dependency: &Dependency, exclusions: &[(String, String)]) -> bool {
@@ -56,14 +74,14 @@ fn gradle_model(listing: &Listing, models: &mut Models) -> Model {
     let mut files = BuildFile::read_all(listing, gradle::declares_dependencies);
     files.sort_by_key(|file| !file.path.ends_with(".lockfile"));
     let (mut managed, mut dependencies) = (Managed::default(), Vec::new());
-    for gradle::Declared { group, artifact, version, is_platform } in gradle::dependencies(&files) {
+    for gradle::Declared { group, artifact, version, classifier, is_platform } in gradle::dependencies(&files) {
         let coordinates = Coordinates { group, artifact, version };
         if is_platform {
             for (key, entry) in &models.of_artifact(&coordinates).managed {
                 managed.entry(key.clone()).or_insert_with(|| entry.clone());
             }
         }
-        dependencies.push(Dependency { coordinates, ..Dependency::default() });
+        dependencies.push(Dependency { coordinates, classifier, ..Dependency::default() });
     }
     Model { dependencies: dependencies.into_iter().map(|each| each.completed_by(&managed)).collect(), managed }
 }

@@ -5,12 +5,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::repository::{Coordinates, Repositories};
-use crate::build::pom::Element;
+use crate::build::pom::{self, Element};
 use crate::text;
 
-/// Also ends a cycle of parents, of imports or of properties.
+/// Also ends a cycle of parents or of imports.
 const MAX_DEPTH: usize = 24;
-const MAX_VALUE_BYTES: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub struct Dependency {
@@ -78,6 +77,22 @@ impl<'a> Models<'a> {
         self.models[coordinates].clone()
     }
 
+    /// Where an artifact is now, if its file says that it has moved.
+    pub fn relocated(&mut self, coordinates: Coordinates) -> Coordinates {
+        let moved = |from: &Coordinates| {
+            let pom = self.file(from)?;
+            let relocation = *pom.all("distributionManagement/relocation").first()?;
+            let properties = Properties::new(&pom, &[&pom]);
+            let field = |name, old: &String| relocation.text_of(name).map_or(old.clone(), |new| properties.expand(new));
+            Some(Coordinates {
+                group: field("groupId", &from.group),
+                artifact: field("artifactId", &from.artifact),
+                version: field("version", &from.version),
+            })
+        };
+        std::iter::successors(Some(coordinates), moved).take(MAX_DEPTH).last().unwrap_or_default()
+    }
+
     pub fn of_file(&mut self, pom: Rc<Element>) -> Model {
         let parent_of = |pom: &Rc<Element>| {
             let parent = *pom.all("parent").first()?;
@@ -104,7 +119,7 @@ impl<'a> Models<'a> {
 
     fn file(&mut self, coordinates: &Coordinates) -> Option<Rc<Element>> {
         let read = |coordinates: &Coordinates| {
-            let path = self.repositories.file(&self.repositories.choose(coordinates, ".pom")?, ".pom")?;
+            let path = self.repositories.file(&self.repositories.choose(coordinates, &[".pom"])?, ".pom")?;
             Element::parse(&text::read(&path).ok()?).map(Rc::new)
         };
         let own = self.own.get(&coordinates.key()).cloned();
@@ -156,12 +171,7 @@ impl<'a> Properties<'a> {
     }
 
     fn expand(&self, text: &str) -> String {
-        let step = |text: &String| {
-            let (before, rest) = text.split_once("${").filter(|_| text.len() < MAX_VALUE_BYTES)?;
-            let (name, after) = rest.split_once('}')?;
-            Some(format!("{before}{}{after}", self.value(name)?))
-        };
-        std::iter::successors(Some(text.to_owned()), step).take(MAX_DEPTH).last().unwrap_or_default()
+        pom::expand(text, &|name| self.value(name).map(str::to_owned))
     }
 
     fn value(&self, name: &str) -> Option<&'a str> {

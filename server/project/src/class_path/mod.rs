@@ -1,5 +1,6 @@
 //! Compiled Java classes: which JDK, jars and folders a project has, and lazy reading from them.
 
+mod android;
 mod dependencies;
 mod image;
 mod jars;
@@ -8,6 +9,7 @@ mod maven;
 mod repository;
 #[cfg(test)]
 mod tests;
+mod variants;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -44,6 +46,7 @@ impl ClassPathPlan {
             plan.add(entry);
             plan.named.push(paths::real(entry.parent().filter(|_| entry.ends_with("*")).unwrap_or(entry)));
         }
+        android::platform_jar(listing).iter().for_each(|jar| plan.add(jar));
         dependencies::jars(listing, &Repositories::of_user()).iter().for_each(|jar| plan.add(jar));
         let bundled = listing.paths().filter(|path| is_bundled_jar(path) && listing.standing(path) != Standing::Built);
         bundled.for_each(|jar| plan.add(&listing.on_disk(jar)));
@@ -93,11 +96,11 @@ impl ClassPathPlan {
 /// Projects built with Ant, or by hand, keep their libraries beside the sources.
 pub fn is_bundled_jar(path: &str) -> bool {
     let is_for_libraries = |folder| matches!(folder, "lib" | "libs");
-    path.ends_with(".jar") && paths::parent(path).split('/').any(is_for_libraries) && !path.contains("resources/")
+    is_jar(Path::new(path)) && paths::parent(path).split('/').any(is_for_libraries) && !path.contains("resources/")
 }
 
 fn is_jar(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jar"))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jar") || extension == "aar")
 }
 
 fn is_class(path: &Path) -> bool {

@@ -5,7 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::children;
-use crate::build::pom::Element;
+use crate::build::pom::{self, Element};
 use crate::text;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,11 +24,19 @@ pub struct Repositories {
 
 impl Repositories {
     pub fn of_user() -> Self {
-        let home = env::home_dir().unwrap_or_default();
+        Self::in_home(&env::home_dir().unwrap_or_default(), &|name| env::var(name).ok())
+    }
+
+    /// `variable` gives those of the environment.
+    pub fn in_home(home: &Path, variable: &dyn Fn(&str) -> Option<String>) -> Self {
         let settings = text::read(&home.join(".m2/settings.xml")).ok().and_then(|text| Element::parse(&text));
         let stated = settings.as_ref().and_then(|settings| settings.text_of("localRepository"));
-        let local = stated.map_or(".m2/repository".to_owned(), |path| path.replace("${user.home}", "."));
-        let gradle = env::var_os("GRADLE_USER_HOME").map_or_else(|| home.join(".gradle"), PathBuf::from);
+        let property = |name: &str| match name {
+            "user.home" => Some(home.to_string_lossy().into_owned()),
+            _ => variable(name.strip_prefix("env.")?),
+        };
+        let local = stated.map_or(".m2/repository".to_owned(), |path| pom::expand(path, &property));
+        let gradle = variable("GRADLE_USER_HOME").map_or_else(|| home.join(".gradle"), PathBuf::from);
         Self {
             maven: vec![home.join(local), PathBuf::from("/usr/share/maven-repo")],
             gradle: vec![gradle.join("caches/modules-2/files-2.1")],
@@ -37,22 +45,27 @@ impl Repositories {
 
     /// `suffix` follows the version in the file's name: `.pom`, `-tests.jar`.
     pub fn file(&self, coordinates: &Coordinates, suffix: &str) -> Option<PathBuf> {
-        let name = format!("{}-{}{suffix}", coordinates.artifact, coordinates.version);
-        let inside = |folder: &Path| Some(folder.join(&name)).filter(|path| path.is_file());
+        self.file_named(coordinates, &format!("{}-{}{suffix}", coordinates.artifact, coordinates.version))
+    }
+
+    pub fn file_named(&self, coordinates: &Coordinates, name: &str) -> Option<PathBuf> {
+        let inside =
+            |folder: &Path| Some(folder.join(name)).filter(|path| !name.contains(['/', '\\']) && path.is_file());
         let mut folders = self.folders(coordinates).map(|folder| folder.join(&coordinates.version));
         folders.find_map(|folder| inside(&folder).or_else(|| children(&folder).iter().find_map(|child| inside(child))))
     }
 
-    /// The version that the build has most likely chosen, among those with the file. A conflict is settled upward,
+    /// The version that the build has most likely chosen, among those with one of the files. A conflict is settled upward,
     /// so a stated version gives way to the next above it; a range or an unknown one takes the newest.
-    pub fn choose(&self, wanted: &Coordinates, suffix: &str) -> Option<Coordinates> {
-        if self.file(wanted, suffix).is_some() {
+    pub fn choose(&self, wanted: &Coordinates, suffixes: &[&str]) -> Option<Coordinates> {
+        let is_present = |each: &Coordinates| suffixes.iter().any(|suffix| self.file(each, suffix).is_some());
+        if is_present(wanted) {
             return Some(wanted.clone());
         }
         let versions = self.folders(wanted).flat_map(|folder| children(&folder));
         let versions = versions.filter_map(|folder| Some(folder.file_name()?.to_str()?.to_owned()));
         let present = versions.map(|version| Coordinates { version, ..wanted.clone() });
-        let present = present.filter(|each| self.file(each, suffix).is_some());
+        let present = present.filter(is_present);
         let order = |one: &Coordinates, other: &Coordinates| compare(&one.version, &other.version);
         if wanted.version.starts_with(|first: char| first.is_ascii_digit()) && !wanted.version.ends_with('+') {
             present.filter(|each| order(each, wanted).is_ge()).min_by(order)

@@ -4,6 +4,7 @@ use std::io::{Cursor, Write};
 
 use flate2::write::ZlibEncoder;
 use proptest::prelude::*;
+use serde_json::json;
 
 use super::dependencies;
 use super::image::Image;
@@ -14,9 +15,15 @@ use crate::root::Root;
 use crate::tests::{Folder, mutated, seeded};
 
 fn jar(entry: &str) -> Vec<u8> {
+    archive(&[(entry, b"jarred")])
+}
+
+fn archive(entries: &[(&str, &[u8])]) -> Vec<u8> {
     let mut writer = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    writer.start_file(entry, zip::write::SimpleFileOptions::default()).unwrap();
-    writer.write_all(b"jarred").unwrap();
+    for (entry, bytes) in entries {
+        writer.start_file(*entry, zip::write::SimpleFileOptions::default()).unwrap();
+        writer.write_all(bytes).unwrap();
+    }
     writer.finish().unwrap().into_inner()
 }
 
@@ -103,6 +110,21 @@ fn jars_of(files: &[(&str, &str)]) -> Vec<String> {
     let log = managing(dependency("log", &version("${log.version}")));
     publish("parent", "1", format!("<properties><log.version>1</log.version></properties>{log}"));
     cache.write("gradle/org.acme/json/4/c0ffee/json-4.jar", "");
+    cache.write("gradle/org.acme/json/4/beef/json-4-native.jar", "");
+    cache.write("gradle/org.acme/widgets/1/c0ffee/widgets-1.aar", "");
+    let moved =
+        "<distributionManagement><relocation><artifactId>xml</artifactId></relocation></distributionManagement>";
+    cache.write("maven/org/acme/old-xml/1/old-xml-1.pom", format!("<project>{moved}</project>"));
+    let available_at = |usage: &str, module: &str| json!({"attributes": {"org.gradle.usage": usage}, "available-at": {"group": "org.acme", "module": module, "version": "1"}});
+    let redirects = json!({"variants": [available_at("kotlin-api", "junit"), available_at("java-api", "io-jvm")]});
+    cache.write("gradle/org.acme/io/1/c0ffee/io-1.module", redirects.to_string());
+    let for_jvm = json!({"variants": [{
+        "attributes": {"org.gradle.usage": "java-runtime"},
+        "files": [{"name": "io-for-jvm.jar"}],
+        "dependencies": [{"group": "org.acme", "module": "log", "version": {"requires": "1.9"}}],
+    }]});
+    cache.write("gradle/org.acme/io-jvm/1/c0ffee/io-jvm-1.module", for_jvm.to_string());
+    cache.write("gradle/org.acme/io-jvm/1/beef/io-for-jvm.jar", "");
     let repositories = Repositories { maven: vec![cache.path("maven")], gradle: vec![cache.path("gradle")] };
     let jars = dependencies::jars(&Listing::walk(Root::find(&project.path("")).unwrap()).unwrap(), &repositories);
     jars.iter().map(|jar| jar.file_stem().unwrap().to_str().unwrap().to_owned()).collect()
@@ -141,6 +163,79 @@ fn gradle_follows_variables_platforms_and_catalogs() {
     let files =
         [("build.gradle", script), ("gradle.properties", "logVersion=1.9"), ("gradle/libs.versions.toml", catalog)];
     assert_eq!(jars_of(&files), ["acme-bom-1", "web-2", "log-1.9", "extra-1", "json-4", "xml-1"]);
+}
+
+#[test]
+fn a_module_below_src_counts_and_a_fixture_does_not() {
+    let needing =
+        |artifact| format!("<project><dependencies>{}</dependencies></project>", dependency(artifact, &version("1")));
+    let files = [
+        ("pom.xml", "<project/>"),
+        ("src/core/pom.xml", &needing("log")),
+        ("src/core/src/test/resources/pom.xml", &needing("junit")),
+    ];
+    assert_eq!(jars_of(&files), ["log-1"]);
+}
+
+#[test]
+fn relocations_redirects_classifiers_and_android_archives_are_followed() {
+    for (declaration, jars) in [
+        ("api 'org.acme:old-xml:1'", &["xml-1"][..]),
+        ("api 'org.acme:io:1'", &["io-for-jvm", "log-1.9"]),
+        ("api 'org.acme:json:4:native'", &["json-4-native"]),
+        ("api name: 'json', group: 'org.acme', classifier: 'native', version: '4'", &["json-4-native"]),
+        ("implementation(\"org.acme\", \"log\", \"1.9\")", &["log-1.9"]),
+        ("val v = \"1.9\"\nimplementation(group = \"org.acme\", name = \"log\", version = v)", &["log-1.9"]),
+        ("api 'org.acme:widgets:1@aar'", &["widgets-1"]),
+    ] {
+        assert_eq!(jars_of(&[("build.gradle", declaration)]), jars, "{declaration}");
+    }
+}
+
+#[test]
+fn the_local_repository_may_be_named_through_the_environment() {
+    for (stated, expected) in [("${env.HOME}/jars", "elsewhere/jars"), ("${user.home}/jars", "jars")] {
+        let settings = format!("<settings><localRepository>{stated}</localRepository></settings>");
+        let home = Folder::with(&[(".m2/settings.xml", &settings)]);
+        let variable = |name: &str| (name == "HOME").then(|| home.path("elsewhere").display().to_string());
+        assert_eq!(Repositories::in_home(&home.path(""), &variable).maven[0], home.path(expected));
+    }
+}
+
+#[test]
+fn classes_are_found_in_nested_jars_and_under_versions() {
+    let folder = Folder::with(&[("A.java", ""), ("devirt.toml", "classpath = ['app.jar']")]);
+    let entries: [(&str, &[u8]); 6] = [
+        ("BOOT-INF/lib/inner.jar", &jar("inner/A.class")),
+        ("BOOT-INF/classes/own/A.class", b"own"),
+        ("META-INF/versions/9/new/A.class", b"9"),
+        ("META-INF/versions/11/new/A.class", b"11"),
+        ("META-INF/versions/11/both/A.class", b"11"),
+        ("both/A.class", b"any"),
+    ];
+    folder.write("app.jar", archive(&entries));
+    folder.write("libs/ui.aar", archive(&[("classes.jar", &jar("ui/A.class"))]));
+    let classes = folder.open().config().class_path.unwrap();
+    for (package, expected) in [("inner", "jarred"), ("own", "own"), ("new", "11"), ("both", "any"), ("ui", "jarred")] {
+        let name = format!("{package}/A");
+        assert_eq!(classes.class_file(&name).unwrap(), expected.as_bytes());
+        assert!(classes.has_class(&name) && classes.has_package(package));
+    }
+}
+
+#[test]
+fn an_android_project_has_the_platform_that_it_is_compiled_for() {
+    let sdk = Folder::with(&[]);
+    for level in ["9", "33", "34"] {
+        sdk.write(&format!("platforms/android-{level}/android.jar"), archive(&[("android/A.class", level.as_bytes())]));
+    }
+    let folder = Folder::with(&[
+        ("app/src/main/java/A.java", ""),
+        ("app/src/main/AndroidManifest.xml", ""),
+        ("app/build.gradle", "android { compileSdk 33 }"),
+        ("local.properties", &format!("sdk.dir={}", sdk.path("").display())),
+    ]);
+    assert_eq!(folder.open().config().class_path.unwrap().class_file("android/A").unwrap(), b"33");
 }
 
 proptest! {

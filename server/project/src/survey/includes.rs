@@ -112,7 +112,7 @@ pub fn library_header(setup: &Setup, beside: Option<&str>, include: &str) -> Opt
 /// `stdio.h` lies among the headers of third parties.
 fn is_of_c_library(path: &str) -> bool {
     let has_classes = |text: std::sync::Arc<str>| ["class ", "namespace "].iter().any(|word| text.contains(word));
-    paths::parent(path) == "/usr/include" && !crate::text::read(Path::new(path)).is_ok_and(has_classes)
+    paths::parent(path).ends_with("/usr/include") && !crate::text::read(Path::new(path)).is_ok_and(has_classes)
 }
 
 /// The standard library is built in, and the headers of the C library and the system hold no class.

@@ -120,7 +120,7 @@ impl Survey {
     }
 
     fn standing(&self, setup: &Setup, path: &str, kind: FileKind, facts: &Facts) -> (Origin, Surface, BuildFacts) {
-        let build = self.layout.build_facts(path, kind.language(), facts);
+        let build = self.layout.build_facts(setup, path, kind.language(), facts);
         match kind {
             FileKind::Foreign(_) | FileKind::Resource(_) => (Origin::Unreported, Surface::Private, build),
             _ => {

@@ -1,6 +1,6 @@
 //! Compile commands, and the headers that they make reachable.
 
-use devirt_model::Origin;
+use devirt_model::{Compilation, Compiler, CompilerFamily, CppStandard, Origin};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -64,6 +64,72 @@ fn a_command_is_split_as_its_format_and_its_system_say() {
     assert_eq!(definitions_of(r#"c++ -DA="two \"b\" \\ words" -D B"#), [r#"A two "b" \ words"#, "B 1"]);
     assert_eq!(definitions_of("/home/o'brien/c++ -DA"), ["A 1"]);
     assert_eq!(definitions_of(r#"C:\tools\cl.exe /DA=x\y /DB=\"b\""#), [r"A x\y", r#"B "b""#]);
+}
+
+fn compilation_of(command: &str) -> Compilation {
+    let commands = json!([{"directory": ".", "file": "a.cpp", "command": command}]);
+    Folder::with(&[("a.cpp", ""), ("compile_commands.json", &commands.to_string())]).open().config().compilation
+}
+
+#[test]
+fn include_folders_are_found_however_they_are_passed() {
+    for command in [
+        "ccache cl.exe /Iinc",
+        r#""C:\Program Files\sccache.exe" cl /I "inc\\""#,
+        "clang --driver-mode=cl /I inc",
+        "clang-cl /clang:-isystem /clang:inc",
+        "clang++ -cxx-isystem inc",
+        "clang++ -Xclang -isystem -Xclang inc",
+        "g++ -Wp,-Iinc",
+        "g++ --include-directory inc",
+        "g++ -I=/inc --sysroot .",
+    ] {
+        assert_eq!(compilation_of(command).include_folders, ["inc"], "{command}");
+    }
+    assert_eq!(compilation_of("g++ /Include/b.cpp").include_folders, [""; 0]);
+}
+
+#[test]
+fn a_quoted_colon_does_not_make_a_command_one_for_windows() {
+    assert_eq!(compilation_of(r#"c++ -DSEP=\":\" -DA=b\ c"#).definitions, [r#"SEP ":""#, "A b c"]);
+}
+
+#[test]
+fn the_headers_of_a_sysroot_are_read() {
+    let sysroot = Folder::with(&[("usr/include/ui/widget.h", "")]);
+    let flags = format!("--sysroot={}", sysroot.path("").display());
+    let sources = Folder::with(&[("a.cpp", "#include <ui/widget.h>"), ("compile_flags.txt", &flags)]).load().1;
+    assert!(sources.keys().any(|path| sysroot.path("usr/include/ui/widget.h") == *path));
+}
+
+#[test]
+fn commands_name_the_compiler_and_its_modes() {
+    let compiler = |family, major| Some(Compiler { family, major });
+    let gcc = compilation_of("ccache /usr/bin/x86_64-linux-gnu-g++-12 -flto=auto -fno-rtti -frtti");
+    assert_eq!((gcc.compiler, gcc.has_lto, gcc.lacks_rtti), (compiler(CompilerFamily::Gcc, Some(12)), true, false));
+    assert_eq!(compilation_of("clang-cl").compiler, compiler(CompilerFamily::Clang, None));
+    assert_eq!(compilation_of("c++").compiler, None);
+    assert!(compilation_of("arm-none-eabi-g++").is_freestanding && !gcc.is_freestanding);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_commands_of_msvc_say_as_much_as_others() {
+    let folder = Folder::with(&[("src/a.cpp", ""), ("src/b.cpp", ""), ("out/CMakeCache.txt", "")]);
+    let commands = json!([{
+        "directory": r"C:\My Work\shop\out",
+        "file": r"C:\My Work\shop\src\a.cpp",
+        "command": r#"C:\PROGRA~1\MSVC\cl.exe /nologo /TP -DA /DB#2 -I"c:\My Work\shop\inc" /I..\src /GR- -std:c++17 @a.rsp"#,
+    }]);
+    folder.write("out/compile_commands.json", commands.to_string());
+    folder.write("out/a.rsp", super::utf16(r"/external:I ..\deps\fmt", u16::to_le_bytes));
+    let (project, sources, _) = folder.load();
+    let compilation = project.config().compilation;
+    assert_eq!(compilation.include_folders, ["inc", "src", "deps/fmt"]);
+    assert_eq!(compilation.definitions, ["A 1", "B 2"]);
+    assert_eq!(Vec::from_iter(compilation.compiled_files.unwrap()), ["src/a.cpp"]);
+    assert_eq!((compilation.compiler.unwrap().family, compilation.lacks_rtti), (CompilerFamily::Msvc, true));
+    assert_eq!(sources["src/a.cpp"].build.cpp_standard, Some(CppStandard(2017)));
 }
 
 #[cfg(unix)]

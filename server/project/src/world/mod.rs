@@ -59,7 +59,7 @@ impl Layout {
             }
     }
 
-    pub fn build_facts(&self, path: &str, language: Language, facts: &Facts) -> BuildFacts {
+    pub fn build_facts(&self, setup: &Setup, path: &str, language: Language, facts: &Facts) -> BuildFacts {
         let role = if paths::is_outside(path) {
             Role::Shipped
         } else if names::is_test_path(path, language) {
@@ -69,7 +69,7 @@ impl Layout {
         } else {
             Role::Shipped
         };
-        BuildFacts { role, ..BuildFacts::default() }
+        BuildFacts { role, cpp_standard: setup.commands.standard_of(path), ..BuildFacts::default() }
     }
 
     pub fn surface(&self, setup: &Setup, path: &str, language: Language, facts: &Facts) -> Surface {
