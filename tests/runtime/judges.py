@@ -46,7 +46,18 @@ def cpp_build(folder: Path, scenes: list[Scene]) -> list[str]:
         lines += [f"namespace {scene.name} {{", f'#include "{scene.name}/{scene.file}"', "}"]
     calls = "\n".join(f'if (!std::strcmp(arguments[1], "{each.name}")) return {each.name}::main();' for each in scenes)
     (folder / "driver.cpp").write_text("\n".join([*lines, f"int main(int, char** arguments) {{ {calls} }}\n"]))
-    return ["g++", "-std=gnu++20", "-Wall", "-Wno-unused", "-Werror", "-fno-diagnostics-show-caret", f"-I{WAYS}", "driver.cpp", "-o", "driver"]
+    return [
+        "g++",
+        "-std=gnu++20",
+        "-Wall",
+        "-Wno-unused",
+        "-Werror",
+        "-fno-diagnostics-show-caret",
+        f"-I{WAYS}",
+        "driver.cpp",
+        "-o",
+        "driver",
+    ]
 
 
 def cpp_run(folder: Path, scenes: list[Scene]) -> dict[str, str]:
