@@ -3,7 +3,8 @@
 mod place;
 
 use devirt_model::{
-    Cause, ClassId, Db, Doubt, Effects, File, Language, MethodId, Name, RaisedDoubt, Visibility, doubts_about,
+    Cause, ClassId, Db, Doubt, Effects, File, Language, MethodId, Name, RaisedDoubt, Visibility, class_patterns,
+    doubts_about, is_dismissed,
 };
 
 use crate::crossings::{self, Exposure, Route};
@@ -54,6 +55,11 @@ impl Obstacle {
         }
     }
 
+    /// Whether the settings leave it standing.
+    pub(crate) fn stands(self, db: &dyn Db) -> bool {
+        !self.cause().zip(self.file()).is_some_and(|(cause, file)| is_dismissed(db, file, cause))
+    }
+
     /// The file that raised it. For a crossing that only a test makes, that test.
     pub(crate) fn file(self) -> Option<File> {
         match self {
@@ -65,7 +71,7 @@ impl Obstacle {
 }
 
 pub(crate) fn about_name(db: &dyn Db, language: Language, name: Name, effects: Effects) -> Option<Obstacle> {
-    doubts_about(db, language, name, effects).next().map(Obstacle::from)
+    doubts_about(db, language, name, effects).map(Obstacle::from).find(|obstacle| obstacle.stands(db))
 }
 
 pub(crate) fn about_class(db: &dyn Db, id: ClassId, effects: Effects) -> Option<Obstacle> {
@@ -75,13 +81,28 @@ pub(crate) fn about_class(db: &dyn Db, id: ClassId, effects: Effects) -> Option<
 pub(crate) fn all_about_class(db: &dyn Db, id: ClassId, effects: Effects) -> impl Iterator<Item = Obstacle> {
     let class = id.get(db);
     let can_name_it = move |raised: &RaisedDoubt| {
-        class.visibility > Visibility::File || Some(raised.file) == id.file(db) || !obeys_scope(raised.doubt.cause)
+        let is_in_scope =
+            class.visibility > Visibility::File || Some(raised.file) == id.file(db) || !obeys_scope(raised.doubt.cause);
+        is_in_scope && raised.can_mean(db, &class.qualified_name)
     };
     let by_name = doubts_about(db, id.language(db), class.name, effects).filter(move |_| !class.name.is_empty());
     let exposures = crossings::of_class(db, id).iter().filter(move |exposure| exposure.effects.intersects(effects));
     among(&class.doubts, effects, id.file(db))
         .chain(by_name.filter(can_name_it).map(Obstacle::from))
+        .chain(by_pattern(db, id, effects))
         .chain(exposures.map(move |&exposure| Obstacle::Crossing(class.name, exposure)))
+        .filter(move |obstacle| obstacle.stands(db))
+}
+
+/// Such as a shrinker's `-keep class app.bridge.** { *; }`.
+fn by_pattern(db: &dyn Db, id: ClassId, effects: Effects) -> impl Iterator<Item = Obstacle> {
+    let is_below = move |name: Name| ancestry(db, id).iter().any(|each| each.get(db).name == name);
+    let matching = class_patterns(db, effects).filter(move |(pattern, file)| {
+        file.language(db) == id.language(db)
+            && pattern.matches(&id.get(db).qualified_name)
+            && pattern.ancestor.is_none_or(is_below)
+    });
+    matching.map(|(pattern, file)| Obstacle::Doubt(pattern.doubt, Some(file)))
 }
 
 /// Why `class` may have more direct subclasses than the hierarchy shows.
@@ -93,7 +114,8 @@ pub(crate) fn about_subclasses(db: &dyn Db, class: ClassId) -> Option<Obstacle> 
 /// A verdict weighs them all, since one that a test raised costs shipped code nothing.
 pub(crate) fn all_about_subclasses(db: &dyn Db, class: ClassId) -> impl Iterator<Item = Obstacle> {
     let listed = children(db, class).doubts.iter().filter(|raised| raised.doubt.effects.contains(Effects::EXTEND));
-    let all = listed.map(|raised| Obstacle::from(*raised)).chain(all_about_class(db, class, Effects::EXTEND));
+    let listed = listed.map(|raised| Obstacle::from(*raised)).filter(move |obstacle| obstacle.stands(db));
+    let all = listed.chain(all_about_class(db, class, Effects::EXTEND));
     all.take_while(move |_| !class.get(db).is_final)
 }
 
@@ -127,6 +149,7 @@ pub(crate) fn all_about_method(db: &dyn Db, id: MethodId, effects: Effects) -> i
     among(&method.doubts, effects, id.class.file(db))
         .chain(by_name.map(Obstacle::from))
         .chain(exposure.map(|exposure| Obstacle::Crossing(method.name, exposure)))
+        .filter(move |obstacle| obstacle.stands(db))
 }
 
 /// Why `class` itself or a base may have an overrider of `method` that was not read. Other files cannot add one.
@@ -149,6 +172,6 @@ fn among(doubts: &[Doubt], effects: Effects, file: Option<File>) -> impl Iterato
 
 /// Code that we failed to read is still bound by the language's scopes; reflection and templates are not.
 fn obeys_scope(cause: Cause) -> bool {
-    use Cause::{BrokenCode, ForeignCode, Limit, SkippedFile, UnknownMacro, UnreadableFile};
-    matches!(cause, BrokenCode | SkippedFile | UnreadableFile | Limit | ForeignCode | UnknownMacro(_))
+    use Cause::{BrokenCode, ForeignCode, ForeignSubclass, Limit, SkippedFile, UnknownMacro, UnreadableFile};
+    matches!(cause, BrokenCode | SkippedFile | UnreadableFile | Limit | ForeignCode | ForeignSubclass | UnknownMacro(_))
 }

@@ -6,6 +6,7 @@
 mod actions;
 mod baseline;
 mod comments;
+mod costs;
 mod crossings;
 mod doubts;
 mod evidence;
@@ -16,6 +17,7 @@ mod flow;
 mod hierarchy;
 mod instantiation;
 mod mentions;
+mod named;
 mod notices;
 mod overview;
 mod reason;
@@ -31,6 +33,7 @@ mod world;
 
 pub use actions::{Action, ActionKind};
 pub use baseline::Baseline;
+pub use costs::{Cost, Losses};
 use devirt_model::{Db, File, Origin};
 pub use evidence::{Compiled, Evidence, Observed, ObservedTarget, Outcome, Spread, grouped};
 pub use explain::{Explanation, Line, Section};

@@ -102,7 +102,7 @@ impl Caveats {
     pub(crate) fn among(db: &dyn Db, view: View, obstacles: impl IntoIterator<Item = Obstacle>) -> Self {
         let mut caveats = Self::default();
         let in_view = obstacles.into_iter().filter(|each| each.file().is_none_or(|file| view.has_file(db, file)));
-        in_view.for_each(|obstacle| caveats.add(obstacle));
+        in_view.filter(|obstacle| obstacle.stands(db)).for_each(|obstacle| caveats.add(obstacle));
         caveats
     }
 

@@ -13,6 +13,9 @@ pub struct Config {
     pub class_path: Option<Arc<dyn ClassPath>>,
     /// What the user adds to the built-in knowledge.
     pub frameworks: Frameworks,
+    pub dismissals: Vec<crate::Dismissal>,
+    /// Without one, every word of a foreign file or a resource is in doubt.
+    pub foreign_reader: Option<crate::ForeignReader>,
 }
 
 /// Whether code outside the project can extend or call it.

@@ -59,6 +59,10 @@ pub enum Cause {
     Limit,
     /// A source in another language that is compiled with the project, such as Kotlin or Objective-C++.
     ForeignCode,
+    /// Such code names it as a supertype, or coerces a value to it.
+    ForeignSubclass,
+    /// Such code has a lambda that may get this type.
+    ForeignLambda,
     Resource,
     /// A script or a page's template, which is given the project's objects at run time.
     Script,
@@ -104,6 +108,8 @@ impl Cause {
             Self::UnreadableFile => "unreadable-file",
             Self::Limit => "limit",
             Self::ForeignCode => "foreign-code",
+            Self::ForeignSubclass => "foreign-subclass",
+            Self::ForeignLambda => "foreign-lambda",
             Self::Resource => "resource",
             Self::Script => "script",
             Self::Binding => "binding",
@@ -151,6 +157,8 @@ impl Cause {
             | Self::UnreadableFile
             | Self::Limit
             | Self::ForeignCode
+            | Self::ForeignSubclass
+            | Self::ForeignLambda
             | Self::UnknownMacro(_)
             | Self::UnresolvedBase(_)
             | Self::Unresolved
@@ -184,6 +192,8 @@ impl fmt::Display for Cause {
             Self::UnreadableFile => write!(formatter, "perhaps named in a file that cannot be read"),
             Self::Limit => write!(formatter, "named in code past a limit on nesting or expansion"),
             Self::ForeignCode => write!(formatter, "named in code of another language"),
+            Self::ForeignSubclass => write!(formatter, "extended or overridden in code that is not C++ or Java"),
+            Self::ForeignLambda => write!(formatter, "given a lambda in code of another language"),
             Self::Resource => write!(formatter, "named in a resource file"),
             Self::Script => write!(formatter, "named in a script or a template"),
             Self::Binding => write!(formatter, "wrapped for another language"),
@@ -255,9 +265,9 @@ pub fn doubts_about(
         let files = db.lookup(Key::new(KeyKind::UseDoubt, name)).iter();
         files.flat_map(move |&file| named(&file.content(db).use_doubts, name, file))
     });
-    of_hierarchy
-        .chain(of_uses)
-        .filter(move |raised| raised.doubt.effects.intersects(effects) && raised.file.language(db) == language)
+    of_hierarchy.chain(of_uses).filter(move |raised| {
+        raised.doubt.effects.intersects(effects) && raised.file.kind(db).can_doubt(language, raised.doubt.cause)
+    })
 }
 
 fn named<'a>(sorted: &'a [Doubt], name: &'a str, file: File) -> impl Iterator<Item = RaisedDoubt> {

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{BuildFacts, Db, Doubt, Lines, Role, Span, StoredText, Words};
+use crate::{BuildFacts, Cause, Db, Doubt, Lines, Role, Span, StoredText, Words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Language {
@@ -27,10 +27,12 @@ impl Language {
 pub enum FileKind {
     /// Read by the language's front end. For C++ that covers headers, fragments and C.
     Source(Language),
-    /// Code in a language that can extend or call this one, such as Kotlin or CUDA. All that it names is in doubt.
+    /// Code in a language that can extend or call this one, such as Kotlin or CUDA.
     Foreign(Language),
-    /// Configuration, such as XML or a list of services. The classes that it names are in doubt.
+    /// Configuration, such as XML or a list of services, or a page's template.
     Resource(Language),
+    /// A script, or a text of no known kind. It counts as Java's, but it may also write C++.
+    Other,
     /// A source past [`crate::MAX_FILE_BYTES`], whose text is only a list of its words. They are all in doubt.
     Oversized(Language),
     /// A source whose text could not be had. It may name anything.
@@ -39,12 +41,25 @@ pub enum FileKind {
 
 impl FileKind {
     pub fn language(self) -> Language {
-        let (Self::Source(language)
-        | Self::Foreign(language)
-        | Self::Resource(language)
-        | Self::Oversized(language)
-        | Self::Unreadable(language)) = self;
-        language
+        match self {
+            Self::Source(language)
+            | Self::Foreign(language)
+            | Self::Resource(language)
+            | Self::Oversized(language)
+            | Self::Unreadable(language) => language,
+            Self::Other => Language::Java,
+        }
+    }
+
+    /// Whether it is a resource, a script or code in another language.
+    pub fn is_foreign(self) -> bool {
+        matches!(self, Self::Foreign(_) | Self::Resource(_) | Self::Other)
+    }
+
+    /// Whether a doubt that such a file raises is about the names of `language`.
+    pub(crate) fn can_doubt(self, language: Language, cause: Cause) -> bool {
+        self.language() == language
+            || self == Self::Other && matches!(cause, Cause::ForeignCode | Cause::ForeignSubclass)
     }
 }
 

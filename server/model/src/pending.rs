@@ -78,8 +78,11 @@ fn read(db: &dyn Db, file: File, text: &str) -> Reading {
         }
         FileKind::Source(language) => guarded(|| db.front_end(language).read(db, file, text))
             .unwrap_or_else(|panic| skipped(text, format!("devirt failed on it ({panic})"))),
-        FileKind::Foreign(language) => doubting(unparsed::of_foreign_code(text, language)),
-        FileKind::Resource(_) => doubting(unparsed::of_resource(text)),
+        FileKind::Foreign(_) | FileKind::Resource(_) | FileKind::Other => match db.config().foreign_reader {
+            Some(read) => guarded(|| read(file.path(db), text).into_reading())
+                .unwrap_or_else(|panic| skipped(text, format!("devirt failed on it ({panic})"))),
+            None => doubting(unparsed::of_skipped_source(text)),
+        },
         FileKind::Oversized(_) => doubting(unparsed::of_skipped_source(text)),
         FileKind::Unreadable(_) => doubting(unparsed::of_unreadable_source()),
     };

@@ -9,11 +9,10 @@ use rustc_hash::FxHashSet;
 
 use crate::facts::{Facts, banner};
 use crate::listing::Listing;
-use crate::prose;
 use crate::text::{self, Digest, Stamp};
 
-/// Only the words of a resource or of foreign code matter, so a larger one is not kept whole.
-const MAX_UNPARSED_BYTES: usize = 1 << 20;
+/// A larger script, or text of no known kind, is taken for data.
+const MAX_OTHER_BYTES: u64 = 1 << 20;
 
 #[derive(Clone)]
 pub struct DiskFile {
@@ -105,7 +104,7 @@ impl Content {
     fn read(path: &Path, kind: FileKind) -> Self {
         Self::try_read(path, kind).unwrap_or_else(|error| {
             let (kind, cost) = match kind {
-                FileKind::Resource(_) => (kind, "the classes that it names are not known"),
+                FileKind::Resource(_) | FileKind::Other => (kind, "the classes that it names are not known"),
                 _ => (FileKind::Unreadable(kind.language()), "nothing that it could refute is claimed"),
             };
             Self { kind, text: "".into(), stamp: None, problem: Some(format!("cannot be read, so {cost}: {error}")) }
@@ -114,23 +113,31 @@ impl Content {
 
     fn try_read(path: &Path, kind: FileKind) -> io::Result<Self> {
         let stamp = Stamp::of(path)?;
-        let limit = if matches!(kind, FileKind::Source(_)) { MAX_FILE_BYTES } else { MAX_UNPARSED_BYTES };
-        let is_large = stamp.length > limit as u64;
-        let text = if is_large { text::read_words(path, stamp)? } else { text::decode(&std::fs::read(path)?) };
-        let mut content = Self { kind, text, stamp: Some(stamp), problem: None };
+        let mut content = Self { kind, text: "".into(), stamp: Some(stamp), problem: None };
+        let is_large = stamp.length > MAX_FILE_BYTES as u64;
+        let megabytes = MAX_FILE_BYTES >> 20;
         match kind {
-            FileKind::Source(language) if is_large => {
-                content.kind = FileKind::Oversized(language);
-                let megabytes = MAX_FILE_BYTES >> 20;
+            FileKind::Other if stamp.length > MAX_OTHER_BYTES => {}
+            FileKind::Resource(_) if is_large => {
+                content.problem =
+                    Some(format!("is larger than {megabytes} MB, so it is taken for data that names no class"));
+            }
+            _ if is_large => {
+                content.text = text::read_words(path, stamp)?;
+                content.kind = FileKind::Oversized(kind.language());
                 content.problem = Some(format!("is larger than {megabytes} MB: nothing is claimed of the names in it"));
             }
-            FileKind::Source(_) if memchr::memchr_iter(0, banner(&content.text).as_bytes()).nth(7).is_some() => {
-                return Err(io::Error::other("it is binary, or UTF-16 without a byte order mark"));
+            _ => content.text = text::decode(&std::fs::read(path)?),
+        }
+        if memchr::memchr_iter(0, banner(&content.text).as_bytes()).nth(7).is_some() {
+            match kind {
+                FileKind::Source(_) => {
+                    return Err(io::Error::other("it is binary, or UTF-16 without a byte order mark"));
+                }
+                // UTF-16 without a byte order mark keeps its words so.
+                FileKind::Foreign(_) | FileKind::Resource(_) => content.text = content.text.replace('\0', "").into(),
+                _ => content.text = "".into(),
             }
-            FileKind::Foreign(_) | FileKind::Resource(_) if !is_large => {
-                content.text = prose::blanked(path, &content.text).into();
-            }
-            _ => {}
         }
         Ok(content)
     }

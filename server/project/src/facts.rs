@@ -105,9 +105,8 @@ pub fn after_comments(mut text: &str) -> &str {
     }
 }
 
-/// `"com/shop/Cart$Line"` and `"(Lcom/shop/Cart;)V"` give their parts as words.
+/// Each stays on its line. `"com/shop/Cart$Line"` and `"(Lcom/shop/Cart;)V"` give their parts as words.
 fn string_literals(text: &str) -> String {
-    let literals = text.lines().flat_map(|line| line.split('"').skip(1).step_by(2));
-    let words = literals.flat_map(|literal| literal.split('$'));
-    words.flat_map(|word| [word, "\n"]).collect()
+    let of_line = |line: &str| Vec::from_iter(line.split('"').skip(1).step_by(2)).join(" ").replace('$', " ") + "\n";
+    text.lines().map(of_line).collect()
 }

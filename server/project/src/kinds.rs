@@ -1,5 +1,6 @@
 //! What a file is, by its path.
 
+use devirt_foreign::Format;
 use devirt_model::{FileKind, Language};
 
 use crate::build::gradle;
@@ -9,36 +10,6 @@ use crate::{class_path, paths};
 const CPP_UNITS: &[&str] = &["cpp", "cc", "cxx", "c++", "cp", "c", "ino"];
 const CPP_MODULES: &[&str] = &["cppm", "ccm", "cxxm", "c++m", "ixx", "mpp", "mxx"];
 const CPP_HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "h++", "hp", "inl", "ipp", "tpp", "tcc", "txx", "icc", "inc"];
-
-/// Languages that extend or call C++, and generators' inputs that embed it.
-#[rustfmt::skip]
-const CPP_FOREIGN: &[&str] = &[
-    "mm", "cu", "cuh", "hip", "i", "swg", "swig", "sip", "pyx", "pxd", "y", "yy", "ypp", "yxx", "l", "lpp", "lxx", "rl",
-    "re2c", "td",
-];
-#[rustfmt::skip]
-const JAVA_FOREIGN: &[&str] = &[
-    "kt", "scala", "groovy", "clj", "cljc", "aj", "xtend", "jsp", "jspx", "jspf", "g4", "jj", "jjt", "cup", "flex",
-    "jflex", "aidl", "drl", "ftl", "ftlh", "vm", "xhtml", "fxml",
-];
-
-/// As in `config.h.in` and `Buffer.java.template`.
-const TEMPLATE_SUFFIXES: &[&str] = &["in", "cmake", "cmakein", "template", "tmpl", "j2", "jinja", "erb"];
-
-const CPP_RESOURCES: &[&str] = &["ui", "qml"];
-const JAVA_RESOURCES: &[&str] =
-    &["xml", "properties", "yaml", "yml", "conf", "tld", "factories", "imports", "mf", "bnd", "pro"];
-const JAVA_RESOURCE_FOLDERS: &[&str] = &["META-INF", "WEB-INF", "OSGI-INF"];
-const PAGE_TEMPLATES: &[&str] = &["html", "mustache", "hbs", "peb", "jte"];
-const PAGE_FOLDERS: &[&str] = &["templates", "views", "WEB-INF", "jte"];
-
-/// Where classes are listed without being used.
-const DESCRIPTIVE_FOLDERS: &[&str] = &["doc", "docs", "site", "javadoc", "apidocs", "xdocs", "changes", "reports"];
-#[rustfmt::skip]
-const DESCRIPTIVE_NAMES: &[&str] = &[
-    "checkstyle", "spotbugs", "findbugs", "pmd", "suppressions", "jacoco", "cobertura", "clirr", "japicmp", "revapi",
-    "lint", "detekt", "sonar", "changes", "changelog", "release-notes", "mkdocs", "codecov", "ruleset", "formatter",
-];
 
 #[rustfmt::skip]
 pub const BUILD_FILE_NAMES: &[&str] = &[
@@ -74,51 +45,12 @@ pub fn kind_of(path: &str) -> Option<FileKind> {
     if name.starts_with("._") || name.starts_with(".#") {
         return None;
     }
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    if let Some(language) = source_language(extension) {
-        Some(FileKind::Source(language))
-    } else if is_among(extension, CPP_FOREIGN) {
-        Some(FileKind::Foreign(Language::Cpp))
-    } else if is_among(extension, JAVA_FOREIGN) {
-        Some(FileKind::Foreign(Language::Java))
-    } else if is_among(extension, CPP_RESOURCES) {
-        Some(FileKind::Resource(Language::Cpp))
-    } else if is_java_resource(path, extension) {
-        Some(FileKind::Resource(Language::Java))
-    } else if is_among(extension, TEMPLATE_SUFFIXES) {
-        source_language(paths::extension(stem)).map(FileKind::Foreign)
-    } else {
-        None
-    }
+    source_language(paths::extension(name)).map(FileKind::Source).or_else(|| Format::of(path).map(Format::kind))
 }
 
 fn source_language(extension: &str) -> Option<Language> {
     let is_cpp = [CPP_UNITS, CPP_HEADERS, CPP_MODULES].iter().any(|list| is_among(extension, list));
     if is_cpp { Some(Language::Cpp) } else { extension.eq_ignore_ascii_case("java").then_some(Language::Java) }
-}
-
-fn is_java_resource(path: &str, extension: &str) -> bool {
-    let folders = || paths::parent(path).split('/');
-    if is_among(extension, PAGE_TEMPLATES) {
-        return folders().any(|folder| PAGE_FOLDERS.contains(&folder));
-    }
-    if folders().any(|folder| JAVA_RESOURCE_FOLDERS.contains(&folder)) {
-        let is_legal = ["LICENSE", "NOTICE"].iter().any(|word| paths::file_name(path).contains(word));
-        return !is_legal
-            && !is_among(extension, &["class", "jar", "png", "gif", "jpg", "ico", "js", "css", "txt", "md"]);
-    }
-    let is_packaged = || folders().any(|folder| matches!(folder, "resources" | "webapp" | "res"));
-    if extension == "json" {
-        return is_packaged() && folders().any(|folder| folder == "main");
-    }
-    let is_descriptive = || {
-        let name = paths::file_name(path).to_ascii_lowercase();
-        let mut words = name.split(['-', '_', '.']);
-        path.split('/').any(|part| part.starts_with('.'))
-            || folders().any(|folder| DESCRIPTIVE_FOLDERS.contains(&folder) || DESCRIPTIVE_NAMES.contains(&folder))
-            || words.any(|word| DESCRIPTIVE_NAMES.contains(&word))
-    };
-    is_among(extension, JAVA_RESOURCES) && (is_packaged() || !is_descriptive())
 }
 
 /// Whether a C++ file is compiled on its own and offers nothing to others, unless one includes it.

@@ -14,7 +14,6 @@ mod listing;
 mod origin;
 mod paths;
 mod project;
-mod prose;
 mod root;
 mod settings;
 mod setup;

@@ -76,6 +76,8 @@ impl Project {
             compilation: self.setup.commands.compilation.clone(),
             class_path: self.class_path.clone(),
             frameworks: self.settings().frameworks.clone(),
+            dismissals: Vec::new(),
+            foreign_reader: Some(devirt_foreign::read),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Where a doubt stands. It is kept free of positions, so that is looked for in its file when a user asks.
 
-use devirt_model::{Db, Doubt, File, Location, Name, Span, identifiers, identifiers_outside_comments};
+use devirt_model::{Db, Doubt, File, Location, Name, RaisedDoubt, Span, identifiers, identifiers_outside_comments};
 
 use super::Obstacle;
 
@@ -26,6 +26,9 @@ struct Raised {
 #[salsa::tracked(returns(copy))]
 fn span_of(db: &dyn Db, raised: Raised) -> Span {
     let (doubt, file) = (raised.doubt(db), raised.file(db));
+    if let Some(span) = (RaisedDoubt { doubt, file }).foreign_span(db) {
+        return span;
+    }
     let doubted = occurrences(db, file, doubt.name);
     let causes = doubt.cause.name().map(|name| occurrences(db, file, name)).unwrap_or_default();
     let distance = |cause: &Span| {

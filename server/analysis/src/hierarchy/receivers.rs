@@ -92,7 +92,7 @@ impl Dispatch {
 
     /// Those about a test's class are the tests' concern, whoever raised them.
     fn add_obstacles(&mut self, db: &dyn Db, class: ClassId, obstacles: impl IntoIterator<Item = Obstacle>) {
-        for obstacle in obstacles {
+        for obstacle in obstacles.into_iter().filter(|obstacle| obstacle.stands(db)) {
             self.obstacle.get_or_insert(obstacle);
             self.with_tests.add(obstacle);
             if View::Shipped.has_class(db, class) {

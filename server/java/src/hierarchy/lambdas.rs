@@ -115,6 +115,19 @@ pub fn lambda_implementors(db: &dyn Db, interface: ClassId) -> Subclasses {
     found
 }
 
+/// Scala and Groovy also make a function into an object of a class that has one abstract method.
+pub fn foreign_lambdas(db: &dyn Db, class: ClassId) -> Vec<RaisedDoubt> {
+    if !devirt_model::has_foreign_functions(db) || class.is_library(db) {
+        return Vec::new();
+    }
+    let own = class.get(db);
+    let has_one_abstract = own.methods.iter().filter(|method| method.is_abstract).count() == 1;
+    if functional_methods(db, class).is_empty() && !(own.kind == ClassKind::Class && has_one_abstract) {
+        return Vec::new();
+    }
+    devirt_model::foreign_functions_for(db, own.name, carriers(db, class))
+}
+
 #[salsa::tracked]
 fn bodies_with_lambdas(db: &dyn Db, file: File) -> Vec<(BodyId, Words)> {
     let all = (0..).zip(file.content(db).bodies.iter().zip(&syntax(db, file).bodies));

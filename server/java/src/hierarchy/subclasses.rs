@@ -4,7 +4,7 @@ use devirt_model::*;
 use rustc_hash::FxHashMap;
 
 use super::class::qualified_name;
-use super::lambdas::lambda_implementors;
+use super::lambdas::{foreign_lambdas, lambda_implementors};
 use super::overriding::{functional_methods, overriding};
 use crate::keys;
 use crate::lookup::header::header;
@@ -20,6 +20,7 @@ pub fn subclasses(db: &dyn Db, class: ClassId) -> Subclasses {
         found.candidates.extend(&lambdas.candidates);
         found.doubts.extend(&lambdas.doubts);
     }
+    found.doubts.extend(foreign_lambdas(db, class));
     found
 }
 

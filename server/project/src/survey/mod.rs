@@ -122,7 +122,7 @@ impl Survey {
     fn standing(&self, setup: &Setup, path: &str, kind: FileKind, facts: &Facts) -> (Origin, Surface, BuildFacts) {
         let build = self.layout.build_facts(setup, path, kind.language(), facts);
         match kind {
-            FileKind::Foreign(_) | FileKind::Resource(_) => (Origin::Unreported, Surface::Private, build),
+            _ if kind.is_foreign() => (Origin::Unreported, Surface::Private, build),
             _ => {
                 (origin::origin_of(setup, path, facts), self.layout.surface(setup, path, kind.language(), facts), build)
             }

@@ -47,8 +47,11 @@ pub fn kind_by_path(listing: &Listing, path: &str) -> Option<FileKind> {
     crate::kinds::kind_of(path).filter(|kind| bears_on_sources(listing, path, *kind))
 }
 
-/// A build's resources are copies, or reports that list every class.
+/// A build's resources are copies, or reports that list every class. What is ignored and of no known kind is clutter.
 fn bears_on_sources(listing: &Listing, path: &str, kind: FileKind) -> bool {
-    let is_output = || matches!(kind, FileKind::Resource(_)) && listing.standing(path) == Standing::Built;
-    listing.has_sources_of(kind.language()) && !is_output()
+    match kind {
+        FileKind::Other => listing.standing(path) == Standing::Own,
+        FileKind::Resource(language) => listing.has_sources_of(language) && listing.standing(path) != Standing::Built,
+        _ => listing.has_sources_of(kind.language()),
+    }
 }

@@ -1,11 +1,11 @@
 //! Files that exist only in the database, to raise the doubts that no file on disk would.
 
+use devirt_foreign::{JNI_SUFFIX, SWIG_SUFFIX};
 use devirt_model::{FileKind, Language, Name, Origin, SourceFile, Surface};
 
 use crate::disk_file::{DiskFile, Transition};
 use crate::listing::Standing;
 use crate::paths::{self, SharedPath};
-use crate::prose;
 use crate::setup::Setup;
 
 type Listed<'a> = (&'a SharedPath, &'a DiskFile);
@@ -40,13 +40,13 @@ impl WrappedHeaders {
 /// C++ that calls into Java names its classes and methods in strings.
 fn for_jni((path, file): &Listed) -> Option<SourceFile> {
     let text = file.facts.jni_literals.clone().filter(|_| !paths::is_outside(path))?;
-    Some(stand_in(format!("{path} (JNI)"), FileKind::Foreign(Language::Java), text))
+    Some(stand_in(format!("{path}{JNI_SUFFIX}"), FileKind::Foreign(Language::Java), text))
 }
 
 /// Another language can call and override all that is in a header that SWIG wraps.
 fn for_swig(setup: &Setup, (path, file): &Listed) -> SourceFile {
-    let text = prose::blanked(std::path::Path::new(&***path), &file.text(&setup.listing, path));
-    stand_in(format!("{path} (SWIG)"), FileKind::Foreign(Language::Cpp), text.into())
+    let text = file.text(&setup.listing, path);
+    stand_in(format!("{path}{SWIG_SUFFIX}"), FileKind::Foreign(Language::Cpp), text)
 }
 
 /// A folder of the project's own that cannot be listed may hold any subclass.

@@ -106,27 +106,13 @@ fn other_languages_and_resources_are_read_where_they_can_use_a_class() {
         "version.h.in Foreign(Cpp)",
     ];
     assert_eq!(folder.describe(|source| source.kind), expected);
-    assert_eq!(&*folder.load().1["native.c (JNI)"].text, "shop/Cart\nLine\n");
+    assert_eq!(&*folder.load().1["native.c (JNI)"].text, "shop/Cart Line\n");
 }
 
 #[test]
 fn a_header_that_swig_wraps_is_also_foreign_code() {
     let folder = Folder::with(&[("a.h", ""), ("b.h", ""), ("py/a.i", "%{\n#include <b.h>\n%}\n%include \"../a.h\"")]);
     assert_eq!(Vec::from_iter(folder.load().1.keys()), ["a.h", "a.h (SWIG)", "b.h", "py/a.i"]);
-}
-
-#[test]
-fn prose_in_other_files_names_nothing() {
-    let folder = Folder::with(&[
-        ("A.java", ""),
-        ("B.kt", "/* Licence\n * Version */ class B\n// Note\nval glob = \"/*\"; Cart()\n"),
-        ("a.properties", "# Note\ncart=Cart"),
-        ("pom.xml", "<!-- a.Old -->\n<name>Cart</name>\n<mainClass>Main</mainClass>\n<x>a.Cart</x>"),
-    ]);
-    let texts = Vec::from_iter(folder.load().1.into_values().skip(1).map(|source| source.text.to_string()));
-    let expected =
-        ["\n class B\n\nval glob = \"/*\"; Cart()\n", "\ncart=Cart", "\n\n<mainClass>Main</mainClass>\n<x>a.Cart</x>"];
-    assert_eq!(texts, expected);
 }
 
 #[test]
