@@ -5,6 +5,7 @@ ZNC loads its features as plugins, and OpenNLP's tests use mocks. What passes un
 """
 
 import argparse
+import filecmp
 import json
 import os
 import re
@@ -139,6 +140,7 @@ def passing(application: Application, jobs: int, devirt: Path | None) -> set[str
     upstream = CACHE / application.source / "upstream"
     if not upstream.exists():
         unpack_debian_source(application.source, upstream)
+    work = (CACHE / application.source / "work").resolve()
     with tempfile.TemporaryDirectory() as scratch:
         tree = shutil.copytree(upstream, Path(scratch, "tree"), symlinks=True)
         if devirt:
@@ -147,7 +149,18 @@ def passing(application: Application, jobs: int, devirt: Path | None) -> set[str
             print(summary, end="", flush=True)
             if not summary.startswith("Fixed"):
                 raise SystemExit(1)
-        return application.passing(tree / application.folder, Path(scratch), jobs)
+        shutil.copytree(tree, work / "tree", copy_function=copy_if_changed, dirs_exist_ok=True)
+    for output in ("classes", "installed", "data"):
+        shutil.rmtree(work / output, ignore_errors=True)
+    for report in work.glob("*.xml"):
+        report.unlink()
+    return application.passing(work / "tree" / application.folder, work, jobs)
+
+
+def copy_if_changed(source: str, target: str) -> None:
+    """So that only what a fix touched is compiled again."""
+    if not os.path.exists(target) or not filecmp.cmp(source, target, shallow=False):
+        shutil.copy(source, target)
 
 
 def main() -> None:

@@ -57,6 +57,8 @@ def records(devirt: Path, command: str, root: str) -> list[Record]:
 
 
 def summary(site: Record) -> str:
+    if site["verdict"] not in COMPLETE_VERDICTS:
+        return str(site["verdict"])
     return f"{site['verdict']} {site['target_count']} by {site['proof']}{'' if site['closed'] else ', a bet'}"
 
 

@@ -57,13 +57,13 @@ def own_names(files: Files) -> tuple[set[str], set[str]]:
     words = set(WORD.findall(everything))
     types = declared(TYPE, code) | declared(ALIAS, code)
     folders = {folder for path in files for folder in path.split("/")[:-1] if WORD.fullmatch(folder)}
-    folders -= {name for path in files for name in re.findall(r"(?:src/\w+/|resources/|\.)(\w+)", path)}
+    folders -= {name for path in files for name in re.findall(r"(?:src/\w+/|resources/)(\w+)", path)}
     packages = set(re.findall(r"(?m)^package ([\w.]+);", code))
     imports = re.findall(r"\bimport (?:static )?([\w.]+)", code)
     foreign = [each for each in imports if not any(each.startswith(f"{package}.") for package in packages)]
     foreign += re.findall(r"#\s*include <(.*)>|$", code) + re.findall(r"\b(?:std|boost)::\w+", code)
     foreign += re.findall(r"\b[A-Z][A-Z_0-9]+\([^;{}]*\)|\w+ *## *\w+|@Override[^(]*\(|\bnative [^(]*", code)
-    kept = set(WORD.findall(" ".join(foreign)))
+    kept = set(WORD.findall(" ".join(foreign))) | {ending for path in files for ending in path.split(".")[1:]}
     kept |= {part for word in words if word.startswith("Java_") or "_Impl" in word for part in [word, *word.split("_")]}
     kept |= {word for word in words if CONVENTION.search(word) or f"get{word[0].upper()}{word[1:]}" in words}
     kept |= {word for word in words if f"is{word[0].upper()}{word[1:]}" in words}
