@@ -6,11 +6,13 @@ use std::time::SystemTime;
 use devirt_model::{File, Name};
 use rustc_hash::FxHashMap;
 
-use crate::{Function, Signature};
+use crate::{Function, Signature, Timing};
 
 #[derive(Debug, Default)]
 pub struct Facts {
     pub by_file: FxHashMap<File, FileFacts>,
+    /// One for each profile that measures cost.
+    pub timings: Vec<Timing>,
     pub symbols: Symbols,
 }
 

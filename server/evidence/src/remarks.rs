@@ -65,7 +65,7 @@ pub fn read(mut lines: LineReader, sources: &mut Sources) -> Result<Reading> {
     } else if facts.is_empty() {
         warnings.push(format!("has no remark of {FORMATS}; compilers write them to standard error"));
     }
-    Ok(Reading { facts: facts.into_iter().collect(), warnings })
+    Ok(Reading { facts: facts.into_iter().collect(), timing: None, warnings })
 }
 
 /// `path:line:column: text`

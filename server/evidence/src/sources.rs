@@ -3,20 +3,21 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use devirt_model::{Db, File, Key, KeyKind, Origin};
+use devirt_model::{Db, File, Key, KeyKind, Language, Name, Origin};
 use rustc_hash::FxHashMap;
 
-use crate::FileFacts;
+use crate::{FileFacts, Function};
 
 pub struct Sources<'a> {
     db: &'a dyn Db,
     pub root: &'a Path,
     by_path: FxHashMap<String, Option<File>>,
+    by_class: FxHashMap<Name, Option<File>>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(db: &'a dyn Db, root: &'a Path) -> Self {
-        Self { db, root, by_path: FxHashMap::default() }
+        Self { db, root, by_path: FxHashMap::default(), by_class: FxHashMap::default() }
     }
 
     /// The one file whose path ends like this one, or that this one ends with.
@@ -50,6 +51,29 @@ impl<'a> Sources<'a> {
             qualified.is_some_and(|name| name.rsplit_once('.').map_or("", |(own, _)| own) == package)
         };
         self.named(name).filter(is_in_package).collect()
+    }
+
+    /// The one file that declares a class with a binary name such as `shop.Cart$1`.
+    pub fn of_java_class(&mut self, class: Name) -> Option<File> {
+        let db = self.db;
+        *self.by_class.entry(class).or_insert_with(|| {
+            let outermost = class.split('$').next().unwrap_or_default();
+            let files = db.peek(Key::new(KeyKind::Mentions, outermost.rsplit('.').next().unwrap_or_default()));
+            let declares_it = |file: &File| {
+                let is_of_java = file.is_source(db) && file.language(db) == Language::Java;
+                is_of_java && file.origin(db) != Origin::Library && {
+                    let classes = db.front_end(Language::Java).classes(db, *file);
+                    classes.iter().any(|each| &*each.get(db).qualified_name == outermost)
+                }
+            };
+            only(files.iter().copied().filter(declares_it))
+        })
+    }
+
+    /// Whether the project has the function's name.
+    pub fn may_have(&self, function: &Function) -> bool {
+        let files = self.db.peek(Key::new(KeyKind::Mentions, &function.name));
+        !function.name.is_empty() && files.iter().any(|file| file.origin(self.db) != Origin::Library)
     }
 
     /// Whether a call of a function of this name can be a site.

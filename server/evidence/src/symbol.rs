@@ -1,4 +1,4 @@
-//! The names of C++ functions, as linkers, compilers and profilers print them.
+//! The names of functions, as linkers, compilers and profilers print them.
 
 use devirt_model::{Name, is_identifier_char};
 
@@ -28,6 +28,34 @@ impl Function {
             Some(mangled) => Self::parse_readable(&demangled(mangled)?),
             None => Self::parse_readable(text),
         }
+    }
+
+    /// Also takes what profilers print: `geo::Circle::area`, `main`, `draw.constprop.0`.
+    pub fn of_native_frame(text: &str) -> Option<Self> {
+        let text = text.split(" [clone ").next()?.split(['.', '@']).next().filter(|text| !text.starts_with('['))?;
+        let has_parameters = text.trim_end_matches(" const").ends_with(')') && !text.ends_with("operator()");
+        let parsed = if has_parameters { Self::parse(text) } else { Self::parse(&format!("{text}()")) };
+        parsed.map(|(function, _)| function)
+    }
+
+    /// Takes `geo/Circle.area`, `int geo.Circle.area()` and `geo/Circle:::area`, and no name of C++.
+    pub fn of_java_frame(text: &str) -> Option<Self> {
+        const CLONES: [&str; 6] = ["constprop", "isra", "part", "cold", "llvm", "lto_priv"];
+        let path = text.split('(').next()?.rsplit(' ').next()?;
+        let (class, name) = path.rsplit_once(":::").or_else(|| path.rsplit_once('.'))?;
+        let is_clone = path.split('.').skip(1).any(|part| CLONES.contains(&part)) && !path.contains('/');
+        (!class.contains("::") && !is_clone).then(|| Self::of_java(class, Name::new(name)))
+    }
+
+    /// The JVM's own classes lose their numbers: `Main$$Lambda$14/0x7f00` is `Main$$Lambda`.
+    pub fn of_java(class: &str, name: Name) -> Self {
+        let class = class.find("$$Lambda").map_or(class, |at| &class[..at + "$$Lambda".len()]);
+        Self { class: Name::new(&class.replace('/', ".")), name }
+    }
+
+    /// The code of Java's `lambda$run$0` is written in `run`.
+    pub fn written_in(&self) -> Name {
+        self.name.strip_prefix("lambda$").and_then(|rest| rest.split('$').next()).map_or(self.name, Name::new)
     }
 
     fn parse_readable(text: &str) -> Option<(Self, Signature)> {

@@ -11,7 +11,9 @@ use crate::{Function, MAX_CALLS};
 
 #[derive(Default)]
 pub struct Parser {
-    pub instructions: FxHashMap<Instruction, FxHashMap<Function, u64>>,
+    pub instructions: FxHashMap<Instruction, FxHashMap<Function, Calls>>,
+    /// The instructions of the whole run.
+    pub total: u64,
     pub has_project_lines: bool,
     pub is_whole: bool,
     files: Names<Option<File>>,
@@ -28,6 +30,13 @@ pub struct Parser {
     announced_calls: Option<u64>,
     address: u64,
     line: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Calls {
+    pub count: u64,
+    /// In the callee and in all that it calls.
+    pub instructions: u64,
 }
 
 /// Without addresses, all the calls of one function on a line count as one instruction.
@@ -72,7 +81,10 @@ impl Parser {
                 (self.has_addresses, self.lacks_lines) = (value.contains("instr"), !value.contains("line"));
                 self.is_whole = false;
             }
-            "totals" => self.is_whole = true,
+            "totals" => {
+                self.is_whole = true;
+                self.total = self.total.max(value.split_whitespace().next().and_then(number).unwrap_or(0));
+            }
             _ => {}
         }
     }
@@ -83,6 +95,10 @@ impl Parser {
             self.address = moved(self.address, fields.next());
         }
         self.line = moved(self.line, fields.next().filter(|_| !self.lacks_lines));
+        let instructions = fields.next().and_then(number).unwrap_or(0);
+        if self.announced_calls.is_none() {
+            self.total = self.total.saturating_add(instructions);
+        }
         let calls = self.announced_calls.take().filter(|calls| (1..=MAX_CALLS).contains(calls));
         let (Some(calls), Some(file), Ok(line @ 1..)) = (calls, self.file, u32::try_from(self.line)) else { return };
         self.has_project_lines = true;
@@ -95,8 +111,9 @@ impl Parser {
             address: self.has_addresses.then_some(self.address),
             callee: (!self.has_addresses).then_some(callee),
         };
-        let count = self.instructions.entry(instruction).or_default().entry(callee).or_default();
-        *count = (*count + calls).min(MAX_CALLS);
+        let sum = self.instructions.entry(instruction).or_default().entry(callee).or_default();
+        sum.count = (sum.count + calls).min(MAX_CALLS);
+        sum.instructions = sum.instructions.saturating_add(instructions);
     }
 }
 

@@ -51,9 +51,8 @@ struct Current {
 }
 
 impl Method {
-    /// The code of `lambda$run$0` is written in `run`.
     pub fn source_name(&self) -> Name {
-        self.name.strip_prefix("lambda$").and_then(|rest| rest.split('$').next()).map_or(self.name, Name::new)
+        Function { class: self.class, name: self.name }.written_in()
     }
 }
 
