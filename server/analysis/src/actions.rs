@@ -1,13 +1,12 @@
 //! What the editor offers at a place. Only the actions for a finding depend on the whole project.
 
-use devirt_model::{Callee, ClassId, ClassKind, Db, File, Location, MethodId, Patch, Rewrite, Safety};
+use devirt_model::{ClassId, Db, File, Location, MethodId, Patch, Safety};
 
 use crate::comments::silencing_edit;
 use crate::hierarchy::dispatch_of;
+use crate::hot::guard_fix;
 use crate::rules::{final_class, final_method};
-use crate::verdict::guard_limit;
-use crate::wording::{class_text, listed};
-use crate::{Analysis, Depth, Finding, Fix, Observed, Site, Verdict, world};
+use crate::{Analysis, Depth, Finding, Fix, Verdict, world};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Action {
@@ -49,7 +48,7 @@ impl Analysis<'_> {
             if let Some(class) = site.receiver.filter(|&class| !self.has_unseen_relative(class)) {
                 actions.extend(mark_class_final(db, file, class).or_else(|| mark_method_final(db, file, site.method?)));
             }
-            actions.extend(self.guard(site));
+            actions.extend(guard_fix(db, site).and_then(|fix| action(db, file, ActionKind::Guard, &fix)));
         }
         let mut titles = rustc_hash::FxHashSet::default();
         actions.retain(|action| titles.insert(action.title.clone()));
@@ -62,30 +61,6 @@ impl Analysis<'_> {
         let patch = Patch { edits: vec![silencing_edit(self.db, finding)], safety: Safety::Safe };
         let silence = Action { kind: ActionKind::Silence, title: format!("Allow {} here", finding.rule.name), patch };
         fix.into_iter().chain([silence]).collect()
-    }
-
-    fn guard(&self, site: &Site) -> Option<Action> {
-        let (db, file) = (self.db, site.location.file);
-        let Callee::Virtual(call) = &site.call.get(db).callee else { return None };
-        let has_few_targets = matches!(site.answer.verdict, Verdict::Monomorphic | Verdict::Polymorphic);
-        let dominant = site.observed.as_deref().and_then(Observed::dominant).map(|case| vec![case]);
-        let cases = dominant.or_else(|| has_few_targets.then(|| site.answer.receivers.to_vec()))?;
-        let can_be_named = |&(class, _): &(ClassId, MethodId)| {
-            let class = class.get(db);
-            matches!(class.kind, ClassKind::Class | ClassKind::Record | ClassKind::Enum) && !class.is_template
-        };
-        let is_pointless = matches!(cases[..], [(only, _)] if call.receivers.contains(&only));
-        if site.is_expanded || is_pointless || cases.len() > guard_limit(file.language(db)) as usize {
-            return None;
-        }
-        cases.iter().all(can_be_named).then_some(())?;
-        let title = format!("Add a fast path for {}", listed(cases.iter().map(|(class, _)| class_text(db, *class))));
-        action(
-            db,
-            file,
-            ActionKind::Guard,
-            &Fix { title, rewrite: Rewrite::Guard(site.call, cases), safety: Safety::Safe },
-        )
     }
 }
 

@@ -4,6 +4,7 @@ use devirt_model::{CallId, Db, File, Location, MethodId, Origin, Patch, Rewrite,
 use serde::Serialize;
 
 use crate::Rule;
+use crate::evidence::Share;
 use crate::test_code::is_test;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -40,6 +41,8 @@ pub struct Finding {
     pub gaining_calls: Vec<CallId>,
     /// How often those ran, by the profile.
     pub observed_calls: Option<u64>,
+    /// What its call costs, by the profile.
+    pub(crate) share: Option<Share>,
     /// The methods that would go, and their lines.
     pub dead_methods: Vec<MethodId>,
     pub dead_lines: u32,
@@ -80,6 +83,7 @@ impl Finding {
             calls: 0,
             gaining_calls: Vec::new(),
             observed_calls: None,
+            share: None,
             bytes: None,
             dead_methods,
             dead_lines: 0,
@@ -98,7 +102,7 @@ impl Finding {
     pub fn rank<'db>(&self, db: &'db dyn Db) -> impl Ord + use<'db> {
         // A hot hint comes before a cold info.
         let is_in_product = !is_test(db, self.location.file);
-        let measured = (self.level.max(Level::Info), is_in_product, self.observed_calls, self.bytes);
+        let measured = (self.level.max(Level::Info), is_in_product, self.share, self.observed_calls, self.bytes);
         (
             std::cmp::Reverse((measured, self.level, self.calls, self.dead_lines)),
             self.location.sort_key(db),

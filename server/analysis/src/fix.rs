@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use devirt_model::{ClassId, Db, Edit, File, Language, Method, MethodId, Rewrite, Safety, Span};
+use devirt_model::{BodyId, ClassId, Db, Edit, File, Language, Method, MethodId, Rewrite, Safety, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Finding, RULES};
@@ -30,6 +30,7 @@ impl FixRound {
         let mut claims: FxHashMap<ClassId, &str> = FxHashMap::default();
         let mut lost: FxHashSet<MethodId> = FxHashSet::default();
         let mut taken: FxHashMap<File, BTreeMap<Span, Edit>> = FxHashMap::default();
+        let mut guarded: FxHashSet<BodyId> = FxHashSet::default();
         for index in order {
             let finding = &findings[index];
             let Some(fix) = &finding.fix else { continue };
@@ -43,7 +44,9 @@ impl FixRound {
             };
             let is_unclaimed =
                 |class: &ClassId| claims.get(class).is_none_or(|&rule| rule == finding.rule.name && can_share(*class));
-            if !classes.iter().all(is_unclaimed) {
+            // Two guards in one body could each declare a variable of the same name.
+            let body = guarded_body(&fix.rewrite);
+            if !classes.iter().all(is_unclaimed) || body.is_some_and(|body| guarded.contains(&body)) {
                 continue;
             }
             let Some(patch) = fix.patch(db, finding.location.file) else { continue };
@@ -52,6 +55,7 @@ impl FixRound {
             } else if patch.edits.iter().all(|edit| may_edit(edit.location.file) && is_free(&taken, edit)) {
                 claims.extend(classes.into_iter().map(|class| (class, finding.rule.name)));
                 lost.extend(losing);
+                guarded.extend(body);
                 round.fixed.push((index, patch.edits.iter().map(|edit| edit.location.file).collect()));
                 for edit in patch.edits {
                     let edits = taken.entry(edit.location.file).or_default();
@@ -81,7 +85,14 @@ fn classes_of(rewrite: &Rewrite) -> Vec<ClassId> {
         Rewrite::MarkClassFinal(class) => vec![*class],
         Rewrite::MarkMethodFinal(method) | Rewrite::DropVirtual(method) => vec![method.class],
         Rewrite::DeleteMethods(methods) => methods.iter().map(|method| method.class).collect(),
-        Rewrite::Narrow(..) | Rewrite::Guard(..) => Vec::new(),
+        Rewrite::Narrow(..) | Rewrite::Guard(..) | Rewrite::Hoist(..) => Vec::new(),
+    }
+}
+
+fn guarded_body(rewrite: &Rewrite) -> Option<BodyId> {
+    match rewrite {
+        Rewrite::Guard(call, _) | Rewrite::Hoist(call, _) => Some(call.body),
+        _ => None,
     }
 }
 

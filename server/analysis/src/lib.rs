@@ -15,6 +15,7 @@ mod finding;
 mod fix;
 mod flow;
 mod hierarchy;
+mod hot;
 mod instantiation;
 mod mentions;
 mod named;
@@ -22,6 +23,7 @@ mod notices;
 mod overview;
 mod reason;
 mod rules;
+mod shapes;
 mod site;
 mod speculation;
 mod test_code;
@@ -35,13 +37,14 @@ pub use actions::{Action, ActionKind};
 pub use baseline::Baseline;
 pub use costs::{Cost, Losses};
 use devirt_model::{Db, File, Origin};
-pub use evidence::{Compiled, Evidence, Observed, ObservedTarget, Outcome, Spread, grouped};
+pub use evidence::{CallCost, Compiled, Evidence, Observed, ObservedTarget, Outcome, Spread, grouped};
 pub use explain::{Explanation, Line, Section};
 pub use finding::{Finding, Fix, Level, Related};
 pub use fix::{FixRound, apply_edits};
+pub use hot::{HotCall, Remedy, RemedyKind, TargetShare, percent};
 pub use overview::{ClassOverview, MethodOverview};
 pub use reason::Reason;
-pub use rules::{Example, RULES, Rule, RuleSet};
+pub use rules::{Example, Guessing, RULES, Rule, RuleSet};
 pub use site::{Depth, Instruction, Site};
 pub use test_code::is_in_test;
 pub use usage::{PlacedCall, catch_up, prepare};
@@ -56,6 +59,7 @@ pub struct Context {
     pub levels: Vec<(&'static Rule, Level)>,
     pub baseline: std::sync::Arc<Baseline>,
     pub evidence: Option<Evidence>,
+    pub guessing: Guessing,
     /// Generated sources get findings too, as hints.
     pub reports_generated: bool,
 }

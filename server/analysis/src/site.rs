@@ -8,7 +8,7 @@ use devirt_model::{
 use crate::hierarchy::is_top;
 use crate::verdict::{Answer, by_all_means, by_declarations};
 use crate::view::View;
-use crate::{Analysis, Compiled, Observed};
+use crate::{Analysis, CallCost, Compiled, Observed};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {
@@ -29,6 +29,8 @@ pub struct Site {
     /// What a profile saw here, and what the compiler's remarks say.
     pub observed: Option<Box<Observed>>,
     pub compiled: Option<Box<Compiled>>,
+    /// What the call cost in the profiled run.
+    pub cost: Option<Box<CallCost>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -132,6 +134,7 @@ fn site(db: &dyn Db, id: CallId, call: &Call, origin: u32, answer: &Answer) -> S
         answer: answer.clone(),
         observed: None,
         compiled: None,
+        cost: None,
     }
 }
 

@@ -1,11 +1,42 @@
-//! Which bodies GCC 16 guesses at a virtual call: those that the call's translation unit can see.
+//! What compilers guess at a virtual call: GCC from the bodies that a translation unit sees, HotSpot from the classes
+//! that are loaded.
 
-use devirt_model::{Db, File, MethodId};
+use devirt_model::{BodyId, Callee, ClassId, ClassKind, Db, File, Key, KeyKind, Language, MethodId};
 use rustc_hash::FxHashSet;
 
-use crate::hierarchy::{Slot, dispatch};
+use crate::hierarchy::{Slot, cone, derives, dispatch};
 use crate::instantiation::may_be_constructed_by_project;
-use crate::verdict::guard_limit;
+use crate::shapes::owner_name;
+use crate::verdict::{by_hierarchy, guard_limit};
+use crate::{Instruction, Site, Verdict};
+
+/// The first version that guards for more than one body.
+const GCC_WITH_SEVERAL_GUARDS: u32 = 16;
+const MAX_COMPILING_FILES: usize = 24;
+
+/// How HotSpot binds a call without a profile.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Binding {
+    Hierarchy,
+    /// An interface call, where a single class and its subclasses implement the interface.
+    Implementor,
+}
+
+/// The source files that compile a body: its own, or for a header those that include it and name its function.
+pub(crate) fn compiling_files(db: &dyn Db, body: BodyId) -> Vec<File> {
+    let (file, front_end) = (body.file(db), db.front_end(Language::Cpp));
+    let file_name = file.path(db).rsplit('/').next().unwrap_or_default();
+    let includes_it =
+        |other: &File| *other != file && front_end.is_unit(db, *other) && front_end.sees(db, *other, file);
+    let keys = [Key::new(KeyKind::Mentions, &owner_name(db, body)), Key::new(KeyKind::Includes, file_name)];
+    let users = keys.into_iter().filter(|_| !front_end.is_unit(db, file)).map(|key| {
+        let mut files = Vec::from_iter(db.lookup(key).iter().copied().filter(|it| it.is_source(db)));
+        files.retain(|other| other.language(db) == Language::Cpp);
+        files.sort_by_key(|other| (other.is_test(db), other.path(db)));
+        Vec::from_iter(files.into_iter().take(MAX_COMPILING_FILES).filter(includes_it))
+    });
+    users.into_iter().find(|files| !files.is_empty()).unwrap_or_else(|| vec![file])
+}
 
 /// The bodies that GCC counts for a call in `file`. Abstract classes and those that nothing constructs have theirs
 /// counted too, but in an anonymous namespace, where GCC knows better.
@@ -25,5 +56,37 @@ pub(crate) fn visible_bodies(db: &dyn Db, file: File, slot: Slot) -> Vec<MethodI
 
 /// Whether GCC guards and inlines that many.
 pub(crate) fn is_guarded(bodies: &[MethodId]) -> bool {
-    (1..=guard_limit(devirt_model::Language::Cpp) as usize).contains(&bodies.len())
+    (1..=gcc_guard_limit(None)).contains(&bodies.len())
+}
+
+/// By the major version, or for the newest.
+pub(crate) fn gcc_guard_limit(version: Option<u32>) -> usize {
+    if version.is_some_and(|major| major < GCC_WITH_SEVERAL_GUARDS) { 1 } else { guard_limit(Language::Cpp) as usize }
+}
+
+/// Whether the hierarchy alone, which is all that a compiler looks at, leaves one body.
+pub(crate) fn is_single(db: &dyn Db, slot: Slot) -> bool {
+    by_hierarchy(db, slot).verdict == Verdict::Monomorphic
+}
+
+pub(crate) fn binding(db: &dyn Db, site: &Site) -> Option<Binding> {
+    let Callee::Virtual(call) = &site.call.get(db).callee else { return None };
+    let slot = Slot::of_call(db, call).seen_from(db, site.location.file);
+    if !is_single(db, slot) {
+        return None;
+    } else if site.instruction != Some(Instruction::InvokeInterface) {
+        return Some(Binding::Hierarchy);
+    }
+    let (root, view) = (slot.root(db), slot.view(db));
+    let is_class = |class: ClassId| class.get(db).kind != ClassKind::Interface;
+    let inherits_it =
+        |class: ClassId| class.get(db).bases.iter().any(|it| is_class(it.class) && derives(db, it.class, root));
+    let implementors = cone(db, root).iter().filter(|&&it| is_class(it) && view.has_class(db, it) && !inherits_it(it));
+    (implementors.count() == 1).then_some(Binding::Implementor)
+}
+
+/// Whether it does so whatever the run, given that the targets are short.
+pub(crate) fn is_inlined_by_hotspot(db: &dyn Db, site: &Site) -> bool {
+    let has_few_classes = site.answer.class_count() <= guard_limit(Language::Java) as usize;
+    site.answer.verdict.is_complete() && has_few_classes || binding(db, site).is_some()
 }

@@ -20,6 +20,7 @@ mod read;
 mod scan;
 mod stored_tokens;
 mod token;
+mod written;
 
 pub use affected::affected_words;
 pub use body_source::{BodySource, body_source, parse_body};
@@ -33,3 +34,4 @@ pub use read::{
     template_arguments,
 };
 pub use scan::{includes, scan};
+pub use written::{StatementForm, WrittenCode, WrittenStatement};

@@ -16,8 +16,8 @@ use std::borrow::Cow;
 
 use devirt_cpp_syntax as syntax;
 use devirt_model::{
-    Body, BodyId, Class, ClassId, Config, Data, Db, Declaration, File, FrontEnd, Language, Location, MethodId, Name,
-    Patch, Reading, Rewrite, Scan, Span, Subclasses, Tag, Variable, VariableId, Word,
+    Body, BodyId, BodyShape, Class, ClassId, Config, Data, Db, Declaration, File, FrontEnd, Language, Location,
+    MethodId, Name, Patch, Reading, Refusal, Rewrite, Scan, Span, Subclasses, Tag, Variable, VariableId, Word,
 };
 
 use crate::item::outline;
@@ -122,6 +122,14 @@ impl FrontEnd for Cpp {
         syntax::sees(db, file, other) || library::is_builtin(db, other)
     }
 
+    fn is_unit(&self, db: &dyn Db, file: File) -> bool {
+        index::units::is_unit(db, file)
+    }
+
+    fn shape(&self, db: &dyn Db, body: BodyId) -> BodyShape {
+        model::shape::shape(db, body)
+    }
+
     fn is_inline(&self, db: &dyn Db, body: BodyId) -> bool {
         model::linking::is_inline(db, body)
     }
@@ -136,5 +144,9 @@ impl FrontEnd for Cpp {
 
     fn rewrite(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
         rewrite::rewrite(db, rewrite)
+    }
+
+    fn refusal(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Refusal> {
+        rewrite::refusal(db, rewrite)
     }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use devirt_analysis::{Analysis, Baseline, Context, Evidence, Level, RULES, Rule, RuleSet};
+use devirt_analysis::{Analysis, Baseline, Context, Evidence, Guessing, Level, RULES, Rule, RuleSet};
 use devirt_evidence::{Gathered, Inputs};
 use devirt_model::{Database, FrontEnds};
 use devirt_project::{Project, RuleLevel, Settings};
@@ -75,11 +75,18 @@ fn context_of(project: &Project) -> Result<Context> {
         ignore.push("all".to_owned());
     }
     let rules = RuleSet::new(&select, &ignore).map_err(anyhow::Error::msg)?;
+    let is_selected = |wanted: &str| settings.select.iter().flatten().any(|name| name == wanted);
+    let guessing = match (is_selected("hot-call"), is_selected("all")) {
+        (true, _) => Guessing::Fixes,
+        (false, true) => Guessing::Reports,
+        (false, false) => Guessing::Off,
+    };
     Ok(Context {
         rules,
         levels,
         baseline: baseline_of(project)?.into(),
         evidence: None,
+        guessing,
         reports_generated: select.iter().any(|name| name == "all"),
     })
 }

@@ -91,7 +91,8 @@ impl<'a> Program<'a> {
     /// The innermost inlined function first. Never empty.
     pub fn frames_at(&self, address: u64, sources: &mut Sources) -> Vec<Frame> {
         let mut frames = Vec::new();
-        if let Some(mut found) = self.debug.as_ref().and_then(|debug| debug.find_frames(address).skip_all_loads().ok()) {
+        if let Some(mut found) = self.debug.as_ref().and_then(|debug| debug.find_frames(address).skip_all_loads().ok())
+        {
             while let Ok(Some(frame)) = found.next() {
                 let name = frame.function.as_ref().and_then(|function| function.raw_name().ok());
                 let function = name.and_then(|name| Function::of_native_frame(&name));
@@ -99,7 +100,11 @@ impl<'a> Program<'a> {
                     let column = location.column.filter(|column| *column > 0);
                     Some(Place { file: sources.at_path(location.file?)?, line: location.line?, column })
                 });
-                frames.push(Frame { function: function.unwrap_or(Frame::nameless().function), place, is_inlined: true });
+                frames.push(Frame {
+                    function: function.unwrap_or(Frame::nameless().function),
+                    place,
+                    is_inlined: true,
+                });
             }
         }
         let last = frames.pop().unwrap_or_else(Frame::nameless);

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::SystemTime;
 
-use devirt_model::{Db, File, Key, KeyKind, Language, Name, Origin};
+use devirt_model::{Db, File, Key, KeyKind, Language, Origin};
 use rustc_hash::FxHashMap;
 
 use crate::{FileFacts, Function};
@@ -12,12 +12,12 @@ pub struct Sources<'a> {
     db: &'a dyn Db,
     pub root: &'a Path,
     by_path: FxHashMap<String, Option<File>>,
-    by_class: FxHashMap<Name, Option<File>>,
+    by_method: FxHashMap<Function, Option<File>>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(db: &'a dyn Db, root: &'a Path) -> Self {
-        Self { db, root, by_path: FxHashMap::default(), by_class: FxHashMap::default() }
+        Self { db, root, by_path: FxHashMap::default(), by_method: FxHashMap::default() }
     }
 
     /// The one file whose path ends like this one, or that this one ends with.
@@ -53,12 +53,18 @@ impl<'a> Sources<'a> {
         self.named(name).filter(is_in_package).collect()
     }
 
-    /// The one file that declares a class with a binary name such as `shop.Cart$1`.
-    pub fn of_java_class(&mut self, class: Name) -> Option<File> {
+    /// The one file that declares the class of a Java method, by a binary name such as `shop.Cart$1`.
+    pub fn of_java_method(&mut self, method: Function) -> Option<File> {
         let db = self.db;
-        *self.by_class.entry(class).or_insert_with(|| {
-            let outermost = class.split('$').next().unwrap_or_default();
-            let files = db.peek(Key::new(KeyKind::Mentions, outermost.rsplit('.').next().unwrap_or_default()));
+        *self.by_method.entry(method).or_insert_with(|| {
+            let outermost = method.class.split('$').next().unwrap_or_default();
+            let simple = outermost.rsplit('.').next().unwrap_or_default();
+            // A class that is not public can be in a file of any name.
+            let keys = [
+                Key::new(KeyKind::FileName, &format!("{simple}.java")),
+                Key::new(KeyKind::Mentions, simple),
+                Key::new(KeyKind::Virtual, &method.name),
+            ];
             let declares_it = |file: &File| {
                 let is_of_java = file.is_source(db) && file.language(db) == Language::Java;
                 is_of_java && file.origin(db) != Origin::Library && {
@@ -66,14 +72,15 @@ impl<'a> Sources<'a> {
                     classes.iter().any(|each| &*each.get(db).qualified_name == outermost)
                 }
             };
-            only(files.iter().copied().filter(declares_it))
+            keys.into_iter().find_map(|key| only(db.peek(key).iter().copied().filter(declares_it)))
         })
     }
 
     /// Whether the project has the function's name.
     pub fn may_have(&self, function: &Function) -> bool {
-        let files = self.db.peek(Key::new(KeyKind::Mentions, &function.name));
-        !function.name.is_empty() && files.iter().any(|file| file.origin(self.db) != Origin::Library)
+        let files = [KeyKind::Mentions, KeyKind::Virtual, KeyKind::Defines]
+            .map(|kind| self.db.peek(Key::new(kind, &function.name)));
+        !function.name.is_empty() && files.into_iter().flatten().any(|file| file.origin(self.db) != Origin::Library)
     }
 
     /// Whether a call of a function of this name can be a site.

@@ -40,6 +40,30 @@ a.cpp:6:2: warning: Inlining Circle::area() into nothing
 b.cpp:7:2: optimized: folding virtual function call to virtual int Circle::area() const
 ";
 
+const PERF_SCRIPT: &str = "# ========
+my app 7 [001] 1.5: 250000 cpu-clock:
+\t    1313 geo::Circle::area+0x3 (/build/app)
+  ??:0
+\t    11c0 draw+0x100
+  a.cpp:10 (inlined)
+\t    11c0 main+0x100 (/build/app)
+  a.cpp:20
+
+my app 7 [001] 1.6: 250000 cpu-clock:
+\t    1353 geo::Circle::area+0x43 (/build/app)
+\t    11c0 draw+0x100
+  a.cpp:10 (inlined)
+\t    11c0 main+0x100 (/build/app)
+
+          my app 7 1.7: 250000 cpu-clock:  ffffffff81000000 [unknown] ([kernel.kallsyms])
+";
+
+const COLLAPSED: &str = "app;main;draw(Shape const&);geo::Circle::area 12
+app;main;draw(Shape const&) 3
+Main.main_[j];shop/Cart.draw_[i];shop/Cart$Line.area_[i] 4
+Main.main_[j];shop/Cart.area_[j];itable stub 1
+";
+
 const HOTSPOT: &str = "<hotspot_log>
 <task compile_id='1'>
 <type id='1' name='long'/>
@@ -112,6 +136,44 @@ fn remarks_are_found_among_the_other_lines_of_a_log() {
     assert_eq!(facts_in(&utf16), expected);
 }
 
+/// The total, then each callee with its caller, the caller's line, its time and the part of that at its entry.
+fn edges_in(text: &str) -> Vec<String> {
+    let [timing] = &gathered(text.as_bytes()).facts.timings[..] else { panic!("it has no timing") };
+    let described = timing.edges.iter().map(|(edge, weight)| {
+        let (caller, how) = (edge.caller.unwrap(), if edge.is_inlined { "in" } else { "from" });
+        let line = caller.place.map_or(0, |place| place.line);
+        format!("{} {how} {}:{line} {} {}", edge.callee.class, caller.function.name, weight.own, weight.entry)
+    });
+    let edges = std::collections::BTreeSet::from_iter(described);
+    [timing.total.to_string()].into_iter().chain(edges).collect()
+}
+
+#[test]
+fn profiles_of_time_are_summed_by_the_calls_at_their_tops() {
+    assert_eq!(edges_in(PERF_SCRIPT), ["3", "geo::Circle from draw:10 1 0", "geo::Circle from draw:10 1 1"]);
+    assert_eq!(edges_in(&PERF_SCRIPT.replace('\n', "\r\n")), edges_in(PERF_SCRIPT));
+    let expected = ["20", "geo::Circle from draw:0 12 0", "shop.Cart from main:0 1 0", "shop.Cart$Line in draw:0 4 0"];
+    assert_eq!(edges_in(COLLAPSED), expected);
+}
+
+#[test]
+fn a_frame_has_the_same_names_in_every_spelling() {
+    for (text, expected) in [
+        ("geo::Circle::area", "geo::Circle area"),
+        ("geo::Pool<int, a::B>::take.constprop.0", "geo::Pool take"),
+        ("(anonymous namespace)::Less::operator()", "Less operator()"),
+        ("_ZNK3geo6Circle4areaEv.cold", "geo::Circle area"),
+        ("draw.isra.0", " draw"),
+        ("geo/Circle.area", "geo.Circle area"),
+        ("geo/Circle:::area", "geo.Circle area"),
+        ("int geo.Circle.area(java.lang.String)", "geo.Circle area"),
+        ("Main$$Lambda$14/0x0000000800c01000.apply", "Main$$Lambda apply"),
+    ] {
+        let function = Function::of_java_frame(text).or_else(|| Function::of_native_frame(text)).unwrap();
+        assert_eq!(format!("{} {}", function.class, function.name), expected, "{text}");
+    }
+}
+
 #[test]
 fn hotspot_has_the_profile_in_the_first_call_after_a_bytecode() {
     let mut log = Log::default();
@@ -167,7 +229,7 @@ proptest! {
 
     #[test]
     fn damaged_evidence_has_no_more_calls_to_targets_than_calls(
-        bytes in prop::sample::select(&[CALLGRIND, REMARKS, HOTSPOT][..]).prop_flat_map(|text| damaged(text.into())),
+        bytes in prop::sample::select(&[CALLGRIND, REMARKS, HOTSPOT, PERF_SCRIPT, COLLAPSED][..]).prop_flat_map(|text| damaged(text.into())),
     ) {
         let mut log = Log::default();
         String::from_utf8_lossy(&bytes).lines().for_each(|line| log.read_line(line));

@@ -11,6 +11,7 @@ mod lookup;
 mod outline;
 mod read;
 mod rewrite;
+mod shape;
 mod syntax;
 mod types;
 mod typing;
@@ -93,6 +94,10 @@ impl FrontEnd for Java {
         Vec::from_iter(file.zip(body).map(|(file, index)| BodyId::new(db, file, index)))
     }
 
+    fn shape(&self, db: &dyn Db, body: BodyId) -> BodyShape {
+        shape::shape(db, body).unwrap_or(BodyShape { tokens: u32::MAX, loops: Vec::new(), calls: Vec::new() })
+    }
+
     fn variables(&self, db: &dyn Db, file: File) -> Vec<VariableId> {
         (0..outline(db, file).variables.len() as u32).map(|index| VariableId { file, index }).collect()
     }
@@ -116,6 +121,10 @@ impl FrontEnd for Java {
 
     fn rewrite(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
         rewrite::rewrite(db, rewrite)
+    }
+
+    fn refusal(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Refusal> {
+        rewrite::refusal(db, rewrite)
     }
 }
 

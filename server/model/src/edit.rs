@@ -1,5 +1,8 @@
 //! Changes to the source: what the analysis asks for, and the edits in which a front end spells it.
 
+mod indentation;
+
+pub use self::indentation::Indentation;
 use crate::{BodyId, CallId, ClassId, Location, MethodId, VariableId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +17,12 @@ pub enum Rewrite {
     Narrow(Holder, ClassId),
     /// Tests the receiver for each class in turn and calls its body directly, with the virtual call as the fallback.
     Guard(CallId, Vec<(ClassId, MethodId)>),
+    /// The same tests, made once before the loop around the call, with a copy of the loop for each class.
+    Hoist(CallId, Vec<(ClassId, MethodId)>),
 }
+
+/// Why a rewrite cannot be written. Names from the source stand between backticks.
+pub type Refusal = std::borrow::Cow<'static, str>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Holder {

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use crate::{
     Body, BodyId, BodyLayout, Class, ClassId, Config, Crossing, Data, Db, Declaration, Doubt, File, Key, Location,
-    MethodId, Name, Patch, Rewrite, Subclasses, Variable, VariableId, Word,
+    MethodId, Name, Patch, Refusal, Rewrite, Span, Subclasses, Variable, VariableId, Word,
 };
 
 /// What a file gives others to read with: its macros and includes.
@@ -34,6 +34,16 @@ pub struct Reading {
     pub doubts: Vec<Doubt>,
     /// Completes "not read in full, because ...".
     pub problem: Option<String>,
+}
+
+/// What a body's cost is guessed from. Places are relative to the body.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BodyShape {
+    pub tokens: u32,
+    /// The parts that loops repeat, an outer one before those inside it.
+    pub loops: Vec<Span>,
+    /// All names that are called, with their offsets.
+    pub calls: Vec<(Name, u32)>,
 }
 
 pub trait FrontEnd: Send + Sync {
@@ -149,6 +159,13 @@ pub trait FrontEnd: Send + Sync {
         true
     }
 
+    /// Whether a file is compiled by itself, rather than included.
+    fn is_unit(&self, _db: &dyn Db, _file: File) -> bool {
+        true
+    }
+
+    fn shape(&self, db: &dyn Db, body: BodyId) -> BodyShape;
+
     /// Whether a body is emitted only where something needs it, as an inline function is.
     fn is_inline(&self, _db: &dyn Db, _body: BodyId) -> bool {
         false
@@ -170,4 +187,7 @@ pub trait FrontEnd: Send + Sync {
 
     /// `None` where a macro wrote the code, or where the result might not compile.
     fn rewrite(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Patch>;
+
+    /// Why [`Self::rewrite`] gives nothing for a guard.
+    fn refusal(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Refusal>;
 }

@@ -28,7 +28,7 @@ impl Analysis<'_> {
             Some(Rewrite::MarkClassFinal(class) | Rewrite::Narrow(_, class)) => vec![*class],
             Some(Rewrite::MarkMethodFinal(method) | Rewrite::DropVirtual(method)) => vec![method.class],
             Some(Rewrite::DeleteMethods(methods)) => methods.iter().map(|method| method.class).collect(),
-            Some(Rewrite::Guard(..)) | None => {
+            Some(Rewrite::Guard(..) | Rewrite::Hoist(..)) | None => {
                 let is_subject =
                     |class: &ClassId| class.declaration(db).is_some_and(|each| each.name == finding.location);
                 db.front_end(file.language(db)).classes(db, file).into_iter().filter(is_subject).collect()

@@ -1,7 +1,7 @@
 //! What a compiler's remarks say it did with a call.
 
 use devirt_evidence::{Action, Content, Remark};
-use devirt_model::{CallId, Callee, Db, File, Language};
+use devirt_model::{CallId, Callee, CompilerFamily, Db, File, Language};
 use serde::Serialize;
 
 use super::Evidence;
@@ -40,8 +40,11 @@ pub(super) fn at(db: &dyn Db, evidence: Evidence, site: &Site) -> Option<Compile
     let remarks = remarks_at(db, evidence, site.call);
     let has = |action| remarks.iter().any(|remark| remark.action == action);
     let is_single = site.answer.verdict == Verdict::Monomorphic;
-    // In an anonymous namespace the compiler binds the call before any pass that would remark on it.
-    let is_bound_silently = || dispatch(db, slot).receivers.iter().all(|each| each.class.get(db).has_internal_linkage);
+    // In an anonymous namespace GCC binds the call before any pass that would remark on it.
+    let is_bound_silently = || {
+        db.config().compilation.compiler.is_none_or(|compiler| compiler.family == CompilerFamily::Gcc)
+            && dispatch(db, slot).receivers.iter().all(|each| each.class.get(db).has_internal_linkage)
+    };
     let outcome = match () {
         () if has(Action::Guarded) => Outcome::Guarded,
         () if has(Action::Folded) => Outcome::Folded,

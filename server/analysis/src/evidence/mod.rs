@@ -4,6 +4,7 @@
 
 mod advice;
 mod compiled;
+mod cost;
 mod line_text;
 mod observed;
 mod placing;
@@ -16,7 +17,11 @@ use devirt_model::{Database, Db, File};
 use salsa::{Durability, Setter};
 
 pub use self::compiled::{Compiled, Outcome};
+pub use self::cost::CallCost;
+use self::cost::Costs;
+pub(crate) use self::cost::{HOT_SHARE, Share};
 pub use self::observed::{Observed, ObservedTarget, Spread};
+pub(crate) use self::observed::{is_class_of_target, label};
 use self::surprises::Stranger;
 pub use self::wording::grouped;
 pub(crate) use self::wording::section;
@@ -28,16 +33,23 @@ use crate::{Analysis, Site, Verdict};
 pub struct Evidence {
     facts: Facts,
     strangers: Vec<Stranger>,
+    pub(crate) costs: Costs,
 }
 
 impl Evidence {
     /// Takes the place of the `previous` evidence of the database, whose sources must be loaded.
     pub fn store(db: &mut Database, previous: Option<Self>, facts: Facts) -> Self {
-        let evidence = previous.unwrap_or_else(|| Self::new(db, Facts::default(), Vec::new()));
+        let evidence = previous.unwrap_or_else(|| Self::new(db, Facts::default(), Vec::new(), Costs::default()));
         evidence.set_facts(db).with_durability(Durability::HIGH).to(facts);
         let strangers = surprises::strangers(db, evidence);
         evidence.set_strangers(db).with_durability(Durability::HIGH).to(strangers);
+        let costs = Costs::of(db, evidence);
+        evidence.set_costs(db).with_durability(Durability::HIGH).to(costs);
         evidence
+    }
+
+    pub(crate) fn has_timings(self, db: &dyn Db) -> bool {
+        !self.facts(db).timings.is_empty()
     }
 
     /// Those that have facts, in the order of their paths.
@@ -58,6 +70,7 @@ impl Analysis<'_> {
             site.answer.is_closed = false;
             site.answer.reason = Some(Obstacle::Observed(class).into());
         }
+        site.cost = cost::at(db, evidence, site.call).cloned().map(Box::new);
         site.compiled = compiled::at(db, evidence, site).map(Box::new);
     }
 

@@ -38,7 +38,7 @@ pub struct ObservedTarget {
     pub calls: u64,
     /// The analysis had a complete list, and this is not on it.
     pub is_unexpected: bool,
-    pub(super) function: Function,
+    pub(crate) function: Function,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -48,7 +48,7 @@ pub enum Spread {
     Dominated,
     /// As few as the compiler guards have them between them.
     Few,
-    /// No guard would pay.
+    /// More targets share the calls than a compiler guards for.
     Megamorphic,
 }
 
@@ -61,11 +61,6 @@ impl Observed {
 
     pub fn unexpected(&self) -> Option<&ObservedTarget> {
         self.targets.iter().find(|target| target.is_unexpected)
-    }
-
-    /// The receiver that a single guard should test for.
-    pub(crate) fn dominant(&self) -> Option<(ClassId, MethodId)> {
-        self.targets[0].receiver.filter(|_| self.spread == Spread::Dominated)
     }
 }
 
@@ -185,7 +180,7 @@ impl Matcher<'_> {
 }
 
 /// In C++ only the simple name counts, as namespaces can be inline or come from macros.
-pub(super) fn is_class_of_target(db: &dyn Db, id: ClassId, target: &Function) -> bool {
+pub(crate) fn is_class_of_target(db: &dyn Db, id: ClassId, target: &Function) -> bool {
     let class = id.get(db);
     if id.language(db) == Language::Cpp {
         return class.name.split('<').next() == Some(target.simple_class());
@@ -214,7 +209,7 @@ fn shown_class(function: &Function) -> &str {
     function.class.split('/').next().unwrap_or_default()
 }
 
-fn label(function: &Function) -> Name {
+pub(crate) fn label(function: &Function) -> Name {
     let simple = shown_class(function).rsplit(['.', ':']).next().unwrap_or_default();
     let nested =
         simple.rsplit('$').next().filter(|last| last.starts_with(char::is_alphabetic) && !simple.contains("$$"));

@@ -29,16 +29,14 @@ impl Observed {
 }
 
 impl Site {
-    /// What became of the call, or what would help it, in a word or two for the end of its hint.
+    /// What became of the call, in a word or two for the end of its hint.
     pub fn evidence_tag(&self) -> Option<&'static str> {
         let of_profile = self.observed.as_ref().and_then(|observed| match (observed.is_inlined, observed.spread) {
             _ if observed.unexpected().is_some() => Some("unforeseen"),
             (Some(true), _) => Some("inlined"),
             (_, Spread::Megamorphic) => Some("megamorphic"),
             (Some(false), _) => Some("not inlined"),
-            (None, _) => {
-                (self.answer.verdict > Verdict::Monomorphic && self.compiled.is_none()).then_some("a guard pays")
-            }
+            (None, _) => None,
         });
         of_profile.or(self.compiled.as_ref().map(|compiled| match compiled.outcome {
             Outcome::Direct if compiled.is_inlined => "inlined",
@@ -51,12 +49,12 @@ impl Site {
 }
 
 pub(crate) fn section(db: &dyn Db, site: &Site) -> Section {
-    let of_profile = site.observed.iter().flat_map(|observed| profile_lines(db, site, observed));
+    let of_profile = site.observed.iter().flat_map(|observed| profile_lines(db, observed));
     let of_remarks = site.compiled.iter().flat_map(|compiled| remark_lines(site, compiled));
     Section { heading: "Evidence", lines: of_profile.chain(of_remarks).collect() }
 }
 
-fn profile_lines(db: &dyn Db, site: &Site, observed: &Observed) -> Vec<Line> {
+fn profile_lines(db: &dyn Db, observed: &Observed) -> Vec<Line> {
     let when = if observed.is_inlined.is_some() { " before HotSpot compiled it" } else { "" };
     let mut lines = vec![Line::new(format!("the profile has {}{when}", grouped(observed.calls, "call")))];
     for target in observed.targets.iter().take(MAX_TARGETS) {
@@ -75,13 +73,6 @@ fn profile_lines(db: &dyn Db, site: &Site, observed: &Observed) -> Vec<Line> {
         _ if is_inlined => Line::new("HotSpot inlined it"),
         Some(reason) => Line::new(format!("HotSpot did not inline it: `{reason}`")),
         None => Line::new("HotSpot did not inline it"),
-    }));
-    let is_guarded_by_jit = observed.is_inlined == Some(true);
-    lines.extend((site.answer.verdict > Verdict::Monomorphic).then(|| match observed.spread {
-        Spread::Megamorphic => Line::new("it is truly megamorphic: no guard would pay"),
-        _ if is_guarded_by_jit => Line::new("a guard pays, and HotSpot has put one in"),
-        Spread::Dominated => Line::new(format!("a guard for `{}` would pay", observed.targets[0].label)),
-        Spread::Few => Line::new("a guard for each of the leading targets would pay"),
     }));
     lines
 }

@@ -9,7 +9,7 @@ use crate::instantiation::may_be_constructed;
 use crate::overview::definitions::body_of;
 use crate::verdict::by_hierarchy;
 use crate::wording::{class_text, counted, listed, method_text};
-use crate::{Proof, Reason, Site, Verdict, evidence, is_in_test};
+use crate::{Proof, Reason, Site, Verdict, evidence, hot, is_in_test};
 
 const MAX_TARGETS: usize = 12;
 const MAX_ORIGINS: usize = 4;
@@ -35,6 +35,7 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     let mut sections = vec![
         targets(db, site),
         evidence::section(db, site),
+        hot::section(db, site),
         Section { heading: "Why", lines: proof(db, site, call, slot) },
     ];
     if answer.verdict != Verdict::Direct && !slot.root(db).is_library(db) {

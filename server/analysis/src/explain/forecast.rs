@@ -1,15 +1,19 @@
-//! What GCC or HotSpot will do with a call.
+//! What GCC, Clang or HotSpot will do with a call. `tests/evidence` holds each sentence against them.
 
-use devirt_model::{Db, Language};
+use devirt_model::{Compiler, CompilerFamily, Db, File, Language, MethodId};
 
 use super::{Line, Section};
 use crate::hierarchy::{Slot, children, dispatch};
-use crate::speculation::{is_guarded, visible_bodies};
+use crate::speculation::{Binding, binding, compiling_files, gcc_guard_limit, is_single, visible_bodies};
 use crate::verdict::{by_hierarchy, guard_limit};
 use crate::wording::{class_text, counted, listed, method_text};
 use crate::{Instruction, Site, Verdict};
 
+const CLANG_LTO: &str = "`-flto -fwhole-program-vtables -fvisibility=hidden`";
+const MAX_SIGHTS: usize = 3;
+
 pub(super) fn of(db: &dyn Db, site: &Site, slot: Slot) -> Section {
+    let slot = slot.seen_from(db, site.location.file);
     let (heading, texts) = match site.location.file.language(db) {
         Language::Cpp => ("What the compiler will do", cpp(db, site, slot)),
         Language::Java => ("What HotSpot will do", java(db, site, slot)),
@@ -18,65 +22,105 @@ pub(super) fn of(db: &dyn Db, site: &Site, slot: Slot) -> Section {
 }
 
 fn cpp(db: &dyn Db, site: &Site, slot: Slot) -> Vec<String> {
-    let answer = &site.answer;
-    if answer.verdict == Verdict::Direct {
+    if site.answer.verdict == Verdict::Direct {
         return vec!["the call is direct already".to_owned()];
     }
-    let root = slot.root(db);
-    if root.is_library(db) {
+    if slot.root(db).is_library(db) {
         return vec!["it stays virtual, unless the library's headers show the compiler the bodies".to_owned()];
     }
-    let receivers = &dispatch(db, slot).receivers;
-    if receivers.iter().all(|receiver| receiver.class.get(db).has_internal_linkage) && is_single(db, slot) {
-        return vec!["it is direct already: in an anonymous namespace the compiler sees every subclass".to_owned()];
+    let compiler = db.config().compilation.compiler;
+    let is_used = |family| compiler.is_none_or(|compiler| compiler.family == family);
+    let mut texts = Vec::from_iter(final_remedy(db, slot).filter(|_| is_single(db, slot)));
+    if is_used(CompilerFamily::Gcc) {
+        texts.extend(gcc(db, site, slot, compiler));
     }
-    let mut texts = Vec::new();
-    if is_single(db, slot) {
-        texts.push(remedy(db, slot));
+    if is_used(CompilerFamily::Clang) {
+        texts.push(match is_single(db, slot) {
+            true => format!("Clang leaves it virtual at `-O2`, and makes it direct with {CLANG_LTO}"),
+            false => "Clang leaves it virtual at `-O2`, and guards its frequent targets only with PGO".to_owned(),
+        });
     }
-    let bodies = visible_bodies(db, site.location.file, slot);
-    let names = |bodies: &[_]| listed(bodies.iter().map(|&body| method_text(db, body)));
-    texts.push(match bodies.len() {
-        0 => "GCC 16 sees no body from this file, and leaves the call virtual".to_owned(),
-        _ if is_guarded(&bodies) => {
-            format!("GCC 16 at `-O2` guards and inlines {}, in sight of this file", names(&bodies))
+    texts.push("any compiler makes it direct where it sees the object being made".to_owned());
+    texts
+}
+
+fn gcc(db: &dyn Db, site: &Site, slot: Slot, compiler: Option<Compiler>) -> Vec<String> {
+    let is_internal = dispatch(db, slot).receivers.iter().all(|each| each.class.get(db).has_internal_linkage);
+    if is_internal && is_single(db, slot) {
+        return vec!["GCC makes it direct: in an anonymous namespace it knows every subclass".to_owned()];
+    }
+    // A header's code is compiled as part of each source file that uses it, and GCC sees all that this includes.
+    let mut sights: Vec<(Vec<MethodId>, Vec<File>)> = Vec::new();
+    for file in compiling_files(db, site.call.body) {
+        let bodies = visible_bodies(db, file, slot);
+        match sights.iter_mut().find(|(known, _)| *known == bodies) {
+            Some((_, files)) => files.push(file),
+            None => sights.push((bodies, vec![file])),
         }
-        count => format!("GCC 16 sees {} from this file, more than the 3 that it guards", counted(count, "body")),
-    });
-    let wrong: Vec<_> = bodies.iter().copied().filter(|body| !answer.targets.contains(body)).collect();
-    if is_guarded(&bodies) && answer.verdict.is_complete() && !wrong.is_empty() {
-        texts.push(format!("its bet on {} is lost: no object that runs it arrives here", names(&wrong)));
+    }
+    let version = compiler.and_then(|compiler| compiler.major);
+    let mut texts = Vec::new();
+    for (bodies, files) in sights.iter().take(MAX_SIGHTS) {
+        let from = match files[..] {
+            [only] if only == site.location.file => "this file".to_owned(),
+            [only] => format!("`{}`", only.path(db)),
+            _ => format!("`{}` and {}", files[0].path(db), counted(files.len() - 1, "other file")),
+        };
+        texts.extend(speculation(db, site, bodies, &from, version));
     }
     texts
 }
 
+fn speculation(db: &dyn Db, site: &Site, bodies: &[MethodId], from: &str, version: Option<u32>) -> Vec<String> {
+    let names = |bodies: &[MethodId]| listed(bodies.iter().map(|&body| method_text(db, body)));
+    let gcc = version.map_or("GCC".to_owned(), |major| format!("GCC {major}"));
+    let limit = gcc_guard_limit(version);
+    let text = match bodies.len() {
+        0 => return vec![format!("{gcc} sees no body from {from}, and leaves it virtual")],
+        count if count > limit => {
+            return vec![format!("{gcc} sees {count} bodies from {from}, too many to guess, and leaves it virtual")];
+        }
+        2.. if version.is_none() => {
+            format!("GCC 16 at `-O2` guards for {}, seen from {from}; an earlier GCC leaves it virtual", names(bodies))
+        }
+        _ => format!("{gcc} at `-O2` guards for {}, seen from {from}", names(bodies)),
+    };
+    let lost = Vec::from_iter(bodies.iter().copied().filter(|body| !site.answer.targets.contains(body)));
+    let is_lost = site.answer.verdict.is_complete() && !lost.is_empty();
+    let loss = is_lost.then(|| format!("its bet on {} is lost: no object that runs it arrives here", names(&lost)));
+    [text].into_iter().chain(loss).collect()
+}
+
 /// What makes a C++ call direct, given that the hierarchy leaves it one body.
 pub(crate) fn remedy(db: &dyn Db, slot: Slot) -> String {
-    let (root, target) = (slot.root(db), by_hierarchy(db, slot).targets[0]);
+    final_remedy(db, slot)
+        .unwrap_or_else(|| format!("it needs LTO to become direct (Clang: {CLANG_LTO}); `final` does not help"))
+}
+
+fn final_remedy(db: &dyn Db, slot: Slot) -> Option<String> {
+    let (root, target) = (slot.root(db), *by_hierarchy(db, slot).targets.first()?);
     if children(db, root).classes.is_empty() {
-        format!("`final` on {} makes it direct", class_text(db, root))
-    } else if target == slot.method(db) && dispatch(db, slot).methods().count() == 1 {
-        format!("`final` on {} makes it direct", method_text(db, target))
+        Some(format!("`final` on {} makes it direct", class_text(db, root)))
     } else {
-        "it needs LTO to become direct (Clang: `-flto -fwhole-program-vtables`); `final` does not help".to_owned()
+        let is_alone = target == slot.method(db) && dispatch(db, slot).methods().count() == 1;
+        is_alone.then(|| format!("`final` on {} makes it direct", method_text(db, target)))
     }
 }
 
 fn java(db: &dyn Db, site: &Site, slot: Slot) -> Vec<String> {
     let answer = &site.answer;
-    let limit = guard_limit(Language::Java) as usize;
-    let classes = answer.class_count();
-    let mut texts = match answer.verdict {
-        Verdict::Direct => return vec!["it binds the call directly".to_owned()],
-        _ if is_single(db, slot) => vec![
+    let (limit, classes) = (guard_limit(Language::Java) as usize, answer.class_count());
+    let root = class_text(db, slot.root(db));
+    let mut texts = match (answer.verdict, binding(db, site)) {
+        (Verdict::Direct, _) => return vec!["it binds the call directly".to_owned()],
+        (_, Some(Binding::Hierarchy)) => vec![
             "it binds the call by the loaded hierarchy, with no guard".to_owned(),
-            format!(
-                "loading a subclass of {} with another `{}` would deoptimize it",
-                class_text(db, slot.root(db)),
-                site.name
-            ),
+            format!("loading a subclass of {root} with another `{}` would deoptimize it", site.name),
         ],
-        Verdict::Open | Verdict::Unknown => {
+        (_, Some(Binding::Implementor)) => {
+            vec![format!("it binds the call after a check of the class, as only one class implements {root}")]
+        }
+        (Verdict::Open | Verdict::Unknown, None) => {
             vec!["it guards and inlines if it sees at most 2 receiver classes, or one with 90% of the calls".to_owned()]
         }
         _ if classes <= limit => {
@@ -95,9 +139,4 @@ fn java(db: &dyn Db, site: &Site, slot: Slot) -> Vec<String> {
         Instruction::InvokeVirtual => "the bytecode is `invokevirtual`".to_owned(),
     }));
     texts
-}
-
-/// Whether the hierarchy alone, which is all that a compiler looks at, leaves one body.
-fn is_single(db: &dyn Db, slot: Slot) -> bool {
-    by_hierarchy(db, slot).verdict == Verdict::Monomorphic
 }

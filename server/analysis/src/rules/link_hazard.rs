@@ -5,7 +5,7 @@ use devirt_model::{CallId, Callee, ClassId, Db, MethodId};
 use super::{Checked, Example, Rule, bodies_apart};
 use crate::hierarchy::{Slot, closure, cone};
 use crate::instantiation::may_be_constructed_by_project;
-use crate::speculation::{is_guarded, visible_bodies};
+use crate::speculation::{compiling_files, is_guarded, visible_bodies};
 use crate::usage::PlacedCall;
 use crate::wording::{class_text, listed, method_text};
 use crate::{Finding, Level, Related};
@@ -80,6 +80,8 @@ fn has_emitted_vtable(db: &dyn Db, class: ClassId) -> bool {
 
 fn guesses_at(db: &dyn Db, call: CallId, method: MethodId) -> bool {
     let Callee::Virtual(callee) = &call.get(db).callee else { return false };
-    let bodies = visible_bodies(db, call.body.file(db), Slot::of_call(db, callee));
-    is_guarded(&bodies) && bodies.contains(&method)
+    compiling_files(db, call.body).into_iter().any(|file| {
+        let bodies = visible_bodies(db, file, Slot::of_call(db, callee));
+        is_guarded(&bodies) && bodies.contains(&method)
+    })
 }

@@ -3,6 +3,7 @@
 pub(crate) mod dispatch_regression;
 pub(crate) mod final_class;
 pub(crate) mod final_method;
+mod hot_call;
 mod link_hazard;
 mod narrow_type;
 mod needless_virtual;
@@ -14,6 +15,7 @@ use std::fmt;
 
 use devirt_model::{ClassId, Db, Declaration, File, Language, Location, Method, MethodId, Origin};
 
+pub use self::hot_call::Guessing;
 use crate::comments::Comments;
 use crate::overview::written_in;
 use crate::usage::{PlacedCall, Usage};
@@ -26,6 +28,7 @@ pub static RULES: &[&Rule] = &[
     &needless_virtual::RULE,
     &final_method::RULE,
     &narrow_type::RULE,
+    &hot_call::RULE,
     &link_hazard::RULE,
     &variant_candidate::RULE,
     &dispatch_regression::RULE,

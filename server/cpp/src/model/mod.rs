@@ -9,6 +9,7 @@ pub mod instances;
 pub mod linking;
 mod overriding;
 pub mod places;
+pub mod shape;
 pub mod slicing;
 pub mod subclasses;
 pub mod variables;

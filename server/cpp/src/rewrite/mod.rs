@@ -11,7 +11,7 @@ mod specifiers;
 
 use devirt_cpp_syntax::ast::{Flags, FunctionPosition, Path, Scope};
 use devirt_cpp_syntax::{positions, sees};
-use devirt_model::{Access, ClassId, Db, Edit, File, Location, Patch, Rewrite, Span};
+use devirt_model::{Access, ClassId, Db, Edit, File, Location, Patch, Refusal, Rewrite, Span};
 
 use crate::item::{ClassRef, FunctionRef, is_qualified};
 use crate::resolve::{Context, Enclosing, Found, Resolver, Want};
@@ -23,7 +23,7 @@ pub fn suits(db: &dyn Db, rewrite: &Rewrite) -> bool {
         Rewrite::MarkMethodFinal(method) => can_say_final(method.class),
         Rewrite::DropVirtual(method) => !purpose::serve_uncalled(db, &[*method]),
         Rewrite::DeleteMethods(methods) => !purpose::serve_uncalled(db, methods),
-        Rewrite::Narrow(..) | Rewrite::Guard(..) => true,
+        Rewrite::Narrow(..) | Rewrite::Guard(..) | Rewrite::Hoist(..) => true,
     }
 }
 
@@ -34,7 +34,16 @@ pub fn rewrite(db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
         Rewrite::DropVirtual(method) => specifiers::drop_virtual(db, *method),
         Rewrite::DeleteMethods(methods) => deletion::delete_methods(db, methods),
         Rewrite::Narrow(holder, class) => narrow::narrow(db, *holder, *class),
-        Rewrite::Guard(call, cases) => guard::guard(db, *call, cases),
+        Rewrite::Guard(call, cases) => guard::guard(db, *call, cases).ok(),
+        Rewrite::Hoist(call, cases) => guard::hoist(db, *call, cases).ok(),
+    }
+}
+
+pub fn refusal(db: &dyn Db, rewrite: &Rewrite) -> Option<Refusal> {
+    match rewrite {
+        Rewrite::Guard(call, cases) => guard::guard(db, *call, cases).err(),
+        Rewrite::Hoist(call, cases) => guard::hoist(db, *call, cases).err(),
+        _ => None,
     }
 }
 

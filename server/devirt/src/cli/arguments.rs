@@ -32,6 +32,8 @@ pub enum Command {
     Check(CheckArguments),
     /// List every virtual call with its verdict and its targets
     Sites(SitesArguments),
+    /// List the calls that cost the most, each with what to do about it
+    Hot(HotArguments),
     /// Say why a call has its verdict, or why a class cannot be final
     Explain(ExplainArguments),
     /// Apply the safe fixes
@@ -97,6 +99,25 @@ pub enum SiteFormat {
     Text,
     /// One line each
     Concise,
+    /// One JSON object a line
+    Jsonl,
+}
+
+#[derive(Args)]
+pub struct HotArguments {
+    /// How to print the calls
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: HotFormat,
+    /// In text, show every call, not only the ten costliest
+    #[arg(long)]
+    pub all: bool,
+    #[command(flatten)]
+    pub target: Target,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum HotFormat {
+    Text,
     /// One JSON object a line
     Jsonl,
 }
@@ -194,7 +215,7 @@ pub struct Overrides {
     /// A compile_commands.json or compile_flags.txt, or the folder that holds it
     #[arg(long, value_name = "PATH")]
     compile_commands: Option<PathBuf>,
-    /// A HotSpot compilation log or a callgrind profile
+    /// perf.data, perf script's text, JFR, collapsed stacks, a callgrind profile or HotSpot's log
     #[arg(long, value_name = "FILE")]
     profile: Vec<PathBuf>,
     /// A build log with GCC's or Clang's optimisation remarks

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod explain;
 mod fix;
+mod hot;
 mod output_file;
 mod places;
 mod render;
@@ -48,6 +49,7 @@ fn start(Arguments { command, threads, color }: Arguments) -> Result<Status> {
     match command {
         Command::Check(arguments) => on_worker(|| check::run(arguments)),
         Command::Sites(arguments) => on_worker(|| sites::run(arguments)),
+        Command::Hot(arguments) => on_worker(|| hot::run(arguments)),
         Command::Explain(arguments) => on_worker(|| explain::run(arguments)),
         Command::Fix(arguments) => on_worker(|| fix::run(arguments)),
         Command::Report(arguments) => on_worker(|| report::run(arguments)),

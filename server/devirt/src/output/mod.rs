@@ -2,6 +2,7 @@
 
 pub mod excerpt;
 pub mod page;
+pub mod ranking;
 pub mod records;
 mod reported;
 mod selection;

@@ -31,7 +31,7 @@ fn fields(sandbox: &Sandbox, options: &str, pointer: &str) -> Value {
 fn a_profile_gives_shares_to_the_calls_that_it_can_tell_apart() {
     let sandbox = with_profile(&[(4, "Circle::area()", 97), (4, "Shape::area()", 3), (5, "Sink::put(int)", 8)]);
     assert_eq!(fields(&sandbox, "--profile profile", "/observed/calls"), json!([100, null, null, null]));
-    sandbox.run("sites --profile profile").exits(0).prints("Circle 97%; a guard pays").tells("shapes.cpp:5");
+    sandbox.run("sites --profile profile").exits(0).prints("Circle 97%").tells("shapes.cpp:5");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod fix;
 mod formats;
 #[cfg(unix)]
 mod fuzz;
+mod hot;
 mod interface;
 #[cfg(target_os = "linux")]
 mod limits;

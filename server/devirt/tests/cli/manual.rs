@@ -59,7 +59,7 @@ fn page(rule: &Rule) -> String {
 #[test]
 fn every_command_and_option_is_described() {
     let page = fs::read_to_string(format!("{DOCS}/cli.md")).unwrap();
-    for command in ["check", "sites", "explain", "fix", "report", "lsp", "completions"] {
+    for command in ["check", "sites", "hot", "explain", "fix", "report", "lsp", "completions"] {
         assert!(page.contains(&format!("devirt {command}")), "docs/cli.md lacks {command}");
         let help = Sandbox::new(&[]).run(&format!("{command} -h")).exits(0).stdout;
         for option in help.split([' ', '\n', ']']).filter(|word| word.starts_with("--")) {

@@ -155,7 +155,9 @@ fn the_fast_path_is_a_rewrite() {
             &ZOO.replace(
                 "return all[0].sound().length()",
                 "Animal one = all[0];\n    String sound = one.sound();\n    return sound.length()",
-            ),
+            )
+            .replace("class Zoo", "class Kitten extends Cat {}\nclass Puppy extends Dog {}\nclass Zoo")
+            .replace("new Dog()", "new Dog(), new Kitten(), new Puppy()"),
         ),
     ]);
     let mut editor = Editor::on(project.path());

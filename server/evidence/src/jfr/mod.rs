@@ -71,8 +71,12 @@ fn frames_of(chunk: &Chunk, key: u64, sources: &mut Sources) -> Option<Vec<Frame
         let name = chunk.text(frame, &["method", "name", "string"]).unwrap_or_default();
         let function = Function::of_java(class, Name::new(name));
         let line = chunk.number(frame, &["lineNumber"]).and_then(|line| i32::try_from(line).ok()).unwrap_or(0);
-        let file = sources.of_java_class(function.class).filter(|_| line > 0);
-        frames.push(Frame { function, place: file.map(|file| Place { file, line: line as u32, column: None }), is_inlined });
+        let file = sources.of_java_method(function).filter(|_| line > 0);
+        frames.push(Frame {
+            function,
+            place: file.map(|file| Place { file, line: line as u32, column: None }),
+            is_inlined,
+        });
     }
     Some(frames)
 }

@@ -85,7 +85,11 @@ impl Types {
             true => Some(Value::Constant { type_id: field.type_id, key: input.number()? }),
             false => self.nested_value(input, field.type_id, depth),
         };
-        if field.is_array { (0..input.count()?).map(|_| one(input)).collect::<Option<_>>().map(Value::Array) } else { one(input) }
+        if field.is_array {
+            (0..input.count()?).map(|_| one(input)).collect::<Option<_>>().map(Value::Array)
+        } else {
+            one(input)
+        }
     }
 }
 

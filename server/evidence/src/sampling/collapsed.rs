@@ -52,7 +52,7 @@ fn frame(text: &str, sources: &mut Sources) -> (Frame, bool) {
     let numbered = text.rsplit_once(':').and_then(|(name, line)| Some((name, line.parse::<u32>().ok()?)));
     let (name, line) = numbered.unwrap_or((text, 0));
     let of_java = Function::of_java_frame(name);
-    let file = of_java.filter(|_| line > 0).and_then(|function| sources.of_java_class(function.class));
+    let file = of_java.filter(|_| line > 0).and_then(|function| sources.of_java_method(function));
     let function = of_java.or_else(|| Function::of_native_frame(name)).unwrap_or(Frame::nameless().function);
     let place = file.map(|file| Place { file, line, column: None });
     (Frame { function, place, is_inlined: mark == "i]" }, of_java.is_some())

@@ -103,9 +103,9 @@ impl Stacks {
     pub fn add(&mut self, frames: &[Frame], weight: Weight, sources: &Sources) {
         self.timing.total = self.timing.total.saturating_add(weight.own);
         self.has_symbols |= frames.iter().any(|frame| sources.may_have(&frame.function));
-        self.has_callers |= frames.len() > 1;
         self.has_lines |= frames.iter().any(|frame| frame.place.is_some());
         let running = frames.iter().position(|frame| !frame.is_inlined).map_or(frames.len(), |last| last + 1);
+        self.has_callers |= frames.len() > running;
         if let Some(place) = frames[..running].iter().find_map(|frame| frame.place) {
             let time = self.timing.lines.entry((place.file, place.line)).or_default();
             *time = time.saturating_add(weight.own);

@@ -72,7 +72,8 @@ impl Script {
             return;
         }
         if !self.functions.contains_key(written.symbol) {
-            let function = Function::of_java_frame(written.symbol).or_else(|| Function::of_native_frame(written.symbol));
+            let function =
+                Function::of_java_frame(written.symbol).or_else(|| Function::of_native_frame(written.symbol));
             self.functions.insert(written.symbol.to_owned(), function.unwrap_or(Frame::nameless().function));
         }
         let function = self.functions[written.symbol];

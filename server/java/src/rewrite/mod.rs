@@ -6,7 +6,7 @@ mod guard;
 mod imports;
 mod narrowing;
 
-use devirt_model::{BodyId, Db, Patch, Rewrite, Safety, with_aligned_lines};
+use devirt_model::{BodyId, Db, Patch, Refusal, Rewrite, Safety, with_aligned_lines};
 
 use crate::read::syntax;
 use crate::syntax::tree::Node;
@@ -25,12 +25,18 @@ pub fn rewrite(db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
         Rewrite::DropVirtual(_) => return None,
         Rewrite::DeleteMethods(methods) => (deletion::delete_methods(db, methods)?, Safety::Unsafe),
         Rewrite::Narrow(holder, class) => (narrowing::narrow(db, *holder, *class)?, Safety::Unsafe),
-        Rewrite::Guard(call, cases) => (vec![guard::guard(db, *call, cases)?], Safety::Safe),
+        Rewrite::Guard(call, cases) => (vec![guard::guard(db, *call, cases).ok()?], Safety::Safe),
+        // HotSpot moves a test out of a loop itself.
+        Rewrite::Hoist(..) => return None,
     };
     let changes_identity = matches!(rewrite, Rewrite::MarkClassFinal(class) if finality::has_default_serial_version(db, *class))
         || matches!(rewrite, Rewrite::MarkMethodFinal(method) if finality::has_default_serial_version(db, method.class));
     let safety = if changes_identity { Safety::Unsafe } else { safety };
     edits.iter().all(|edit| syntax(db, edit.location.file).is_sound).then_some(Patch { edits, safety })
+}
+
+pub fn refusal(db: &dyn Db, rewrite: &Rewrite) -> Option<Refusal> {
+    if let Rewrite::Guard(call, cases) = rewrite { guard::guard(db, *call, cases).err() } else { None }
 }
 
 /// Gives `work` a typer for a body that parses.

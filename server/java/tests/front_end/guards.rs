@@ -60,8 +60,23 @@ fn a_statement_becomes_a_chain_and_its_receiver_is_evaluated_once() {
 }
 
 #[test]
+fn a_receiver_that_is_not_evaluated_first_gets_its_value_in_place() {
+    let test = "((receiver = field) instanceof Ring ? ((Ring) receiver).area(null)\n  : receiver.area(null))";
+    for (before, after) in [("return hashCode() + ", ";"), ("while (shape != null && ", " > 0) {}")] {
+        let guarded = guarded(&format!("{before}field.area(null){after}"), &["Ring"]).unwrap();
+        assert_eq!(guarded, format!("Shape<String> receiver;\n{before}{test}{after}"));
+    }
+}
+
+#[test]
+fn a_guard_is_not_guarded_again() {
+    let once = guarded("return shape.area(null);", &["Ring"]).unwrap();
+    assert_eq!(guarded(&once, &["Dot"]), None);
+}
+
+#[test]
 fn no_guard_is_written_where_it_would_repeat_or_move_an_evaluation() {
-    assert_eq!(guarded("return hashCode() + field.area(\"m\");", &["Dot"]), None);
+    assert_eq!(guarded("Supplier<Integer> later = () -> 1 + field.area(null); return 0;", &["Dot"]), None);
     assert_eq!(guarded("Runnable later = () -> shape.draw();", &["Dot"]), None);
     assert_eq!(guarded("return shape.area((shape = null) + \"\");", &["Dot"]), None);
 }

@@ -1,0 +1,152 @@
+//! Which classes a guard should test for. A guard pays only through the inlining that it allows.
+
+use devirt_model::{ClassId, ClassKind, Db, Language, MethodId};
+
+use super::targets::Target;
+use crate::hierarchy::{ancestry, derives};
+use crate::shapes::{definitions, passes_on};
+use crate::speculation::is_inlined_by_hotspot;
+use crate::verdict::guard_limit;
+use crate::{Site, Spread};
+
+const MAX_CASES: usize = 3;
+/// A test that fewer calls pass costs the others more than it saves.
+const MIN_CASE_SHARE: f64 = 0.08;
+/// With less, the tests add a branch that is hard to predict to a call that stays.
+const MIN_COVERED_SHARE: f64 = 0.7;
+/// In a hierarchy this small a class that no sample fell in is still taken to arrive.
+const MAX_PRESUMED_CLASSES: usize = 6;
+
+pub(super) type Cases = Vec<(ClassId, MethodId)>;
+
+/// `None` where no guard would pay.
+pub(super) fn cases(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<Cases> {
+    let is_guess = site.cost.is_none() && site.observed.is_none();
+    if is_guess && !site.answer.verdict.is_complete() {
+        return None;
+    }
+    match site.location.file.language(db) {
+        Language::Cpp => exact_classes(db, site, targets),
+        Language::Java => declaring_classes(db, site, targets),
+    }
+}
+
+/// Whether the compiler has the body before it at the call.
+pub(super) fn is_in_sight(db: &dyn Db, site: &Site, body: MethodId) -> bool {
+    let (file, front_end) = (site.location.file, body.class.front_end(db));
+    definitions(db, body).iter().any(|each| each.file(db) == file || front_end.sees(db, file, each.file(db)))
+}
+
+/// C++ tests for a class itself, so each that runs a body takes a test.
+fn exact_classes(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<Cases> {
+    let (mut cases, mut covered) = (Cases::new(), 0.0);
+    for target in targets.iter().filter(|target| target.is_short && target.share >= MIN_CASE_SHARE) {
+        let is_inlinable = |body: &MethodId| is_in_sight(db, site, *body) && !is_recursive(db, site, *body);
+        if let Some(body) = target.body.filter(is_inlinable)
+            && cases.len() + target.classes.len() <= MAX_CASES
+            && target.classes.iter().all(|&class| can_be_named(db, class))
+        {
+            cases.extend(target.classes.iter().map(|&class| (class, body)));
+            covered += target.share;
+        }
+    }
+    (!cases.is_empty() && covered >= MIN_COVERED_SHARE).then_some(cases)
+}
+
+fn is_recursive(db: &dyn Db, site: &Site, body: MethodId) -> bool {
+    definitions(db, body).contains(&site.call.body) && passes_on(db, body)
+}
+
+/// A class that may arrive at a Java call.
+#[derive(Clone, Copy)]
+struct Arrival {
+    /// `None` for one that the project does not show.
+    receiver: Option<(ClassId, MethodId)>,
+    share: f64,
+    is_short: bool,
+}
+
+/// `instanceof` takes in a class's subclasses, and HotSpot binds a call on it where they all share a body. The classes
+/// that stay behind are inlined too, if there are no more of them than HotSpot itself tests for.
+fn declaring_classes(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<Cases> {
+    let (limit, mut behind) = (guard_limit(Language::Java) as usize, arrivals(site, targets));
+    if is_inlined_by_hotspot(db, site) || !is_known_to_stay_virtual(site, &behind) {
+        return None;
+    }
+    let (mut cases, mut covered) = (Cases::new(), 0.0);
+    while cases.len() < MAX_CASES
+        && let Some((case, share)) = best_case(db, site, &behind)
+    {
+        let passes = |arrival: &Arrival| arrival.receiver.is_some_and(|(class, _)| derives(db, class, case.0));
+        let passing = behind.iter().filter(|each| passes(each)).count();
+        let is_needed = cases.is_empty() || behind.len() > limit || passing > 1;
+        let frees_the_rest = behind.len() - passing <= limit;
+        if !is_needed || share < MIN_CASE_SHARE && !frees_the_rest {
+            break;
+        }
+        behind.retain(|arrival| !passes(arrival));
+        cases.push(case);
+        covered += share;
+    }
+    if behind.len() <= limit {
+        covered += behind.iter().filter(|arrival| arrival.is_short).map(|arrival| arrival.share).sum::<f64>();
+    }
+    (!cases.is_empty() && covered >= MIN_COVERED_SHARE).then_some(cases)
+}
+
+fn arrivals(site: &Site, targets: &[Target]) -> Vec<Arrival> {
+    let mut arrivals = Vec::new();
+    for &Target { body, ref classes, share, is_short, .. } in targets {
+        let each = share / classes.len().max(1) as f64;
+        let known =
+            classes.iter().map(|&class| Arrival { receiver: body.map(|body| (class, body)), share: each, is_short });
+        arrivals.extend(known.chain(classes.is_empty().then_some(Arrival { receiver: None, share, is_short })));
+    }
+    if site.answer.receivers.len() <= MAX_PRESUMED_CLASSES {
+        for &receiver in site.answer.receivers.iter() {
+            if arrivals.iter().all(|arrival| arrival.receiver != Some(receiver)) {
+                arrivals.push(Arrival { receiver: Some(receiver), share: 0.0, is_short: true });
+            }
+        }
+    }
+    arrivals
+}
+
+/// HotSpot's own word counts first, then samples that tell calls from inlined code, then the number of classes.
+fn is_known_to_stay_virtual(site: &Site, arrivals: &[Arrival]) -> bool {
+    const DOMINANT_SHARE: f64 = 0.9;
+    let has_many = arrivals.len() > guard_limit(Language::Java) as usize;
+    match (&site.observed, &site.cost) {
+        (Some(observed), _) => observed.is_inlined == Some(false) && observed.spread == Spread::Megamorphic,
+        (None, Some(cost)) if cost.tells_inlining => has_many,
+        _ => has_many && arrivals.iter().all(|arrival| arrival.share < DOMINANT_SHARE),
+    }
+}
+
+/// The class that takes in the most calls and has one body for them all, with its share of the calls.
+fn best_case(db: &dyn Db, site: &Site, behind: &[Arrival]) -> Option<((ClassId, MethodId), f64)> {
+    let mut best: Option<((ClassId, MethodId), f64)> = None;
+    for (class, body) in behind.iter().filter(|arrival| arrival.is_short).filter_map(|arrival| arrival.receiver) {
+        let is_below_receiver =
+            |above: &ClassId| site.receiver.is_some_and(|it| it != *above && derives(db, *above, it));
+        // The declaring class comes first, and wins a tie.
+        let candidates = [body.class].into_iter().chain(ancestry(db, class).iter().copied());
+        for candidate in candidates.filter(is_below_receiver).filter(|&each| can_be_named(db, each)) {
+            let is_within = |(class, _): &(ClassId, MethodId)| derives(db, *class, candidate);
+            let within = behind.iter().filter(|arrival| arrival.receiver.as_ref().is_some_and(is_within));
+            let has_one_body = within.clone().all(|arrival| arrival.receiver.is_some_and(|(_, each)| each == body));
+            let is_bound = within.clone().count() <= guard_limit(Language::Java) as usize
+                || site.answer.receivers.iter().filter(|each| is_within(each)).all(|(_, each)| *each == body);
+            let share: f64 = within.map(|arrival| arrival.share).sum();
+            if has_one_body && is_bound && best.is_none_or(|(_, most)| share > most + f64::EPSILON) {
+                best = Some(((candidate, body), share));
+            }
+        }
+    }
+    best
+}
+
+fn can_be_named(db: &dyn Db, class: ClassId) -> bool {
+    let class = class.get(db);
+    matches!(class.kind, ClassKind::Class | ClassKind::Record | ClassKind::Enum) && !class.is_template
+}

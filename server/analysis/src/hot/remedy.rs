@@ -1,0 +1,187 @@
+//! The least change that makes a call cheaper: `final`, a narrower type, a hoisted test, a guard, or else advice.
+
+use devirt_model::{Access, Callee, ClassId, Db, Holder, Language, Rewrite, Safety, Value};
+use serde::Serialize;
+
+use super::guards::{self, Cases, is_in_sight};
+use super::targets::{self, Target};
+use super::{HotCall, advice, cause};
+use crate::evidence::HOT_SHARE;
+use crate::hierarchy::{derives, dispatch_of};
+use crate::rules::{final_class, final_method};
+use crate::shapes::loop_depth;
+use crate::wording::{class_text, listed};
+use crate::{Analysis, Fix, Site, Verdict, flow, world};
+
+/// Names from the source stand between backticks in its texts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remedy {
+    pub kind: RemedyKind,
+    /// Why the call stays virtual.
+    pub cause: String,
+    /// What to do, or why nothing is to be done.
+    pub text: String,
+    /// Which caller brings which class, and why a fix was refused.
+    pub notes: Vec<String>,
+    /// A line or two of code that show the advice.
+    pub sketch: Option<String>,
+    /// It can be written, and it pays.
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RemedyKind {
+    Final,
+    Narrow,
+    Hoist,
+    Guard,
+    /// In words only.
+    Advice,
+    /// Nothing would pay.
+    None,
+}
+
+impl Analysis<'_> {
+    pub fn remedy(&self, hot: &HotCall) -> Remedy {
+        at(self.db, &hot.site)
+    }
+}
+
+pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
+    let targets = targets::of(db, site);
+    let (cause, mut notes) = (cause::of(db, site, &targets), cause::bringers(db, site));
+    let is_polluted = !notes.is_empty();
+    let plain = |kind, text| Remedy { kind, cause, text, notes: Vec::new(), sketch: None, fix: None };
+    let is_inlined = cause::is_inlined(db, site);
+    let mut fixes = fixes(db, site, &targets);
+    if is_inlined {
+        // What is left to gain is the compiler's own test.
+        fixes.retain(|(kind, fix)| *kind != RemedyKind::Guard && fix.patch(db, site.location.file).is_some());
+        if fixes.is_empty() || !site.is_hot() {
+            return plain(RemedyKind::None, "nothing: a rewrite would save little more".to_owned());
+        }
+    }
+    if let Some(reason) = nothing_to_gain(db, site, &targets) {
+        return plain(RemedyKind::None, format!("nothing: {reason}"));
+    }
+    let mut refusal = None;
+    for (kind, fix) in fixes {
+        if fix.patch(db, site.location.file).is_some() {
+            return Remedy { fix: Some(fix.clone()), notes, ..plain(kind, in_lower_case(&fix.title)) };
+        }
+        let reason = db.front_end(site.location.file.language(db)).refusal(db, &fix.rewrite);
+        refusal = reason.filter(|_| kind == RemedyKind::Guard).map(|reason| (fix, reason)).or(refusal);
+    }
+    notes.extend(refusal.map(|(fix, reason)| format!("no fix can {}: {reason}", in_lower_case(&fix.title))));
+    let (text, sketch) = advice::of(db, site, &targets, is_polluted);
+    Remedy { sketch, notes, ..plain(RemedyKind::Advice, text) }
+}
+
+/// Those that would pay, the least change first.
+fn fixes(db: &dyn Db, site: &Site, targets: &[Target]) -> Vec<(RemedyKind, Fix)> {
+    let mut fixes = Vec::new();
+    let is_cpp = site.location.file.language(db) == Language::Cpp;
+    // `final` changes nothing for HotSpot.
+    if let ([Target { body: Some(body), is_short: true, .. }], Verdict::Monomorphic) = (targets, site.answer.verdict)
+        && is_cpp
+        && is_in_sight(db, site, *body)
+    {
+        fixes.extend(finality(db, site).map(|fix| (RemedyKind::Final, fix)));
+        fixes.extend(narrowing(db, site).map(|fix| (RemedyKind::Narrow, fix)));
+    }
+    if let Some(cases) = guards::cases(db, site, targets) {
+        // HotSpot moves such a test out of a loop itself.
+        if is_cpp && loop_depth(db, site.call) > 0 {
+            let title = format!("Test for {} once, before the loop", classes_text(db, &cases));
+            let rewrite = Rewrite::Hoist(site.call, cases.clone());
+            fixes.push((RemedyKind::Hoist, Fix { title, rewrite, safety: Safety::Unsafe }));
+        }
+        fixes.push((RemedyKind::Guard, guard(db, site, cases)));
+    }
+    fixes
+}
+
+/// The guard that would pay if the call were hot.
+pub(crate) fn guard_fix(db: &dyn Db, site: &Site) -> Option<Fix> {
+    let targets = targets::of(db, site);
+    guards::cases(db, site, &targets).filter(|_| !cause::is_inlined(db, site)).map(|cases| guard(db, site, cases))
+}
+
+fn guard(db: &dyn Db, site: &Site, cases: Cases) -> Fix {
+    let title = format!("Add a fast path for {}", classes_text(db, &cases));
+    Fix { title, rewrite: Rewrite::Guard(site.call, cases), safety: Safety::Unsafe }
+}
+
+fn nothing_to_gain(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<&'static str> {
+    const MIN_SHORT_SHARE: f64 = 0.3;
+    let is_long = |target: &&Target| !target.is_short && target.body.is_some_and(|it| !it.class.is_library(db));
+    let long: f64 = targets.iter().filter(is_long).map(|target| target.share).sum();
+    if long > 1.0 - MIN_SHORT_SHARE {
+        Some("the time is its targets' own work, and they are too large to gain from inlining")
+    } else if site.share().is_some_and(|share| share < HOT_SHARE) {
+        Some("it costs too little for a rewrite to show")
+    } else if site.cost.is_some() && !site.is_hot() {
+        Some("too few samples fell in it to tell; record for longer")
+    } else {
+        None
+    }
+}
+
+fn finality(db: &dyn Db, site: &Site) -> Option<Fix> {
+    let (class, method) = site.receiver.zip(site.method)?;
+    if can_be_final(db, class) {
+        return Some(final_class::fix(db, class));
+    }
+    let is_fit = !method.class.is_library(db)
+        && !method.class.get(db).is_template
+        && final_method::is_eligible(db, method)
+        && !world::has_open_subclass(db, method.class)
+        && dispatch_of(db, method).is_closed_and_whole()
+        && final_method::is_never_overridden(db, method);
+    is_fit.then(|| final_method::fix(db, method))
+}
+
+fn can_be_final(db: &dyn Db, class: ClassId) -> bool {
+    let is_ours = !class.is_library(db) && !class.get(db).is_template && !world::is_open(db, class);
+    is_ours && final_class::hindrance(db, class).is_none()
+}
+
+/// It pays only with `final` on the class, which is the call's next remedy.
+fn narrowing(db: &dyn Db, site: &Site) -> Option<Fix> {
+    let call = site.call.get(db);
+    let Callee::Virtual(callee) = &call.callee else { return None };
+    let (holder, name) = match call.receiver {
+        Value::Variable(id) => {
+            let variable = db.front_end(id.file.language(db)).variable(db, id);
+            (variable.access == Access::Private).then_some((Holder::Variable(id), variable.name))?
+        }
+        Value::Local(index) => {
+            let local = &site.call.body.get(db).locals[index as usize];
+            (local.parameter.is_none() && !local.name.is_empty())
+                .then_some((Holder::Local(site.call.body, index), local.name))?
+        }
+        _ => return None,
+    };
+    let declared = callee.receivers[0];
+    let class =
+        flow::only_class(db, holder, declared).filter(|&class| class != declared && derives(db, class, declared))?;
+    let says_final = || final_class::fix(db, class).patch(db, site.location.file).is_some();
+    let title = match class.get(db).is_final {
+        true => format!("Declare `{name}` as {}", class_text(db, class)),
+        false if can_be_final(db, class) && says_final() => {
+            format!("Declare `{name}` as {}, which can then be final", class_text(db, class))
+        }
+        false => return None,
+    };
+    Some(Fix { title, rewrite: Rewrite::Narrow(holder, class), safety: Safety::Unsafe })
+}
+
+fn classes_text(db: &dyn Db, cases: &Cases) -> String {
+    listed(cases.iter().map(|(class, _)| class_text(db, *class)))
+}
+
+/// Titles start with a word in ASCII.
+fn in_lower_case(title: &str) -> String {
+    title[..1].to_lowercase() + &title[1..]
+}

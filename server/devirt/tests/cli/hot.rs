@@ -1,0 +1,130 @@
+//! `devirt hot` and the rule `hot-call`, on profiles that are written out here. `tests/speed` measures the fixes.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+const SHAPES: &str = "struct Shape { virtual int area() const = 0; virtual int cost() const = 0; virtual int id() const = 0; };
+struct Dot : Shape {
+  int area() const override { return 1; }
+  int cost() const override { int n = 0; for (int i = 0; i < 99; ++i) n += i; return n; }
+  int id() const override;
+};
+struct Star : Shape { int area() const override { return 5; } int cost() const override { return 0; } int id() const override; };
+int once(const Shape& shape) { return shape.area(); }
+int total(Shape** all) {
+  int sum = 0;
+  for (int i = 0; i < 2; ++i) {
+    sum += all[i]->area();
+    sum += all[i]->cost();
+    sum += all[i]->id();
+  }
+  return sum;
+}
+";
+const MAIN: &str = "#include \"shapes.h\"
+int main() { Dot dot; Star star; Shape* all[] = {&dot, &star}; return total(all) + once(dot) + once(star); }
+";
+const IDS: &str =
+    "#include \"shapes.h\"\nint Dot::id() const { return 1 + 1; }\nint Star::id() const { return 2 + 2; }\n";
+
+const STEPS: &str = "interface Step { int next(int n); }
+final class A implements Step { public int next(int n) { return n + 1; } }
+final class B implements Step { public int next(int n) { return n + 2; } }
+final class C implements Step { public int next(int n) { return n + 3; } }
+class Main {
+  static int fold(Step step) {
+    int n = 0;
+    while (n < 99) n = step.next(n);
+    return n;
+  }
+  public static void main(String[] arguments) {
+    fold(new A());
+    fold(new B());
+    fold(new C());
+  }
+}
+";
+
+fn shapes(stacks: &str) -> Sandbox {
+    let sandbox = Sandbox::new(&[("shapes.h", SHAPES), ("main.cpp", MAIN), ("ids.cpp", IDS)]);
+    sandbox.write("stacks", stacks);
+    sandbox
+}
+
+fn ranking(sandbox: &Sandbox, options: &str) -> Value {
+    let records = sandbox.records(&format!("hot {options}"));
+    records.iter().map(|each| json!([each["name"], each["share"], each["remedy_kind"]])).collect()
+}
+
+#[test]
+fn calls_are_ranked_by_what_a_direct_call_could_save() {
+    let sandbox =
+        shapes("main;total;Dot::area 19\nmain;total;Star::area 1\nmain;total;Dot::cost 70\nmain;total;Dot::id 10\n");
+    let expected = json!([["area", 0.2, "guard"], ["id", 0.1, "advice"], ["cost", 0.0, "none"]]);
+    assert_eq!(ranking(&sandbox, "--profile stacks"), expected);
+    let run = sandbox.run("hot --profile stacks").exits(0).prints("together cost 30%").prints("Dot 95%, Star 5%");
+    run.prints("define `Dot::id` in a header").prints("too large to gain").tells("perf record");
+    sandbox.run("explain shapes.h:12 --profile stacks").prints("it costs 20% of the run");
+}
+
+#[test]
+fn it_says_when_dispatch_is_not_the_problem() {
+    let sandbox = shapes("main;total;Dot::area 5\nmain;total;Dot::cost 995\n");
+    sandbox.run("hot --profile stacks").prints("Dispatch is not the problem");
+    sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("Nothing to fix");
+}
+
+#[test]
+fn profiles_are_joined() {
+    let sandbox = shapes("main;total;Dot::area 10\n");
+    sandbox.write("other", "main;total;Dot::id 500\nmain 500\n");
+    assert_eq!(
+        ranking(&sandbox, "--profile stacks --profile other"),
+        json!([["area", 0.5, "guard"], ["id", 0.25, "advice"]])
+    );
+}
+
+#[test]
+fn a_call_whose_frame_is_missing_is_found_through_its_callers() {
+    let sandbox = shapes("main;Dot::area 10\n");
+    assert_eq!(sandbox.records("hot --profile stacks")[0]["line"], 12);
+}
+
+#[test]
+fn without_a_profile_it_estimates_and_fixes_only_when_asked_by_name() {
+    let sandbox = shapes("");
+    let expected = json!([["area", null, "guard"], ["id", null, "advice"], ["cost", null, "advice"]]);
+    assert_eq!(ranking(&sandbox, "."), expected);
+    sandbox.run("hot").prints("estimate").prints("perf record");
+    assert!(sandbox.records("check").iter().all(|finding| finding["rule"] != "hot-call"));
+    sandbox.run("fix --select all --unsafe-fixes").exits(0);
+    assert!(!sandbox.read("shapes.h").contains("typeid"));
+    sandbox.run("fix --select hot-call --unsafe-fixes").prints("1 hot-call");
+    sandbox.run("fix --select hot-call --unsafe-fixes").prints("Nothing to fix");
+}
+
+#[test]
+fn the_fix_is_unsafe_and_is_made_once() {
+    let sandbox = shapes("main;total;Dot::area 50\n");
+    sandbox.run("fix --select hot-call --profile stacks").prints("--unsafe-fixes fixes 1 more");
+    sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("1 hot-call");
+    assert!(
+        sandbox
+            .read("shapes.h")
+            .contains("&typeid(receiver) == &typeid(Dot) ? static_cast<Dot&>(receiver).Dot::area()")
+    );
+    sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("Nothing to fix");
+    sandbox.run("hot --profile stacks").prints("it is behind a guard already");
+}
+
+#[test]
+fn a_polluted_helper_names_its_callers_and_one_that_is_inlined_is_left_alone() {
+    let sandbox = Sandbox::new(&[("Main.java", STEPS)]);
+    let stacks =
+        |mark| ["A", "B", "C"].map(|class| format!("Main.main_[j];Main.fold:8_[j];{class}.next_[{mark}] 10\n"));
+    sandbox.write("called", stacks('j').concat());
+    sandbox.write("inlined", stacks('i').concat());
+    sandbox.run("hot --profile called").prints("`main` at Main.java:13 brings `B`").prints("add a fast path for `A`");
+    assert_eq!(ranking(&sandbox, "--profile inlined"), json!([["next", 0.0, "none"]]));
+}
