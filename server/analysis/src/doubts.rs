@@ -3,8 +3,8 @@
 mod place;
 
 use devirt_model::{
-    Cause, ClassId, Db, Doubt, Effects, File, Language, MethodId, Name, RaisedDoubt, Visibility, class_patterns,
-    doubts_about, is_dismissed,
+    Cause, ClassId, Db, Doubt, Effects, File, MethodId, Name, RaisedDoubt, Visibility, class_patterns, doubts_about,
+    is_dismissed,
 };
 
 use crate::crossings::{self, Exposure, Route};
@@ -68,10 +68,6 @@ impl Obstacle {
             Self::Library(_) | Self::Observed(_) => None,
         }
     }
-}
-
-pub(crate) fn about_name(db: &dyn Db, language: Language, name: Name, effects: Effects) -> Option<Obstacle> {
-    doubts_about(db, language, name, effects).map(Obstacle::from).find(|obstacle| obstacle.stands(db))
 }
 
 pub(crate) fn about_class(db: &dyn Db, id: ClassId, effects: Effects) -> Option<Obstacle> {

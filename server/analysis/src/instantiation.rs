@@ -6,21 +6,33 @@ use devirt_model::{
 
 use crate::hierarchy::{Slots, closure};
 use crate::mentions::{Scope, bodies_naming};
-use crate::{doubts, world};
+use crate::view::View;
+use crate::world;
 
 /// False only where no object of just this class can exist.
-pub(crate) fn may_be_constructed(db: &dyn Db, class: ClassId) -> bool {
-    world::is_open(db, class) || may_be_constructed_by_project(db, class)
+pub(crate) fn may_be_constructed_in(db: &dyn Db, class: ClassId, view: View) -> bool {
+    world::is_open(db, class)
+        || may_be_constructed_by_project(db, class)
+            && (view == View::WithTests || may_be_constructed_once_shipped(db, class))
 }
 
 #[salsa::tracked(returns(copy))]
-pub(crate) fn may_be_constructed_by_project(db: &dyn Db, id: ClassId) -> bool {
+pub(crate) fn may_be_constructed_by_project(db: &dyn Db, class: ClassId) -> bool {
+    may_be_constructed_by(db, class, View::WithTests)
+}
+
+#[salsa::tracked(returns(copy))]
+fn may_be_constructed_once_shipped(db: &dyn Db, class: ClassId) -> bool {
+    may_be_constructed_by(db, class, View::Shipped)
+}
+
+fn may_be_constructed_by(db: &dyn Db, id: ClassId, view: View) -> bool {
     let class = id.get(db);
     let is_named_to_construct = matches!(class.kind, ClassKind::Class | ClassKind::Record) && !class.name.is_empty();
     if !is_named_to_construct || class.is_template || has_alias(db, id) {
         return true;
     }
-    if doubts::about_class(db, id, Effects::CONSTRUCT).is_some() {
+    if view.doubts_class(db, id, Effects::CONSTRUCT) {
         return true;
     }
     let constructs = |body: &Body| {
@@ -30,7 +42,8 @@ pub(crate) fn may_be_constructed_by_project(db: &dyn Db, id: ClassId) -> bool {
     };
     let constructs_under = |name| {
         let bodies = bodies_naming(db, name, Scope::Project(id.language(db)));
-        bodies.is_none_or(|bodies| bodies.iter().any(|body| constructs(body.get(db))))
+        bodies
+            .is_none_or(|bodies| bodies.iter().any(|body| view.has_file(db, body.file(db)) && constructs(body.get(db))))
     };
     let mut own_bodies = id.methods(db).flat_map(|(method, _)| id.front_end(db).definitions(db, method));
     constructs_under(class.name)

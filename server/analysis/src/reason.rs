@@ -101,8 +101,7 @@ impl Caveats {
     /// Those of `obstacles` that count in the view.
     pub(crate) fn among(db: &dyn Db, view: View, obstacles: impl IntoIterator<Item = Obstacle>) -> Self {
         let mut caveats = Self::default();
-        let in_view = obstacles.into_iter().filter(|each| each.file().is_none_or(|file| view.has_file(db, file)));
-        in_view.filter(|obstacle| obstacle.stands(db)).for_each(|obstacle| caveats.add(obstacle));
+        obstacles.into_iter().filter(|&each| view.has_obstacle(db, each)).for_each(|each| caveats.add(each));
         caveats
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::hierarchy::{Receiver, Slot, Slots, derives, dispatch};
-use crate::instantiation::{may_be_constructed, may_receive_under_construction};
+use crate::instantiation::{may_be_constructed_in, may_receive_under_construction};
 use crate::reason::{Caveats, Reason, Why};
 use crate::view::View;
 use crate::{doubts, flow};
@@ -122,7 +122,9 @@ impl Answer {
         let Reach { receivers, test_receivers, mut caveats } = reach;
         let shipped = Bodies::of(db, slot, &receivers, &[]);
         let of_tests = Bodies::of(db, slot, &test_receivers, &shipped.methods);
-        if let Some(template) = shipped.uncounted {
+        let limit = guard_limit(slot.method(db).class.language(db));
+        // Past the limit, further instances change no verdict.
+        if let Some(template) = shipped.uncounted.filter(|_| shipped.count <= limit) {
             caveats.add(doubts::raised_at(db, template.class, template, Cause::Template));
         }
         if shipped.count == 0 {
@@ -132,7 +134,7 @@ impl Answer {
             _ if caveats.unlisted.is_some() => Verdict::Open,
             1 if proof == Proof::Language => Verdict::Direct,
             1 => Verdict::Monomorphic,
-            count if count <= guard_limit(slot.method(db).class.language(db)) => Verdict::Polymorphic,
+            count if count <= limit => Verdict::Polymorphic,
             _ => Verdict::Megamorphic,
         };
         let reason = caveats.unlisted.or(caveats.bet);
@@ -150,6 +152,17 @@ impl Answer {
         }
     }
 
+    /// The same for what ships. The other receivers of `wider` count as the tests'.
+    pub(crate) fn beside_tests(&self, db: &dyn Db, slot: Slot, wider: &Self) -> Self {
+        let shipped = FxHashSet::from_iter(self.receivers.iter().copied());
+        let reach = Reach {
+            receivers: self.receivers.to_vec(),
+            test_receivers: wider.all_receivers().filter(|receiver| !shipped.contains(receiver)).collect(),
+            caveats: Caveats { unlisted: None, bet: self.reason },
+        };
+        Self::new(db, slot, self.proof, reach)
+    }
+
     fn has_one_target(&self) -> bool {
         self.verdict <= Verdict::Monomorphic
     }
@@ -159,7 +172,7 @@ impl Answer {
         self.verdict.is_complete() && self.reason.is_some_and(|reason| reason.doubt().is_some())
     }
 
-    fn improves_on(&self, other: &Self) -> bool {
+    pub(crate) fn improves_on(&self, other: &Self) -> bool {
         self.verdict.is_complete()
             && (!other.verdict.is_complete()
                 || self.count_outside_tests() < other.count_outside_tests()
@@ -235,7 +248,7 @@ pub(crate) fn by_all_means(db: &dyn Db, id: CallId) -> Answer {
     if known.has_one_target() && !known.bets_on_crossing() {
         return known.clone();
     }
-    flow::answer(db, id, slot).filter(|answer| answer.improves_on(known)).unwrap_or_else(|| known.clone())
+    flow::answer(db, id, slot, known).unwrap_or_else(|| known.clone())
 }
 
 /// The answer of the language or of the hierarchy.
@@ -294,10 +307,19 @@ pub(crate) fn by_instantiation(db: &dyn Db, slot: Slot) -> Answer {
     if known.has_one_target() || !known.verdict.is_complete() || known.receivers.len() > MAX_CLASSES_TO_TEST {
         return known.clone();
     }
-    // An unseen subclass runs the bodies that it inherits.
-    let can_exist = |class| may_be_constructed(db, class) || doubts::about_subclasses(db, class).is_some();
-    let answer = Answer::new(db, slot, Proof::Instantiation, reach(db, slot, can_exist));
-    if answer.improves_on(known) { answer } else { known.clone() }
+    let in_view = |view: View| {
+        // An unseen subclass runs the bodies that it inherits.
+        let is_extended = |class| doubts::all_about_subclasses(db, class).any(|each| view.has_obstacle(db, each));
+        let can_exist = |class| may_be_constructed_in(db, class, view) || is_extended(class);
+        Answer::new(db, slot, Proof::Instantiation, reach(db, slot, can_exist))
+    };
+    let with_tests = in_view(View::WithTests);
+    let best = if with_tests.improves_on(known) { &with_tests } else { known };
+    if slot.view(db) == View::WithTests || best.has_one_target() {
+        return best.clone();
+    }
+    let shipped = in_view(View::Shipped);
+    if shipped.improves_on(best) { shipped.beside_tests(db, slot, &with_tests) } else { best.clone() }
 }
 
 fn reach(db: &dyn Db, slot: Slot, can_exist: impl Fn(ClassId) -> bool) -> Reach {

@@ -66,13 +66,14 @@ fn base_clause(tokens: &Tokens, key: usize) -> Option<(usize, usize)> {
 }
 
 fn member_functions(notes: &mut Notes, tokens: &Tokens, open: usize) {
-    let mut depth = 0;
+    let (mut depth, mut is_static) = (0, false);
     for (at, token) in tokens.after(open) {
+        is_static = token.text == "static" || is_static && !matches!(token.text, ";" | "}");
         depth += i32::from(token.text == "{") - i32::from(token.text == "}");
         if depth == 0 {
             return;
         }
-        if depth == 1 && token.is_word() && tokens.text(at + 1) == "(" {
+        if depth == 1 && !is_static && token.is_word() && tokens.text(at + 1) == "(" {
             notes.doubt(token.text, Effects::OVERRIDE, Cause::ForeignSubclass);
         }
     }

@@ -1,15 +1,20 @@
 //! The globs of the settings, compiled.
 
-use anyhow::{Context, Result};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use devirt_model::{Dismissal, PathFilter};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use crate::Settings;
+use crate::settings::Dismissed;
 
 pub struct PathRules {
     pub exclude: Globs,
     pub include: Globs,
     pub public: Globs,
     pub private: Globs,
+    pub dismissals: Vec<Dismissal>,
 }
 
 impl PathRules {
@@ -19,8 +24,27 @@ impl PathRules {
             include: Globs::new(&settings.include).context("in the setting `include`")?,
             public: Globs::new(&settings.public).context("in the setting `public`")?,
             private: Globs::new(&settings.private).context("in the setting `private`")?,
+            dismissals: settings
+                .dismiss
+                .iter()
+                .map(dismissal)
+                .collect::<Result<_>>()
+                .context("in the setting `dismiss`")?,
         })
     }
+}
+
+fn dismissal(entry: &Dismissed) -> Result<Dismissal> {
+    ensure!(*entry != Dismissed::default(), "an entry needs `code`, `through` or `files`");
+    let globs = entry.files.as_deref().map(Globs::new).transpose()?;
+    let files = globs.map(|globs| Arc::new(move |path: &str| globs.matches(path)) as Arc<PathFilter>);
+    Ok(Dismissal { files, code: entry.code.clone(), through: entry.through.clone() })
+}
+
+/// The glob that matches just this path.
+pub fn glob_of_path(path: &str) -> String {
+    let anchor = if path.contains('/') { "" } else { "/" };
+    format!("{anchor}{}", globset::escape(path))
 }
 
 /// As in `.gitignore`: a folder stands for all below it, and a glob with no `/` inside matches at any depth.

@@ -25,6 +25,7 @@ mod watcher;
 mod world;
 mod writing;
 
+pub use globs::glob_of_path;
 pub use project::{Project, Size, Update};
 pub use settings::{HintKind, RuleLevel, Settings};
 pub use watcher::{DiskChanges, Watcher};

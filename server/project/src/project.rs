@@ -76,7 +76,7 @@ impl Project {
             compilation: self.setup.commands.compilation.clone(),
             class_path: self.class_path.clone(),
             frameworks: self.settings().frameworks.clone(),
-            dismissals: Vec::new(),
+            dismissals: self.setup.rules.dismissals.clone(),
             foreign_reader: Some(devirt_foreign::read),
         }
     }

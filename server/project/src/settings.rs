@@ -41,6 +41,8 @@ pub struct Settings {
     pub compile_commands: Option<PathBuf>,
     /// What to add to the built-in knowledge of frameworks.
     pub frameworks: Frameworks,
+    /// Doubts that you know to be groundless. `devirt explain` gives the entry for each.
+    pub dismiss: Vec<Dismissed>,
     /// HotSpot compilation logs and callgrind profiles.
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany")]
@@ -66,6 +68,18 @@ pub struct Settings {
 pub enum DiagnosticScope {
     OpenFiles,
     Project,
+}
+
+/// The doubts that meet all that is given here.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Dismissed {
+    /// Their `reason_code`, such as `reflection`.
+    pub code: Option<String>,
+    /// The annotation, function, macro or template that they come through.
+    pub through: Option<String>,
+    /// Globs of the files that raise them.
+    pub files: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -161,6 +175,7 @@ impl Settings {
             jdk: other.jdk.or(self.jdk),
             compile_commands: other.compile_commands.or(self.compile_commands),
             frameworks: joined(&self.frameworks, &other.frameworks),
+            dismiss: [self.dismiss, other.dismiss].concat(),
             profile: replaced(self.profile, other.profile),
             remarks: replaced(self.remarks, other.remarks),
             binary: replaced(self.binary, other.binary),

@@ -5,7 +5,7 @@ use devirt_model::{Callee, ClassId, Db, MethodId, VirtualCall, World};
 use super::{Explanation, Line, Section, forecast, tree};
 use crate::flow::{self, Origin, Step};
 use crate::hierarchy::{Slot, is_abstract};
-use crate::instantiation::may_be_constructed;
+use crate::instantiation::may_be_constructed_in;
 use crate::overview::definitions::body_of;
 use crate::verdict::by_hierarchy;
 use crate::wording::{class_text, counted, listed, method_text};
@@ -87,8 +87,11 @@ fn proof(db: &dyn Db, site: &Site, call: &VirtualCall, slot: Slot) -> Vec<Line> 
         }
         Proof::Instantiation => {
             let all = by_hierarchy(db, slot).receivers.iter().map(|(class, _)| *class);
-            let dormant = all.filter(|&class| !may_be_constructed(db, class)).map(|class| class_text(db, class));
-            vec![Line::new(format!("instantiation: nothing constructs {}", listed(dormant.take(MAX_TARGETS))))]
+            let ships = if answer.test_count > 0 { " that ships" } else { "" };
+            let dormant = all
+                .filter(|&class| !may_be_constructed_in(db, class, slot.view(db)))
+                .map(|class| class_text(db, class));
+            vec![Line::new(format!("instantiation: nothing{ships} constructs {}", listed(dormant.take(MAX_TARGETS))))]
         }
         Proof::Flow => chains(db, site, slot),
     };

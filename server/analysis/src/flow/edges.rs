@@ -8,27 +8,46 @@ use devirt_model::{
 use crate::hierarchy::{Slot, dispatch, dispatch_of, family};
 use crate::instantiation::has_alias;
 use crate::mentions::{Scope, bodies_naming};
-use crate::{crossings, doubts, world};
+use crate::view::View;
+use crate::{crossings, world};
 
-/// Every call that can run `body`. `None` unless they are all known.
+/// Every call in the view that can run `body`, or the tests' where nothing else does. `None` unless they are all known.
+pub(super) fn callers(db: &dyn Db, body: BodyId, view: View) -> Option<&[CallId]> {
+    let all = match callers_in_view(db, Called::new(db, body, view))? {
+        [] => callers_in_view(db, Called::new(db, body, View::WithTests))?,
+        some => some,
+    };
+    // What nobody calls is an entry point or dead, and nothing is worth claiming of either.
+    (!all.is_empty()).then_some(all)
+}
+
+#[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
+struct Called {
+    #[returns(copy)]
+    body: BodyId,
+    #[returns(copy)]
+    view: View,
+}
+
 #[salsa::tracked(returns(as_deref))]
-pub(super) fn callers(db: &dyn Db, body: BodyId) -> Option<Vec<CallId>> {
+fn callers_in_view(db: &dyn Db, called: Called) -> Option<Vec<CallId>> {
+    let (body, view) = (called.body(db), called.view(db));
     let (file, owner) = (body.file(db), body.get(db).owner);
     let language = file.language(db);
     let (name, is_private_to_file) = match owner {
-        Owner::Method(method) if has_known_callers(db, method) => {
+        Owner::Method(method) if has_known_callers(db, method, view) => {
             (method.get(db).name, language == Language::Java && method.get(db).access == Access::Private)
         }
         Owner::Function(name, visibility) => {
-            let is_unseen = world::is_offered(db, file, visibility)
-                || doubts::about_name(db, language, name, Effects::CALL).is_some();
+            let is_unseen =
+                world::is_offered(db, file, visibility) || view.doubts_name(db, language, name, Effects::CALL);
             (!is_unseen).then_some((name, visibility == Visibility::File))?
         }
         Owner::Method(_) | Owner::None => return None,
     };
     let scope = if is_private_to_file { Scope::File(file) } else { Scope::Project(language) };
     let mut callers = Vec::new();
-    for &caller in bodies_naming(db, name, scope)? {
+    for &caller in bodies_naming(db, name, scope)?.iter().filter(|each| view.has_file(db, each.file(db))) {
         let facts = caller.get(db);
         if is_doubted(facts, name, Effects::CALL) {
             return None;
@@ -46,43 +65,50 @@ pub(super) fn callers(db: &dyn Db, body: BodyId) -> Option<Vec<CallId>> {
             callers.extend(can_run_it.then_some(CallId { body: caller, index }));
         }
     }
-    // What nobody calls is an entry point or dead, and nothing is worth claiming of either.
-    (!callers.is_empty()).then_some(callers)
+    Some(callers)
 }
 
-fn has_known_callers(db: &dyn Db, id: MethodId) -> bool {
+fn has_known_callers(db: &dyn Db, id: MethodId, view: View) -> bool {
     let is_hidden = |member: MethodId| {
-        !world::is_callable(db, member)
-            && doubts::about_method(db, member, Effects::CALL).is_none()
-            && !doubts::is_reflected(db, member.class)
+        !world::is_callable(db, member) && !view.doubts_call(db, member) && !view.doubts_members(db, member.class)
     };
     let method = id.get(db);
     match method.kind {
         MethodKind::Destructor | MethodKind::Operator => false,
         MethodKind::Constructor => {
-            is_hidden(id) && !has_alias(db, id.class) && doubts::about_class(db, id.class, Effects::CONSTRUCT).is_none()
+            is_hidden(id) && !has_alias(db, id.class) && !view.doubts_class(db, id.class, Effects::CONSTRUCT)
         }
         MethodKind::Ordinary if !method.is_virtual => is_hidden(id),
         MethodKind::Ordinary => family(db, id).is_some_and(|family| {
             is_hidden(id)
                 && family.roots.iter().all(|&root| {
                     let dispatch = dispatch_of(db, root);
-                    is_hidden(root) && dispatch.obstacle.is_none() && !dispatch.meets_unknown_base
+                    is_hidden(root) && !dispatch.has_obstacle(view) && !dispatch.meets_unknown_base
                 })
         }),
     }
 }
 
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
-pub(super) struct Stored {
+struct Stored {
     #[returns(copy)]
     variable: VariableId,
+    #[returns(copy)]
+    view: View,
 }
 
-/// Every store in a variable, as its body and its index there. `None` unless they are all known.
+/// Like [`callers`], for the stores in a variable, each as its body and its index there.
+pub(super) fn stores(db: &dyn Db, variable: VariableId, view: View) -> Option<&[(BodyId, u32)]> {
+    let all = match stores_in_view(db, Stored::new(db, variable, view))? {
+        [] => stores_in_view(db, Stored::new(db, variable, View::WithTests))?,
+        some => some,
+    };
+    (!all.is_empty()).then_some(all)
+}
+
 #[salsa::tracked(returns(as_deref))]
-pub(super) fn stores(db: &dyn Db, stored: Stored) -> Option<Vec<(BodyId, u32)>> {
-    let id = stored.variable(db);
+fn stores_in_view(db: &dyn Db, stored: Stored) -> Option<Vec<(BodyId, u32)>> {
+    let (id, view) = (stored.variable(db), stored.view(db));
     let language = id.file.language(db);
     let variable = db.front_end(language).variable(db, id);
     let is_offered = match variable.owner {
@@ -93,14 +119,14 @@ pub(super) fn stores(db: &dyn Db, stored: Stored) -> Option<Vec<(BodyId, u32)>> 
         || is_offered
         || variable
             .owner
-            .is_some_and(|owner| doubts::is_reflected(db, owner) || crossings::may_write(db, owner, variable.name))
-        || doubts::about_name(db, language, variable.name, Effects::WRITE).is_some()
+            .is_some_and(|owner| view.doubts_members(db, owner) || crossings::may_write(db, owner, variable.name))
+        || view.doubts_name(db, language, variable.name, Effects::WRITE)
     {
         return None;
     }
     let scope = if variable.writers == Visibility::File { Scope::File(id.file) } else { Scope::Project(language) };
     let mut stores = Vec::new();
-    for &body in bodies_naming(db, variable.name, scope)? {
+    for &body in bodies_naming(db, variable.name, scope)?.iter().filter(|each| view.has_file(db, each.file(db))) {
         let facts = body.get(db);
         if is_doubted(facts, variable.name, Effects::WRITE) {
             return None;
@@ -108,7 +134,7 @@ pub(super) fn stores(db: &dyn Db, stored: Stored) -> Option<Vec<(BodyId, u32)>> 
         stores
             .extend((0..).zip(&facts.stores).filter(|(_, store)| store.variable == id).map(|(index, _)| (body, index)));
     }
-    (!stores.is_empty()).then_some(stores)
+    Some(stores)
 }
 
 pub(super) fn is_doubted(body: &Body, name: Name, effects: Effects) -> bool {

@@ -12,14 +12,22 @@ pub(crate) use search::{Origin, Step, Trace};
 
 use crate::hierarchy::{Slot, may_derive};
 use crate::verdict::{Answer, Proof, Reach, by_instantiation, on_exact_class};
+use crate::view::View;
 
-/// `None` where flow says no more than the receiver's type does.
-pub(crate) fn answer(db: &dyn Db, call: CallId, slot: Slot) -> Option<Answer> {
-    answer_from(db, slot, &trace_receiver(db, call, slot)?)
+/// `None` where flow says no more than `known` does.
+pub(crate) fn answer(db: &dyn Db, call: CallId, slot: Slot, known: &Answer) -> Option<Answer> {
+    let answer = answer_from(db, slot, &trace_receiver(db, call, slot)?).filter(|answer| answer.improves_on(known))?;
+    if slot.view(db) == View::WithTests {
+        return Some(answer);
+    }
+    // What the tests bring to the call is still listed.
+    let trace = trace_receiver(db, call, slot.in_view(db, View::WithTests));
+    let with_tests = trace.and_then(|trace| answer_from(db, slot, &trace));
+    Some(answer.beside_tests(db, slot, with_tests.as_ref().unwrap_or(known)))
 }
 
 pub(crate) fn trace_receiver(db: &dyn Db, call: CallId, slot: Slot) -> Option<Trace> {
-    search::trace(db, Some(call.body), call.get(db).receiver, slot.root(db))
+    search::trace(db, Some(call.body), call.get(db).receiver, slot.root(db), slot.view(db))
 }
 
 /// The class of every object that a field or a local ever holds, if they are all of one.
@@ -28,7 +36,7 @@ pub(crate) fn only_class(db: &dyn Db, holder: Holder, declared: ClassId) -> Opti
         Holder::Variable(variable) => (None, Value::Variable(variable)),
         Holder::Local(body, index) => (Some(body), Value::Local(index)),
     };
-    match search::trace(db, body, value, declared)?.origins[..] {
+    match search::trace(db, body, value, declared, View::WithTests)?.origins[..] {
         [(Origin::Exact(class), _)] => Some(class),
         _ => None,
     }

@@ -7,7 +7,7 @@ use devirt_model::{
 };
 use rustc_hash::FxHashSet;
 
-use super::edges::{Stored, callers, is_doubted, stores};
+use super::edges::{callers, is_doubted, stores};
 use crate::hierarchy::{Slot, derives};
 use crate::verdict::{by_declarations, by_instantiation, is_direct};
 use crate::view::View;
@@ -52,8 +52,8 @@ impl Trace {
 }
 
 /// `None` where any object of `declared` may be there.
-pub(super) fn trace(db: &dyn Db, body: Option<BodyId>, value: Value, declared: ClassId) -> Option<Trace> {
-    let mut shared = Shared { budget: BUDGET, frames: Vec::new() };
+pub(super) fn trace(db: &dyn Db, body: Option<BodyId>, value: Value, declared: ClassId, view: View) -> Option<Trace> {
+    let mut shared = Shared { view, budget: BUDGET, frames: Vec::new() };
     Search::run(db, &mut shared, Node { body, value, frame: None, bound: declared }, 0)
 }
 
@@ -75,6 +75,7 @@ struct Frame {
 }
 
 struct Shared {
+    view: View,
     budget: u32,
     frames: Vec<Frame>,
 }
@@ -129,7 +130,7 @@ impl<'a> Search<'a> {
     fn visit_variable(&mut self, node: Node, variable: VariableId) -> Option<()> {
         let db = self.db;
         let node = self.narrowed(node, db.front_end(variable.file.language(db)).variable(db, variable).declared);
-        let Some(stores) = stores(db, Stored::new(db, variable)) else { return self.widen(node) };
+        let Some(stores) = stores(db, variable, self.shared.view) else { return self.widen(node) };
         stores.iter().try_for_each(|&(body, index)| {
             let value = body.get(db).stores[index as usize].value;
             self.follow(Node { body: Some(body), value, frame: None, ..node }, Step::Stored(body, index))
@@ -175,7 +176,7 @@ impl<'a> Search<'a> {
         if let Some(&Frame { call, caller, .. }) = node.frame.map(|frame| &self.shared.frames[frame]) {
             return self.follow(at(call, caller), step(call));
         }
-        let Some(calls) = callers(self.db, body) else { return self.widen(node) };
+        let Some(calls) = callers(self.db, body, self.shared.view) else { return self.widen(node) };
         calls.iter().try_for_each(|&call| self.follow(at(call, None), step(call)))
     }
 
@@ -223,16 +224,17 @@ impl<'a> Search<'a> {
     /// The bodies that a call on the way can run, if they are all known and few.
     fn targets(&mut self, node: Node, id: CallId, call: &VirtualCall) -> Option<Vec<MethodId>> {
         let db = self.db;
-        let slot = Slot::of_call(db, call);
+        let view = if id.body.file(db).is_test(db) { View::WithTests } else { self.shared.view };
+        let slot = Slot::of_call(db, call).in_view(db, view);
         let mut answer =
-            if is_direct(db, call) { by_declarations(db, call, View::WithTests) } else { by_instantiation(db, slot) }
-                .clone();
-        if !(answer.is_closed && answer.targets.len() == 1) && self.nesting < MAX_NESTING {
+            if is_direct(db, call) { by_declarations(db, call, view) } else { by_instantiation(db, slot) }.clone();
+        if !(answer.is_closed && answer.targets_outside_tests().len() == 1) && self.nesting < MAX_NESTING {
             let receiver = Node { value: id.get(db).receiver, bound: slot.root(db), ..node };
             let trace = Search::run(db, self.shared, receiver, self.nesting + 1);
             answer = trace.and_then(|trace| super::answer_from(db, slot, &trace)).unwrap_or(answer);
         }
-        (answer.is_closed && answer.targets.len() <= MAX_CALLEES).then(|| answer.targets.to_vec())
+        let targets = answer.targets_outside_tests();
+        (answer.is_closed && targets.len() <= MAX_CALLEES).then(|| targets.to_vec())
     }
 
     fn enter(&mut self, call: CallId, caller: Option<usize>) -> Option<usize> {

@@ -90,6 +90,10 @@ impl Dispatch {
         }
     }
 
+    pub(crate) fn has_obstacle(&self, view: View) -> bool {
+        self.obstacle.is_some() && self.caveats(view) != Caveats::default()
+    }
+
     /// Those about a test's class are the tests' concern, whoever raised them.
     fn add_obstacles(&mut self, db: &dyn Db, class: ClassId, obstacles: impl IntoIterator<Item = Obstacle>) {
         for obstacle in obstacles.into_iter().filter(|obstacle| obstacle.stands(db)) {

@@ -40,7 +40,10 @@ fn read_value(notes: &mut Notes, key: &str, value: &str, of_classes: Effects) {
         return;
     }
     let key = key.to_ascii_lowercase();
-    if ["class", "classname", "type", "interface", "impl", "implementation"].iter().any(|end| key.ends_with(end)) {
+    if ["superclass", "extends"].iter().any(|end| key.ends_with(end)) {
+        notes.doubt(value, CROSSED, Cause::Resource);
+    } else if ["class", "classname", "type", "interface", "impl", "implementation"].iter().any(|end| key.ends_with(end))
+    {
         notes.doubt(value, of_classes, Cause::Resource);
     } else if key.ends_with("method") {
         notes.property(value, Cause::Resource);

@@ -13,7 +13,7 @@ use crate::scripts;
 #[rustfmt::skip]
 const NEVER_EXTEND: &[&str] = &[
     "project", "web-app", "web-fragment", "taglib", "mbeans-descriptors", "manifest", "Configuration", "jasperReport",
-    "component-set", "plexus", "extension", "Server", "Context", "suite",
+    "component-set", "plexus", "extension", "Server", "Context", "suite", "plugin", "module", "import-control",
 ];
 /// So do those that have one of these prefixes: Android's layouts, and JavaFX's.
 const NEVER_EXTEND_PREFIXES: &[&str] = &["xmlns:android", "xmlns:fx"];

@@ -61,7 +61,7 @@ pub fn class(db: &dyn Db, id: ClassId) -> Class {
         is_template: false,
         has_internal_linkage: false,
         has_fields: outline.fields.iter().any(|field| !field.flags.contains(Flags::STATIC)),
-        methods: methods.collect(),
+        methods: methods.chain(inherited_from_missing_base(db, id)).collect(),
         adoptions: overriding.adoptions.clone(),
         doubts,
     }
@@ -79,16 +79,36 @@ fn is_enum_of_bodies(db: &dyn Db, id: ClassId) -> bool {
     if own.kind != ClassKind::Enum || own.flags.contains(Flags::FINAL) {
         return false;
     }
+    unimplemented(db, id).next().is_some()
+}
+
+/// `class Node extends antlr.BaseAST implements Tree {}` compiles only if the missing base has a body for each method
+/// of `Tree`. That body cannot be named, so a method of the class stands for it.
+fn inherited_from_missing_base(db: &dyn Db, id: ClassId) -> Vec<Method> {
+    let outline = class_outline(db, id);
+    let is_concrete = outline.kind == ClassKind::Class && !outline.flags.contains(Flags::ABSTRACT);
+    if !is_concrete || id.is_library(db) || !lineage(db, id).written.iter().any(|base| base.is_unresolved()) {
+        return Vec::new();
+    }
+    let of_interfaces = unimplemented(db, id).filter(|(method, _)| header(db, method.class).is_interface());
+    let certain = of_interfaces.filter(|(_, name)| !overriding(db, id).unsure.contains(name));
+    let stand_in = |(method, name)| Method { name, is_virtual: true, overrides: [method].into(), ..Method::default() };
+    certain.map(stand_in).collect()
+}
+
+/// The abstract methods, with their names, that nothing overrides in the class or in its known ancestors.
+fn unimplemented(db: &dyn Db, id: ClassId) -> impl Iterator<Item = (MethodId, Name)> {
     let ancestors = members_of_ancestors(db, id);
-    let is_implemented = |method: MethodId| {
+    let is_implemented = move |method: MethodId| {
         let mut all = ancestors.iter().map(|members| overriding(db, members.class));
         all.any(|each| {
             each.overridden().any(|other| other == method)
                 || each.adoptions.iter().any(|adoption| adoption.overridden == method)
         })
     };
-    let mut methods = ancestors.iter().flat_map(|members| members.all());
-    methods.any(|(id, method)| method.flags.contains(Flags::ABSTRACT) && !is_implemented(id))
+    let methods = ancestors.iter().flat_map(|members| members.all());
+    let abstracts = methods.filter(move |(id, method)| method.flags.contains(Flags::ABSTRACT) && !is_implemented(*id));
+    abstracts.map(|(id, method)| (id, method.name))
 }
 
 /// An anonymous class is shown as `geo.Shapes.new Shape`, the body of an enum constant as `geo.Kind.ROUND`.
