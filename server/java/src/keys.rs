@@ -37,34 +37,14 @@ pub fn declared_with(simple_name: &str) -> Key {
     Key::scoped(KeyKind::Aliases, "signature", simple_name)
 }
 
-/// The class's literal or name is handed to other code.
-pub fn escapes(simple_name: &str) -> Key {
+/// The file has the literal of a class of this name, or its qualified name in a string.
+pub fn has_literal(simple_name: &str) -> Key {
     Key::scoped(KeyKind::Instantiates, "literal", simple_name)
 }
 
 /// The file imports a library that binds objects to data.
 pub fn binds() -> Key {
     Key::scoped(KeyKind::Includes, "reflection", "binds")
-}
-
-/// The file calls `newInstance` on what may be a class or a constructor.
-pub fn constructs_given_classes() -> Key {
-    Key::scoped(KeyKind::Includes, "reflection", "constructs")
-}
-
-/// It also lists the constructors of a class that is not a literal.
-pub fn calls_any_constructor() -> Key {
-    Key::scoped(KeyKind::Includes, "reflection", "constructors")
-}
-
-/// The file comes by classes that it does not name, as with `Class.forName`.
-pub fn loads_classes() -> Key {
-    Key::scoped(KeyKind::Includes, "reflection", "loads")
-}
-
-/// A string with the member's name follows a class literal.
-pub fn names_member(name: &str) -> Key {
-    Key::scoped(KeyKind::Instantiates, "member", name)
 }
 
 pub fn has_native_methods() -> Key {
@@ -78,19 +58,4 @@ pub fn has_bounded_wildcard() -> Key {
 
 pub fn inner_class(name: &str) -> Key {
     Key::scoped(KeyKind::Declares, "inner", name)
-}
-
-/// The file makes proxies of interfaces that it does not name.
-pub fn proxies_any_object() -> Key {
-    Key::scoped(KeyKind::Includes, "reflection", "proxies")
-}
-
-/// The file looks for the fields of a class that is not a literal.
-pub fn finds_any_field() -> Key {
-    Key::scoped(KeyKind::Includes, "reflection", "fields")
-}
-
-/// The file may call `Field.set`.
-pub fn sets_found_fields() -> Key {
-    Key::scoped(KeyKind::Includes, "reflection", "sets")
 }

@@ -1,6 +1,6 @@
 //! Where each body of a file is and what it may do, told from its tokens alone.
 
-use devirt_model::{BodyLayout, Span, Word};
+use devirt_model::{BodyLayout, Span, Word, identifiers};
 
 use crate::outline::{BodyMember, BodyRole, ClassLink, Nesting, Outline};
 use crate::syntax::skeleton::Code;
@@ -66,6 +66,12 @@ fn lay_out_body(
                 body.needs_typing |= tokens.is(index + 1, b'(') && tokens.kind(index - 1) != TokenKind::New;
             }
             TokenKind::Arrow | TokenKind::DoubleColon => body.has_lambdas = true,
+            TokenKind::Mark(b'@') => implied.push("close"),
+            // A template's expressions.
+            TokenKind::Text if tokens.is(index.wrapping_sub(1), b'.') => {
+                words.extend(identifiers(tokens.spelling(index)).map(Word::new));
+                body.needs_typing = true;
+            }
             TokenKind::Mark(b')' | b'=') | TokenKind::Keyword
                 if !body.needs_typing && may_relate_types(tokens, index) =>
             {

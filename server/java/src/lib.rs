@@ -88,6 +88,22 @@ impl FrontEnd for Java {
         bodies.filter(|(_, body)| body.needs_typing).map(|(index, _)| index).collect()
     }
 
+    fn crossing_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
+        frameworks::contact::crossing_bodies(db, file)
+    }
+
+    fn declared_crossings(&self, db: &dyn Db, file: File) -> Vec<Crossing> {
+        frameworks::crossings::declared_crossings(db, file)
+    }
+
+    fn classes_in_signature(&self, db: &dyn Db, method: MethodId) -> Vec<ClassId> {
+        frameworks::crossings::classes_in_signature(db, method)
+    }
+
+    fn can_carry(&self, db: &dyn Db, class: ClassId) -> bool {
+        frameworks::crossings::can_carry(db, class)
+    }
+
     fn definitions(&self, db: &dyn Db, MethodId { class, index }: MethodId) -> Vec<BodyId> {
         let body = class_outline(db, class).methods.get(index as usize).and_then(|method| method.body);
         let file = class.file(db).filter(|_| !class.is_library(db));

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use devirt_model::*;
 
-use crate::frameworks::clues::Clues;
+use crate::frameworks::is_binding;
+use crate::frameworks::tokens::{Mentions, mentions};
 use crate::keys;
 use crate::layout::{self, BodySyntax};
 use crate::outline::{ClassPlaces, Outline, Place, Places, source};
@@ -30,8 +31,8 @@ pub struct Syntax {
     pub bodies: Vec<BodySyntax>,
     /// Nothing outside its bodies was mended or left out.
     pub is_sound: bool,
-    /// See [`Clues::named_members`].
-    pub named_members: Vec<(Name, Name)>,
+    /// See [`Mentions::qualified_types`].
+    pub qualified_types: Vec<Name>,
     parsed: Option<Parsed>,
 }
 
@@ -57,12 +58,13 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     }
     let preamble = preamble(&tokens);
     let mut skeleton = Skeleton::new(&tokens, preamble.end);
-    // The description of the core library declares `forName` and its like, and calls none of them.
-    let is_described = file.origin(db) == Origin::Library && file.path(db).starts_with('<');
-    let Clues { keys, mut doubts, named_members, class_flags } =
-        if is_described { Clues::default() } else { Clues::find(db.config(), &tokens, &preamble) };
+    let Mentions { mut keys, mut doubts, qualified_types } = mentions(db.config(), &tokens, &preamble);
+    if file.origin(db) != Origin::Library {
+        keys.push(Key::crossings(file.path(db)));
+        keys.extend(preamble.imports.iter().any(|import| is_binding(db.config(), &import.qualifier)).then(keys::binds));
+    }
     let mut hasher = DefaultHasher::new();
-    (&skeleton.text, preamble.package, &preamble.imports, class_flags.bits()).hash(&mut hasher);
+    (&skeleton.text, preamble.package, &preamble.imports).hash(&mut hasher);
     let fingerprint = hasher.finish();
 
     let mut damage = Damage::new(&tokens);
@@ -80,7 +82,6 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
                 let problem = Some("its declarations are too many or nested too deeply".to_owned());
                 return Reading { doubts, problem, ..Reading::default() };
             };
-            outline.classes.iter_mut().for_each(|class| class.flags |= class_flags);
             outline.announced = std::mem::take(&mut damage.announced);
             (Data::new(outline), Parsed { fingerprint, places_in_skeleton: Arc::new(places) })
         }
@@ -110,7 +111,7 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
             class_braces,
             bodies: body_syntax,
             is_sound,
-            named_members,
+            qualified_types,
             parsed,
         }),
         bodies,

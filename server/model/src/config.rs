@@ -92,6 +92,8 @@ pub struct Frameworks {
     pub mocking_methods: Vec<String>,
     /// Java methods, by simple name, that do nothing to a class that they are given, as `getLogger` does.
     pub inert_methods: Vec<String>,
+    /// Java types of libraries that use what they are given only through its declared type.
+    pub inert_libraries: Vec<String>,
     /// Java methods, by simple name, that are called by reflection wherever they are declared, as `readResolve` is.
     pub reflected_methods: Vec<String>,
     /// Java types whose subtypes a framework implements or proxies, as it does a Spring Data `Repository`.

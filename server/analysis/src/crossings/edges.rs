@@ -3,7 +3,7 @@
 //! Verdicts depend on crossings, so unlike those of flow these edges rest on the declarations alone.
 
 use devirt_model::{
-    Access, BodyId, Call, CallId, Callee, ClassId, Db, Effects, Language, MethodId, MethodKind, Name, Owner,
+    Access, BodyId, Call, CallId, Callee, ClassId, Db, Effects, Language, MethodId, MethodKind, Name, Owner, Value,
     VariableId, Visibility, doubts_about,
 };
 
@@ -102,6 +102,47 @@ fn may_run_for(db: &dyn Db, method: MethodId, declared: MethodId) -> bool {
 
 fn overridden(db: &dyn Db, method: MethodId) -> Vec<MethodId> {
     closure(method, |each| each.get(db).overrides.iter().copied())
+}
+
+/// Another name for an object, or a view of a container.
+pub(super) struct Alias {
+    pub(super) body: BodyId,
+    pub(super) value: Value,
+    pub(super) declared: Option<ClassId>,
+}
+
+/// Where a value goes in one step.
+pub(super) fn aliases(db: &dyn Db, body: BodyId, value: Value) -> Vec<Alias> {
+    let (facts, mut found) = (body.get(db), Vec::new());
+    let mut add = |body, value, declared| found.push(Alias { body, value, declared });
+    for (index, local) in (0..).zip(&facts.locals).filter(|(_, local)| local.sources.contains(&value)) {
+        add(body, Value::Local(index), local.declared);
+    }
+    for (index, _) in (0..).zip(&facts.carriers).filter(|(_, carrier)| carrier.parts.first() == Some(&value)) {
+        add(body, Value::Carrier(index), None);
+    }
+    for store in facts.stores.iter().filter(|store| store.value == value) {
+        let declared = db.front_end(store.variable.file.language(db)).variable(db, store.variable).declared;
+        for user in accessors(db, store.variable).known {
+            add(user, Value::Variable(store.variable), declared);
+        }
+    }
+    for call in &facts.calls {
+        for (position, _) in (0..).zip(&call.arguments).filter(|(_, argument)| **argument == value) {
+            for callee in callees(db, call).known {
+                let mut locals = (0..).zip(&callee.get(db).locals);
+                if let Some((index, local)) = locals.find(|(_, local)| local.parameter == Some(position)) {
+                    add(callee, Value::Local(index), local.declared);
+                }
+            }
+        }
+    }
+    if facts.returns.contains(&value) {
+        for call in &callers(db, body).known {
+            add(call.body, Value::Result(call.index), call.get(db).result);
+        }
+    }
+    found
 }
 
 /// The bodies that can read or write a variable.

@@ -9,11 +9,11 @@ mod trace;
 
 use devirt_model::{
     BodyId, Cause, ClassId, Crossed, Crossing, Db, Effects, FILE_GROUPS, File, Key, Language, Location, MethodId, Name,
-    Powers,
+    Powers, is_dismissed,
 };
 pub(crate) use summary::Summary;
 
-use self::trace::{Reached, trace};
+use self::trace::{Question, Reached, trace};
 
 /// What one crossing lets unseen code do to a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -154,10 +154,14 @@ fn add_arrivals(db: &dyn Db, crossing: &Crossing, place: Place, arrivals: &mut V
         Place::InBody(body, _) => (body.file(db), Some(body)),
         Place::Declared(file, _) => (file, None),
     };
+    if is_dismissed(db, file, cause) {
+        return;
+    }
     let reached = match what {
         Crossed::Type(class) => vec![Reached { subject: Subject::Class(class), test: None }],
         Crossed::Member(name, class) => vec![Reached { subject: Subject::Member(name, class), test: None }],
-        Crossed::Object(value) => trace(db, file, body, value),
+        Crossed::Object(value) => trace(db, file, body, value, Question::Origins),
+        Crossed::Incoming(value) => trace(db, file, body, value, Question::Uses),
     };
     for Reached { subject, test } in reached {
         let (effects, route) = match subject {

@@ -5,11 +5,11 @@
 
 use std::collections::VecDeque;
 
-use devirt_model::{Body, BodyId, ClassId, Db, File, Owner, Value, VariableId};
+use devirt_model::{Body, BodyId, Callee, ClassId, Db, File, Insertion, Owner, Value, VariableId};
 use rustc_hash::FxHashSet;
 
 use super::Subject;
-use super::edges::{Found, accessors, callees, callers};
+use super::edges::{Found, accessors, aliases, callees, callers};
 use crate::hierarchy::is_top;
 use crate::test_code::is_test;
 
@@ -23,11 +23,11 @@ pub(super) struct Reached {
     pub(super) test: Option<File>,
 }
 
-pub(super) fn trace(db: &dyn Db, file: File, body: Option<BodyId>, value: Value) -> Vec<Reached> {
+pub(super) fn trace(db: &dyn Db, file: File, body: Option<BodyId>, value: Value, question: Question) -> Vec<Reached> {
     let (pending, seen, reached) = Default::default();
     let mut search = Search { db, file, pending, seen, reached, test: None };
     match body {
-        Some(body) => search.follow(Question::Origins, body, value, None),
+        Some(body) => search.follow(question, body, value, None),
         None => search.visit_constant(value, None),
     }
     let mut visited = 0;
@@ -35,10 +35,12 @@ pub(super) fn trace(db: &dyn Db, file: File, body: Option<BodyId>, value: Value)
         (search.test, visited) = (test, visited + 1);
         if visited > BUDGET {
             search.lose(node.bound);
-        } else if node.question == Question::Origins {
-            search.visit(node);
-        } else {
-            search.visit_aliases(node);
+            continue;
+        }
+        match node.question {
+            Question::Origins => search.visit(node),
+            Question::Contents => search.visit_contents(node),
+            Question::Uses => search.visit_uses(node),
         }
     }
     search.reached
@@ -54,11 +56,13 @@ struct Node {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Question {
+pub(super) enum Question {
     /// Where does it come from?
     Origins,
     /// What is put into it, wherever it goes?
     Contents,
+    /// As which classes is it taken, wherever it goes?
+    Uses,
 }
 
 struct Search<'db> {
@@ -156,42 +160,36 @@ impl Search<'_> {
         }
     }
 
-    /// Follows a container forwards, to all the names under which it is filled.
-    fn visit_aliases(&mut self, Node { body, value, .. }: Node) {
-        let (db, facts) = (self.db, body.get(self.db));
-        for insertion in facts.insertions.iter().filter(|insertion| insertion.container == value) {
+    fn visit_contents(&mut self, Node { body, value, .. }: Node) {
+        for insertion in body.get(self.db).insertions.iter().filter(|insertion| insertion.container == value) {
             self.follow(Question::Origins, body, insertion.content, None);
         }
-        let mut aliases = Vec::new();
-        for (index, local) in (0..).zip(&facts.locals) {
-            if local.sources.contains(&value) && self.may_be_filled(local.declared) {
-                aliases.push((body, Value::Local(index)));
+        for alias in aliases(self.db, body, value) {
+            if self.may_be_filled(alias.declared) {
+                self.follow(Question::Contents, alias.body, alias.value, None);
             }
         }
-        for (index, carrier) in (0..).zip(&facts.carriers) {
-            if carrier.parts.first() == Some(&value) {
-                aliases.push((body, Value::Carrier(index)));
+    }
+
+    fn visit_uses(&mut self, Node { body, value, .. }: Node) {
+        let (db, facts) = (self.db, body.get(self.db));
+        let is_own = |class: &ClassId| !class.is_library(db) && !is_top(db, *class);
+        for call in facts.calls.iter().filter(|call| call.receiver == value) {
+            if let Callee::Virtual(callee) = &call.callee {
+                callee.receivers.iter().copied().filter(is_own).for_each(|class| self.reach(Subject::Class(class)));
             }
         }
-        for store in facts.stores.iter().filter(|store| store.value == value) {
-            let users = accessors(db, store.variable).known;
-            aliases.extend(users.into_iter().map(|user| (user, Value::Variable(store.variable))));
+        for Insertion { container, .. } in facts.insertions.iter().filter(|insertion| insertion.content == value) {
+            let users = if let Value::Variable(field) = *container { accessors(db, field).known } else { vec![body] };
+            users.into_iter().for_each(|user| self.follow(Question::Uses, user, *container, None));
         }
-        for call in &facts.calls {
-            let Some(position) = call.arguments.iter().position(|&argument| argument == value) else { continue };
-            for callee in callees(db, call).known {
-                let mut locals = (0..).zip(&callee.get(db).locals);
-                let parameter = locals.find(|(_, local)| local.parameter == Some(position as u32));
-                if let Some((index, _)) = parameter.filter(|(_, local)| self.may_be_filled(local.declared)) {
-                    aliases.push((callee, Value::Local(index)));
-                }
+        for alias in aliases(db, body, value) {
+            match alias.declared.filter(|&class| !is_top(db, class) && !class.front_end(db).can_carry(db, class)) {
+                Some(class) if is_own(&class) => self.reach(Subject::Class(class)),
+                Some(_) => {}
+                None => self.follow(Question::Uses, alias.body, alias.value, None),
             }
         }
-        if facts.returns.contains(&value) {
-            let calls = callers(db, body).known.iter().filter(|call| self.may_be_filled(call.get(db).result));
-            aliases.extend(calls.map(|call| (call.body, Value::Result(call.index))));
-        }
-        aliases.into_iter().for_each(|(body, alias)| self.follow(Question::Contents, body, alias, None));
     }
 
     /// Whether a declared class tells all that is needed of a value. If so, that is noted.

@@ -3,20 +3,18 @@
 use devirt_model::*;
 use rustc_hash::FxHashMap;
 
-use super::annotations::{Powers, active};
-use super::clues::is_binding;
-use super::is_listed;
+use super::annotations::{Uses, active};
+use super::libraries::{Role, library_bases, library_of};
+use super::{is_binding, is_listed};
 use crate::hierarchy::class::qualified_name;
 use crate::keys;
 use crate::lookup::header::{Header, header};
 use crate::lookup::lineage::lineage;
 use crate::lookup::members::members;
 use crate::lookup::packages::{core_types, package, package_prefix, source_class};
-use crate::lookup::scope::{Resolver, Scope};
-use crate::outline::{ClassOutline, FieldOutline, Flags, MethodOutline, Nesting, TypeName, class_outline, outline};
-use crate::read::syntax;
+use crate::lookup::scope::Scope;
+use crate::outline::{ClassOutline, FieldOutline, Flags, MethodOutline, Nesting, class_outline, outline};
 use crate::types::Type;
-use crate::types::list::List;
 
 const CONSTRUCTED_AND_REFLECTED: Effects = Effects::CONSTRUCT.union(Effects::REFLECT);
 
@@ -27,22 +25,7 @@ fn binder(db: &dyn Db) -> Option<Name> {
     let is_projects = |qualifier: Name| package(db, Name::new(package_prefix(&qualifier))).has_sources();
     imports
         .map(|import| import.qualifier)
-        .find(|&qualifier| is_binding(db.config(), qualifier) && !is_projects(qualifier))
-}
-
-#[salsa::tracked(returns(copy))]
-fn loads_classes(db: &dyn Db) -> bool {
-    !db.lookup(keys::loads_classes()).is_empty() && !db.lookup(keys::constructs_given_classes()).is_empty()
-}
-
-#[salsa::tracked(returns(copy))]
-fn calls_any_constructor(db: &dyn Db) -> bool {
-    !db.lookup(keys::calls_any_constructor()).is_empty()
-}
-
-#[salsa::tracked(returns(copy))]
-fn sets_any_field(db: &dyn Db) -> bool {
-    !db.lookup(keys::finds_any_field()).is_empty() && !db.lookup(keys::sets_found_fields()).is_empty()
+        .find(|&qualifier| is_binding(db.config(), &qualifier) && !is_projects(qualifier))
 }
 
 pub fn class_doubts(db: &dyn Db, class: ClassId) -> Vec<Doubt> {
@@ -55,11 +38,6 @@ pub fn class_doubts(db: &dyn Db, class: ClassId) -> Vec<Doubt> {
     let mut add = |holds: bool, effects, cause| reasons.extend(holds.then_some((effects, cause)));
     add(outline.kind == ClassKind::Annotation, Effects::EXTEND | Effects::REFLECT, Cause::Proxy);
     add(is_named && is_serializable(db, class), Effects::CONSTRUCT, Cause::Serialization);
-    add(
-        is_named && loads_classes(db) && (is_loadable(outline) || calls_any_constructor(db)),
-        Effects::CONSTRUCT,
-        Cause::Reflection,
-    );
     add(outline.flags.contains(Flags::FILLED), Effects::CONSTRUCT, Cause::Framework(name!("lombok")));
     add(outline.methods.iter().any(is_launched), Effects::CONSTRUCT, Cause::Framework(name!("main")));
     add(has_alternative(db, class), Effects::all(), Cause::UnresolvedBase(outline.name));
@@ -76,10 +54,12 @@ pub fn class_doubts(db: &dyn Db, class: ClassId) -> Vec<Doubt> {
     if let Some(binder) = binder(db) {
         add(is_named, Effects::CONSTRUCT, Cause::Framework(binder));
     }
-    // A framework that we cannot see may implement the interfaces below its own, and construct the classes.
-    for base in lineage(db, class).written.iter().zip(outline.bases).filter(|(base, _)| base.is_unresolved()) {
-        let effects = if outline.is_interface() { Effects::EXTEND } else { Effects::CONSTRUCT };
-        add(true, effects, Cause::UnresolvedBase(base.1.simple_name().unwrap_or_default()));
+    // A base that is not even known to be a library's may be generated.
+    let of_libraries = library_bases(db, class, None);
+    for (position, (base, written)) in lineage(db, class).written.iter().zip(outline.bases).enumerate() {
+        let is_librarys = of_libraries.iter().any(|&(each, _)| each == position);
+        let effects = if outline.is_interface() && !is_librarys { Effects::EXTEND } else { Effects::CONSTRUCT };
+        add(base.is_unresolved(), effects, Cause::UnresolvedBase(written.simple_name().unwrap_or_default()));
     }
     let mut doubts =
         Vec::from_iter(reasons.into_iter().map(|(effects, cause)| Doubt::new(outline.name, effects, cause)));
@@ -106,22 +86,27 @@ fn inherited_reasons(db: &dyn Db, class: ClassId) -> Vec<(Effects, Cause)> {
         }
     }
     let is_library = class.is_library(db);
+    for (position, role) in if is_library { Default::default() } else { library_bases(db, class, None) } {
+        let base = outline.bases.get(position).and_then(|base| base.simple_name()).unwrap_or_default();
+        match role {
+            Role::Unlisted => reasons.push((Effects::EXTEND | CONSTRUCTED_AND_REFLECTED, Cause::DerivedFrom(base))),
+            Role::Reflects => reasons.push((CONSTRUCTED_AND_REFLECTED, Cause::Framework(base))),
+            _ => {}
+        }
+    }
     let on_class = active(db, Scope::of_head(class), outline.annotations).map(|each| (each, CONSTRUCTED_AND_REFLECTED));
     let inside = Scope::of_member(class, None);
     let on_methods = outline.methods.iter().flat_map(|method| active(db, inside, method.annotations));
     let on_fields = outline.fields.iter().flat_map(|field| active(db, inside, field.annotations));
     let on_fields =
-        on_fields.map(|(name, powers)| (name, if powers.contains(Powers::UNKNOWN) { Powers::REFLECT } else { powers }));
-    for ((name, powers), mut effects) in
+        on_fields.map(|(name, uses)| (name, if uses.contains(Uses::UNKNOWN) { Uses::REFLECT } else { uses }));
+    for ((name, uses), mut effects) in
         on_class.chain(on_methods.chain(on_fields).map(|each| (each, Effects::CONSTRUCT)))
     {
-        effects.set(Effects::EXTEND, powers.contains(Powers::SUBCLASS));
-        if !(is_library && powers.contains(Powers::UNKNOWN)) && outline.kind != ClassKind::Annotation {
-            reasons.push((effects, Cause::Framework(name)));
+        effects.set(Effects::EXTEND, uses.contains(Uses::SUBCLASS));
+        if !(is_library && uses.contains(Uses::UNKNOWN)) && outline.kind != ClassKind::Annotation {
+            reasons.push((effects, Cause::Annotated(name)));
         }
-    }
-    if outline.flags.contains(Flags::INTROSPECTIVE) && !is_library && Type::raw(class) != core_types(db).object {
-        reasons.push((Effects::REFLECT, Cause::Reflection));
     }
     reasons.dedup();
     reasons
@@ -157,8 +142,7 @@ pub fn is_serializable(db: &dyn Db, class: ClassId) -> bool {
 
 /// What native code can do to the classes that native methods take and return.
 ///
-/// It may construct them and fill their fields. It is taken to call back only an interface, or a class of the
-/// native method's own package.
+/// It may construct them and fill their fields, and call what it is given unless it is the JDK's own.
 #[salsa::tracked]
 fn given_to_native_code(db: &dyn Db) -> FxHashMap<ClassId, Effects> {
     let mut given = FxHashMap::<ClassId, Effects>::default();
@@ -170,8 +154,8 @@ fn given_to_native_code(db: &dyn Db) -> FxHashMap<ClassId, Effects> {
                     let Some(other) = of.element().unwrap_or(of).class().filter(|other| !other.is_library(db)) else {
                         continue;
                     };
-                    let own = header(db, other);
-                    let is_called_back = own.is_interface() || own.package == header(db, class).package;
+                    let is_called_back =
+                        header(db, other).is_interface() || library_of(db, class).role_of(None).is_active();
                     *given.entry(other).or_insert(Effects::CONSTRUCT) |=
                         if is_called_back { calls } else { Effects::empty() };
                 }
@@ -188,33 +172,13 @@ fn is_within_native_reach(db: &dyn Db, class: ClassId, member: Flags) -> bool {
         || exposure.has_native_methods && member.intersects(Flags::STATIC | Flags::CONSTRUCTOR)
 }
 
-/// Whether a string with a member's name follows the literal of its class, or of one that inherits it.
-fn is_named_to_reflection(db: &dyn Db, class: ClassId, member: Name) -> bool {
-    db.lookup(keys::names_member(&member)).iter().any(|&file| {
-        let may_have_it =
-            |named: &Option<ClassId>| named.is_none_or(|named| header(db, named).supertype(class).is_some());
-        named_members(db, file).iter().any(|(named, name)| *name == member && may_have_it(named))
-    })
-}
-
-#[salsa::tracked]
-fn named_members(db: &dyn Db, file: File) -> Vec<(Option<ClassId>, Name)> {
-    // What a nested class means by a name is not followed, so there it can be any class.
-    let resolver = Resolver::new(db, Scope::of_member(source_class(db, file, 0), None));
-    let resolve = |&(class, member)| (resolver.raw_type(TypeName::Simple(class, List::EMPTY)).class(), member);
-    syntax(db, file).named_members.iter().map(resolve).collect()
-}
-
 pub fn method_doubts(db: &dyn Db, id: MethodId) -> Vec<Doubt> {
     let class = class_outline(db, id.class);
     let method = &class.methods[id.index as usize];
     let annotations = active(db, Scope::of_member(id.class, None), method.annotations);
-    let mut causes = Vec::from_iter(annotations.map(|(name, _)| Cause::Framework(name)));
+    let mut causes = Vec::from_iter(annotations.map(|(name, _)| Cause::Annotated(name)));
     let is_constructor = method.flags.contains(Flags::CONSTRUCTOR);
-    let is_property = ["get", "is", "set"]
-        .iter()
-        .filter_map(|prefix| method.name.strip_prefix(prefix))
-        .any(|rest| rest.starts_with(char::is_uppercase));
+    let is_property = property_of(&method.name).is_some();
     if is_listed(db.config(), |frameworks| &frameworks.reflected_methods, &method.name) {
         causes.push(if method.name == name!("main") { Cause::Framework(method.name) } else { Cause::Serialization });
     }
@@ -231,9 +195,6 @@ pub fn method_doubts(db: &dyn Db, id: MethodId) -> Vec<Doubt> {
     }
     if is_within_native_reach(db, id.class, method.flags) {
         causes.push(Cause::NativeCode);
-    }
-    if is_named_to_reflection(db, id.class, method.name) {
-        causes.push(Cause::Reflection);
     }
     if is_constructor && matches!(class.nesting, Nesting::TopLevel | Nesting::Member(_)) {
         causes.extend(exposure(db, id.class).to_construction);
@@ -266,10 +227,8 @@ pub fn is_filled_unseen(db: &dyn Db, class: ClassId, field: &FieldOutline) -> bo
     let own = header(db, class);
     let is_state = !field.flags.intersects(Flags::STATIC | Flags::TRANSIENT);
     let is_fixed = field.flags.contains(Flags::FINAL) && field.flags.intersects(Flags::INITIALIZED | Flags::STATIC);
-    let is_reached_by_class = || binder(db).is_some() || !db.lookup(keys::escapes(&own.name)).is_empty();
     field.flags.contains(Flags::FILLED) && !is_fixed
-        || !field.flags.contains(Flags::STATIC | Flags::FINAL) && sets_any_field(db)
-        || is_state && (is_serializable(db, class) || !own.is_complete && !is_fixed || is_reached_by_class())
+        || is_state && (is_serializable(db, class) || !own.is_complete && !is_fixed || binder(db).is_some())
         || !is_fixed
             && (is_within_native_reach(db, class, field.flags) || given_to_native_code(db).contains_key(&class))
         || active(db, Scope::of_member(class, None), field.annotations).next().is_some()

@@ -1,9 +1,11 @@
-//! What frameworks, reflection and the runtime do behind the language's back, as doubts.
+//! What frameworks, reflection and the runtime do behind the language's back, as doubts and crossings.
 
-mod annotations;
-pub mod clues;
+pub mod annotations;
+pub mod contact;
+pub mod crossings;
 pub mod doubts;
-mod mocks;
+pub mod libraries;
+pub mod tokens;
 
 use std::sync::LazyLock;
 
@@ -21,12 +23,25 @@ fn is_listed(config: &Config, list: ListOf, name: &str) -> bool {
 /// How closely the best entry of a list matches: a whole name beats a pattern, a longer pattern a shorter one, and
 /// the user's entry a like one of ours.
 fn closeness(config: &Config, list: ListOf, name: &str) -> Option<(usize, bool)> {
-    let of_pattern = |pattern: &String| match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
+    let best = |frameworks, is_users| {
+        list(frameworks)
+            .iter()
+            .filter_map(|pattern| pattern_length(pattern, name))
+            .max()
+            .map(|length| (length, is_users))
+    };
+    best(&BUILT_IN, false).max(best(&config.frameworks, true))
+}
+
+/// How much of a name a pattern spells out, if it matches.
+fn pattern_length(pattern: &str, name: &str) -> Option<usize> {
+    match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
         (Some(suffix), _) => (name.ends_with(suffix) || suffix.strip_prefix('.') == Some(name)).then_some(suffix.len()),
         (_, Some(prefix)) => name.starts_with(prefix).then_some(prefix.len()),
         _ => (pattern == name).then_some(usize::MAX),
-    };
-    let best =
-        |frameworks, is_users| list(frameworks).iter().filter_map(of_pattern).max().map(|length| (length, is_users));
-    best(&BUILT_IN, false).max(best(&config.frameworks, true))
+    }
+}
+
+pub fn is_binding(config: &Config, imported: &str) -> bool {
+    is_listed(config, |frameworks| &frameworks.binding_imports, imported)
 }

@@ -9,8 +9,8 @@ use super::overriding::{functional_methods, overriding};
 use crate::keys;
 use crate::lookup::header::header;
 use crate::lookup::lineage::lineage;
-use crate::lookup::packages::{core_types, source_class};
-use crate::outline::{Flags, outline};
+use crate::lookup::packages::{core_types, is_guessed, source_class};
+use crate::outline::outline;
 use crate::types::Type;
 
 pub fn subclasses(db: &dyn Db, class: ClassId) -> Subclasses {
@@ -55,23 +55,17 @@ pub fn declared_subclasses(db: &dyn Db, class: ClassId) -> Subclasses {
             let written = outline(db, file).classes[index as usize].bases.into_iter().zip(&lineage.written);
             if written
                 .filter(|(name, _)| name.simple_name() == Some(own.name))
-                .any(|(_, &base)| may_be(db, base, class))
+                .any(|(_, &base)| may_be(db, file, base, class))
             {
                 raise(own.name, Effects::EXTEND, Cause::UnresolvedBase(own.name));
             }
         }
     }
-    if own.is_interface() && !own.flags.contains(Flags::SEALED) {
-        let doubt = Doubt::new(own.name, Effects::EXTEND, Cause::Proxy);
-        let proxying =
-            [keys::escapes(&own.name), keys::proxies_any_object()].into_iter().find_map(|key| db.lookup(key).first());
-        found.doubts.extend(proxying.map(|&file| RaisedDoubt { doubt, file }));
-    }
     found
 }
 
-/// Whether a base that was not resolved could be `class`. One that is imported from another package cannot.
-fn may_be(db: &dyn Db, base: Type, class: ClassId) -> bool {
+/// Whether a base that was not resolved for sure could be `class`. One that is imported from another package cannot.
+fn may_be(db: &dyn Db, file: File, base: Type, class: ClassId) -> bool {
     match base {
         Type::Missing(name) => {
             let is_from_package = name.contains('.') && !name.starts_with(char::is_uppercase);
@@ -80,6 +74,7 @@ fn may_be(db: &dyn Db, base: Type, class: ClassId) -> bool {
                 || name == qualified_name(db, class)
                 || is_through_class && header(db, class).enclosing.is_some()
         }
+        Type::Class(other, _) => qualified_name(db, other) == qualified_name(db, class) && is_guessed(db, other, file),
         _ => base == Type::Unknown,
     }
 }

@@ -114,6 +114,29 @@ fn nearest(db: &dyn Db, classes: &[ClassId], from: Option<File>) -> Option<Class
     nearest.next().copied().filter(|_| nearest.next().is_none())
 }
 
+/// Whether `from` was given a class only because it is nearer than others of its name, in another module than its own.
+pub fn is_guessed(db: &dyn Db, class: ClassId, from: File) -> bool {
+    let Some(file) = class.file(db).filter(|&file| file != from && has_namesakes(db, class)) else { return false };
+    module_of(db, file) != module_of(db, from)
+}
+
+#[salsa::tracked(returns(copy))]
+fn has_namesakes(db: &dyn Db, class: ClassId) -> bool {
+    let top = std::iter::successors(Some(class), |&inner| enclosing_class(db, inner)).take(MAX_NESTING).last();
+    package(db, package_of(db, class)).namesakes(class_outline(db, top.unwrap_or(class)).name).len() > 1
+}
+
+/// The folder that has its `src`, or else its source root.
+fn module_of(db: &dyn Db, file: File) -> &str {
+    let folders = outline(db, file).package.split('.').filter(|name| !name.is_empty()).count();
+    let root = file.path(db).rsplitn(folders + 2, '/').nth(folders + 1).unwrap_or_default();
+    let with_src = root
+        .match_indices("src")
+        .map(|(at, _)| root.split_at(at))
+        .filter(|(before, rest)| (before.is_empty() || before.ends_with('/')) && rest.split('/').next() == Some("src"));
+    with_src.last().map_or(root, |(before, _)| before)
+}
+
 /// The segments before the first that starts with a capital: `java.util` of `java.util.Map.Entry`.
 pub fn package_prefix(dotted: &str) -> &str {
     let segments = dotted.split('.').take_while(|segment| !segment.starts_with(char::is_uppercase));

@@ -166,7 +166,7 @@ fn annotations(attributes: &[AttributeInfo]) -> List<Annotation> {
     all.map(|annotation| {
         let mut words = Vec::new();
         annotation.elements.iter().for_each(|element| add_constants(&element.value, &mut words));
-        Annotation { name: described(&annotation.type_descriptor), words: List::new(&words) }
+        Annotation { name: described(&annotation.type_descriptor), words: List::new(&words), literals: List::EMPTY }
     })
     .collect()
 }

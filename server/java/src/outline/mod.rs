@@ -107,6 +107,8 @@ pub struct Annotation {
     pub name: TypeName,
     /// The words in its arguments, in order.
     pub words: List<Name>,
+    /// The classes whose literals are among its arguments.
+    pub literals: List<TypeName>,
 }
 
 impl Element for TypeParameter {
@@ -160,10 +162,6 @@ bitflags::bitflags! {
         const INCOMPLETE = 1 << 17;
         /// An anonymous class created as `outer.new Inner() {}`, whose base only the code around it tells.
         const QUALIFIED = 1 << 18;
-        /// A class whose file has `getClass().getMethods()` or the like.
-        const INTROSPECTIVE = 1 << 19;
-        /// A class whose file finds methods of a class that it is given, and calls them.
-        const INVOKING = 1 << 20;
     }
 }
 

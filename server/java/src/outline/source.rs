@@ -260,14 +260,25 @@ fn modifiers(node: Node) -> (Flags, List<Annotation>) {
 }
 
 fn annotation(tokens: &Tokens, mark: usize) -> Annotation {
-    let arguments = tokens.skip_qualified_name(mark + 1);
-    let mut segments = tokens.words(mark + 1..arguments).map(Name::new).take(type_name::MAX_NESTING);
-    let first = TypeName::Simple(segments.next().unwrap_or_default(), List::EMPTY);
-    let words = (arguments..tokens.skip_annotation(mark)).flat_map(|index| identifiers(tokens.spelling(index)).take(1));
+    let arguments = tokens.skip_qualified_name(mark + 1)..tokens.skip_annotation(mark);
+    let words = arguments.clone().flat_map(|index| identifiers(tokens.spelling(index)).take(1));
+    let literal = |keyword: usize| {
+        let is_in_name = |&index: &usize| matches!(tokens.kind(index), TokenKind::Word | TokenKind::Mark(b'.'));
+        let start = (arguments.start..keyword).rev().take_while(is_in_name).last()?;
+        Some(dotted_type(tokens, start..keyword))
+    };
+    let keywords = arguments.clone().filter(|&index| tokens.kind(index) == TokenKind::ClassKeyword);
     Annotation {
-        name: segments.fold(first, |qualifier, name| TypeName::Member(name, qualifier.alone())),
+        name: dotted_type(tokens, mark + 1..arguments.start),
         words: words.map(Name::new).collect(),
+        literals: keywords.filter_map(literal).collect(),
     }
+}
+
+fn dotted_type(tokens: &Tokens, range: std::ops::Range<usize>) -> TypeName {
+    let mut segments = tokens.words(range).map(Name::new).take(type_name::MAX_NESTING);
+    let first = TypeName::Simple(segments.next().unwrap_or_default(), List::EMPTY);
+    segments.fold(first, |qualifier, name| TypeName::Member(name, qualifier.alone()))
 }
 
 fn type_parameters(node: Node) -> List<TypeParameter> {

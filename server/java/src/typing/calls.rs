@@ -4,6 +4,8 @@ use devirt_model::*;
 use smallvec::SmallVec;
 
 use super::candidates::{Candidate, Candidates};
+use super::carriers::Parts;
+use super::crossings::Provenance;
 use super::names::Qualifier;
 use super::overloads::Chosen;
 use super::poly::{Form, Prepared};
@@ -11,6 +13,7 @@ use super::source::body_source;
 use super::{Operand, Typer};
 use crate::lookup::header::header;
 use crate::lookup::imports::file_scope;
+use crate::lookup::packages::is_guessed;
 use crate::lookup::supertypes::{capture, concrete_bounds, erase};
 use crate::outline::{Flags, class_outline};
 use crate::syntax::tokens::{NestedComments, Tokens};
@@ -26,6 +29,8 @@ pub struct Site {
     pub form: CallForm,
     pub receiver: Operand,
     pub dispatch: Dispatch,
+    /// The type that has the method, where that is not the receiver's and may be a missing one.
+    pub owner: Option<Type>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,25 +57,35 @@ impl<'a> Typer<'a> {
         let mut site = Site { form, dispatch, ..self.implied_site(name.name(), name, Operand::default()) };
         site.end = self.span(node).end;
         let (candidates, is_foreign) = match qualifier {
-            None => self.unqualified(&mut site, arguments.len()),
+            None => {
+                let found = self.unqualified(&mut site, arguments.len());
+                if found.0.list.is_empty() {
+                    site.owner = self.owner_of_unqualified(site.name).or(Some(self.innermost_type()));
+                }
+                found
+            }
             Some(qualifier) => {
                 let is_foreign = matches!(qualifier, Qualifier::Type(of) if self.is_foreign(of));
+                site.owner = match qualifier {
+                    Qualifier::Type(of) => Some(of),
+                    Qualifier::Package(name) => Some(Type::Missing(Name::new(&name.dotted()))),
+                    Qualifier::Value(_) => None,
+                };
                 site.receiver = match qualifier {
                     Qualifier::Value(operand) => operand,
                     Qualifier::Type(of) => Operand { of, value: Value::Unknown },
                     Qualifier::Package(_) => Operand::default(),
                 };
                 if site.name == name!("clone") && site.receiver.of.element().is_some() {
-                    return Prepared::of_type(site.receiver.of);
+                    return site.receiver.into();
                 }
                 (self.methods_of(site.receiver.of, site.name, |each| each.takes(arguments.len())), is_foreign)
             }
         };
         if is_foreign {
-            self.abandon(arguments);
-            return Prepared::of_type(Type::Unknown);
+            let value = self.abandon_call(&site, &candidates, arguments, Value::Unknown);
+            return Operand { of: Type::Unknown, value }.into();
         }
-        self.use_what_reflection_is_given(node, &candidates, &arguments);
         let explicit = self.explicit_type_arguments(node);
         self.invoke(site, &candidates, arguments, explicit)
     }
@@ -87,7 +102,14 @@ impl<'a> Typer<'a> {
     }
 
     pub(super) fn arguments(&mut self, node: Node<'a>) -> Vec<Prepared<'a>> {
-        node.inside(Kind::Arguments).map(|argument| self.prepare(argument)).collect()
+        let prepare = |argument: Node<'a>| {
+            let mut prepared = self.prepare(argument);
+            if argument.kind() == Kind::Text {
+                prepared.value = self.carrier_from(prepared.value, Parts::new(), Provenance::Text(self.span(argument)));
+            }
+            prepared
+        };
+        node.inside(Kind::Arguments).map(prepare).collect()
     }
 
     pub(super) fn explicit_type_arguments(&mut self, node: Node<'a>) -> Types {
@@ -131,7 +153,7 @@ impl<'a> Typer<'a> {
 
     pub(super) fn implied_site(&self, name: Name, at: Node, receiver: Operand) -> Site {
         let span = self.span(at);
-        Site { name, span, end: span.end, form: CallForm::Implicit, receiver, dispatch: Dispatch::Virtual }
+        Site { name, span, end: span.end, form: CallForm::Implicit, receiver, dispatch: Dispatch::Virtual, owner: None }
     }
 
     /// A call without arguments that the language makes, such as `iterator()` for a loop.
@@ -159,11 +181,13 @@ impl<'a> Typer<'a> {
         &mut self,
         site: Site,
         chosen: &Chosen,
-        arguments: Vec<Prepared<'a>>,
+        mut arguments: Vec<Prepared<'a>>,
         explicit: Types,
     ) -> Prepared<'a> {
         self.study_call(&site, Some(chosen), &arguments);
-        let (values, first) = (chosen.values(&arguments), arguments.first().map(|first| first.value));
+        let (values, first) = (self.argument_values(chosen, &arguments), arguments.first().map(|first| first.value));
+        let unseen = chosen.candidate.method.and_then(|method| self.unseen_method(method, &chosen.candidate.signature));
+        let carrier = unseen.and_then(|callee| self.enter_library(&site, callee, &mut arguments));
         let mut form = self.apply(chosen, arguments, explicit);
         let signature = &chosen.candidate.signature;
         if let (Form::Standalone(Type::Class(class, _)), true) =
@@ -175,15 +199,19 @@ impl<'a> Typer<'a> {
             )));
         }
         let result = if let Form::Standalone(result) = form { result } else { signature.result };
+        if chosen.candidate.method.is_some_and(|method| is_guessed(self.db, method.class, self.body.file(self.db))) {
+            self.doubt(&site.name, Effects::CALL);
+        }
         let index = self.callee(&site, chosen).map(|callee| self.record(&site, callee, values, result));
         if let Form::Pending { call, .. } = &mut form {
             *call = index;
         }
-        let value = match (result, index) {
-            (Type::Primitive(_) | Type::Void | Type::Array(_), _) => Value::Unknown,
+        let value = match index {
+            _ if signature.flags.contains(Flags::CONSTRUCTOR) => self.leave_library(carrier, site.receiver.value),
+            _ if !self.is_followed(result) => Value::Unknown,
             _ if self.returns_first_argument(chosen) => first.unwrap_or_default(),
-            (_, Some(index)) => Value::Result(index),
-            (_, None) => self.any_value(result),
+            Some(index) => self.leave_library(carrier, Value::Result(index)),
+            None => self.leave_library(carrier, self.any_value(result)),
         };
         Prepared { form, value }
     }
@@ -200,7 +228,7 @@ impl<'a> Typer<'a> {
                 is_exact: false,
             }));
         }
-        let is_object = |each: &Type| !matches!(each, Type::Primitive(_) | Type::Void | Type::Array(_));
+        let is_object = |each: &Type| self.is_followed(*each);
         let moves_objects = !signature.flags.contains(Flags::STATIC)
             || signature.parameters.iter().chain([&signature.result]).any(is_object);
         (signature.flags.is_virtual() || moves_objects && !method.class.is_library(self.db))
@@ -222,23 +250,38 @@ impl<'a> Typer<'a> {
         arguments: Vec<Prepared<'a>>,
     ) -> Prepared<'a> {
         self.study_call(&site, None, &arguments);
-        self.abandon(arguments);
         let first = candidates.list.first().filter(|_| !candidates.is_partial);
+        let db = self.db;
         let is_of_no_interest = |each: &Candidate| {
-            !each.signature.flags.is_virtual() && each.method.is_none_or(|method| method.class.is_library(self.db))
+            !each.signature.flags.is_virtual() && each.method.is_none_or(|method| method.class.is_library(db))
         };
+        // `builder.append(missing)` is a `StringBuilder` whichever overload it is.
+        let result = first.map(|first| first.signature.result).filter(|result| !result.has_variable());
+        let result = result
+            .filter(|&result| candidates.list.iter().all(|each| each.signature.result == result))
+            .unwrap_or_default();
+        let value = self.abandon_call(&site, candidates, arguments, self.any_value(result));
         if first.is_none() || !candidates.list.iter().all(is_of_no_interest) {
             match site.dispatch {
                 Dispatch::Virtual => _ = self.record(&site, Callee::Unknown, Box::default(), Type::Unknown),
                 Dispatch::Direct => self.doubt(&site.name, Effects::CALL),
             }
         }
-        // `builder.append(missing)` is a `StringBuilder` whichever overload it is.
-        let result = first.map(|first| first.signature.result).filter(|result| !result.has_variable());
-        let result = result
-            .filter(|&result| candidates.list.iter().all(|each| each.signature.result == result))
-            .unwrap_or_default();
-        Operand { of: capture(result), value: self.any_value(result) }.into()
+        Operand { of: capture(result), value }.into()
+    }
+
+    /// Types the arguments of a call that was not resolved, and gives its value, which by its type is `own`.
+    pub(super) fn abandon_call(
+        &mut self,
+        site: &Site,
+        candidates: &Candidates,
+        mut arguments: Vec<Prepared<'a>>,
+        own: Value,
+    ) -> Value {
+        let unseen = self.unseen_candidate(site, candidates);
+        let carrier = unseen.and_then(|callee| self.enter_library(site, callee, &mut arguments));
+        self.abandon(arguments);
+        self.leave_library(carrier, own)
     }
 
     /// `requireNonNull` and its kind, through which the flow of each caller stays apart from that of the others.

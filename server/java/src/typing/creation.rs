@@ -3,13 +3,15 @@
 use devirt_model::{ClassId, Effects, Name, Value};
 
 use super::calls::{Dispatch, Site};
+use super::candidates::Candidates;
 use super::poly::{Form, Prepared};
 use super::{Operand, Typer};
 use crate::lookup::header::header;
 use crate::lookup::lineage::lineage;
 use crate::lookup::members::members;
+use crate::lookup::packages::is_guessed;
 use crate::lookup::supertypes::{as_supertype, capture, concrete_bounds};
-use crate::outline::{Flags, TypeName, class_outline};
+use crate::outline::{TypeName, class_outline};
 use crate::syntax::tree::{Kind, Node};
 use crate::types::{Type, Types};
 
@@ -55,14 +57,16 @@ impl<'a> Typer<'a> {
         is_diamond: bool,
     ) -> Prepared<'a> {
         let arguments = self.arguments(node);
-        if created.class().is_some_and(|class| header(self.db, class).flags.contains(Flags::INVOKING)) {
-            let constructors = self.constructors_of(created, false, |each| each.takes(arguments.len()));
-            self.use_what_reflection_is_given(node, &constructors, &arguments);
+        if created.class().is_some_and(|class| is_guessed(self.db, class, self.body.file(self.db))) {
+            self.doubt(&name, Effects::CONSTRUCT);
         }
         let anonymous = node.child(Kind::ClassBody).map(|body| self.class_body(body));
         let class = anonymous.unwrap_or(created.class());
         let value = class.map_or(Value::Unknown, Value::Exact);
-        let form = self.construct(name, at, Operand { of: created, value }, is_diamond, arguments);
+        let Prepared { form, value: carrier } =
+            self.construct(name, at, Operand { of: created, value }, is_diamond, arguments);
+        let is_librarys = class.is_none_or(|class| class.is_library(self.db));
+        let value = if is_librarys && matches!(carrier, Value::Carrier(_)) { carrier } else { value };
         self.typed.body.constructed.extend(class.or(created.class()));
         match (anonymous.flatten(), form) {
             (Some(anonymous), Form::Standalone(_)) if !is_diamond => Operand { of: Type::raw(anonymous), value }.into(),
@@ -78,23 +82,25 @@ impl<'a> Typer<'a> {
         object: Operand,
         is_diamond: bool,
         arguments: Vec<Prepared<'a>>,
-    ) -> Form<'a> {
+    ) -> Prepared<'a> {
+        let site = Site { dispatch: Dispatch::Direct, owner: Some(object.of), ..self.implied_site(name, at, object) };
         if object.of.class().is_none() {
             if !self.is_foreign(object.of) {
                 self.doubt(&name, Effects::CALL | Effects::CONSTRUCT);
             }
-            self.abandon(arguments);
-            return Form::Standalone(object.of);
+            let value = self.abandon_call(&site, &Candidates::default(), arguments, object.value);
+            return Operand { value, ..object }.into();
         }
         let candidates = self.constructors_of(object.of, is_diamond, |each| each.takes(arguments.len()));
-        let site = Site { dispatch: Dispatch::Direct, ..self.implied_site(name, at, object) };
-        match self.invoke(site, &candidates, arguments, Types::EMPTY).form {
+        let Prepared { form, value } = self.invoke(site, &candidates, arguments, Types::EMPTY);
+        let form = match form {
             Form::Pending { result, waiting, .. } => Form::Pending { result, waiting, call: None },
             Form::Standalone(erased @ Type::Class(..)) if is_diamond && !erased.has_variable() => {
                 Form::Standalone(erased)
             }
             _ => Form::Standalone(object.of),
-        }
+        };
+        Prepared { form, value }
     }
 
     pub(super) fn constructor_call(&mut self, node: Node<'a>) {
@@ -108,15 +114,22 @@ impl<'a> Typer<'a> {
         let class = self.environment.scope.class;
         let (object, name) = match keyword.kind() {
             Kind::This => (self.this(class), Some(header(self.db, class).name)),
-            _ => (self.super_of(None), class_outline(self.db, class).bases.first().and_then(|base| base.simple_name())),
+            _ => (
+                self.superclass_to_construct(),
+                class_outline(self.db, class).bases.first().and_then(|base| base.simple_name()),
+            ),
         };
         self.settled(None, |typer| {
             let arguments = typer.arguments(node);
-            Prepared {
-                form: typer.construct(name.unwrap_or_default(), keyword, object, false, arguments),
-                value: Value::Unknown,
-            }
+            typer.construct(name.unwrap_or_default(), keyword, object, false, arguments)
         });
+    }
+
+    /// `this` as its superclass, also where that is missing.
+    fn superclass_to_construct(&mut self) -> Operand {
+        let object = self.super_of(None);
+        let written = lineage(self.db, self.environment.scope.class).written.first().copied();
+        Operand { of: written.filter(|base| base.is_unresolved()).unwrap_or(object.of), ..object }
     }
 
     pub(super) fn enum_constant(&mut self, node: Node<'a>, class: ClassId) {

@@ -2,6 +2,9 @@
 
 use devirt_model::{Effects, Value, name};
 
+use super::carriers::Parts;
+use super::crossings::Provenance;
+use super::facts::has_facts;
 use super::names::{Qualifier, Slot};
 use super::poly::{Form, Prepared};
 use super::{Operand, Typer};
@@ -13,6 +16,9 @@ use crate::types::{Primitive, Type, Types};
 impl<'a> Typer<'a> {
     pub(super) fn prepare(&mut self, node: Node<'a>) -> Prepared<'a> {
         let node = node.without_parentheses();
+        if has_facts(node.kind()) {
+            self.visited.insert(node.span());
+        }
         match node.kind() {
             Kind::Call => self.call(node),
             Kind::Creation => self.creation(node),
@@ -47,8 +53,8 @@ impl<'a> Typer<'a> {
             Kind::ClassLiteral => self.class_literal(node),
             Kind::ArrayCreation => self.array_creation(node),
             Kind::ArrayAccess => {
-                let element = self.array_access(node);
-                self.any(capture(element))
+                let (array, element) = self.array_access(node);
+                self.taken_from(array, capture(element))
             }
             _ => {
                 node.children().for_each(|child| self.statement(child));
@@ -65,10 +71,11 @@ impl<'a> Typer<'a> {
         node.map(|node| self.expression(node)).unwrap_or_default()
     }
 
-    fn array_access(&mut self, node: Node<'a>) -> Type {
-        let array = self.operand(node.first()).of;
+    /// The array, and the type of its elements.
+    fn array_access(&mut self, node: Node<'a>) -> (Operand, Type) {
+        let array = self.operand(node.first());
         self.operand(node.nth(1));
-        self.element_of(array).unwrap_or_default()
+        (array, self.element_of(array.of).unwrap_or_default())
     }
 
     pub(super) fn element_of(&self, array: Type) -> Option<Type> {
@@ -121,10 +128,15 @@ impl<'a> Typer<'a> {
 
     fn assignment(&mut self, node: Node<'a>) -> Operand {
         let Some(left) = node.first().map(Node::without_parentheses) else { return Operand::default() };
+        let mut array = None;
         let slot = match left.kind() {
             Kind::Identifier => self.slot_named(left.text()),
             Kind::FieldAccess => self.selected(left).ok().map(Slot::Field),
-            Kind::ArrayAccess => Some(Slot::Local(self.array_access(left), None)),
+            Kind::ArrayAccess => {
+                let (container, element) = self.array_access(left);
+                array = Some(container.value);
+                Some(Slot::Local(element, None))
+            }
             _ => Some(Slot::Local(self.expression(left).of, None)),
         };
         let of = match slot {
@@ -132,9 +144,22 @@ impl<'a> Typer<'a> {
             Some(Slot::Field(field)) => field.declared,
             None => Type::Unknown,
         };
+        let is_librarys = match slot {
+            Some(Slot::Local(..)) => false,
+            Some(Slot::Field(field)) => field.variable.is_none(),
+            None => true,
+        };
         let right = node.last().filter(|_| node.kind() == Kind::Assignment);
         let value = match (node.child(Kind::Operator).map(Node::text), right) {
-            (Some("="), Some(right)) => self.expression_for(right, Some(of)).value,
+            (Some("="), Some(right)) => {
+                let assigned = self.expression_for(right, Some(of));
+                if let Some(array) = array {
+                    self.insert(array, &self.carried(assigned));
+                } else if is_librarys && assigned.of != self.core.string {
+                    self.store_in_library(assigned, left.last().unwrap_or(left));
+                }
+                assigned.value
+            }
             (_, Some(right)) => {
                 let operand = self.expression(right);
                 if of == self.core.string {
@@ -171,9 +196,15 @@ impl<'a> Typer<'a> {
         let Operand { of: from, value } =
             self.expression_for(operand, has_functions(operand.without_parentheses()).then_some(of));
         self.relate(from, of, node);
+        self.receive(value, of);
+        let is_untyped = self.carrier_mut(value).is_some_and(|carrier| carrier.own == Value::Unknown);
         match value {
             _ if of.is_primitive() => Operand { of, value: Value::Unknown },
             Value::Unknown => self.any(capture(of)),
+            _ if is_untyped => {
+                let Operand { of, value: own } = self.any(capture(of));
+                Operand { of, value: self.carrier(own, [value].into_iter().collect()) }
+            }
             _ => Operand { of: capture(of), value },
         }
     }
@@ -184,7 +215,10 @@ impl<'a> Typer<'a> {
             Type::Void => self.core.void,
             other => erase(self.db, other),
         };
-        self.any(self.core.class.class().map_or(Type::Unknown, |class| Type::Class(class, argument.alone())))
+        let Operand { of, value } =
+            self.any(self.core.class.class().map_or(Type::Unknown, |class| Type::Class(class, argument.alone())));
+        let parts = argument.class().map(Value::Type).into_iter().collect();
+        Operand { of, value: self.carrier_from(value, parts, Provenance::Literal) }
     }
 
     fn array_creation(&mut self, node: Node<'a>) -> Operand {
@@ -193,13 +227,24 @@ impl<'a> Typer<'a> {
             self.operand(size.last());
             of = of.array();
         }
-        node.child(Kind::ArrayInitializer).map(|values| self.array_initializer(values, of));
-        Operand { of, value: Value::Unknown }
+        match node.child(Kind::ArrayInitializer) {
+            Some(values) => self.array_initializer(values, of),
+            None => self.new_array(of, Parts::new()),
+        }
     }
 
     pub(super) fn array_initializer(&mut self, node: Node<'a>, of: Type) -> Operand {
-        node.children().for_each(|value| _ = self.expression_for(value, Some(of.element().unwrap_or_default())));
-        Operand { of, value: Value::Unknown }
+        let mut parts = Parts::new();
+        for value in node.children() {
+            let element = self.expression_for(value, Some(of.element().unwrap_or_default()));
+            parts.extend(self.carried(element));
+        }
+        parts.dedup();
+        self.new_array(of, parts)
+    }
+
+    fn new_array(&mut self, of: Type, parts: Parts) -> Operand {
+        Operand { of, value: if self.is_followed(of) { self.carrier(Value::Unknown, parts) } else { Value::Unknown } }
     }
 
     fn conditional(&mut self, node: Node<'a>) -> Prepared<'a> {

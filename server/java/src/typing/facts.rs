@@ -10,14 +10,17 @@ use crate::hierarchy::cross_casts::with_permitted;
 use crate::hierarchy::lambdas::as_lambda;
 use crate::lookup::castability;
 use crate::lookup::header::header;
+use crate::lookup::packages::source_class;
+use crate::lookup::scope::{Resolver, Scope};
 use crate::lookup::supertypes::erase;
-use crate::outline::Flags;
+use crate::outline::{Flags, TypeName};
 use crate::syntax::tokens::{NestedComments, TokenKind, Tokens};
 use crate::syntax::tree::{Kind, Node};
 use crate::types::Type;
+use crate::types::list::List;
 
 /// How many facts of each kind there were.
-pub struct FactMark([usize; 6]);
+pub struct FactMark([usize; 9]);
 
 impl Typer<'_> {
     pub fn span(&self, node: Node) -> Span {
@@ -37,9 +40,9 @@ impl Typer<'_> {
         }
     }
 
-    /// `None` for a variable that cannot refer to an object of a class.
+    /// `None` for a variable that cannot lead to an object of a class.
     pub(super) fn add_local(&mut self, name: &str, span: Span, of: Type) -> Option<u32> {
-        if matches!(of, Type::Primitive(_) | Type::Array(_)) {
+        if !self.is_followed(of) {
             return None;
         }
         let local = Local { name: Name::new(name), span, declared: self.erased_class(of), ..Local::default() };
@@ -77,6 +80,34 @@ impl Typer<'_> {
         self.typed.body.doubts.extend(Doubt::about_each(identifiers(node.text()), Effects::USE, Cause::BrokenCode));
         if node.descendants().any(|each| matches!(each.kind(), Kind::Lambda | Kind::Reference)) {
             self.typed.lambdas.push(Lambda { span: self.span(node), ..Lambda::UNSEEN });
+        }
+    }
+
+    /// Whatever kind of node the typer does not look into, the names in it are in doubt.
+    pub(super) fn doubt_what_was_passed_over(&mut self, code: Node) {
+        let mut doubted_until = 0;
+        for node in code.descendants() {
+            let is_passed_over = match node.kind() {
+                Kind::LocalVariables => {
+                    self.doubt_annotations_of(node);
+                    false
+                }
+                Kind::Text => node.text().split("\\\\").any(|part| part.contains("\\{")),
+                kind => has_facts(kind) && !self.visited.contains(&node.span()),
+            };
+            if is_passed_over && node.span().start >= doubted_until {
+                doubted_until = node.span().end;
+                self.doubt_all_in(node);
+            }
+        }
+    }
+
+    /// Lombok calls a method of a variable that has `@Cleanup`.
+    fn doubt_annotations_of(&mut self, variables: Node) {
+        let (tokens, modifiers) = variables.modifiers();
+        if tokens.words(modifiers.clone()).any(|word| word == "Cleanup") {
+            let named = modifiers.flat_map(|index| identifiers(tokens.spelling(index))).chain(["close"]);
+            self.typed.body.doubts.extend(Doubt::about_each(named, Effects::CALL, Cause::Annotated(name!("Cleanup"))));
         }
     }
 
@@ -128,17 +159,27 @@ impl Typer<'_> {
             body.constructed.len(),
             body.doubts.len(),
             lambdas.len(),
+            body.crossings.len(),
+            body.carriers.len(),
+            body.insertions.len(),
         ])
     }
 
-    pub(super) fn forget_facts(&mut self, FactMark([calls, locals, stores, constructed, doubts, lambdas]): FactMark) {
+    pub(super) fn forget_facts(&mut self, FactMark(counts): FactMark) {
+        let [calls, locals, stores, constructed, doubts, lambdas, crossings, carriers, insertions] = counts;
         let body = &mut self.typed.body;
         body.calls.truncate(calls);
         body.locals.truncate(locals);
         body.stores.truncate(stores);
         body.constructed.truncate(constructed);
         body.doubts.truncate(doubts);
+        body.crossings.truncate(crossings);
+        body.carriers.truncate(carriers);
+        body.insertions.truncate(insertions);
         self.typed.lambdas.truncate(lambdas);
+        self.provenances.truncate(carriers);
+        self.libraries_given_functions
+            .retain(|(call, ..)| matches!(*call, Value::Carrier(it) if (it as usize) < carriers));
     }
 
     pub(super) fn finish(mut self) -> Typed {
@@ -147,6 +188,9 @@ impl Typer<'_> {
         } else if self.tree.has_error {
             let rules = self.tree.root().descendants().filter(|node| node.kind() == Kind::SwitchRule).count();
             doubt_everything(&mut self.typed, self.source, Cause::BrokenCode, rules);
+        }
+        if self.tree.has_error || self.tree.unfinished.is_some() {
+            hold_advice_back(self.db, self.body, self.source, &mut self.typed, Cause::BrokenCode);
         }
         let (db, Typed { mut body, mut lambdas }) = (self.db, self.typed);
         if lambdas.iter().any(|lambda| !matches!(lambda.target, LambdaTarget::Interfaces(_))) {
@@ -170,15 +214,41 @@ impl Typer<'_> {
         body.stores.shrink_to_fit();
         body.returns.shrink_to_fit();
         body.constructed.shrink_to_fit();
+        body.crossings.shrink_to_fit();
+        body.carriers.shrink_to_fit();
+        body.insertions.shrink_to_fit();
         lambdas.shrink_to_fit();
         Typed { body, lambdas }
+    }
+}
+
+/// Whether a node of this kind can use a method or a class, or assign.
+pub fn has_facts(kind: Kind) -> bool {
+    matches!(kind, Kind::Call | Kind::Creation | Kind::Lambda | Kind::Reference | Kind::Assignment)
+}
+
+/// Code that was not understood may hand any class that it names to a library.
+pub fn hold_advice_back(db: &dyn Db, body: BodyId, source: &BodySource, typed: &mut Typed, cause: Cause) {
+    let Some(role) = source.role else { return };
+    let resolver = Resolver::new(db, Scope::of_member(source_class(db, body.file(db), role.class), None));
+    for doubt in Doubt::about_each(identifiers(source.text()), Effects::PENDING, cause) {
+        let class = resolver.find_raw_type(TypeName::Simple(doubt.name, List::EMPTY)).and_then(Type::class);
+        if let Some(class) = class.filter(|class| !class.is_library(db)) {
+            let (what, powers) = (Crossed::Type(class), Powers::only(Effects::PENDING));
+            typed.body.crossings.push(Crossing { what, powers, cause, span: Span::default() });
+        }
     }
 }
 
 fn values_in(body: &mut Body) -> impl Iterator<Item = &mut Value> {
     let of_calls = body.calls.iter_mut().flat_map(|call| call.arguments.iter_mut().chain([&mut call.receiver]));
     let of_locals = body.locals.iter_mut().flat_map(|local| &mut local.sources);
-    of_calls.chain(of_locals).chain(body.stores.iter_mut().map(|store| &mut store.value)).chain(&mut body.returns)
+    let of_carriers = body.carriers.iter_mut().map(|carrier| &mut carrier.own);
+    of_calls
+        .chain(of_locals)
+        .chain(of_carriers)
+        .chain(body.stores.iter_mut().map(|store| &mut store.value))
+        .chain(&mut body.returns)
 }
 
 /// Makes sound the facts of a body that was not understood in full. `switch_rules` of its arrows are no lambdas.

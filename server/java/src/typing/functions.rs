@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::names::Environment;
 use super::poly::{Form, Prepared, Waiting};
-use super::reachability::can_complete_normally;
+use super::reachability::Completion;
 use super::references::Reference;
 use super::subtyping::Conversion;
 use super::{Exit, Lambda, LambdaTarget, Typer};
@@ -25,6 +25,8 @@ pub struct Function<'a> {
     pub node: Node<'a>,
     /// `None` for a lambda.
     pub reference: Option<Reference>,
+    /// The carrier of the result of the library's call that it is given to.
+    pub library_call: Option<Value>,
     ordinal: usize,
     environment: Environment,
 }
@@ -62,18 +64,6 @@ impl<'a> Function<'a> {
         let is_typed = |parameter: &Node| parameter.types().next().is_some_and(|written| written.text() != "var");
         self.reference.as_ref().map_or_else(|| self.parameters().iter().all(is_typed), |it| it.exact.is_some())
     }
-
-    /// Whether a lambda's body suits a method without a result, and whether it suits one with.
-    fn shape(&self) -> (bool, bool) {
-        let Some(body) = self.node.last() else { return (true, true) };
-        match body.kind() {
-            Kind::Block => match first_return(body) {
-                Some(statement) => (statement.first().is_none(), statement.first().is_some()),
-                None => (true, !can_complete_normally(body)),
-            },
-            kind => (matches!(kind, Kind::Call | Kind::Assignment | Kind::Update | Kind::Creation), true),
-        }
-    }
 }
 
 fn first_return(node: Node) -> Option<Node> {
@@ -87,7 +77,13 @@ fn first_return(node: Node) -> Option<Node> {
 impl<'a> Typer<'a> {
     pub(super) fn function(&mut self, node: Node<'a>) -> Prepared<'a> {
         let reference = (node.kind() == Kind::Reference).then(|| self.reference(node));
-        let function = Function { node, reference, ordinal: self.typed.lambdas.len(), environment: self.environment };
+        let function = Function {
+            node,
+            reference,
+            library_call: None,
+            ordinal: self.typed.lambdas.len(),
+            environment: self.environment,
+        };
         let parameters = function.reference.is_none().then(|| function.parameters().len());
         self.typed.lambdas.push(Lambda { span: self.span(node), target: LambdaTarget::Unresolved { parameters } });
         let value = Value::Exact(lambda_id(self.db, self.body, function.ordinal));
@@ -143,16 +139,30 @@ impl<'a> Typer<'a> {
         self.record_target(function.ordinal, lower_bound(target).unwrap_or(target), descriptor.is_some());
         let outer = std::mem::replace(&mut self.environment, function.environment);
         let results = match &function.reference {
-            Some(reference) => vec![self.type_reference(function.node, reference, descriptor.as_ref())],
+            Some(reference) => {
+                let supplied = self.supplied_to(&function);
+                vec![self.type_reference(function.node, reference, descriptor.as_ref(), supplied)]
+            }
             None => self.lambda_results(&function, descriptor.as_ref()),
         };
         self.environment = outer;
         for result in results {
-            match descriptor.as_ref().map_or(Type::Unknown, |descriptor| descriptor.result) {
+            let wanted = descriptor.as_ref().map_or(Type::Unknown, |descriptor| descriptor.result);
+            if let Some(call) = function.library_call.filter(|_| wanted != Type::Void) {
+                self.return_to_library(call, &result);
+            }
+            self.receive(result.value, wanted);
+            match wanted {
                 Type::Void => _ = self.complete(result, None),
                 target => self.pass(result, target, waiting),
             }
         }
+    }
+
+    /// A library calls a function with what it holds or was given.
+    fn supplied_to(&mut self, function: &Function) -> Value {
+        let Some(call) = function.library_call else { return Value::Unknown };
+        self.carrier(Value::Unknown, [call].into_iter().collect())
     }
 
     fn record_target(&mut self, ordinal: usize, target: Type, is_functional: bool) {
@@ -184,7 +194,8 @@ impl<'a> Typer<'a> {
                 }
                 None => self.solve(given),
             };
-            self.declare(declarator.child(Kind::Identifier).unwrap_or(declarator), of, Some(Value::Unknown));
+            let value = if self.is_loose(of) { self.supplied_to(function) } else { Value::Unknown };
+            self.declare(declarator.child(Kind::Identifier).unwrap_or(declarator), of, Some(value));
         }
         match function.node.last() {
             Some(block) if block.kind() == Kind::Block => {
@@ -194,6 +205,20 @@ impl<'a> Typer<'a> {
             }
             body => body.map(|body| self.prepare(body)).into_iter().collect(),
         }
+    }
+
+    /// Whether a lambda's body suits a method without a result, and whether it suits one with.
+    fn shape(&mut self, lambda: &Function) -> (bool, bool) {
+        let Some(body) = lambda.node.last() else { return (true, true) };
+        if body.kind() != Kind::Block {
+            return (matches!(body.kind(), Kind::Call | Kind::Assignment | Kind::Update | Kind::Creation), true);
+        }
+        if let Some(statement) = first_return(body) {
+            return (statement.first().is_none(), statement.first().is_some());
+        }
+        let completion = self.completion(body);
+        self.inference.has_guessed |= completion == Completion::Unsure;
+        (true, completion != Completion::Possible)
     }
 
     /// Whether a function is potentially compatible with a parameter, which takes no typing.
@@ -208,7 +233,7 @@ impl<'a> Typer<'a> {
         if let Some(reference) = &function.reference {
             return self.may_refer(reference, &descriptor);
         }
-        let (suits_void, suits_value) = function.shape();
+        let (suits_void, suits_value) = self.shape(function);
         let own = function.parameters();
         let has_declared_types = |typer: &mut Self| {
             own.iter().zip(descriptor.parameters).all(|(&parameter, given)| {

@@ -2,33 +2,36 @@
 
 mod calls;
 mod candidates;
+mod carriers;
 mod classes;
 mod creation;
+mod crossings;
 mod expressions;
 mod facts;
 mod functions;
 mod inference;
 mod join;
+mod libraries;
 mod names;
 mod overloads;
 mod patterns;
 mod poly;
 mod reachability;
 mod references;
-mod reflection;
 pub mod source;
 mod statements;
 pub mod study;
 mod subtyping;
 
 use devirt_model::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use self::inference::Inference;
 use self::names::{Binding, Environment};
 use self::poly::Prepared;
 use self::source::{BodySource, body_source};
+use crate::frameworks::libraries::Role;
 use crate::lookup::packages::{CoreTypes, core_types, source_class};
 use crate::lookup::scope::Scope;
 use crate::outline::{BodyMember, BodyRole};
@@ -84,6 +87,7 @@ fn facts_of(db: &dyn Db, body: BodyId, source: Option<&BodySource>) -> Typed {
     let understood = guarded(|| {
         with_typer(db, body, source, |mut typer, code| {
             typer.whole_body(code);
+            typer.doubt_what_was_passed_over(code);
             typer.finish()
         })
     });
@@ -121,6 +125,9 @@ pub fn with_typer<T>(
         probe_depth: 0,
         resolved: FxHashMap::default(),
         study: None,
+        visited: FxHashSet::default(),
+        provenances: Vec::new(),
+        libraries_given_functions: Vec::new(),
     };
     Ok(work(typer, source.code_in(&tree, prefix)))
 }
@@ -129,6 +136,7 @@ fn not_understood(db: &dyn Db, body: BodyId, source: &BodySource, cause: Cause) 
     let mut typed = Typed::default();
     typed.body.owner = source.owner(db, body);
     facts::doubt_everything(&mut typed, source, cause, 0);
+    facts::hold_advice_back(db, body, source, &mut typed, cause);
     typed
 }
 
@@ -155,6 +163,12 @@ pub struct Typer<'a> {
     probe_depth: u8,
     resolved: FxHashMap<(Scope, &'a str), Type>,
     study: Option<study::Study>,
+    /// The expressions with facts that have been typed.
+    visited: FxHashSet<Span>,
+    /// Of each of [`Body::carriers`].
+    provenances: Vec<crossings::Provenance>,
+    /// The calls whose lambdas return to unseen code, by the carriers of their results.
+    libraries_given_functions: Vec<(Value, Role, (Cause, Span))>,
 }
 
 /// Where a `return` goes.

@@ -214,9 +214,7 @@ impl<'a> Typer<'a> {
     pub(super) fn read(&self, slot: Slot) -> Operand {
         let operand = match slot {
             Slot::Local(of, local) => Operand { of: capture(of), value: local.map_or(Value::Unknown, Value::Local) },
-            Slot::Field(Field { declared: of @ (Type::Primitive(_) | Type::Array(_)), .. }) => {
-                Operand { of, value: Value::Unknown }
-            }
+            Slot::Field(Field { declared: of, .. }) if !self.is_followed(of) => Operand { of, value: Value::Unknown },
             Slot::Field(Field { declared, variable, .. }) => Operand {
                 of: capture(declared),
                 value: variable.map_or_else(|| self.any_value(declared), Value::Variable),

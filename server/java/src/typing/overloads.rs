@@ -233,7 +233,13 @@ impl<'a> Typer<'a> {
         let mut waiting = Vec::new();
         self.inference.is_unchecked = false;
         for (position, argument) in arguments.into_iter().enumerate() {
-            self.pass(argument, instance.parameter(position, chosen.is_spread), &mut waiting);
+            let parameter = instance.parameter(position, chosen.is_spread);
+            if !chosen.candidate.method.is_some_and(|method| method.class.is_library(self.db))
+                || parameter != self.core.object
+            {
+                self.receive(argument.value, parameter);
+            }
+            self.pass(argument, parameter, &mut waiting);
         }
         let is_erased = self.inference.is_unchecked && !chosen.candidate.signature.variables.is_empty();
         let result = if is_erased { erase(self.db, chosen.candidate.signature.result) } else { instance.result };
@@ -249,14 +255,16 @@ impl<'a> Typer<'a> {
     pub(super) fn abandon(&mut self, arguments: Vec<Prepared<'a>>) {
         arguments.into_iter().for_each(|argument| _ = self.complete(argument, Some(Type::Unknown)));
     }
-}
 
-impl Chosen {
     /// By the position of the parameter, without the unknown ones at the end.
-    pub fn values(&self, arguments: &[Prepared]) -> Box<[Value]> {
-        let fixed = &arguments
-            [..(self.candidate.signature.parameters.len() - usize::from(self.is_spread)).min(arguments.len())];
-        let known = fixed.iter().rposition(|argument| argument.value != Value::Unknown).map_or(0, |last| last + 1);
-        fixed[..known].iter().map(|argument| argument.value).collect()
+    pub(super) fn argument_values(&mut self, chosen: &Chosen, arguments: &[Prepared]) -> Box<[Value]> {
+        let fixed = chosen.candidate.signature.parameters.len() - usize::from(chosen.is_spread);
+        let mut values = Vec::from_iter(arguments.iter().take(fixed).map(|argument| argument.value));
+        if chosen.is_spread && chosen.candidate.method.is_some_and(|method| !method.class.is_library(self.db)) {
+            let parts = arguments.iter().skip(fixed).flat_map(|each| self.carried(self.operand_of(each))).collect();
+            values.push(self.carrier(Value::Unknown, parts));
+        }
+        values.truncate(values.iter().rposition(|&value| value != Value::Unknown).map_or(0, |last| last + 1));
+        values.into()
     }
 }

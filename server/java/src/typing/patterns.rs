@@ -86,6 +86,7 @@ impl<'a> Typer<'a> {
                 if let Some(name) = node.last().filter(|last| last.kind() == Kind::Identifier) {
                     let of = self.declared_type(node, name).unwrap_or(tested.of);
                     self.relate(tested.of, of, node);
+                    self.receive(tested.value, of);
                     bindings.push(self.new_variable(name, of, Some(tested.value)));
                 }
             }

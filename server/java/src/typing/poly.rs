@@ -71,6 +71,8 @@ impl<'a> Typer<'a> {
         let prepared = prepare(self);
         let operand = Operand { value: prepared.value, of: self.complete(prepared, target) };
         self.inference.undo(mark);
+        self.receive(operand.value, operand.of);
+        target.into_iter().for_each(|target| self.receive(operand.value, target));
         operand
     }
 

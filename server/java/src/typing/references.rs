@@ -117,12 +117,13 @@ impl<'a> Typer<'a> {
         if is_array { count == 1 } else { found.is_partial || found.list.iter().any(fits) }
     }
 
-    /// Records the use of the method, and gives its result.
+    /// Records the use of the method, and gives its result. Each argument is `supplied`.
     pub(super) fn type_reference(
         &mut self,
         node: Node<'a>,
         reference: &Reference,
         descriptor: Option<&Descriptor>,
+        supplied: Value,
     ) -> Prepared<'a> {
         let (at, name) = (node.last().unwrap_or(node), reference.name);
         let Some(descriptor) = descriptor else {
@@ -145,15 +146,15 @@ impl<'a> Typer<'a> {
                 descriptor.parameters.into_iter().enumerate().map(solved).collect()
             }
         };
-        let arguments = |types: &[Type]| Vec::from_iter(types.iter().map(|&each| Prepared::of_type(each)));
+        let arguments = |types: &[Type]| Vec::from_iter(types.iter().map(|&of| Operand { of, value: supplied }.into()));
         let explicit = self.explicit_type_arguments(node);
         let (receiver, rest) = match reference.subject {
             Subject::Constructor(of @ Type::Array(_)) => return Prepared::of_type(of),
             Subject::Constructor(of) => {
                 self.typed.body.constructed.extend(of.class());
                 let object = Operand { of, value: of.class().map_or(Value::Unknown, Value::Exact) };
-                let form = self.construct(name, at, object, self.is_raw(of), arguments(&given));
-                return Prepared { form, value: Value::Unknown };
+                let form = self.construct(name, at, object, self.is_raw(of), arguments(&given)).form;
+                return Prepared { form, value: object.value };
             }
             Subject::Bound(receiver) => (receiver, &given[..]),
             Subject::Type(of) => {
@@ -173,7 +174,8 @@ impl<'a> Typer<'a> {
                 } else {
                     of
                 };
-                (Operand { of, value: self.any_value(of) }, given.get(1..).unwrap_or_default())
+                let value = self.carrier(self.any_value(of), [supplied].into_iter().collect());
+                (Operand { of, value }, given.get(1..).unwrap_or_default())
             }
         };
         if receiver.of.element().is_some() && name.as_str() == "clone" {

@@ -1,9 +1,10 @@
 //! Statements, by their kind.
 
-use devirt_model::{Value, name};
+use devirt_model::{Effects, Value, name};
 
+use super::names::LocalVariable;
 use super::patterns::SwitchUse;
-use super::reachability::{can_complete_normally, is_left_by_break};
+use super::reachability::{Completion, is_left_by_break};
 use super::{Exit, Operand, Typer};
 use crate::lookup::supertypes::{as_supertype, capture, concrete_bounds, upper_bound};
 use crate::syntax::tree::{Kind, Node};
@@ -80,7 +81,9 @@ impl<'a> Typer<'a> {
         let Some(value) = node.first() else { return };
         match self.exit {
             Exit::Owner(result) => {
-                let returned = self.expression_for(value, Some(result)).value;
+                let operand = self.expression_for(value, Some(result));
+                self.return_from_owner(operand, value);
+                let returned = operand.value;
                 if !result.is_primitive() && self.typed.body.returns.last() != Some(&returned) {
                     self.typed.body.returns.push(returned);
                 }
@@ -104,10 +107,21 @@ impl<'a> Typer<'a> {
             node.children().skip(2).for_each(|branch| typer.statement(branch))
         });
         for (bindings, opposite) in [(matched.when_true, second), (matched.when_false, first)] {
-            if !bindings.is_empty() && opposite.is_some_and(|branch| !can_complete_normally(branch)) {
-                bindings.into_iter().for_each(|variable| self.bring_into_scope(variable));
+            match opposite.filter(|_| !bindings.is_empty()).map(|branch| self.completion(branch)) {
+                Some(Completion::Impossible) => bindings.into_iter().for_each(|each| self.bring_into_scope(each)),
+                Some(Completion::Unsure) => bindings.into_iter().for_each(|each| self.bring_perhaps_into_scope(each)),
+                Some(Completion::Possible) | None => {}
             }
         }
+    }
+
+    /// Where a field has its name, the name may mean either.
+    fn bring_perhaps_into_scope(&mut self, variable: LocalVariable<'a>) {
+        if self.slot_named(variable.name).is_none() {
+            return self.bring_into_scope(variable);
+        }
+        self.doubt(variable.name, Effects::WRITE);
+        self.bring_into_scope(LocalVariable { of: Type::Unknown, local: None, ..variable });
     }
 
     fn loop_statement(&mut self, node: Node<'a>) {
@@ -137,7 +151,9 @@ impl<'a> Typer<'a> {
         let iterated = self.expression(source);
         let element = self.element_of(iterated.of).unwrap_or_else(|| self.iterate(source, iterated));
         let of = self.declared_type(node, node).unwrap_or_else(|| self.without_captures(element, 0));
-        self.declare(name, of, Some(self.any_value(element)));
+        let value = self.taken_from(iterated, element).value;
+        self.receive(value, of);
+        self.declare(name, of, Some(value));
         rest.for_each(|body| self.statement(body));
     }
 

@@ -22,6 +22,8 @@ pub enum Crossed {
     Type(ClassId),
     /// An object that goes out, with all that it holds or stands for. Outside a body it is `Exact` or `Within`.
     Object(Value),
+    /// An object that comes in as no class in particular. It may be of a subclass of whatever it is later taken as.
+    Incoming(Value),
     /// The name of a member, or of the property that it is an accessor of, with the class that has it if that is known.
     Member(Name, Option<ClassId>),
 }

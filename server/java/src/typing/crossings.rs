@@ -1,0 +1,359 @@
+//! The crossings of a body: what it hands to unseen code, and what it takes from there.
+
+use devirt_model::{Cause, ClassId, Crossed, Crossing, Effects, Name, Owner, Powers, Span, Value};
+
+use super::calls::Site;
+use super::carriers::Parts;
+use super::libraries::Unseen;
+use super::poly::Prepared;
+use super::{Operand, Typer};
+use crate::frameworks::annotations::is_mocking;
+use crate::frameworks::crossings::*;
+use crate::frameworks::libraries::{Role, library_of, role_in};
+use crate::frameworks::tokens::is_path;
+use crate::hierarchy::overriding::{claims_override, overriding};
+use crate::lookup::header::header;
+use crate::lookup::packages::binary_class;
+use crate::outline::class_outline;
+use crate::syntax::tree::Node;
+use crate::types::Type;
+
+/// How many variables and carriers are looked behind for where a value is from.
+const MAX_STEPS: usize = 64;
+
+/// Where a carrier is from.
+#[derive(Clone, Copy)]
+pub enum Provenance {
+    OfItsParts,
+    /// A string literal that is an argument, by where it is in the body.
+    Text(Span),
+    /// A class that a literal names.
+    Literal,
+    Library {
+        owner: Type,
+        /// It may be of a subclass that no source declares.
+        supplies: Option<Supply>,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Supply {
+    powers: Powers,
+    callee: Name,
+    span: Span,
+}
+
+impl<'a> Typer<'a> {
+    /// Raises the crossings of a call, and corrects the `parts` of its result.
+    pub(super) fn cross(
+        &mut self,
+        site: &Site,
+        callee: Unseen,
+        arguments: &[Prepared],
+        parts: &mut Parts,
+    ) -> Provenance {
+        let plain = match callee.signature {
+            Some(_) => Provenance::OfItsParts,
+            None => Provenance::Library { owner: callee.owner, supplies: None },
+        };
+        if !callee.role.is_active() {
+            if callee.role == Role::Yields {
+                parts.push(Value::Unknown);
+            }
+            return plain;
+        }
+        let operands = Vec::from_iter(arguments.iter().map(|argument| self.operand_of(argument)));
+        let name = self.name_of(site, callee);
+        let at = (Cause::HandedTo(name), site.span);
+        let text = operands.iter().find_map(|operand| self.text_of(operand.value));
+        let supplied = match callee.role {
+            Role::Inert | Role::Yields => None,
+            Role::Loads => {
+                *parts =
+                    Parts::from_iter(text.map_or(Some(Value::Unknown), |it| self.class_named(it).map(Value::Type)));
+                if text.is_some_and(|text| self.is_known_class(text)) {
+                    return Provenance::Literal;
+                }
+                Some(loading(self.db))
+            }
+            Role::Constructs => {
+                let classes = self.inspected(site, &operands);
+                classes.iter().for_each(|&each| self.hand_over(each, Powers::only(Effects::CONSTRUCT), at));
+                let is_any_class = |class: &Operand| {
+                    self.is_loose(class.of) && matches!(self.provenance_of(class.value), Provenance::OfItsParts)
+                };
+                classes.iter().any(is_any_class).then(|| loading(self.db))
+            }
+            Role::Fills | Role::Calls => {
+                self.find_members(site, callee.role, &operands, text, at);
+                None
+            }
+            Role::Proxies | Role::Serves => {
+                let powers = if callee.role == Role::Serves { SUPPLYING } else { Powers::only(Effects::PROXY) };
+                self.inspected(site, &operands).into_iter().for_each(|each| self.hand_over(each, powers, at));
+                None
+            }
+            Role::Mocks => Some(self.mock(&operands, at)),
+            Role::Reflects | Role::Unlisted => {
+                operands.iter().for_each(|&operand| self.hand_to_library(operand, callee.role, at));
+                parts.push(Value::Unknown);
+                Some(if callee.role == Role::Unlisted { SUPPLYING } else { Powers::only(Effects::empty()) })
+            }
+        };
+        let Some(powers) = supplied else { return plain };
+        Provenance::Library { owner: callee.owner, supplies: Some(Supply { powers, callee: name, span: site.span }) }
+    }
+
+    /// `Enhancer.create`
+    fn name_of(&self, site: &Site, callee: Unseen) -> Name {
+        let owner = match callee.owner {
+            Type::Class(class, _) if class.is_library(self.db) => header(self.db, class).name.as_str(),
+            Type::Missing(name) if site.receiver.of != Type::Unknown || site.owner.is_some() => {
+                name.as_str().rsplit('.').next().unwrap_or_default()
+            }
+            _ => return site.name,
+        };
+        if owner == site.name.as_str() { site.name } else { Name::new(&format!("{owner}.{}", site.name)) }
+    }
+
+    /// The operands whose classes a reflective method works on.
+    fn inspected(&self, site: &Site, operands: &[Operand]) -> Vec<Operand> {
+        let receiver = site.receiver;
+        let is_class =
+            receiver.of.class().is_some_and(|class| can_carry(self.db, class)) && receiver.value != Value::Unknown;
+        let has_class = operands.iter().any(|operand| self.stands_for_class(operand.of));
+        let is_reflective = self.stands_for_class(receiver.of) || site.name.as_str() == "newInstance";
+        if is_class && is_reflective
+            || receiver.of.is_unresolved() && site.owner.is_none() && (is_reflective || !has_class)
+        {
+            return vec![receiver];
+        }
+        let may_be_class = |(position, operand): &(usize, &Operand)| {
+            self.stands_for_class(operand.of) || !has_class && (*position == 0 || operand.of == Type::Unknown)
+        };
+        operands.iter().enumerate().filter(may_be_class).map(|(_, &operand)| operand).collect()
+    }
+
+    fn stands_for_class(&self, of: Type) -> bool {
+        let Some(class) = of.class() else { return of.parts().iter().any(|&part| self.stands_for_class(part)) };
+        let own = header(self.db, class);
+        match (own.package.as_str(), own.name.as_str()) {
+            ("java.lang", "Class") | ("java.lang.invoke", "MethodType") => true,
+            ("java.util", _) => of.arguments().iter().any(|&argument| self.stands_for_class(argument)),
+            _ => false,
+        }
+    }
+
+    fn find_members(&mut self, site: &Site, role: Role, operands: &[Operand], text: Option<&str>, at: (Cause, Span)) {
+        let Some(&class) = self.inspected(site, operands).first() else { return };
+        let (named, any) =
+            if role == Role::Calls { (Effects::CALL, CALLING) } else { (Effects::WRITE, Powers::only(Effects::WRITE)) };
+        let Some(text) = text else { return self.hand_over(class, any, at) };
+        let owner = if let [Value::Type(owner)] = *self.carried(class) { Some(owner) } else { None };
+        self.raise(Crossed::Member(Name::new(text), owner), Powers::only(named), at);
+    }
+
+    /// Anything but a name after the mocked class may be settings, under which a mock returns mocks.
+    fn mock(&mut self, operands: &[Operand], at: (Cause, Span)) -> Powers {
+        let others = Vec::from_iter(operands.iter().filter(|operand| operand.of != self.core.string));
+        let is_mocked = |operand: &&&Operand| !operand.of.is_unresolved() || operand.value != Value::Unknown;
+        let mocked = others.first().filter(is_mocked).copied().copied();
+        let is_settings = |operand: &Operand| {
+            operand.of.class().is_none_or(|class| class.is_library(self.db)) && !self.stands_for_class(operand.of)
+        };
+        let is_deep = others.len() > 1 || others.first().is_some_and(|first| is_settings(first));
+        let mut powers = if is_deep { DEEP_MOCKING } else { MOCKING };
+        let classes = Vec::from_iter(others.iter().skip(1).filter(|it| self.stands_for_class(it.of)).map(|&&it| it));
+        for operand in mocked.into_iter().chain(classes) {
+            let untraced = if operand.of.is_unresolved() { Effects::empty() } else { powers.untraced };
+            self.hand_over(operand, Powers { untraced, ..powers }, at);
+        }
+        powers.untraced = Effects::empty();
+        powers
+    }
+
+    fn hand_to_library(&mut self, operand: Operand, role: Role, at: (Cause, Span)) {
+        let of_class = if role == Role::Reflects { REFLECTING } else { UNLISTED_TYPE };
+        if let Some(text) = self.text_of(operand.value) {
+            match self.class_named(text) {
+                Some(class) => self.raise(Crossed::Type(class), of_class, at),
+                None => self.hand_over_names(text, at),
+            }
+        } else if operand.of == self.core.string {
+            self.raise(Crossed::Object(Value::Unknown), Powers::only(Effects::BY_NAME), at);
+            if matches!(operand.value, Value::Carrier(_)) && !self.is_of_unlisted_library(operand) {
+                self.raise(Crossed::Object(operand.value), Powers { untraced: Effects::BY_NAME, ..of_class }, at);
+            }
+        } else if self.stands_for_class(operand.of) {
+            self.hand_over(operand, of_class, at);
+        } else if !self.is_of_unlisted_library(operand) {
+            self.hand_over(operand, if role == Role::Reflects { REFLECTING } else { UNLISTED_OBJECT }, at);
+        }
+    }
+
+    /// A member's name, a path such as `order.total`, or an expression such as `total() > #{limit}`.
+    fn hand_over_names(&mut self, text: &str, at: (Cause, Span)) {
+        if is_path(text) || text.contains(['(', '{', '#', '<', '>', '=', '&', '|']) {
+            for name in devirt_model::identifiers(text) {
+                self.raise(Crossed::Member(Name::new(name), None), Powers::only(Effects::CALL | Effects::WRITE), at);
+            }
+        }
+    }
+
+    /// Whatever such an object holds has crossed already.
+    fn is_of_unlisted_library(&self, Operand { of, value }: Operand) -> bool {
+        let is_supplied = |provenance| matches!(provenance, Provenance::Library { supplies: Some(_), .. });
+        match (of, value) {
+            (Type::Missing(_), _) => role_in(self.db, self.body.file(self.db), of, None).is_none_or(Role::is_active),
+            (Type::Unknown, _) => is_supplied(self.provenance_of(value)),
+            (Type::Class(class, _), Value::Carrier(index)) if class.is_library(self.db) => {
+                self.provenances.get(index as usize).copied().is_some_and(is_supplied)
+            }
+            _ => false,
+        }
+    }
+
+    /// `options.listener = listener;`
+    pub(super) fn store_in_library(&mut self, operand: Operand, field: Node) {
+        self.hand_to_library(operand, Role::Unlisted, (Cause::HandedTo(field.name()), self.span(field)));
+    }
+
+    pub(super) fn cross_results_of_functions(&mut self, site: &Site, callee: Unseen, call: Value) {
+        if !matches!(callee.role, Role::Reflects | Role::Unlisted) {
+            return;
+        }
+        let at = (Cause::HandedTo(self.name_of(site, callee)), site.span);
+        self.libraries_given_functions.push((call, callee.role, at));
+    }
+
+    /// What a lambda returns to the library that it was given to.
+    pub(super) fn return_to_library(&mut self, call: Value, result: &Prepared) {
+        let operand = self.operand_of(result);
+        if let Some(&(_, role, at)) = self.libraries_given_functions.iter().rfind(|(each, ..)| *each == call) {
+            self.hand_to_library(operand, role, at);
+        }
+        let parts = self.carried(operand);
+        if let Some(carrier) = self.carrier_mut(call) {
+            carrier.parts.extend(parts);
+        }
+    }
+
+    /// What the owner returns, if it overrides a method of a library or makes objects for a framework.
+    pub(super) fn return_from_owner(&mut self, operand: Operand, at: Node) {
+        let (db, span) = (self.db, self.span(at));
+        let Owner::Method(id) = self.typed.body.owner else { return };
+        let Some(method) = class_outline(db, id.class).methods.get(id.index as usize) else { return };
+        if let Some(annotation) = method.annotations.iter().find(|each| is_mocking(db, each)) {
+            let cause = Cause::Annotated(annotation.name.simple_name().unwrap_or_default());
+            return self.hand_over(operand, Powers { untraced: Effects::CONSTRUCT, ..MOCKING }, (cause, span));
+        }
+        if !method.flags.is_virtual() || operand.of == self.core.string || operand.of.is_primitive() {
+            return;
+        }
+        let overridden = Vec::from_iter(overriding(db, id.class).overridden_by(id.index));
+        let role = if overridden.is_empty() && !header(db, id.class).is_complete && claims_override(db, id) {
+            role_in(db, self.body.file(db), Type::raw(id.class), None)
+        } else {
+            let of_libraries = overridden.iter().filter(|each| each.class.is_library(db));
+            of_libraries.map(|each| library_of(db, each.class).role_of(None)).max()
+        };
+        if let Some(role @ (Role::Reflects | Role::Unlisted)) = role {
+            self.hand_to_library(operand, role, (Cause::Framework(method.name), span));
+        }
+    }
+
+    fn hand_over(&mut self, operand: Operand, powers: Powers, at: (Cause, Span)) {
+        for part in self.carried(operand) {
+            self.raise(Crossed::Object(part), powers, at);
+        }
+    }
+
+    /// Notes that a value is taken as a type, which is how an object comes in.
+    pub(super) fn receive(&mut self, value: Value, of: Type) {
+        if !matches!(value, Value::Carrier(_) | Value::Local(_)) || self.provenances.is_empty() {
+            return;
+        }
+        let Provenance::Library { supplies: Some(Supply { powers, callee, span }), .. } = self.provenance_of(value)
+        else {
+            return;
+        };
+        let at = (Cause::ReturnedBy(callee), span);
+        for class in named_classes(self.db, of) {
+            self.raise(Crossed::Type(class), powers, at);
+            if !powers.direct.contains(Effects::CONSTRUCT) {
+                self.raise(Crossed::Object(Value::Within(class)), Powers::only(Effects::CONSTRUCT), at);
+            }
+        }
+        if self.erased_class(of).is_some_and(|class| Type::raw(class) == self.core.object) {
+            let powers = if powers.direct.is_empty() { Powers::only(Effects::CONSTRUCT) } else { powers };
+            self.raise(Crossed::Incoming(value), powers, at);
+        }
+    }
+
+    fn raise(&mut self, what: Crossed, powers: Powers, (cause, span): (Cause, Span)) {
+        const REMEMBERED: usize = 32;
+        let crossings = &mut self.typed.body.crossings;
+        if !crossings.iter().rev().take(REMEMBERED).any(|each| (each.what, each.powers) == (what, powers)) {
+            crossings.push(Crossing { what, powers, cause, span });
+        }
+    }
+
+    /// That of the nearest carriers behind a value. Unseen code outranks the rest, and a literal must be alone.
+    pub(super) fn provenance_of(&self, value: Value) -> Provenance {
+        let (body, mut pending, mut visited) = (&self.typed.body, Parts::from_slice(&[value]), 0);
+        let (mut found, mut has_others) = (Provenance::OfItsParts, false);
+        while let Some(&each) = pending.get(visited).filter(|_| visited < MAX_STEPS) {
+            visited += 1;
+            let behind = match each {
+                Value::Local(index) if let Some(local) = body.locals.get(index as usize) => {
+                    has_others |= local.parameter.is_some();
+                    &local.sources[..]
+                }
+                Value::Carrier(index) if let Some(&provenance) = self.provenances.get(index as usize) => {
+                    match provenance {
+                        Provenance::Library { supplies: Some(_), .. } => return provenance,
+                        Provenance::OfItsParts => body.carriers[index as usize].parts.get(..1).unwrap_or_default(),
+                        _ => {
+                            found = provenance;
+                            &[]
+                        }
+                    }
+                }
+                _ => {
+                    has_others = true;
+                    &[]
+                }
+            };
+            for &value in behind {
+                if !pending.contains(&value) {
+                    pending.push(value);
+                }
+            }
+        }
+        if has_others && matches!(found, Provenance::Literal) { Provenance::OfItsParts } else { found }
+    }
+
+    fn text_of(&self, value: Value) -> Option<&'a str> {
+        let Value::Carrier(index) = value else { return None };
+        let &Provenance::Text(span) = self.provenances.get(index as usize)? else { return None };
+        Some(self.source.text().get(span.range())?.trim_matches('"'))
+    }
+
+    /// The project's class of a name such as `shop.Cart$Line`.
+    fn class_named(&self, text: &str) -> Option<ClassId> {
+        self.type_named(text)?.class().filter(|class| !class.is_library(self.db))
+    }
+
+    /// Whether a name is that of a class whose bases are known or of no concern.
+    fn is_known_class(&self, text: &str) -> bool {
+        self.type_named(text).is_some()
+            || role_in(self.db, self.body.file(self.db), Type::Missing(Name::new(text)), None) == Some(Role::Inert)
+    }
+
+    fn type_named(&self, text: &str) -> Option<Type> {
+        if !is_path(text) {
+            return None;
+        }
+        Some(binary_class(self.db, Name::new(&text.replace('.', "/")))).filter(|found| !found.is_unresolved())
+    }
+}
