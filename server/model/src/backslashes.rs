@@ -1,4 +1,4 @@
-//! Backslashes that may be none.
+//! Backslashes that hide code: those that split a name, and those that may be none.
 //!
 //! In Shift-JIS, GBK and Big5 a character can end in the byte 0x5C, as `能` does. So a backslash after anything beyond
 //! ASCII is either a backslash or the rest of a character, and which it is depends on a flag of the compiler's. The
@@ -6,7 +6,7 @@
 
 use memchr::{memchr_iter, memchr2};
 
-use crate::{Cause, Doubt, Effects, Language, identifiers, line_end, line_start};
+use crate::{Cause, Doubt, Effects, Language, identifiers, is_identifier_char, line_end, line_start};
 
 /// Past either limit a line counts as having several readings.
 const MAX_LINE_BYTES: usize = 2048;
@@ -37,6 +37,41 @@ pub fn may_move_quote(text: &[u8], at: usize) -> bool {
 }
 
 pub(crate) fn doubts(text: &str, language: Language) -> Vec<Doubt> {
+    let mut doubts = of_disputed_lines(text, language);
+    if language == Language::Cpp {
+        let names = spliced_names(text);
+        doubts.extend(Doubt::about_each(names.iter().map(String::as_str), Effects::CODE, Cause::BrokenCode));
+    }
+    doubts
+}
+
+/// The names that a backslash continues on the next line. The lexer sees only their parts.
+fn spliced_names(text: &str) -> Vec<String> {
+    let (mut names, mut done) = (Vec::new(), 0);
+    for at in memchr_iter(b'\\', text.as_bytes()) {
+        if at < done || past_splice(&text[at..]).is_none() {
+            continue;
+        }
+        let start = text[..at].trim_end_matches(is_identifier_char).len();
+        let (mut name, mut rest) = (text[start..at].to_owned(), &text[at..]);
+        while let Some(next) = past_splice(rest) {
+            rest = next.trim_start_matches(is_identifier_char);
+            name += &next[..next.len() - rest.len()];
+        }
+        if start < at && name.len() > at - start {
+            names.push(name);
+        }
+        done = text.len() - rest.len();
+    }
+    names
+}
+
+fn past_splice(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix('\\')?;
+    rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(['\n', '\r']))
+}
+
+fn of_disputed_lines(text: &str, language: Language) -> Vec<Doubt> {
     let bytes = text.as_bytes();
     let (mut disputed, mut done) = (Vec::new(), 0);
     for at in memchr_iter(b'\\', bytes).filter(|&at| is_ambiguous_backslash(bytes, at)) {
@@ -64,7 +99,7 @@ pub(crate) fn doubts(text: &str, language: Language) -> Vec<Doubt> {
         }
         done = end;
     }
-    Doubt::about_each(disputed.into_iter().flat_map(identifiers), Effects::CODE, Cause::BrokenCode)
+    Doubt::about_each(disputed.into_iter().flat_map(identifiers), Effects::CODE, Cause::AmbiguousBackslash)
 }
 
 fn after_backslashes(text: &[u8]) -> &[u8] {
@@ -152,6 +187,11 @@ mod tests {
         assert!(doubted("// é\\\n// b\nc;", Language::Cpp).is_empty());
     }
 
+    #[test]
+    fn a_name_that_is_split_over_lines_is_in_doubt() {
+        assert_eq!(doubted("p->ex\\\nt\\\r\nra(); a \\\nb\\\n c", Language::Cpp), ["extra"]);
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
@@ -162,7 +202,7 @@ mod tests {
                 prop_assert!(text[1..end].ends_with('"') && !text[..end].contains('\n'));
             }
             for language in [Language::Cpp, Language::Java] {
-                prop_assert!(doubted(&text, language).iter().all(|name| text.contains(name)));
+                prop_assert!(doubted(&text, language).iter().all(|name| name.chars().all(|each| text.contains(each))));
             }
         }
     }

@@ -72,6 +72,9 @@ pub trait ClassPath: Send + Sync {
     /// Cheaper than [`Self::class_file`].
     fn has_class(&self, binary_name: &str) -> bool;
 
+    /// Whether the JDK itself has the class.
+    fn is_in_jdk(&self, binary_name: &str) -> bool;
+
     /// Whether some class is directly in a package such as `java/util`.
     fn has_package(&self, package: &str) -> bool;
 }

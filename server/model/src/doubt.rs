@@ -53,6 +53,8 @@ pub struct Doubt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Cause {
     BrokenCode,
+    /// A byte that is a backslash or, as in Shift-JIS, the end of a character.
+    AmbiguousBackslash,
     SkippedFile,
     UnreadableFile,
     /// Past a limit on nesting or expansion.
@@ -104,6 +106,7 @@ impl Cause {
     pub fn code(self) -> &'static str {
         match self {
             Self::BrokenCode => "broken-code",
+            Self::AmbiguousBackslash => "ambiguous-backslash",
             Self::SkippedFile => "skipped-file",
             Self::UnreadableFile => "unreadable-file",
             Self::Limit => "limit",
@@ -153,6 +156,7 @@ impl Cause {
             | Self::Serialization
             | Self::NativeCode => true,
             Self::BrokenCode
+            | Self::AmbiguousBackslash
             | Self::SkippedFile
             | Self::UnreadableFile
             | Self::Limit
@@ -188,6 +192,7 @@ impl fmt::Display for Cause {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::BrokenCode => write!(formatter, "named in code that does not parse"),
+            Self::AmbiguousBackslash => write!(formatter, "named after a backslash that may be half of a character"),
             Self::SkippedFile => write!(formatter, "named in a file that was skipped"),
             Self::UnreadableFile => write!(formatter, "perhaps named in a file that cannot be read"),
             Self::Limit => write!(formatter, "named in code past a limit on nesting or expansion"),

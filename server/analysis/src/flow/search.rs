@@ -284,7 +284,7 @@ impl<'a> Search<'a> {
 }
 
 fn may_hide_a_return(cause: Cause) -> bool {
-    matches!(cause, Cause::BrokenCode | Cause::Limit | Cause::UnknownMacro(_))
+    matches!(cause, Cause::BrokenCode | Cause::AmbiguousBackslash | Cause::Limit | Cause::UnknownMacro(_))
 }
 
 /// `None` unless each method has a body in the project.

@@ -4,7 +4,7 @@ use devirt_cpp_syntax::positions;
 use devirt_model::{BodyId, ClassId, Db, Edit, File, Key, KeyKind, MethodId, Name, Patch, Safety, with_surroundings};
 
 use super::leading_macros::with_leading_macros;
-use super::leftovers::{leaves_something_unused, polymorphism_after};
+use super::leftovers::{leaves_something_unused, may_break_template, polymorphism_after};
 use super::written_position;
 use crate::index::mentions::files_naming;
 use crate::item::{FunctionRef, outline, qualifier_name};
@@ -30,6 +30,7 @@ pub fn delete_methods(db: &dyn Db, methods: &[MethodId]) -> Option<Patch> {
     if files_naming(db, name).iter().any(is_brought_in)
         || db.lookup(Key::new(KeyKind::Defines, &name)).iter().any(|&file| has_stray(file))
         || classes.iter().any(|&class| polymorphism_after(db, class, methods).is_none())
+        || classes.iter().any(|&class| may_break_template(db, class, methods))
         || leaves_something_unused(db, &Vec::from_iter(bodies), &classes)
     {
         return None;

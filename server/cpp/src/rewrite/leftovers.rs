@@ -2,7 +2,8 @@
 
 use devirt_cpp_syntax::ast::{BodyOwner, Flags, Layer, Scope, Variable};
 use devirt_model::{
-    Access, BodyId, ClassId, Db, File, Method, MethodId, MethodKind, Name, Owner, Safety, Word, identifiers,
+    Access, BodyId, ClassId, Db, FILE_GROUPS, File, FileKind, Key, Language, Method, MethodId, MethodKind, Name,
+    Origin, Owner, Safety, Word, identifiers,
 };
 use rustc_hash::FxHashSet;
 
@@ -31,16 +32,45 @@ pub fn polymorphism_after(db: &dyn Db, id: ClassId, lost: &[MethodId]) -> Option
             let is_unchanged = family.len() == 1 && (!id.get(db).has_fields || id.methods(db).any(has_code));
             return Some(if is_unchanged { Safety::Safe } else { Safety::Unsafe });
         };
-        let asks_for_type = |&file: &File| {
-            let text = file.content(db).text.peek();
-            identifiers(&text).any(|word| matches!(word, "dynamic_cast" | "dynamic_pointer_cast" | "typeid"))
-        };
-        if files_naming(db, class.get(db).name).iter().any(asks_for_type) {
+        let name = class.get(db).name;
+        if files_naming(db, name).iter().any(|&file| *asks_for_types(db, file) || pins_size(db, file, name)) {
             return None;
         }
         family.extend(subclasses(db, class).candidates);
     }
     None
+}
+
+/// Whether a class with subclasses would lose its last virtual method, and some template asks for an object's type.
+pub fn may_break_template(db: &dyn Db, id: ClassId, lost: &[MethodId]) -> bool {
+    let has_template = |file: File| identifiers(&file.content(db).text.peek()).any(|word| word == "template");
+    let mut files = (0..FILE_GROUPS).flat_map(|group| db.lookup(Key::file_group(group)));
+    !stays_polymorphic(db, id, lost)
+        && !subclasses(db, id).candidates.is_empty()
+        && files.any(|&file| {
+            file.kind(db) == FileKind::Source(Language::Cpp)
+                && file.origin(db) != Origin::Library
+                && *asks_for_types(db, file)
+                && has_template(file)
+        })
+}
+
+#[salsa::tracked]
+fn asks_for_types(db: &dyn Db, file: File) -> bool {
+    identifiers(&file.content(db).text.peek()).any(|word| {
+        matches!(word, "dynamic_cast" | "dynamic_pointer_cast" | "typeid" | "polymorphic_cast" | "polymorphic_downcast")
+            || word.trim_start_matches('_').starts_with("is_polymorphic")
+    })
+}
+
+/// `static_assert(sizeof(Shape) == 16)` counts the pointer to the vtable.
+fn pins_size(db: &dyn Db, file: File, class: Name) -> bool {
+    let text = file.content(db).text.peek();
+    let measures = |assertion: &str| {
+        let words = Vec::from_iter(identifiers(assertion.split(';').next().unwrap_or(assertion)));
+        words.contains(&&*class) && words.iter().any(|word| matches!(*word, "sizeof" | "alignof" | "offsetof"))
+    };
+    text.split("static_assert").skip(1).any(measures)
 }
 
 fn stays_polymorphic(db: &dyn Db, id: ClassId, lost: &[MethodId]) -> bool {

@@ -6,7 +6,7 @@ use devirt_model::{
     ClassId, ClassKind, Db, Edit, Method, MethodId, MethodKind, Patch, Safety, Span, with_aligned_lines,
 };
 
-use super::leftovers::{is_only_kept_by_vtable, polymorphism_after};
+use super::leftovers::{is_only_kept_by_vtable, may_break_template, polymorphism_after};
 use super::purpose::{is_anchor, loses_key_function};
 use super::{edit, written_position};
 use crate::model::identity::function_of;
@@ -53,7 +53,10 @@ pub fn mark_method_final(db: &dyn Db, id: MethodId) -> Option<Patch> {
 pub fn drop_virtual(db: &dyn Db, id: MethodId) -> Option<Patch> {
     let class = id.class.get(db);
     // Deleting an object with other virtual methods would then be warned of.
-    if id.get(db).kind == MethodKind::Destructor || class.kind != ClassKind::Class {
+    if id.get(db).kind == MethodKind::Destructor
+        || class.kind != ClassKind::Class
+        || may_break_template(db, id.class, &[id])
+    {
         return None;
     }
     let edits = with_aligned_lines(db, vec![without_virtual(db, id)?]);

@@ -2,11 +2,19 @@
 
 use devirt_model::{Db, File, Key, KeyKind, Origin};
 
-use crate::outline::outline;
+use crate::outline::{Nesting, outline};
 
 #[salsa::tracked(returns(copy))]
 pub fn is_stub(db: &dyn Db, file: File) -> bool {
-    file.origin(db) != Origin::Library && outline(db, file).package.starts_with("java.") && !is_source_of_jdk(db, file)
+    let outline = outline(db, file);
+    let folder = outline.package.replace('.', "/");
+    let is_the_jdks = |name: &str| {
+        let class_path = db.config().class_path.as_ref();
+        folder.starts_with("java/") || class_path.is_some_and(|path| path.is_in_jdk(&format!("{folder}/{name}")))
+    };
+    file.origin(db) != Origin::Library
+        && outline.classes.iter().any(|class| class.nesting == Nesting::TopLevel && is_the_jdks(&class.name))
+        && !is_source_of_jdk(db, file)
 }
 
 /// No module can shadow another's package, and no set of stubs has the JDK's private classes.

@@ -152,6 +152,10 @@ impl ClassPath for Classes {
         }
     }
 
+    fn is_in_jdk(&self, binary_name: &str) -> bool {
+        self.image_of(binary_name).is_some_and(|image| image.has_class(binary_name))
+    }
+
     fn has_package(&self, package: &str) -> bool {
         self.image.as_ref().is_some_and(|image| image.has_package(package))
             || self.folders.iter().any(|folder| children(&folder.join(package)).iter().any(|path| is_class(path)))
