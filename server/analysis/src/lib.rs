@@ -17,6 +17,7 @@ mod flow;
 mod hierarchy;
 mod hot;
 mod instantiation;
+mod linking;
 mod mentions;
 mod named;
 mod notices;
@@ -60,13 +61,16 @@ pub struct Context {
     pub baseline: std::sync::Arc<Baseline>,
     pub evidence: Option<Evidence>,
     pub guessing: Guessing,
-    /// Generated sources get findings too, as hints.
+    /// Tests and bundled libraries get findings too, and generated sources get them as hints.
     pub reports_generated: bool,
 }
 
 impl Context {
     fn reports(&self, db: &dyn Db, file: File) -> bool {
-        is_reported(db, file) || self.reports_generated && file.is_source(db) && file.origin(db) == Origin::Generated
+        if file.build(db).is_reported_on_request || file.origin(db) == Origin::Generated {
+            return self.reports_generated && file.is_source(db);
+        }
+        is_reported(db, file)
     }
 
     pub fn level_of(&self, rule: &Rule) -> Level {

@@ -53,7 +53,7 @@ impl PlacedCall {
 /// A use of a virtual method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Use {
-    call: PlacedCall,
+    pub(crate) call: PlacedCall,
     /// The method that it is in.
     pub(crate) caller: Option<MethodId>,
     /// It is a site that the language does not make direct.

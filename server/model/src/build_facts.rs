@@ -7,8 +7,20 @@ pub struct BuildFacts {
     pub role: Role,
     /// The lowest that is stated for a target which compiles or includes the file.
     pub cpp_standard: Option<CppStandard>,
-    /// The module, loaded at run time, that the file is built into. It links to nothing in the program that loads it.
+    /// The modules, loaded at run time, that the file is built into.
     pub loaded_module: Option<Name>,
+    /// It is built into something that a loaded module does not link to.
+    pub is_in_host: bool,
+    /// It is a test's or a bundled library's, and gets findings only when all are asked for.
+    pub is_reported_on_request: bool,
+}
+
+impl BuildFacts {
+    /// Whether a direct call in this file would find a function that another defines.
+    pub fn can_link_to(self, callee: Self) -> bool {
+        let is_in_other_module = callee.loaded_module.is_some_and(|module| Some(module) != self.loaded_module);
+        self.loaded_module.is_none() || !callee.is_in_host && !is_in_other_module
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

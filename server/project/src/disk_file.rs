@@ -42,10 +42,6 @@ impl<'a> Transition<'a> {
         old == new
     }
 
-    pub fn is_addition_or_removal(self) -> bool {
-        self.old.is_some() != self.new.is_some()
-    }
-
     pub fn files(self) -> impl Iterator<Item = &'a DiskFile> {
         self.old.into_iter().chain(self.new)
     }

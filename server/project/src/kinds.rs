@@ -3,7 +3,6 @@
 use devirt_foreign::Format;
 use devirt_model::{FileKind, Language};
 
-use crate::build::gradle;
 use crate::settings::SETTINGS_FILE;
 use crate::{class_path, paths};
 
@@ -16,21 +15,6 @@ pub const BUILD_FILE_NAMES: &[&str] = &[
     "CMakeLists.txt", "meson.build", "BUILD", "BUILD.bazel", "Makefile", "makefile", "GNUmakefile", "Makefile.am",
     "pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", "build.xml",
 ];
-
-/// Of build tools whose files are not read, and may make a library.
-#[rustfmt::skip]
-pub const UNREAD_BUILD_FILE_NAMES: &[&str] = &[
-    "SConstruct", "wscript", "xmake.lua", "premake5.lua", "BUCK", "TARGETS", "BUILD.gn", "Android.bp", "Jamfile",
-    "Jamroot", "binding.gyp", "setup.py", "library.properties", "library.json", "project.pbxproj", "build.sbt",
-];
-
-#[rustfmt::skip]
-const TEST_AND_SAMPLE_FOLDERS: &[&str] = &[
-    "test", "tests", "unittest", "unittests", "example", "examples", "sample", "samples", "demo", "demos", "bench",
-    "benches", "benchmark", "benchmarks", "fuzz", "fuzzing", "androidTest", "integrationTest", "jmh",
-];
-const TOOL_FOLDERS: &[&str] =
-    &["tool", "tools", "util", "utils", "utilities", "contrib", "scripts", "doc", "docs", "testing"];
 
 /// Files whose presence or text decides the standing of others, or the configuration.
 #[rustfmt::skip]
@@ -62,34 +46,10 @@ pub fn is_header(path: &str) -> bool {
     is_among(paths::extension(path), CPP_HEADERS)
 }
 
-pub fn is_build_file(path: &str) -> bool {
-    let name = paths::file_name(path);
-    BUILD_FILE_NAMES.contains(&name)
-        || UNREAD_BUILD_FILE_NAMES.contains(&name)
-        || is_among(paths::extension(name), &["cmake", "mk", "vcxproj", "pro"])
-        || gradle::is_script(name)
-}
-
 pub fn shapes_project(path: &str) -> bool {
-    is_build_file(path)
-        || SHAPING_NAMES.contains(&paths::file_name(path))
-        || gradle::declares_dependencies(path)
+    SHAPING_NAMES.contains(&paths::file_name(path))
+        || class_path::declares_dependencies(path)
         || class_path::is_bundled_jar(path)
-}
-
-pub fn is_test_or_sample_folder(name: &str) -> bool {
-    is_among(name, TEST_AND_SAMPLE_FOLDERS)
-}
-
-/// Whether a folder holds programs that come with a library, and do not make it one.
-pub fn is_accessory_folder(name: &str) -> bool {
-    is_test_or_sample_folder(name) || is_among(name, TOOL_FOLDERS)
-}
-
-/// `xmltest.cpp`, `ParserDemo.java`, or a target called `bench_io`.
-pub fn is_named_like_accessory(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    ["test", "example", "sample", "demo", "bench", "fuzz"].iter().any(|sign| name.contains(sign))
 }
 
 pub fn is_among(word: &str, list: &[&str]) -> bool {

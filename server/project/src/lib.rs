@@ -3,7 +3,6 @@
 //! [`Project::open`] finds the root and lists the files, [`Project::load`] reads them, and [`Project::update`]
 //! follows the disk from then on. Nothing that a project names is ever run.
 
-mod build;
 mod class_path;
 mod compilation;
 mod disk_file;
@@ -29,4 +28,5 @@ pub use globs::glob_of_path;
 pub use project::{Project, Size, Update};
 pub use settings::{HintKind, RuleLevel, Settings};
 pub use watcher::{DiskChanges, Watcher};
+pub use world::{ApiReason, BuildOutline, TargetSummary};
 pub use writing::{Conflict, Draft, Replacement, Staged};

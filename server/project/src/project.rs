@@ -11,7 +11,7 @@ use crate::origin::leaves_root;
 use crate::root::{Root, VERSION_CONTROL_FOLDERS};
 use crate::setup::Setup;
 use crate::survey::{Record, Survey};
-use crate::{DiskChanges, Draft, Replacement, Settings, Watcher, paths};
+use crate::{BuildOutline, DiskChanges, Draft, Replacement, Settings, Watcher, paths};
 
 pub struct Project {
     /// The folder or the file by which the root was found.
@@ -102,6 +102,16 @@ impl Project {
     /// The warnings for the user that hold now, each a whole sentence.
     pub fn messages(&self) -> Vec<String> {
         self.survey.messages.iter().cloned().collect()
+    }
+
+    /// The targets of the build, and what is API and why.
+    pub fn outline(&self) -> BuildOutline {
+        self.survey.outline(&self.setup)
+    }
+
+    /// Why a source is API or may be, as in "installed by CMakeLists.txt:40". `None` if it is not.
+    pub fn surface_reason(&self, database_path: &str) -> Option<String> {
+        self.survey.surface_reason(&self.setup, database_path)
     }
 
     pub fn size(&self) -> Size {

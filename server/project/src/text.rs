@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use devirt_model::{identifiers, is_identifier_char};
+use devirt_model::{MAX_FILE_BYTES, identifiers, is_identifier_char};
 use encoding_rs::UTF_8;
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -62,6 +62,12 @@ pub fn decode(bytes: &[u8]) -> Arc<str> {
 pub fn read(path: &Path) -> io::Result<Arc<str>> {
     Stamp::of(path)?;
     Ok(decode(&fs::read(path)?))
+}
+
+/// `None` for a file that cannot be read or is larger than a source may be.
+pub fn read_small(path: &Path) -> Option<Arc<str>> {
+    Stamp::of(path).ok().filter(|stamp| stamp.length <= MAX_FILE_BYTES as u64)?;
+    read(path).ok()
 }
 
 /// The distinct words of a file that is too large to hold, one to a line.

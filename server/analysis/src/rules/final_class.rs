@@ -7,7 +7,7 @@ use crate::doubts::{self, Obstacle};
 use crate::hierarchy::{children, is_abstract, is_top};
 use crate::usage::Usage;
 use crate::wording::{class_text, counted};
-use crate::{Finding, Fix, Level, world};
+use crate::{Finding, Fix, Level, linking, world};
 
 pub(crate) static RULE: Rule = Rule {
     name: "final-class",
@@ -45,7 +45,8 @@ fn finding(checked: &Checked<'_>, class: ClassId) -> Option<Finding> {
         return None;
     }
     let calls = checked.usage().virtual_calls_on(class);
-    if calls.is_empty() || hindrance(db, class).is_some() {
+    if calls.is_empty() || hindrance(db, class).is_some() || linking::is_used_across_modules(db, checked.usage(), class)
+    {
         return None;
     }
     let location = checked.written(class.declaration(db))?.name;

@@ -5,7 +5,7 @@ use devirt_model::{ClassKind, Db, MethodId, MethodKind, Rewrite, Safety};
 use super::{Checked, Example, Rule, needless_virtual, with_gaining_calls};
 use crate::hierarchy::{children, dispatch_of};
 use crate::wording::{counted, method_text};
-use crate::{Finding, Fix, Level, doubts, world};
+use crate::{Finding, Fix, Level, doubts, linking, world};
 
 pub(crate) static RULE: Rule = Rule {
     name: "final-method",
@@ -40,7 +40,10 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
         return None;
     }
     let calls = checked.usage().virtual_calls_of(method);
-    if calls.is_empty() || !is_never_overridden(db, method) {
+    if calls.is_empty()
+        || !is_never_overridden(db, method)
+        || linking::is_called_across_modules(db, checked.usage(), method)
+    {
         return None;
     }
     // Dropping `virtual` gains the same calls and more, and the two pieces of advice exclude each other.

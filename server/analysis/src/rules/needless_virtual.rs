@@ -7,7 +7,7 @@ use super::unused_virtual::dead_family;
 use super::{Checked, Example, Rule, with_gaining_calls};
 use crate::hierarchy::dispatch_of;
 use crate::wording::method_text;
-use crate::{Finding, Fix, Level, world};
+use crate::{Finding, Fix, Level, linking, world};
 
 pub(crate) static RULE: Rule = Rule {
     name: "needless-virtual",
@@ -47,6 +47,9 @@ pub(super) fn finding(checked: &Checked<'_>, id: MethodId) -> Option<Finding> {
         return None;
     }
     if !is_never_overridden(db, id) || dispatch_of(db, id).meets_unknown_base {
+        return None;
+    }
+    if linking::is_called_across_modules(db, checked.usage(), id) {
         return None;
     }
     if dead_family(db, checked.usage(), id).is_some() || !id.class.front_end(db).suits(db, &Rewrite::DropVirtual(id)) {

@@ -43,11 +43,22 @@ impl Choice {
             candidates.dedup_by(|one, other| one == other);
             candidates.sort_by_cached_key(|definition| {
                 let it = definition.replacement();
-                (it.shapes_hierarchy(), it.used_parameter_count(), !definition.is_unlikely(), it.pieces.len())
+                (
+                    it.shapes_hierarchy(),
+                    it.used_parameter_count(),
+                    exports(definition),
+                    !definition.is_unlikely(),
+                    it.pieces.len(),
+                )
             });
         }
         Some(Self { chosen: candidates.pop(), rivals: candidates })
     }
+}
+
+/// A class that is exported on one system is API, though the macro is empty on the others.
+fn exports(definition: &Macro) -> bool {
+    ["dllexport", "\"default\"", "Q_DECL_EXPORT"].iter().any(|sign| definition.text_after_name().contains(sign))
 }
 
 pub(crate) struct OuterMacros<'db> {

@@ -3,8 +3,8 @@
 use std::env;
 use std::path::PathBuf;
 
-use super::children;
-use crate::build::{BuildFile, gradle};
+use super::build_file::BuildFile;
+use super::{children, gradle};
 use crate::listing::Listing;
 use crate::text;
 

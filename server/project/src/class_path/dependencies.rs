@@ -4,19 +4,23 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use devirt_targets::is_fixture;
+use devirt_targets::xml::Element;
 use rustc_hash::FxHashSet;
 
+use super::build_file::BuildFile;
+use super::gradle;
 use super::maven::{Dependency, Managed, Model, Models};
 use super::repository::{Coordinates, Repositories};
 use super::variants::Variants;
-use crate::build::pom::Element;
-use crate::build::{BuildFile, gradle};
 use crate::listing::Listing;
 use crate::paths;
 
 /// All modules share one class path. Of several versions the one nearest to the project wins, as in Maven.
 pub fn jars(listing: &Listing, repositories: &Repositories) -> Vec<PathBuf> {
-    let poms = BuildFile::read_all(listing, |path| paths::ends_with(path, "pom.xml") && !is_fixture(listing, path));
+    let poms = BuildFile::read_all(listing, |path| {
+        paths::ends_with(path, "pom.xml") && !is_fixture(path, &|file| listing.has_file(file))
+    });
     let poms = Vec::from_iter(poms.iter().filter_map(|file| Element::parse(&file.text)).map(Rc::new));
     let mut models = Models::new(repositories, &poms);
     let mut roots = Vec::from_iter(poms.into_iter().map(|pom| models.of_file(pom)));
@@ -50,16 +54,6 @@ pub fn jars(listing: &Listing, repositories: &Repositories) -> Vec<PathBuf> {
         }
     }
     jars
-}
-
-/// A project among a module's sources or tests, such as an archetype's. One that is merely below `src` is a module.
-fn is_fixture(listing: &Listing, path: &str) -> bool {
-    paths::ancestors(path).any(|folder| {
-        let is_source_set = ["src/main", "src/test", "src/it"].iter().any(|set| paths::ends_with(folder, set));
-        is_source_set
-            && folder != paths::parent(path)
-            && listing.has_file(&paths::join(paths::parent(paths::parent(folder)), "pom.xml"))
-    })
 }
 
 fn is_passed_on(dependency: &Dependency, exclusions: &[(String, String)]) -> bool {

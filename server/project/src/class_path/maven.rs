@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use devirt_targets::xml::{self, Element};
 use rustc_hash::FxHashMap;
 
 use super::repository::{Coordinates, Repositories};
-use crate::build::pom::{self, Element};
 use crate::text;
 
 /// Also ends a cycle of parents or of imports.
@@ -171,7 +171,7 @@ impl<'a> Properties<'a> {
     }
 
     fn expand(&self, text: &str) -> String {
-        pom::expand(text, &|name| self.value(name).map(str::to_owned))
+        xml::expand(text, &|name| self.value(name).map(str::to_owned))
     }
 
     fn value(&self, name: &str) -> Option<&'a str> {

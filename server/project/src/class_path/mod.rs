@@ -1,7 +1,9 @@
 //! Compiled Java classes: which JDK, jars and folders a project has, and lazy reading from them.
 
 mod android;
+mod build_file;
 mod dependencies;
+mod gradle;
 mod image;
 mod jars;
 mod jdk;
@@ -91,6 +93,10 @@ impl ClassPathPlan {
             }
         }
     }
+}
+
+pub fn declares_dependencies(path: &str) -> bool {
+    paths::ends_with(path, "pom.xml") || gradle::declares_dependencies(path)
 }
 
 /// Projects built with Ant, or by hand, keep their libraries beside the sources.

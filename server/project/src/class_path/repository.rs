@@ -4,8 +4,9 @@ use std::cmp::Ordering;
 use std::env;
 use std::path::{Path, PathBuf};
 
+use devirt_targets::xml::{self, Element};
+
 use super::children;
-use crate::build::pom::{self, Element};
 use crate::text;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -35,7 +36,7 @@ impl Repositories {
             "user.home" => Some(home.to_string_lossy().into_owned()),
             _ => variable(name.strip_prefix("env.")?),
         };
-        let local = stated.map_or(".m2/repository".to_owned(), |path| pom::expand(path, &property));
+        let local = stated.map_or(".m2/repository".to_owned(), |path| xml::expand(path, &property));
         let gradle = variable("GRADLE_USER_HOME").map_or_else(|| home.join(".gradle"), PathBuf::from);
         Self {
             maven: vec![home.join(local), PathBuf::from("/usr/share/maven-repo")],

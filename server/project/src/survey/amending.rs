@@ -1,32 +1,43 @@
-//! Reads and judges only the files that changed, where that tells nothing new of any other.
+//! Reads only the files that changed, and judges the others again only where that may tell something new of them.
 //!
 //! Each part of the survey is asked whether its conclusions still hold. They may say no in vain, but never yes.
 
 use std::collections::BTreeSet;
 
 use devirt_model::{Change, FileKind, FrontEnd, Language, Name};
+use rayon::prelude::*;
 
 use super::reader::{Reader, kind_by_path};
-use super::{Survey, copies, includes};
+use super::{Survey, all_kept, copies, includes};
 use crate::disk_file::{DiskFile, Transition};
 use crate::listing::{Presence, Touched};
 use crate::paths::{self, SharedPath};
 use crate::setup::Setup;
+use crate::world::Layout;
 
 impl Survey {
     /// Gives what [`Self::refresh`] would, once the listing has been amended.
     pub fn amend(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn FrontEnd) -> Vec<Change> {
-        if self.read_again(setup, touched, cpp).is_none() {
-            return self.refresh(setup, cpp);
-        }
+        let Some(affects_others) = self.read_again(setup, touched, cpp) else { return self.refresh(setup, cpp) };
         let gone = Vec::from_iter(touched.keys().filter(|path| self.kept(path).is_none()).cloned());
-        let news = touched.keys().filter_map(|path| self.news_of(setup, path, self.kept(path)?)).collect();
+        let is_outdated = self.layout.is_outdated_by(touched);
+        let news = if is_outdated || affects_others {
+            let kept = all_kept(&self.files, &self.copies);
+            if is_outdated {
+                self.layout = Layout::read(setup, &kept);
+            } else {
+                self.layout.infer_again(setup, &kept);
+            }
+            kept.par_iter().filter_map(|(path, file)| self.news_of(setup, path, file)).collect()
+        } else {
+            touched.keys().filter_map(|path| self.news_of(setup, path, self.kept(path)?)).collect()
+        };
         touched.keys().for_each(|path| self.files.get_mut(path).into_iter().for_each(DiskFile::drop_text));
         self.publish(&gone, news)
     }
 
-    /// After `None`, only `files` and what the database was given can be relied on.
-    fn read_again(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn FrontEnd) -> Option<()> {
+    /// Tells whether the layout must be inferred again. After `None`, only `files` and what the database was given can be relied on.
+    fn read_again(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn FrontEnd) -> Option<bool> {
         let wanted = self.to_be_read(setup, touched)?;
         let mut read = Reader { setup, cpp, previous: &self.files }.read_all(wanted);
         let replace = |path: &SharedPath| {
@@ -38,23 +49,22 @@ impl Survey {
         };
         let previous: Vec<(Option<DiskFile>, bool)> = touched.keys().map(replace).collect();
         self.find_copies_again(setup, touched)?;
+        let mut affects_others = false;
         for (path, (old, was_copy)) in touched.keys().zip(previous) {
             let change = Transition { path, old: old.as_ref(), new: self.files.get(path) };
             if change.changes_nothing() {
                 continue;
             }
-            let is_source = |path: &str| {
-                let is_cpp = self.files.get(path).is_some_and(|file| file.kind == FileKind::Source(Language::Cpp));
-                is_cpp && !self.copies.contains(path)
-            };
+            let is_copy = was_copy || self.copies.contains(path);
             let holds = change.files().all(|file| file.problem.is_none())
                 && self.inclusions.amend(setup, change)
-                && (was_copy
-                    || self.copies.contains(path)
-                    || !self.wrapped.stand_ins_depend_on(change) && self.layout.amend(setup, change, &is_source));
-            holds.then_some(())?;
+                && (is_copy || !self.wrapped.stand_ins_depend_on(change));
+            if !holds {
+                return None;
+            }
+            affects_others |= !is_copy && self.layout.is_affected_by(change);
         }
-        Some(())
+        Some(affects_others)
     }
 
     /// `None` if a file comes to be read, or ceases to be, because of an include.

@@ -10,7 +10,7 @@ mod stand_ins;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use devirt_model::{BuildFacts, Change, FileKind, FrontEnd, Language, Origin, SourceFile, Surface};
+use devirt_model::{Change, FileKind, FrontEnd, Language, SourceFile};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -21,11 +21,11 @@ use self::reader::Reader;
 use self::stand_ins::WrappedHeaders;
 use crate::disk_file::DiskFile;
 use crate::facts::Facts;
+use crate::kinds;
 use crate::paths::{self, SharedPath};
 use crate::setup::Setup;
 use crate::text::Stamp;
-use crate::world::Layout;
-use crate::{kinds, origin};
+use crate::world::{BuildOutline, Layout};
 
 type DiskFiles = BTreeMap<SharedPath, DiskFile>;
 
@@ -52,9 +52,9 @@ impl Survey {
         self.inclusions = Inclusions::follow(&reader, &mut files);
         self.files = files;
         self.copies = copies::all(&setup.listing, &self.files);
-        let kept = Vec::from_iter(self.files.iter().filter(|(path, _)| !self.copies.contains(*path)));
+        let kept = all_kept(&self.files, &self.copies);
         self.wrapped = WrappedHeaders::of(&kept);
-        self.layout = Layout::infer(setup, &kept);
+        self.layout = Layout::read(setup, &kept);
 
         self.messages = messages(setup, &kept);
         let stand_ins = Vec::from_iter(stand_ins::all(setup, &kept, &self.wrapped));
@@ -99,8 +99,16 @@ impl Survey {
             FileKind::Source(Language::Cpp) => Facts::of_any(text),
             _ => return None,
         };
-        let (origin, surface, build) = self.standing(setup, path, kind, &facts);
+        let (origin, surface, build) = self.layout.standing(setup, path, kind, &facts);
         Some(SourceFile { path: path.to_owned(), kind, origin, surface, build, text: text.into() })
+    }
+
+    pub fn outline(&self, setup: &Setup) -> BuildOutline {
+        self.layout.outline(setup, &all_kept(&self.files, &self.copies))
+    }
+
+    pub fn surface_reason(&self, setup: &Setup, path: &str) -> Option<String> {
+        self.layout.surface_reason(setup, path, self.kept(path)?)
     }
 
     fn kept(&self, path: &str) -> Option<&DiskFile> {
@@ -115,18 +123,8 @@ impl Survey {
     }
 
     fn judge(&self, setup: &Setup, path: &str, file: &DiskFile) -> Record {
-        let (origin, surface, build) = self.standing(setup, path, file.kind, &file.facts);
+        let (origin, surface, build) = self.layout.standing(setup, path, file.kind, &file.facts);
         Record { kind: file.kind, origin, surface, build, digest: file.digest }
-    }
-
-    fn standing(&self, setup: &Setup, path: &str, kind: FileKind, facts: &Facts) -> (Origin, Surface, BuildFacts) {
-        let build = self.layout.build_facts(setup, path, kind.language(), facts);
-        match kind {
-            _ if kind.is_foreign() => (Origin::Unreported, Surface::Private, build),
-            _ => {
-                (origin::origin_of(setup, path, facts), self.layout.surface(setup, path, kind.language(), facts), build)
-            }
-        }
     }
 
     fn publish(&mut self, gone: &[SharedPath], news: Vec<News>) -> Vec<Change> {
@@ -134,6 +132,10 @@ impl Survey {
         changes.extend(news.into_iter().filter_map(|(path, record, text)| self.published.save(path, record, text)));
         changes
     }
+}
+
+fn all_kept<'a>(files: &'a DiskFiles, copies: &FxHashSet<SharedPath>) -> Vec<(&'a SharedPath, &'a DiskFile)> {
+    files.iter().filter(|(path, _)| !copies.contains(*path)).collect()
 }
 
 fn messages(setup: &Setup, files: &[(&SharedPath, &DiskFile)]) -> BTreeSet<String> {

@@ -1,7 +1,9 @@
 //! Projects written to a temporary folder and read back.
 
+mod build_files;
 mod compilation;
 mod files;
+mod roles;
 mod settings;
 mod updates;
 mod world;

@@ -26,6 +26,9 @@ const LINES: &[&str] = &[
 #[rustfmt::skip]
 const SHAPING_FILES: &[(&str, &str)] = &[
     ("CMakeLists.txt", "add_executable(shop a.cpp)"), ("CMakeLists.txt", "install(FILES a.h DESTINATION include)"),
+    ("CMakeLists.txt", "file(GLOB all src/*.h)\ninclude(src/table.def)\ninstall(FILES ${all} DESTINATION include)"),
+    ("CMakeLists.txt", "add_executable(shop a.cpp)\nadd_executable(a_test src/a.cpp)\nadd_library(m MODULE lib/include/a.cpp)"),
+    ("src/table.def", "install(DIRECTORY test DESTINATION include)"),
     ("src/Makefile", "cc -o shop"), ("out/CMakeCache.txt", ""), ("pom.xml", ""), (".gitignore", "src/"),
     ("devirt.toml", "exclude = ['a.h']"), ("devirt.toml", "public = ['b.h']"), ("compile_flags.txt", "-ILIBRARY"),
     ("compile_commands.json", r#"[{"directory": ".", "file": "src/a.cpp", "arguments": ["c++"]}]"#),
@@ -141,7 +144,7 @@ fn an_everyday_change_has_no_other_file_looked_at() {
     assert_eq!(changes_after(Step::Write("new/deep/d.cpp".into(), "".into()), "new"), ["new/deep/d.cpp".into()].into());
     assert_eq!(changes_after(Step::Remove("new".into()), "new"), ["new/deep/d.cpp".into()].into());
     assert_eq!(changes_after(Step::Write("out/a.o".into(), "".into()), "out/a.o"), [].into());
-    assert_eq!(changes_after(Step::Write("CMakeLists.txt".into(), "".into()), "CMakeLists.txt").len(), 2);
+    assert_eq!(changes_after(Step::Write(".gitignore".into(), "".into()), ".gitignore").len(), 2);
 }
 
 #[test]

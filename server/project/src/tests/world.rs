@@ -25,7 +25,7 @@ cc_library(name = "inner", hdrs = ["inner.h"])
 "#;
 
 #[track_caller]
-fn check(others: &[(&str, &str)], expected: &[(&str, Surface)]) {
+pub fn check(others: &[(&str, &str)], expected: &[(&str, Surface)]) {
     let empty = Vec::from_iter(expected.iter().map(|(path, _)| (*path, "")));
     let sources = Folder::with(&[&empty, others].concat()).load().1;
     assert_eq!(Vec::from_iter(expected.iter().map(|(path, _)| (*path, sources[*path].surface))), expected);
@@ -77,9 +77,10 @@ fn install_rules_name_the_api() {
 
 #[test]
 fn an_install_rule_that_is_not_understood_decides_nothing() {
-    let helper = ("cmake/offer.cmake", "function(offer)\ninstall(FILES ${ARGN} DESTINATION include)\nendfunction()");
-    check(&[("CMakeLists.txt", CMAKE_LIBRARY), helper], &[("src/hidden.h", Undecided)]);
-    check(&[("Makefile", "install:\n\tcp $(HEADERS) $(PREFIX)")], &[("include/a.h", Public), ("src/b.h", Undecided)]);
+    let computed = "execute_process(COMMAND find src OUTPUT_VARIABLE found)\ninstall(FILES ${found} TYPE INCLUDE)";
+    check(&[("CMakeLists.txt", &format!("{CMAKE_LIBRARY}{computed}"))], &[("src/hidden.h", Undecided)]);
+    let makefile = "install:\n\tcp `./list-headers` $(PREFIX)/include";
+    check(&[("Makefile", makefile)], &[("include/a.h", Public), ("src/b.h", Undecided)]);
 }
 
 #[test]
@@ -121,10 +122,36 @@ fn maven_and_gradle_tell_applications_from_libraries() {
         Undecided,
     );
     surface_under("pom.xml", "<project><packaging>war</packaging></project>", Private);
+    surface_under("build.gradle", "plugins { id 'application'; id 'com.acme.conventions' }", Undecided);
+    surface_under("build.gradle", "apply plugin: 'war'\napply from: 'https://example.org/a.gradle'", Undecided);
     surface_under("pom.xml", "<project><distributionManagement/></project>", Public);
     surface_under("build.gradle.kts", "plugins {\n  application\n}", Private);
     surface_under("build.gradle", "plugins { id 'application'; id 'maven-publish' }", Public);
     surface_under("build.gradle", "plugins {\n id 'org.springframework.boot' version '3' apply false\n}", Undecided);
+}
+
+#[test]
+fn a_module_that_only_an_application_needs_is_closed() {
+    let app = "plugins { alias(libs.plugins.spring.boot) }\ndependencies { implementation(projects.shopCore) }";
+    let catalog = "[plugins]\nspring-boot = { id = \"org.springframework.boot\", version = \"3\" }";
+    let gradle = |root: &str, surface| {
+        let files = [
+            ("settings.gradle", "include 'app', 'shop-core',\n 'other'"),
+            ("build.gradle", root),
+            ("app/build.gradle.kts", app),
+            ("gradle/libs.versions.toml", catalog),
+        ];
+        check(&files, &[("shop-core/src/main/java/A.java", surface), ("other/src/main/java/B.java", Undecided)]);
+    };
+    gradle("subprojects { apply plugin: 'java' }", Private);
+    gradle("project(':shop-core') { apply plugin: 'maven-publish' }", Public);
+
+    let needs_core = "<dependencies><dependency><artifactId>core</artifactId></dependency></dependencies>";
+    let web = format!("<project><artifactId>web</artifactId><packaging>war</packaging>{needs_core}</project>");
+    for (parent, surface) in [("", Private), ("<parent><artifactId>oss-parent</artifactId></parent>", Undecided)] {
+        let core = format!("<project>{parent}<artifactId>core</artifactId></project>");
+        check(&[("web/pom.xml", &web), ("core/pom.xml", &core)], &[("core/src/main/java/A.java", surface)]);
+    }
 }
 
 #[test]

@@ -1,145 +1,189 @@
 //! Which C++ headers outside code can include.
 
 use devirt_model::Surface;
+use devirt_targets::{Graph, Kind, Offer, System};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::exposure::Exposure;
-use super::offered::OfferedHeaders;
-use super::{Clues, recount, stated_surface};
-use crate::build::Targets;
-use crate::disk_file::Transition;
-use crate::facts::Facts;
+use super::includes::Includes;
+use super::products::{self, folders_of, indexes};
+use super::{Clues, Reason, names};
+use crate::paths::SharedPath;
 use crate::root::Extent;
-use crate::setup::Setup;
-use crate::{kinds, origin, paths};
-
-const INCLUDE_FOLDERS: &[&str] = &["include", "includes", "inc", "public"];
+use crate::{kinds, paths};
 
 type Folders = FxHashSet<String>;
 
-#[derive(Default)]
-pub struct CppLayout {
-    places: Places,
-    /// How many sources are in the `include` folders of each folder that has one.
-    beside_include: FxHashMap<String, usize>,
-    exposure: Exposure,
-}
+/// By file or folder, the index of an offer or a target.
+type Marks = FxHashMap<String, usize>;
 
-/// What the build files and the folders say.
 #[derive(Default)]
-struct Places {
-    offered: OfferedHeaders,
-    /// Folders that build programs and nothing for others.
+pub struct CppApi {
+    installed: Marks,
+    in_doubt: Marks,
+    /// Of the libraries that others may use: the folders that they put on their users' include path.
+    exposed: Marks,
+    /// Of those that state none: the folders of their build files and sources.
+    libraries: Marks,
+    /// Those of their build files alone.
+    library_homes: Folders,
+    /// Of programs, with nothing of such a library in them.
     programs: Folders,
-    /// Folders that set their public headers apart, by install rules or by an `include` folder.
-    telling: Folders,
-    unsure: Folders,
-    /// Where a build file declares a library. What a folder above it says does not hold below.
-    libraries: Folders,
+    /// Whose builds are for a program.
+    program_roots: Folders,
+    /// Whose builds say which headers are API.
+    api_roots: Folders,
+    /// Those with an `include` folder.
+    beside_include: Folders,
+    /// The files that are more public than they would be by themselves.
+    raised: FxHashMap<SharedPath, Surface>,
 }
 
-impl CppLayout {
-    pub fn infer(clues: &Clues) -> Self {
-        if clues.sources.is_empty() {
-            return Self::default();
-        }
-        let has_entry = |folder: &str| clues.entries.iter().any(|path| paths::below(folder, path).is_some());
-        let targets = Targets::read(clues.build_files, &has_entry);
+impl CppApi {
+    pub fn infer(clues: &Clues, includes: &Includes) -> Self {
+        let mut api = Self::default();
+        clues.graph.offers.iter().enumerate().for_each(|(index, offer)| api.add_offer(clues, index, offer));
+        let is_own = |offer: &Offer| !clues.bundled.has_folder(paths::parent(&offer.place.file));
+        let installed = clues.sources.iter().filter_map(|(path, _)| {
+            let offer = &clues.graph.offers[nearest(&api.installed, path)?.1];
+            let is_api = kinds::is_header(path) && !names::has_test_or_sample_folder(paths::parent(path));
+            (is_api && is_own(offer)).then_some((&***path, &offer.root))
+        });
+        let (installed, roots): (Vec<&str>, FxHashSet<&String>) = installed.unzip();
+        let open = products::open_libraries(clues.graph, clues.products, clues.bundled, &installed);
+        open.iter().for_each(|index| api.add_library(clues.graph, *index));
 
-        let mut beside_include = FxHashMap::default();
-        for folder in clues.sources.iter().filter_map(|(path, _)| above_own_include_folder(path)) {
-            *beside_include.entry(folder.to_owned()).or_default() += 1;
-        }
-        let mut places = Places {
-            offered: OfferedHeaders::new(&targets.offered_headers),
-            programs: program_folders(&targets),
-            libraries: targets.libraries.iter().map(|library| library.folders[0].clone()).collect(),
-            unsure: targets.unsure_folders.into_iter().collect(),
-            telling: Folders::default(),
-        };
-        if clues.setup.listing.root.extent == Extent::Folder {
-            places.programs.clear();
-        } else {
-            if clues.is_plain_program() && beside_include.is_empty() {
-                places.programs.insert(String::new());
+        // Of a lone file's folder too little is seen to close anything.
+        if clues.setup.listing.root.extent == Extent::Tree {
+            api.api_roots = roots.into_iter().cloned().collect();
+            api.add_programs(clues, &open);
+            let own = clues.sources.iter().filter(|(path, file)| !clues.bundled.has(path, &file.facts));
+            api.beside_include =
+                own.filter_map(|(path, _)| names::above_include_folder(path)).map(str::to_owned).collect();
+            if clues.is_plain_program() && api.beside_include.is_empty() {
+                api.program_roots.insert(String::new());
             }
-            places.telling = beside_include.keys().cloned().chain(targets.listing_folders).collect();
         }
-        let exposure =
-            Exposure::trace(&clues.setup.listing, &clues.sources, &|path| places.or_stated(clues.setup, path));
-        Self { places, beside_include, exposure }
+        api.raise_included(clues, includes);
+        api
     }
 
-    pub fn surface(&self, path: &str) -> Surface {
-        self.exposure.raised(path).unwrap_or_else(|| self.places.surface(path))
+    /// What is not understood in a bundled library or among the tests concerns only them.
+    fn add_offer(&mut self, clues: &Clues, index: usize, offer: &Offer) {
+        let is_apart = |folder: &&str| clues.bundled.has_folder(folder) || names::has_test_or_sample_folder(folder);
+        let limit = paths::ancestors(&offer.place.file).filter(is_apart).last().filter(|_| offer.doubt.is_some());
+        let marks = if offer.doubt.is_some() { &mut self.in_doubt } else { &mut self.installed };
+        for path in &offer.paths {
+            let path = limit.filter(|limit| paths::is_within(limit, path)).unwrap_or(path);
+            marks.entry(path.to_owned()).or_insert(index);
+        }
     }
 
-    /// False if the change may alter the surface of another file.
-    pub fn amend(&mut self, setup: &Setup, change: Transition, is_source: &dyn Fn(&str) -> bool) -> bool {
-        let keeps_folder = |folder| self.beside_include.get_mut(folder).is_some_and(|count| recount(count, change));
-        above_own_include_folder(change.path).is_none_or(keeps_folder)
-            && self.exposure.amend(&setup.listing, change, is_source, &|path| self.places.or_stated(setup, path))
+    fn add_library(&mut self, graph: &Graph, index: usize) {
+        let target = &graph.targets[index];
+        let headers = target.sources.iter().filter(|path| target.kind == Kind::HeaderLibrary && kinds::is_header(path));
+        for path in target.public_folders.iter().chain(headers) {
+            self.exposed.entry(path.clone()).or_insert(index);
+        }
+        if target.public_folders.is_empty() && target.kind != Kind::HeaderLibrary {
+            self.library_homes.insert(target.folder.clone());
+            for folder in folders_of(target) {
+                self.libraries.entry(folder.to_owned()).or_insert(index);
+            }
+        }
     }
-}
 
-impl Places {
-    fn or_stated(&self, setup: &Setup, path: &str) -> Surface {
-        stated_surface(setup, path).unwrap_or_else(|| self.surface(path))
+    fn add_programs(&mut self, clues: &Clues, open_libraries: &[usize]) {
+        let targets = &clues.graph.targets;
+        let of_libraries = open_libraries.iter().flat_map(|index| folders_of(&targets[*index]));
+        let of_libraries = FxHashSet::from_iter(of_libraries.chain(self.exposed.keys().map(String::as_str)));
+        let around_libraries =
+            FxHashSet::from_iter(of_libraries.iter().flat_map(|folder| paths::ancestors(folder).chain([*folder])));
+        for index in indexes(&clues.products.is_program).filter(|index| !targets[*index].system.is_for_java()) {
+            let target = &targets[index];
+            let is_linked = clues.graph.linked_from([index]);
+            let own_parts = indexes(&is_linked).filter(|part| !open_libraries.contains(part));
+            let folders = own_parts.flat_map(|part| folders_of(&targets[part]));
+            self.programs.extend(folders.filter(|folder| !around_libraries.contains(folder)).map(str::to_owned));
+            if clues.products.is_principal[index] && target.system != System::VisualStudio {
+                self.program_roots.insert(target.root.clone());
+            }
+        }
     }
 
-    fn surface(&self, path: &str) -> Surface {
-        let is_in = |folders: &Folders| paths::ancestors(path).any(|folder| folders.contains(folder));
+    /// Whoever can include a header can also use all that it includes, or that it is a link to.
+    fn raise_included(&mut self, clues: &Clues, includes: &Includes) {
+        let own_surface =
+            |path: &str| Reason::stated(clues.setup, path).unwrap_or_else(|| self.reason(path)).surface(clues.graph);
+        let own = Vec::from_iter(clues.sources.iter().map(|(path, _)| own_surface(path)));
+        let mut starts = Vec::from_iter(own.iter().copied().enumerate());
+        for (link, target) in &clues.setup.listing.links.aliases {
+            for path in clues.setup.listing.within(target) {
+                let through_link = paths::join(link, paths::below(target, path).unwrap_or_default());
+                starts.extend(includes.index_of(path).map(|index| (index, own_surface(&through_link))));
+            }
+        }
+        for level in [Surface::Undecided, Surface::Public] {
+            let is_reached = includes.reached_from(starts.iter().filter(|start| start.1 == level).map(|start| start.0));
+            for index in indexes(&is_reached).filter(|index| own[*index] != level && own[*index] != Surface::Public) {
+                self.raised.insert(clues.sources[index].0.clone(), level);
+            }
+        }
+    }
+
+    pub fn reason(&self, path: &str) -> Reason {
+        if let Some(surface) = self.raised.get(path) {
+            return Reason::Included(*surface);
+        }
         if kinds::is_translation_unit(path) {
-            Surface::Private
-        } else if self.offered.has(path) {
-            Surface::Public
-        } else if is_in(&self.programs) && !is_in(&self.unsure) {
-            Surface::Private
-        } else if above_include_folder(path).is_some() {
-            Surface::Public
-        } else if paths::parent(path).split('/').any(kinds::is_test_or_sample_folder)
-            || !is_in(&self.unsure) && self.is_set_apart(path)
+            return Reason::Private;
+        }
+        if let Some((_, offer)) = nearest(&self.installed, path) {
+            return Reason::Offer(offer);
+        }
+        // What holds for a folder does not hold for the tests and samples below it.
+        let holds = |(folder, _): &(&str, usize)| {
+            !names::has_test_or_sample_folder(paths::parent(paths::below(folder, path).unwrap_or_default()))
+        };
+        let is_in = |folders: &Folders| paths::ancestors(path).any(|folder| folders.contains(folder));
+        let is_in_include_folder = names::above_include_folder(path).is_some();
+        let (exposed, library) =
+            (nearest(&self.exposed, path).filter(holds), nearest(&self.libraries, path).filter(holds));
+        let doubt = nearest(&self.in_doubt, path).filter(holds);
+
+        if doubt.is_none() && is_in(&self.programs) && !(is_in_include_folder && is_in(&self.api_roots)) {
+            Reason::Private
+        } else if is_in_include_folder
+            && (exposed.or(library).is_some() || !is_in(&self.program_roots) || is_in(&self.api_roots))
         {
-            Surface::Private
+            Reason::IncludeFolder
+        } else if let Some((_, offer)) = doubt {
+            Reason::Offer(offer)
+        } else if let Some((_, target)) = exposed.or(library.filter(|_| !self.is_set_apart(path))) {
+            Reason::Library(target)
+        } else if is_in(&self.program_roots)
+            || is_in(&self.api_roots)
+            || names::has_test_or_sample_folder(paths::parent(path))
+            || self.is_set_apart(path)
+        {
+            Reason::Private
         } else {
-            Surface::Undecided
+            Reason::Untold
         }
     }
 
-    /// Whether the library around a header keeps its public ones elsewhere.
+    /// Whether the library around a header keeps its public ones in an `include` folder.
     fn is_set_apart(&self, path: &str) -> bool {
         let is_own_library = |folder: &str| {
-            self.libraries.contains(folder) && !kinds::is_among(paths::file_name(folder), &["src", "source", "lib"])
+            self.library_homes.contains(folder) && !kinds::is_among(paths::file_name(folder), &["src", "source", "lib"])
         };
-        let nearest = paths::ancestors(path).find(|folder| self.telling.contains(*folder) || is_own_library(folder));
-        nearest.is_some_and(|folder| self.telling.contains(folder))
+        let nearest =
+            paths::ancestors(path).find(|folder| self.beside_include.contains(*folder) || is_own_library(folder));
+        nearest.is_some_and(|folder| self.beside_include.contains(folder))
     }
 }
 
-fn above_own_include_folder(path: &str) -> Option<&str> {
-    above_include_folder(path).filter(|_| !origin::is_vendored(path, &Facts::default()))
-}
-
-fn above_include_folder(path: &str) -> Option<&str> {
-    paths::ancestors(path)
-        .filter(|folder| kinds::is_among(paths::file_name(folder), INCLUDE_FOLDERS))
-        .last()
-        .map(paths::parent)
-}
-
-/// A project that installs a program and keeps its libraries to itself is only programs. Elsewhere a folder is a
-/// program's if no library has a build file or a source in it.
-fn program_folders(targets: &Targets) -> Folders {
-    let keeps_libraries =
-        targets.libraries.iter().all(|library| library.is_internal) && targets.listing_folders.is_empty();
-    let has_own_program = |is_counted: fn(&crate::build::Program) -> bool| targets.programs.iter().any(is_counted);
-    if keeps_libraries && has_own_program(|program| program.is_installed) {
-        return Folders::from_iter([String::new()]);
-    }
-    let of_libraries = Vec::from_iter(targets.libraries.iter().flat_map(|library| &library.folders));
-    let around_libraries =
-        FxHashSet::from_iter(of_libraries.iter().flat_map(|folder| paths::ancestors(folder).chain([folder.as_str()])));
-    let is_in_library =
-        |folder: &str| around_libraries.contains(folder) || around_libraries.contains(&*format!("**/{folder}"));
-    targets.programs.iter().map(|program| program.folder.clone()).filter(|folder| !is_in_library(folder)).collect()
+/// The path itself or the innermost folder around it that has a mark.
+fn nearest<'a>(marks: &Marks, path: &'a str) -> Option<(&'a str, usize)> {
+    let mut around = std::iter::once(path).chain(paths::ancestors(path)).take_while(|_| !marks.is_empty());
+    around.find_map(|each| Some((each, *marks.get(each)?)))
 }

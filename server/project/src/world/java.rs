@@ -1,41 +1,26 @@
-//! Which Java packages outside code can use.
+//! Which Java files are tests, and which packages outside code can use.
 
-use devirt_model::{Name, Surface};
+use devirt_model::{Name, Role};
+use devirt_targets::{Audience, Graph, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Clues;
-use crate::build::pom::Element;
-use crate::build::{BuildFile, gradle};
-use crate::disk_file::Transition;
+use super::products::indexes;
+use super::{Clues, Reason, names};
 use crate::facts::{self, Facts};
+use crate::paths;
 use crate::root::Extent;
-use crate::setup::Setup;
-use crate::{kinds, origin, paths};
-
-const MODULE_FILE: &str = "module-info.java";
-
-#[rustfmt::skip]
-const MAVEN_APPLICATION_PLUGINS: &[&str] = &[
-    "spring-boot-maven-plugin", "quarkus-maven-plugin", "micronaut-maven-plugin", "jib-maven-plugin",
-    "javafx-maven-plugin", "appassembler-maven-plugin", "maven-war-plugin",
-];
-const MAVEN_PUBLISHING_PLUGINS: &[&str] =
-    &["maven-gpg-plugin", "nexus-staging-maven-plugin", "central-publishing-maven-plugin", "maven-source-plugin"];
-#[rustfmt::skip]
-const GRADLE_APPLICATION_PLUGINS: &[&str] = &[
-    "war", "org.springframework.boot", "io.quarkus", "io.micronaut.application", "com.android.application",
-    "com.google.cloud.tools.jib",
-];
-const GRADLE_LIBRARY_PLUGINS: &[&str] =
-    &["java-library", "maven-publish", "com.android.library", "java-gradle-plugin", "com.vanniktech.maven.publish"];
 
 #[derive(Default)]
 pub struct JavaLayout {
     is_plain_program: bool,
     /// By the folder of their `module-info.java`.
     modules: FxHashMap<String, Module>,
-    /// By the folder of their build file.
-    artifacts: FxHashMap<String, Artifact>,
+    /// The target that each folder of sources is for.
+    source_folders: FxHashMap<String, usize>,
+    /// The target that is declared in each folder.
+    homes: FxHashMap<String, usize>,
+    /// Indexed by target: it is an application, or only a part of one.
+    is_closed: Vec<bool>,
 }
 
 #[derive(Default)]
@@ -46,59 +31,93 @@ struct Module {
     is_open: bool,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Artifact {
-    /// It is packaged to be run, by a tool that makes nothing else.
-    is_application: bool,
-    /// Libraries with a command line have one too.
-    has_main_class: bool,
-    is_published: bool,
-    shares_tests: bool,
+pub fn is_descriptor(path: &str) -> bool {
+    paths::ends_with(path, "module-info.java")
 }
 
 impl JavaLayout {
     pub fn infer(clues: &Clues) -> Self {
         let has_no_packages = || clues.sources.iter().all(|(_, file)| file.facts.package.is_empty());
         let is_whole = clues.setup.listing.root.extent == Extent::Tree || has_no_packages();
-        let descriptors = clues.sources.iter().filter(|(path, _)| paths::ends_with(path, MODULE_FILE));
-        let build_files = clues.build_files.iter().filter(|_| !clues.sources.is_empty());
-        Self {
+        let descriptors = clues.sources.iter().filter(|(path, _)| is_descriptor(path));
+        let mut layout = Self {
             is_plain_program: is_whole && clues.is_plain_program(),
             modules: descriptors
                 .map(|(path, file)| {
                     (paths::parent(path).to_owned(), Module::parse(&file.text(&clues.setup.listing, path)))
                 })
                 .collect(),
-            artifacts: build_files.filter_map(|file| Some((file.folder().to_owned(), Artifact::read(file)?))).collect(),
+            is_closed: closed_targets(clues),
+            ..Self::default()
+        };
+        for (index, target) in clues.graph.targets.iter().enumerate().filter(|(_, target)| target.system.is_for_java())
+        {
+            // Of two tools that build one folder, the one that offers it counts.
+            let homes = std::iter::once(&target.folder).filter(|_| !target.is_test);
+            for (marks, folders) in
+                [(&mut layout.source_folders, Vec::from_iter(&target.sources)), (&mut layout.homes, homes.collect())]
+            {
+                for folder in folders {
+                    let known = marks.entry(folder.clone()).or_insert(index);
+                    if target.audience > clues.graph.targets[*known].audience {
+                        *known = index;
+                    }
+                }
+            }
+        }
+        layout
+    }
+
+    pub fn role(&self, graph: &Graph, path: &str, facts: &Facts) -> Role {
+        let is_named = || names::is_test_name(paths::file_name(path)) && self.module_of(path).is_none();
+        let is_test = match self.builder_of(path) {
+            Some(index) => graph.targets[index].is_test,
+            None => names::has_test_folder(names::source_root(path, facts)) || is_named(),
+        };
+        if is_test { Role::Test } else { Role::Shipped }
+    }
+
+    pub fn reason(&self, graph: &Graph, path: &str, facts: &Facts) -> Reason {
+        let builder = self.builder_of(path);
+        let target = builder.or_else(|| paths::ancestors(path).find_map(|folder| self.homes.get(folder).copied()));
+        let is_apart = builder.is_none() && names::has_test_or_sample_folder(names::source_root(path, facts));
+        if is_apart || target.is_some_and(|index| self.is_closed[index]) {
+            return Reason::Private;
+        }
+        match self.module_of(path).filter(|_| target.is_none_or(|index| !graph.targets[index].is_test)) {
+            Some(module) if module.exported.contains(&facts.package) => Reason::ExportedPackage,
+            Some(module) if module.is_open || module.opened.contains(&facts.package) => Reason::OpenedPackage,
+            Some(_) => Reason::Private,
+            None if self.is_plain_program => Reason::Private,
+            None => target.map_or(Reason::Untold, Reason::Library),
         }
     }
 
-    /// False if the change may alter the surface of another file.
-    pub fn holds_after(setup: &Setup, change: Transition) -> bool {
-        let [old, new] = change.facts();
-        !paths::ends_with(change.path, MODULE_FILE)
-            && (setup.listing.root.extent == Extent::Tree || old.package == new.package)
+    fn builder_of(&self, path: &str) -> Option<usize> {
+        paths::ancestors(path).find_map(|folder| self.source_folders.get(folder).copied())
     }
 
-    pub fn surface(&self, path: &str, facts: &Facts) -> Surface {
-        let mut around = paths::ancestors(path).filter_map(|folder| self.artifacts.get(folder));
-        let artifact = around.next().copied().unwrap_or_default();
-        let is_published = artifact.is_published || around.any(|parent| parent.is_published);
-        let is_program = !artifact.is_published && artifact.is_application || !is_published && artifact.has_main_class;
-        let is_test = origin::source_root(path, facts).split('/').any(kinds::is_test_or_sample_folder)
-            && !origin::source_root(path, facts).ends_with("src/main/java");
-        if is_program || is_test && !artifact.shares_tests {
-            return Surface::Private;
-        }
-        match paths::ancestors(path).find_map(|folder| self.modules.get(folder)) {
-            Some(module) if module.exported.contains(&facts.package) => Surface::Public,
-            Some(module) if module.is_open || module.opened.contains(&facts.package) => Surface::Undecided,
-            Some(_) => Surface::Private,
-            None if self.is_plain_program => Surface::Private,
-            None if is_published => Surface::Public,
-            None => Surface::Undecided,
-        }
+    fn module_of(&self, path: &str) -> Option<&Module> {
+        paths::ancestors(path).find_map(|folder| self.modules.get(folder))
     }
+}
+
+/// A module is closed if nothing may publish it or one that depends on it, and it is packaged to be run, has a main
+/// class, or is needed by an application that is packaged.
+fn closed_targets(clues: &Clues) -> Vec<bool> {
+    let (graph, targets) = (clues.graph, &clues.graph.targets);
+    let may_be_published =
+        |index: &usize| targets[*index].audience > Audience::Unstated && targets[*index].kind != Kind::Program;
+    let is_offered = graph.linked_from((0..targets.len()).filter(may_be_published));
+    let is_needed = graph.linked_from(indexes(&clues.products.is_principal));
+    let is_closed = |(index, target): (usize, &devirt_targets::Target)| match target.audience {
+        Audience::Private => true,
+        Audience::Unstated => {
+            !is_offered[index] && (target.kind == Kind::Program || is_needed[index] || target.is_test)
+        }
+        Audience::PossiblyPublic | Audience::Public => false,
+    };
+    targets.iter().enumerate().map(is_closed).collect()
 }
 
 impl Module {
@@ -118,45 +137,5 @@ impl Module {
         // One that is being typed may lack any of its exports.
         let is_open = words.last() != Some(&"}") || words.windows(2).any(|pair| pair == ["open", "module"]);
         Self { exported: after("exports"), opened: after("opens"), is_open }
-    }
-}
-
-impl Artifact {
-    fn read(file: &BuildFile) -> Option<Self> {
-        match paths::file_name(file.path) {
-            "pom.xml" => Some(Element::parse(&file.text).map(|pom| Self::of_maven(&pom)).unwrap_or_default()),
-            "build.gradle" | "build.gradle.kts" => Some(Self::of_gradle(&file.text)),
-            _ => None,
-        }
-    }
-
-    fn of_maven(pom: &Element) -> Self {
-        let packaging = pom.text_of("packaging").unwrap_or("jar");
-        let plugins = pom.all("build/plugins/plugin");
-        let is_among =
-            |plugin: &Element, names: &[&str]| plugin.text_of("artifactId").is_some_and(|name| names.contains(&name));
-        let names_main = |element: &Element| matches!(&*element.name, "mainClass" | "Main-Class");
-        let packages_main =
-            |plugin: &&Element| !is_among(plugin, &["exec-maven-plugin"]) && plugin.contains(&names_main);
-        let has_application_plugin = plugins.iter().any(|plugin| is_among(plugin, MAVEN_APPLICATION_PLUGINS));
-        Self {
-            is_application: matches!(packaging, "war" | "ear") || packaging != "pom" && has_application_plugin,
-            has_main_class: packaging == "jar" && plugins.iter().any(packages_main) && pom.all("scm").is_empty(),
-            is_published: matches!(packaging, "bundle" | "maven-plugin")
-                || pom.contains(&|element| {
-                    element.name == "distributionManagement" || is_among(element, MAVEN_PUBLISHING_PLUGINS)
-                }),
-            shares_tests: pom.all("build").iter().any(|build| build.contains(&|element| element.text() == "test-jar")),
-        }
-    }
-
-    fn of_gradle(script: &str) -> Self {
-        let applies_any = |plugins: &[&str]| plugins.iter().any(|plugin| gradle::applies(script, plugin));
-        Self {
-            is_application: applies_any(GRADLE_APPLICATION_PLUGINS),
-            has_main_class: gradle::applies(script, "application"),
-            is_published: applies_any(GRADLE_LIBRARY_PLUGINS),
-            shares_tests: false,
-        }
     }
 }

@@ -1,127 +1,171 @@
-//! Tells a library's API from a program's insides, file by file. docs/world.md has the rules.
+//! What the graph of targets means for each file: whether it ships, and whether it is API. docs/world.md has the rules.
 
+mod bundled;
 mod cpp;
-mod exposure;
+mod includes;
 mod java;
+mod membership;
 mod names;
-mod offered;
+mod outline;
+mod products;
+mod reason;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
 
 use devirt_model::{BuildFacts, FileKind, Language, Origin, Role, Surface};
+use devirt_targets::{Disk, Graph};
 
-use self::cpp::CppLayout;
+use self::bundled::Bundled;
+use self::cpp::CppApi;
+use self::includes::Includes;
 use self::java::JavaLayout;
-use crate::build::BuildFile;
+use self::membership::Membership;
+pub use self::outline::{ApiReason, BuildOutline, TargetSummary};
+use self::products::Products;
+use self::reason::Reason;
 use crate::disk_file::{DiskFile, Transition};
 use crate::facts::Facts;
+use crate::listing::{Listing, Presence, Standing, Touched};
 use crate::paths::SharedPath;
 use crate::setup::Setup;
-use crate::{kinds, origin, paths};
+use crate::{origin, paths, text};
 
 /// With more sources than this and no build file, a `main` may well be a library's sample.
 const MAX_SOURCES_OF_PLAIN_PROGRAM: usize = 50;
 
+type Listed<'a> = (&'a SharedPath, &'a DiskFile);
+
 #[derive(Default)]
 pub struct Layout {
-    cpp: CppLayout,
+    graph: Graph,
+    bundled: Bundled,
+    products: Products,
+    api: CppApi,
+    membership: Membership,
     java: JavaLayout,
-    /// Indexed by language.
-    source_counts: [usize; 2],
 }
 
 /// What the layout of one language is inferred from.
 struct Clues<'a> {
     setup: &'a Setup,
-    sources: Vec<(&'a SharedPath, &'a DiskFile)>,
-    build_files: &'a [BuildFile<'a>],
-    entries: Vec<&'a str>,
+    graph: &'a Graph,
+    bundled: &'a Bundled,
+    products: &'a Products,
+    sources: Vec<Listed<'a>>,
 }
 
 impl Layout {
-    pub fn infer(setup: &Setup, files: &[(&SharedPath, &DiskFile)]) -> Self {
-        let build_files = BuildFile::read_all(&setup.listing, kinds::is_build_file);
-        let [cpp, java] =
-            [Language::Cpp, Language::Java].map(|language| Clues::new(setup, files, &build_files, language));
-        let source_counts = [cpp.sources.len(), java.sources.len()];
-        Self { cpp: CppLayout::infer(&cpp), java: JavaLayout::infer(&java), source_counts }
+    pub fn read(setup: &Setup, files: &[Listed]) -> Self {
+        let paths = Vec::from_iter(setup.listing.paths().map(|path| &**path));
+        Self::infer(Graph::read(&paths, &setup.listing), setup, files)
     }
 
-    /// False if the change may alter the surface of another file. `is_cpp_source` is asked of paths under the root.
-    pub fn amend(&mut self, setup: &Setup, change: Transition, is_cpp_source: &dyn Fn(&str) -> bool) -> bool {
-        let Some(FileKind::Source(language)) = change.files().next().map(|file| file.kind) else { return true };
-        let count = &mut self.source_counts[language as usize];
-        let is_small = *count <= MAX_SOURCES_OF_PLAIN_PROGRAM;
-        let [was_entry, is_entry] = change.facts().map(|facts| is_entry(setup, change.path, facts));
-        recount(count, change)
-            && is_small == (*count <= MAX_SOURCES_OF_PLAIN_PROGRAM)
-            && match language {
-                Language::Cpp => was_entry == is_entry && self.cpp.amend(setup, change, is_cpp_source),
-                Language::Java => (was_entry == is_entry || !is_small) && JavaLayout::holds_after(setup, change),
+    /// After a change to the sources that leaves the graph as it is.
+    pub fn infer_again(&mut self, setup: &Setup, files: &[Listed]) {
+        *self = Self::infer(std::mem::take(&mut self.graph), setup, files);
+    }
+
+    fn infer(graph: Graph, setup: &Setup, files: &[Listed]) -> Self {
+        let bundled = Bundled::find(&setup.listing, &graph, files);
+        let products = Products::of(&graph, &bundled);
+        let [cpp, java] = [Language::Cpp, Language::Java].map(|language| {
+            let is_source = |(path, file): &Listed| file.kind == FileKind::Source(language) && !paths::is_outside(path);
+            let sources = files.iter().copied().filter(is_source).collect();
+            Clues { setup, graph: &graph, bundled: &bundled, products: &products, sources }
+        });
+        let includes = Includes::resolve(&cpp.sources);
+        let api = CppApi::infer(&cpp, &includes);
+        let (membership, java) = (Membership::infer(&cpp, &includes, &api), JavaLayout::infer(&java));
+        Self { graph, bundled, products, api, membership, java }
+    }
+
+    /// Whether it must be read again after files have changed, come or gone.
+    pub fn is_outdated_by(&self, touched: &Touched) -> bool {
+        touched.iter().any(|(path, presence)| {
+            let inputs = &self.graph.inputs;
+            inputs.depend_on_text_of(path)
+                || bundled::is_licence(path)
+                || *presence != Presence::Kept && inputs.depend_on_presence_of(path)
+        })
+    }
+
+    /// Whether a change to a source may alter what holds of another file.
+    pub fn is_affected_by(&self, change: Transition) -> bool {
+        let [old, new] = change.facts();
+        let [old_kind, new_kind] = [change.old, change.new].map(|file| file.map(|file| file.kind));
+        let is_other = old_kind != new_kind || old != new;
+        match old_kind.or(new_kind) {
+            Some(kind) if kind.is_foreign() => false,
+            Some(FileKind::Source(Language::Java)) => {
+                java::is_descriptor(change.path) || is_other && !has_own_build(&self.graph, &self.bundled)
             }
+            _ => is_other,
+        }
     }
 
-    pub fn build_facts(&self, setup: &Setup, path: &str, language: Language, facts: &Facts) -> BuildFacts {
-        let role = if paths::is_outside(path) {
-            Role::Shipped
-        } else if names::is_test_path(path, language) {
-            Role::Test
-        } else if origin::is_vendored(path, facts) {
-            Role::Bundled
-        } else {
-            Role::Shipped
+    pub fn standing(&self, setup: &Setup, path: &str, kind: FileKind, facts: &Facts) -> (Origin, Surface, BuildFacts) {
+        if paths::is_outside(path) {
+            return (Origin::Library, Surface::Public, BuildFacts::default());
+        }
+        let mut build = match kind.language() {
+            Language::Cpp => self.membership.facts(setup, path),
+            Language::Java => BuildFacts { role: self.java.role(&self.graph, path, facts), ..BuildFacts::default() },
         };
-        BuildFacts { role, cpp_standard: setup.commands.standard_of(path), ..BuildFacts::default() }
+        let is_bundled = self.bundled.has(path, facts);
+        if is_bundled && build.role == Role::Shipped {
+            build.role = Role::Bundled;
+        }
+        if kind.is_foreign() {
+            return (Origin::Unreported, Surface::Private, build);
+        }
+        let (origin, is_asked_for) = (origin::origin_of(setup, path, facts), setup.rules.include.matches(path));
+        build.is_reported_on_request = build.role != Role::Shipped && origin == Origin::Project && !is_asked_for;
+        let origin = if is_bundled && !is_asked_for { Origin::Unreported } else { origin };
+        (origin, self.reason(setup, path, kind.language(), facts).surface(&self.graph), build)
     }
 
-    pub fn surface(&self, setup: &Setup, path: &str, language: Language, facts: &Facts) -> Surface {
-        stated_surface(setup, path).unwrap_or_else(|| match language {
-            Language::Cpp => self.cpp.surface(path),
-            Language::Java => self.java.surface(path, facts),
+    fn reason(&self, setup: &Setup, path: &str, language: Language, facts: &Facts) -> Reason {
+        Reason::stated(setup, path).unwrap_or_else(|| match language {
+            Language::Cpp => self.api.reason(path),
+            Language::Java => self.java.reason(&self.graph, path, facts),
         })
     }
 }
 
-/// Counts a file in or out. False if it is the first or was the last.
-fn recount(count: &mut usize, change: Transition) -> bool {
-    let before = *count;
-    *count = before + usize::from(change.new.is_some()) - usize::from(change.old.is_some());
-    before > 0 && *count > 0
-}
-
-/// Whether it is the project's own, with a `main` that is no test, sample or tool.
-fn is_entry(setup: &Setup, path: &str, facts: &Facts) -> bool {
-    facts.has_main
-        && !origin::source_root(path, facts).split('/').any(kinds::is_accessory_folder)
-        && !kinds::is_accessory_folder(paths::file_name(paths::parent(path)))
-        && !kinds::is_named_like_accessory(paths::file_name(path))
-        && origin::origin_of(setup, path, facts) == Origin::Project
-}
-
-fn stated_surface(setup: &Setup, path: &str) -> Option<Surface> {
-    if paths::is_outside(path) || setup.rules.public.matches(path) {
-        Some(Surface::Public)
-    } else {
-        setup.rules.private.matches(path).then_some(Surface::Private)
-    }
-}
-
-impl<'a> Clues<'a> {
-    fn new(
-        setup: &'a Setup,
-        files: &[(&'a SharedPath, &'a DiskFile)],
-        build_files: &'a [BuildFile<'a>],
-        language: Language,
-    ) -> Self {
-        let is_source = |(path, file): &(&SharedPath, &DiskFile)| {
-            file.kind == FileKind::Source(language) && !paths::is_outside(path)
-        };
-        let sources = Vec::from_iter(files.iter().copied().filter(is_source));
-        let entries = sources.iter().filter(|(path, file)| is_entry(setup, path, &file.facts));
-        let entries = entries.map(|&(path, _)| &**path).collect();
-        Self { setup, sources, build_files, entries }
-    }
-
+impl Clues<'_> {
     /// A few sources and a `main`, with nothing that says how they are built.
     fn is_plain_program(&self) -> bool {
-        self.build_files.is_empty() && !self.entries.is_empty() && self.sources.len() <= MAX_SOURCES_OF_PLAIN_PROGRAM
+        let is_entry = |(path, file): &Listed| {
+            names::is_entry(path, &file.facts)
+                && !self.bundled.has(path, &file.facts)
+                && origin::origin_of(self.setup, path, &file.facts) == Origin::Project
+        };
+        !has_own_build(self.graph, self.bundled)
+            && self.sources.len() <= MAX_SOURCES_OF_PLAIN_PROGRAM
+            && self.sources.iter().any(is_entry)
+    }
+}
+
+fn has_own_build(graph: &Graph, bundled: &Bundled) -> bool {
+    graph.builds.iter().any(|build| !bundled.has_folder(&build.folder))
+}
+
+impl Disk for Listing {
+    fn root(&self) -> &Path {
+        &self.root.folder
+    }
+
+    fn read(&self, path: &str) -> Option<Arc<str>> {
+        text::read_small(&self.on_disk(path))
+    }
+
+    fn modified(&self, path: &str) -> Option<SystemTime> {
+        std::fs::metadata(self.on_disk(path)).and_then(|metadata| metadata.modified()).ok()
+    }
+
+    fn is_output(&self, path: &str) -> bool {
+        self.standing(path) == Standing::Built
     }
 }

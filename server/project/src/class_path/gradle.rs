@@ -1,8 +1,8 @@
-//! What Gradle's scripts and version catalogs say, by their usual spellings in Groovy and Kotlin.
+//! The dependencies that Gradle's scripts and version catalogs declare, by their usual spellings in Groovy and Kotlin.
 
 use rustc_hash::FxHashMap;
 
-use super::BuildFile;
+use super::build_file::BuildFile;
 use crate::paths;
 
 /// `group:artifact:version:classifier`, of which the last two may be empty.
@@ -16,7 +16,7 @@ pub struct Declared {
     pub is_platform: bool,
 }
 
-pub fn is_script(path: &str) -> bool {
+fn is_script(path: &str) -> bool {
     path.ends_with(".gradle") || path.ends_with(".gradle.kts")
 }
 
@@ -24,15 +24,6 @@ pub fn declares_dependencies(path: &str) -> bool {
     is_script(path)
         || path.ends_with(".versions.toml")
         || matches!(paths::file_name(path), "gradle.properties" | "gradle.lockfile")
-}
-
-/// Whether a script applies a plugin: `id 'war'`, `apply plugin: "war"`, or a bare `war` in Kotlin's block.
-pub fn applies(script: &str, plugin: &str) -> bool {
-    code_lines(script).filter(|line| !line.contains("apply false") && !line.contains("apply(false)")).any(|line| {
-        let line = line.trim_start_matches("plugins").trim_matches([' ', '{', '}']);
-        let is_naming = line.starts_with("id") || line.starts_with("apply");
-        line.trim_matches('`') == plugin || is_naming && strings(line).any(|string| string == plugin)
-    })
 }
 
 pub fn dependencies(files: &[BuildFile]) -> Vec<Declared> {

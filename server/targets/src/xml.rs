@@ -1,4 +1,4 @@
-//! A Maven project file, as it is written: without its parents, and with its properties unexpanded.
+//! The XML files of Maven and Visual Studio, as they are written.
 
 use quick_xml::Reader;
 use quick_xml::events::Event;
@@ -10,6 +10,7 @@ const MAX_DEPTH: usize = 32;
 pub struct Element {
     pub name: String,
     text: String,
+    attributes: Vec<(String, String)>,
     pub children: Vec<Element>,
 }
 
@@ -23,7 +24,10 @@ impl Element {
             match reader.read_event().ok()? {
                 Event::Start(_) if open.len() > MAX_DEPTH => return None,
                 Event::Start(start) => {
-                    open.push(Self { name: start.local_name().as_ref().to_owned(), ..Self::default() })
+                    let attributes = start.attributes().flatten();
+                    let attributes =
+                        attributes.map(|each| (each.key.as_ref().to_owned(), each.value.to_string())).collect();
+                    open.push(Self { name: start.local_name().as_ref().to_owned(), attributes, ..Self::default() });
                 }
                 Event::Text(text) => open.last_mut().into_iter().for_each(|element| element.text += &text),
                 Event::End(_) => match (open.pop()?, open.last_mut()) {
@@ -41,6 +45,10 @@ impl Element {
         path.split('/').fold(vec![self], |found, name| {
             found.into_iter().flat_map(|element| &element.children).filter(|child| child.name == name).collect()
         })
+    }
+
+    pub fn attribute(&self, name: &str) -> Option<&str> {
+        self.attributes.iter().find(|(each, _)| each == name).map(|(_, text)| text.as_str())
     }
 
     pub fn text(&self) -> &str {

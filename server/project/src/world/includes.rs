@@ -1,0 +1,67 @@
+//! Which of the project's C++ files each may include. Files are given by their index among the sources.
+
+use devirt_model::Name;
+use rustc_hash::FxHashMap;
+
+use super::{Listed, names};
+use crate::paths;
+
+pub struct Includes<'a> {
+    indexes: FxHashMap<&'a str, usize>,
+    included: Vec<Vec<usize>>,
+}
+
+impl<'a> Includes<'a> {
+    /// The file beside the includer if there is one, else all that the include may mean. Where none has the name in
+    /// that letter case, those in another count, as they do on Windows and macOS.
+    pub fn resolve(sources: &[Listed<'a>]) -> Self {
+        let indexes = FxHashMap::from_iter(sources.iter().enumerate().map(|(index, (path, _))| (&***path, index)));
+        let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (index, (path, _)) in sources.iter().enumerate() {
+            by_name.entry(paths::file_name(path).to_lowercase()).or_default().push(index);
+        }
+        let meant_by = |include: &Name| {
+            let include = include.replace('\\', "/");
+            let (suffix, lowered) = (paths::include_suffix(&include), paths::include_suffix(&include).to_lowercase());
+            let namesakes = by_name.get(paths::file_name(&lowered)).into_iter().flatten().copied();
+            let exact = Vec::from_iter(namesakes.clone().filter(|index| paths::ends_with(sources[*index].0, suffix)));
+            let in_any_case = namesakes.filter(|index| paths::ends_with(&sources[*index].0.to_lowercase(), &lowered));
+            if exact.is_empty() { in_any_case.collect() } else { exact }
+        };
+        let is_in_tests = Vec::from_iter(sources.iter().map(|(path, _)| names::has_test_folder(paths::parent(path))));
+
+        let (mut meant, mut included) = (FxHashMap::default(), Vec::with_capacity(sources.len()));
+        for (includer, (path, file)) in sources.iter().enumerate() {
+            let mut all = Vec::new();
+            for include in &file.facts.includes {
+                let found: &Vec<usize> = meant.entry(*include).or_insert_with_key(meant_by);
+                let beside = || indexes.get(&*paths::join(paths::parent(path), include)).copied();
+                if let Some(beside) = (found.len() > 1).then(beside).flatten() {
+                    all.push(beside);
+                } else {
+                    // The product does not mean the tests' stand-in for one of its headers.
+                    let skips_tests = !is_in_tests[includer] && found.iter().any(|index| !is_in_tests[*index]);
+                    all.extend(found.iter().filter(|index| !(skips_tests && is_in_tests[**index])));
+                }
+            }
+            included.push(all);
+        }
+        Self { indexes, included }
+    }
+
+    pub fn index_of(&self, path: &str) -> Option<usize> {
+        self.indexes.get(path).copied()
+    }
+
+    /// For each file, whether it is among `starts` or is included by one, directly or not.
+    pub fn reached_from(&self, starts: impl IntoIterator<Item = usize>) -> Vec<bool> {
+        let mut is_reached = vec![false; self.included.len()];
+        let mut pending = Vec::from_iter(starts);
+        while let Some(index) = pending.pop() {
+            if !std::mem::replace(&mut is_reached[index], true) {
+                pending.extend(&self.included[index]);
+            }
+        }
+        is_reached
+    }
+}

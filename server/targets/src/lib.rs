@@ -1,0 +1,50 @@
+//! Build files to one graph of targets. No build tool is run.
+//!
+//! Scripts are evaluated for every configuration at once: a condition that cannot be decided takes both ways, and a
+//! value that cannot be worked out stands for all that it could name.
+
+mod bazel;
+mod builder;
+mod cmake;
+mod gradle;
+mod graph;
+mod make;
+mod maven;
+mod meson;
+pub mod paths;
+mod qmake;
+mod records;
+mod scopes;
+mod script;
+mod systems;
+mod tree;
+mod value;
+mod visual_studio;
+pub mod xml;
+
+pub use graph::*;
+pub use maven::is_fixture;
+pub use systems::{System, is_build_file};
+pub use tree::{Disk, Inputs};
+
+use builder::Builder;
+use tree::Tree;
+
+impl Graph {
+    /// `files` are all those of the project, in order.
+    pub fn read(files: &[&str], disk: &dyn Disk) -> Self {
+        let tree = Tree::new(files, disk);
+        let mut builder = Builder::new(&tree);
+        cmake::read(&mut builder);
+        meson::read(&mut builder);
+        bazel::read(&mut builder);
+        make::read(&mut builder);
+        qmake::read(&mut builder);
+        visual_studio::read(&mut builder);
+        maven::read(&mut builder);
+        gradle::read(&mut builder);
+        systems::add_unread(&mut builder);
+        records::read(&mut builder);
+        builder.finish()
+    }
+}

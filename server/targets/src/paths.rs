@@ -1,0 +1,66 @@
+//! Paths as text with `/`, relative to the project's root where they are inside it.
+
+use std::path::Path;
+
+/// Resolves `.` and `..` without asking the disk.
+pub fn join(folder: &str, relative: &str) -> String {
+    let mut parts = Vec::from_iter(folder.split('/').filter(|_| !folder.is_empty()));
+    if relative.starts_with('/') {
+        parts = vec![""];
+    }
+    for part in relative.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => _ = parts.pop(),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+pub fn file_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn extension(path: &str) -> &str {
+    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// The folders around a path, from its own up to the root, `""`.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    let up = |path: &'_ str| !path.is_empty();
+    std::iter::successors(Some(parent(path)), move |folder| up(folder).then(|| parent(folder)))
+}
+
+/// What is left of `path` below `folder`.
+pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// Whether `path` is `other` or lies below it.
+pub fn is_within(path: &str, other: &str) -> bool {
+    path == other || below(other, path).is_some()
+}
+
+/// How the path of every file ends that an include may mean, whatever the include folders are.
+pub fn include_suffix(include: &str) -> &str {
+    include.rsplit_once("./").map_or(include, |(_, suffix)| suffix)
+}
+
+/// All that [`ends_with`] holds for: the path, then the same less one more folder each time.
+pub fn suffixes(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |rest| Some(rest.split_once('/')?.1))
+}
+
+/// Whether the last components of `path` are `suffix`.
+pub fn ends_with(path: &str, suffix: &str) -> bool {
+    path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}
+
+pub fn is_outside(path: &str) -> bool {
+    Path::new(path).has_root() || path == ".." || path.starts_with("../")
+}
