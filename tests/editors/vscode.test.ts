@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
@@ -120,6 +120,23 @@ void test("the log and the report open", async () => {
   await editor.line("read 4 files of").waitFor();
   await editor.pick(">devirt: Open Report");
   await editor.report().getByText("unused-virtual").first().waitFor({ state: "attached" });
+});
+
+void test("the report has its own history, opens a place's file, and can be saved", { timeout: 180_000 }, async () => {
+  const report = editor.report();
+  await report.getByRole("link", { name: "is never called" }).first().click();
+  await report.getByRole("heading", { name: "What to do" }).waitFor();
+  await report.getByRole("button", { name: "Back" }).click();
+  await report.getByRole("heading", { name: "In doubt" }).waitFor();
+  await report.getByRole("button", { name: "Forward" }).click();
+  await report.locator(".banner .place").click();
+  await editor.page.locator(".editor-group-container.active", { hasText: "corners" }).first().waitFor();
+  await report.getByRole("button", { name: "Save" }).click();
+  await editor.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  const saved = join(project, "devirt-report.html");
+  while (!existsSync(saved) || !readFileSync(saved, "utf8").includes("</html>")) {
+    await editor.page.waitForTimeout(100);
+  }
 });
 
 void test("with two folders the report is of the one that is picked", async () => {

@@ -16,7 +16,7 @@ const DEFAULT_FILE: &str = "devirt-report.html";
 
 pub fn run(ReportArguments { output, target }: ReportArguments) -> Result<Status> {
     let session = Session::open(target)?;
-    let write = |out: &mut dyn Write| page::write(out, &session.selection());
+    let write = |out: &mut dyn Write| page::write(out, &session.selection(), &session.scope());
     let say_where = |path: &Path| terminal::print(|out| writeln!(out, "Wrote {}", inert(&path.to_string_lossy())));
     match output {
         Some(path) if path.as_os_str() != "-" => {

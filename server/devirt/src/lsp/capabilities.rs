@@ -82,7 +82,7 @@ pub fn of_server(encoding: Encoding) -> ServerCapabilities {
             CodeActionOptions { code_action_kinds: Some(actions::KINDS.into()), ..Default::default() }.into(),
         ),
         execute_command_provider: Some(ExecuteCommandOptions {
-            commands: [findings::COMMAND, fix_all::COMMAND, related::COMMAND, report::COMMAND]
+            commands: [findings::COMMAND, fix_all::COMMAND, related::COMMAND, report::COMMAND, report::ROOT_COMMAND]
                 .map(str::to_owned)
                 .into(),
             ..Default::default()

@@ -143,7 +143,14 @@ impl LanguageServer for Server {
                 let (uri,) = arguments(params.arguments)?;
                 Ok(Some(json!(self.read(&uri, Lane::WholeProject, findings::list).await?.unwrap_or_default())))
             }
-            report::COMMAND => self.report(arguments::<Vec<Url>>(params.arguments)?.first()).await,
+            report::COMMAND => {
+                let written = report::write(self.report_order(params.arguments).await?).await;
+                Ok(Some(json!(written.map_err(|error| failed(format!("{error:#}")))?)))
+            }
+            report::ROOT_COMMAND => {
+                let root = report::root(&self.report_order(params.arguments).await?.anchor);
+                Ok(Some(json!(root.map_err(|error| failed(format!("{error:#}")))?)))
+            }
             unknown => Err(Error::invalid_params(format!("there is no command `{unknown}`"))),
         }
     }
@@ -224,15 +231,14 @@ impl Server {
     }
 
     /// Of the project that holds a file or a folder. Given neither, of the first.
-    async fn report(&self, uri: Option<&Url>) -> Result<Option<Value>> {
-        let session = match uri {
+    async fn report_order(&self, uris: Vec<Value>) -> Result<report::Order> {
+        let session = match arguments::<Vec<Url>>(uris)?.first() {
             Some(uri) => self.session_of(uri).map(|(session, _)| session),
             None => self.router().sessions().into_iter().next(),
         };
         let session = session.ok_or_else(|| failed("no project is open".to_owned()))?;
         let order = session.call(|session| session.report_order()).await.map_err(error_of)?;
-        let order = order.ok_or_else(|| failed("the project could not be read".to_owned()))?;
-        Ok(Some(json!(report::write(order).await.map_err(|error| failed(format!("{error:#}")))?)))
+        order.ok_or_else(|| failed("the project could not be read".to_owned()))
     }
 
     fn session_of(&self, uri: &Url) -> Option<(SessionHandle, PathBuf)> {

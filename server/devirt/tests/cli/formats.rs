@@ -121,5 +121,6 @@ fn the_report_is_one_file_that_names_no_other() {
         sandbox.run("report --output link").exits(0);
         assert!(sandbox.path("link").is_symlink());
     }
-    assert!(page.contains("Main.Circle.area") && !page.contains(" src=") && !page.contains(" href="));
+    assert!(!page.contains(" src=") && !page.contains(" href="));
+    assert!(crate::page::data_of(&page)["classes"]["qualified"].as_array().unwrap().contains(&"Main.Circle".into()));
 }

@@ -164,9 +164,10 @@ fn the_output_is_the_same_at_any_thread_count() {
     for command in
         ["sites --format jsonl", "check --all", "check --format sarif", "fix --diff --unsafe-fixes", "report"]
     {
-        let [one, many] =
-            [1, 5].map(|threads| sandbox.run(&format!("{command} --threads {threads}")).prints("p299").stdout);
+        let [one, many] = [1, 5].map(|threads| sandbox.run(&format!("{command} --threads {threads}")).stdout);
         assert!(one == many, "{command}");
+        let text = if command == "report" { crate::page::data_of(&one).to_string() } else { one };
+        assert!(text.contains("p299"), "{command}");
     }
 }
 

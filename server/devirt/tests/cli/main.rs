@@ -12,9 +12,12 @@ mod interface;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;
+#[path = "../support/page.rs"]
+mod page;
 #[cfg(unix)]
 #[path = "../support/random.rs"]
 mod random;
+mod report;
 mod sandbox;
 #[cfg(unix)]
 mod untrusted;

@@ -215,5 +215,6 @@ fn the_report_holds_unsaved_edits() {
     let path = Url::parse(uri.as_str().unwrap()).unwrap().to_file_path().unwrap();
     let page = std::fs::read_to_string(&path).unwrap();
     std::fs::remove_file(path).unwrap();
-    assert!(page.contains("<html") && page.contains("\"Square\""));
+    assert!(crate::page::data_of(&page)["classes"]["name"].as_array().unwrap().contains(&json!("Square")));
+    assert_eq!(editor.request("workspace/executeCommand", json!({"command": "devirt.findRoot"})), editor.uri(""));
 }

@@ -7,6 +7,8 @@ mod features;
 mod findings;
 mod hints;
 mod links;
+#[path = "../support/page.rs"]
+mod page;
 mod projects;
 mod protocol;
 #[path = "../support/random.rs"]

@@ -3,11 +3,11 @@
 //! It reads the project afresh, since on the session's database each keystroke would start it over.
 
 use std::io::BufWriter;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use devirt_model::{Change, SourceFile};
-use devirt_project::Settings;
+use devirt_project::{Project, Settings};
 use tokio::sync::oneshot;
 use tower_lsp::lsp_types::{MessageType, Url};
 
@@ -18,6 +18,9 @@ use crate::workspace::Workspace;
 
 /// Takes the URI of a file or a folder of the project, and gives that of a new temporary file.
 pub const COMMAND: &str = "devirt.writeReport";
+
+/// Takes the same URI, and gives that of the folder where the report's paths start.
+pub const ROOT_COMMAND: &str = "devirt.findRoot";
 
 pub struct Order {
     pub anchor: PathBuf,
@@ -32,6 +35,13 @@ pub async fn write(order: Order) -> Result<Url> {
     outcome.await?.map_err(|failure| anyhow!("{failure}"))?
 }
 
+/// By the client's own way to it, which may be through a link.
+pub fn root(anchor: &Path) -> Result<Url> {
+    let real = Project::root_of(anchor)?;
+    let root = anchor.ancestors().find(|folder| *Project::real_path(folder) == *real).unwrap_or(&real);
+    Url::from_file_path(root).map_err(|()| anyhow!("{} has no URI", root.display()))
+}
+
 fn write_now(Order { anchor, overrides, open_documents, outbox }: Order) -> Result<Url> {
     let (mut workspace, observer) = (Workspace::open(&anchor, overrides)?, Editor(outbox));
     workspace.load(&observer.begin("Reading"));
@@ -39,7 +49,8 @@ fn write_now(Order { anchor, overrides, open_documents, outbox }: Order) -> Resu
     workspace.database.freeze();
     workspace.load_evidence();
     let mut out = BufWriter::new(tempfile::Builder::new().prefix("devirt-report-").suffix(".html").tempfile()?);
-    page::write(&mut out, &Selection::new(&workspace, &observer, |path| !workspace.project.is_hidden(path)))?;
+    let selection = Selection::new(&workspace, &observer, |path| !workspace.project.is_hidden(path));
+    page::write(&mut out, &selection, &[""].into())?;
     let (_, path) = out.into_inner()?.keep()?;
     Url::from_file_path(&path).map_err(|()| anyhow!("{} has no URI", path.display()))
 }
