@@ -111,7 +111,7 @@ void test("`auto` in the settings screen overrides devirt.toml", async () => {
   await editor.page.keyboard.insertText("@id:devirt.world");
   await editor.page.locator('[data-key="devirt.world"] select').selectOption({ label: "auto" });
   await editor.page.locator('.setting-item-contents.is-configured[data-key="devirt.world"]').waitFor();
-  await editor.pick(">View: Close Editor");
+  await editor.page.locator(".tab", { hasText: "draw.cpp" }).click();
   await editor.line("shapes[0]->area() runs Circle or Square;").waitFor();
 });
 

@@ -118,7 +118,7 @@ class HotSpot17(Case):
         self.assertEqual([self.at(sites, marker)[0]["verdict"] for marker in ("step", "other")], ["open", "open"])
         self.assertTrue(self.at(sites, "step")[0]["observed"]["targets"][0]["unexpected"])
         self.assertIn("the profile saw `Plugin.next`", self.messages)
-        self.devirt("fix", *self.options)
+        self.devirt("fix", "--select", "final-class", *self.options)
         fixed = (self.root / "Shares.java").read_text()
         self.assertIn("final class Hot", fixed)
         self.assertNotIn("final class Plain", fixed)
@@ -334,10 +334,16 @@ class Binaries(Native):
             f"{self.listed_bytes('shares')} bytes of code would go",
             self.devirt("check", "--binary", self.build / "shares"),
         )
-        self.assertIn("__cxa_pure_virtual", self.messages)
         self.run_tool("strip", "shares")
         self.assertIsNone(self.dead_bytes("shares"))
         self.assertIn("is stripped", self.messages)
+
+    def test_only_a_static_link_shows_the_cost_of_pure_virtuals(self):
+        # GCC refers to the handler weakly, so that it alone does not bring it in.
+        for options, count in [([], 0), (["-static-libstdc++", "-Wl,-u,__cxa_pure_virtual"], 1)]:
+            self.compile("g++", "-O0", *options)
+            findings = self.devirt("check", "--binary", self.build / "shares")
+            self.assertEqual((findings + self.messages).count("__cxa_pure_virtual"), count)
 
     def test_mach_o_objects_archives_and_universal_files(self):
         # Functions for arm64 have no padding between them, so ELF's sizes for the same code are the truth.

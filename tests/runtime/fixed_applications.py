@@ -145,7 +145,8 @@ def passing(application: Application, jobs: int, devirt: Path | None) -> set[str
         tree = shutil.copytree(upstream, Path(scratch, "tree"), symlinks=True)
         if devirt:
             class_path = ["--classpath", ":".join(libraries())] if any(tree.rglob("*.java")) else []
-            summary = run(devirt, "fix", tree, "--unsafe-fixes", "--world", "closed", *class_path)
+            rules = ["--select", "default,final-class,final-method"]
+            summary = run(devirt, "fix", tree, "--unsafe-fixes", "--world", "closed", *rules, *class_path)
             print(summary, end="", flush=True)
             if not summary.startswith("Fixed"):
                 raise SystemExit(1)

@@ -84,7 +84,8 @@ export class Server {
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       middleware: {
         workspace: { configuration: ({ items }) => items.map(serverSettings) },
-        provideInlayHints: async (document, range, token, next) => (await next(document, range, token))?.map(withOwnLinks),
+        provideInlayHints: async (document, range, token, next) =>
+          (await next(document, range, token))?.map(withOwnLinks),
         provideCodeLenses: (document, token, next) => (settings().get("showCodeLenses") ? next(document, token) : []),
         executeCommand: (command, parameters, next): unknown =>
           command === "devirt.listRelated"

@@ -14,6 +14,8 @@ pub(crate) struct Comments(Vec<Directive>);
 struct Directive {
     /// Counted from 1, like [`Location::line`].
     line: u32,
+    /// Of the comment's marker.
+    location: Location,
     verb: String,
     arguments: Vec<String>,
 }
@@ -28,6 +30,14 @@ impl Comments {
     pub(crate) fn arguments(&self, line: u32, verb: &str) -> impl Iterator<Item = &str> {
         let here = self.0.iter().filter(move |directive| directive.line == line && directive.verb == verb);
         here.flat_map(|directive| &directive.arguments).map(String::as_str)
+    }
+
+    /// Each directive with the line that it applies to.
+    pub(crate) fn places(&self, verb: &str) -> impl Iterator<Item = (u32, Location)> {
+        self.0
+            .iter()
+            .filter(move |directive| directive.verb == verb)
+            .map(|directive| (directive.line, directive.location))
     }
 
     pub(crate) fn has(&self, verb: &str) -> bool {
@@ -49,7 +59,8 @@ fn directive(db: &dyn Db, file: File, at: u32) -> Option<Directive> {
     let arguments = rest.split_once(')')?.0.split(',').map(|each| each.trim().to_owned()).collect();
     let is_code = |line: &u32| !is_preamble(text[lines.span_of(*line).range()].trim());
     let line = if code.trim().is_empty() { (own + 1..lines.count()).find(is_code)? } else { own };
-    Some(Directive { line: line + 1, verb: verb.trim().to_owned(), arguments })
+    let location = Location { file, span: Span::new(at, at + MARKER.len() as u32) };
+    Some(Directive { line: line + 1, location, verb: verb.trim().to_owned(), arguments })
 }
 
 /// A comment, or an annotation on a line of its own.

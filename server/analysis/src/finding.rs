@@ -49,6 +49,8 @@ pub struct Finding {
     /// Their size in the binary.
     pub bytes: Option<u64>,
     pub fix: Option<Fix>,
+    /// Its fix is applied one at a time, and in bulk only where its rule is asked for.
+    pub is_fixed_on_request: bool,
 }
 
 pub(crate) const MAX_RELATED: usize = 50;
@@ -88,6 +90,7 @@ impl Finding {
             dead_methods,
             dead_lines: 0,
             fix: None,
+            is_fixed_on_request: false,
         }
     }
 

@@ -33,7 +33,7 @@ impl FixRound {
         let mut guarded: FxHashSet<BodyId> = FxHashSet::default();
         for index in order {
             let finding = &findings[index];
-            let Some(fix) = &finding.fix else { continue };
+            let Some(fix) = finding.fix.as_ref().filter(|_| !finding.is_fixed_on_request) else { continue };
             let classes = classes_of(&fix.rewrite);
             let losing = lost_virtuals(&fix.rewrite);
             let can_share = |class: ClassId| {

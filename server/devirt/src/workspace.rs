@@ -14,14 +14,20 @@ pub struct Workspace {
     pub project: Project,
     pub database: Database,
     pub context: Context,
+    /// Why the baseline cannot be used. The context then has none.
+    pub baseline_fault: Option<String>,
 }
 
 impl Workspace {
     /// Opens the project that holds `path`. The database is empty until [`Self::load`].
     pub fn open(path: &Path, overrides: Settings) -> Result<Self> {
         let project = Project::open(path, overrides)?;
-        let context = context_of(&project)?;
-        Ok(Self { database: Database::new(project.config(), FRONT_ENDS), project, context })
+        let (mut context, mut baseline_fault) = (context_of(&project)?, None);
+        match baseline_of(&project) {
+            Ok(baseline) => context.baseline = baseline.into(),
+            Err(fault) => baseline_fault = Some(fault),
+        }
+        Ok(Self { database: Database::new(project.config(), FRONT_ENDS), project, context, baseline_fault })
     }
 
     /// Reads every file. `progress` is told how many are read, and of how many.
@@ -84,18 +90,17 @@ fn context_of(project: &Project) -> Result<Context> {
     Ok(Context {
         rules,
         levels,
-        baseline: baseline_of(project)?.into(),
+        baseline: Default::default(),
         evidence: None,
         guessing,
         reports_generated: select.iter().any(|name| name == "all"),
     })
 }
 
-fn baseline_of(project: &Project) -> Result<Baseline> {
+fn baseline_of(project: &Project) -> Result<Baseline, String> {
     let (path, text) = project.baseline();
-    text.map_or(Ok(Baseline::default()), Baseline::parse).map_err(|reason| {
-        anyhow!("{} is no baseline: {reason}; delete it and run `devirt check --write-baseline`", path.display())
-    })
+    text.map_or(Ok(Baseline::default()), Baseline::parse)
+        .map_err(|fault| format!("{} {fault}", project.database_path(path)))
 }
 
 fn level_of(level: RuleLevel) -> Option<Level> {

@@ -28,10 +28,6 @@ pub fn read(path: &Path, sources: &Sources, symbols: &mut Symbols) -> Result<Vec
     if reader.others > 0 {
         warnings.push(format!("has {} members that are not ELF or Mach-O; they are left out", reader.others));
     }
-    if reader.uses_pure_virtual {
-        warnings
-            .push("imports `__cxa_pure_virtual`, which brings `std::terminate` and the demangler with it".to_owned());
-    }
     reader.symbols.uses_pure_virtual |= reader.uses_pure_virtual;
     Ok(warnings)
 }
@@ -84,8 +80,9 @@ impl Reader<'_> {
         let is_mach_o = object.format() == BinaryFormat::MachO;
         self.has_names |= object.kind() == ObjectKind::Relocatable
             || object.symbols().any(|symbol| !is_mach_o || symbol.is_local() && symbol.is_definition());
-        self.uses_pure_virtual |=
-            all().any(|symbol| symbol.name().is_ok_and(|name| name.contains("__cxa_pure_virtual")));
+        // From a shared library it costs the program nothing.
+        let defines = |part| functions.iter().any(|symbol| symbol.name().is_ok_and(|name| name.contains(part)));
+        self.uses_pure_virtual |= defines("__cxa_pure_virtual") && defines("__cxa_demangle");
 
         // Mach-O has no sizes: a function reaches to the next one, or to the end of its section.
         let mut starts = Vec::from_iter(functions.iter().map(ObjectSymbol::address));

@@ -22,6 +22,10 @@ impl Analysis<'_> {
         self.context.evidence.is_some_and(|evidence| surprises::around(self.db, evidence, class).is_some())
     }
 
+    pub(crate) fn links_pure_virtual(&self) -> bool {
+        self.context.evidence.is_some_and(|evidence| evidence.facts(self.db).symbols.uses_pure_virtual)
+    }
+
     fn is_refuted(&self, evidence: Evidence, finding: &Finding) -> bool {
         let (db, file) = (self.db, finding.location.file);
         let classes = match finding.fix.as_ref().map(|fix| &fix.rewrite) {
@@ -69,8 +73,5 @@ impl Analysis<'_> {
         finding
             .notes
             .extend(finding.bytes.map(|bytes| format!("that is {} of code in the binary", grouped(bytes, "byte"))));
-        if evidence.facts(db).symbols.uses_pure_virtual && methods.iter().any(|method| method.get(db).is_abstract) {
-            finding.notes.push("the binary does import `__cxa_pure_virtual`".to_owned());
-        }
     }
 }

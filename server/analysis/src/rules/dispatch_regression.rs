@@ -1,11 +1,10 @@
-//! A call with more targets than its pin or the baseline allows.
+//! A call with more targets than its pin allows, or a hot one that has outgrown its compiler's guards.
 
-use devirt_model::{Db, Language, MethodId};
+use devirt_model::{ClassId, Db, Location};
 
 use super::{Checked, Example, Rule};
-use crate::baseline::RecordedCall;
-use crate::comments::Comments;
-use crate::verdict::guard_limit;
+use crate::baseline::Comparison;
+use crate::baseline::guarding::{is_unguarded, limit_at, limit_text, width};
 use crate::wording::{class_text, counted, listed, method_text};
 use crate::{Finding, Level, Related, Site};
 
@@ -16,16 +15,17 @@ pub(crate) static RULE: Rule = Rule {
     name: "dispatch-regression",
     level: Level::Error,
     is_on_by_default: true,
-    summary: "A call has more targets than its pin or the baseline allows.",
+    summary: "A pinned call has too many targets, or a hot one has newly passed what its compiler guards.",
     explanation: "A subclass added far away can take a hot call past what the compiler guards and inlines, with no \
-change near the call. The comment `// devirt: max-targets(N)`, on the call's line or alone above it, pins the calls \
-of that line to at most N targets. Targets in tests do not count.
+change near the call. That is three bodies for GCC, and two receiver classes for HotSpot. This rule guards the calls \
+that matter, and leaves the rest to [`new-target`](new-target.md). Targets in tests do not count.
 
-A baseline records the calls that have few enough targets to inline, and allows each as many as it had. A pin takes \
-precedence. Where the baseline knows the call, the finding names the classes that are new. It also says when the call \
-has passed GCC's three bodies or HotSpot's two classes.
+The comment `// devirt: max-targets(N)`, on the call's line or alone above it, pins the calls of that line to at most \
+N targets. In Java a pin of 2 also fails on a third class that inherits one of the two bodies. A pinned call whose \
+targets cannot be listed fails too, and a pin on a line without a virtual call is a warning.
 
-A pin on a call whose targets cannot be listed is reported at info level, since it cannot be checked.",
+With a baseline and a profile, a hot call needs no pin: it fails once it passes the compiler's limit, unless it had \
+passed it when the baseline was written. Where there is a baseline, the finding names the classes that are new.",
     example: Example {
         file_name: "mixer.cpp",
         text: "struct Filter { virtual float apply(float sample) const = 0; };
@@ -42,60 +42,77 @@ int main() { return mix(Gain{}, 1) > mix(Mute{}, 1); }
 };
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
-    let (db, baseline) = (checked.db, &checked.analysis.context.baseline);
-    if baseline.call_count() == 0 && !checked.comments().has(PIN) {
+    let (db, context) = (checked.db, checked.analysis.context);
+    let may_be_hot = context.baseline.knows_dispatch() && context.evidence.is_some();
+    if !may_be_hot && !checked.comments().has(PIN) {
         return Vec::new();
     }
-    let finding = |site: &Site| {
-        let record = baseline.record_of(db, site);
-        match pin_of(db, checked.comments(), site) {
-            Some(pin) => against_pin(db, site, pin, record),
-            None if site.answer.verdict.is_complete() => excess(db, site, record?.count, "the baseline", record),
-            None => None,
+    let (sites, comparison) = (checked.analysis.sites(checked.file), Comparison::new(db, &context.baseline));
+    let finding = |site: &Site| match checked.comments().arguments(site.location.line(db), PIN).next() {
+        Some(pin) => against_pin(db, site, pin, &comparison.new_receivers(site, &sites)),
+        None if site.is_hot() && comparison.has_outgrown_guards(site, &sites) => {
+            Some(hot_and_unguarded(db, site, &comparison.new_receivers(site, &sites)))
         }
+        None => None,
     };
-    checked.analysis.sites(checked.file).iter().filter_map(finding).collect()
+    let is_idle = |(line, _): &(u32, Location)| !sites.iter().any(|site| site.location.line(db) == *line);
+    let idle = checked.comments().places(PIN).filter(is_idle).map(|(_, location)| idle_pin(location));
+    sites.iter().filter_map(finding).chain(idle).collect()
 }
 
-pub(crate) fn pin_of<'a>(db: &dyn Db, comments: &'a Comments, site: &Site) -> Option<&'a str> {
-    comments.arguments(site.location.line(db), PIN).next()
-}
-
-fn against_pin(db: &dyn Db, site: &Site, pin: &str, record: Option<&RecordedCall>) -> Option<Finding> {
-    let Ok(allowed) = pin.parse() else {
+fn against_pin(db: &dyn Db, site: &Site, pin: &str, new: &[ClassId]) -> Option<Finding> {
+    let Ok(allowed) = pin.parse::<u32>() else {
         return Some(finding_at(db, site, format!("the pin needs a number, as in `{PIN}(2)`, and has `{pin}`")));
     };
-    let unchecked = || {
-        let message =
-            format!("the pin cannot be checked: the call of `{}` is {}", site.name, site.answer.verdict.name());
-        (!site.answer.verdict.is_complete()).then(|| Finding { level: Level::Info, ..finding_at(db, site, message) })
-    };
-    excess(db, site, allowed, "its pin", record).or_else(unchecked)
+    let passes_limit = allowed <= limit_at(db, site) && is_unguarded(db, site);
+    if site.count_outside_tests(db) > allowed || passes_limit {
+        let finding = excess(db, site, "the call", &format!("and its pin allows {allowed}"), new);
+        return Some(if passes_limit { with_limit(db, finding) } else { finding });
+    }
+    if site.answer.verdict.is_complete() {
+        return None;
+    }
+    let message = format!("the pin cannot be checked: the call of `{}` is {}", site.name, site.answer.verdict.name());
+    let mut finding = finding_at(db, site, message);
+    finding.notes.extend(site.answer.reason.map(|reason| reason.text_with_place(db)));
+    Some(finding)
 }
 
-fn excess(db: &dyn Db, site: &Site, allowed: u32, limiter: &str, record: Option<&RecordedCall>) -> Option<Finding> {
-    let answer = &site.answer;
-    let method = site.method.filter(|_| site.count_outside_tests(db) > allowed)?;
-    let new = record.map(|record| new_targets(db, site, record)).unwrap_or_default();
+fn hot_and_unguarded(db: &dyn Db, site: &Site, new: &[ClassId]) -> Finding {
+    let mut finding = with_limit(db, excess(db, site, "the hot call", "more than its compiler guards", new));
+    finding.notes.extend(site.heat_text().map(|heat| format!("the profile gives it {heat}")));
+    finding
+}
+
+/// As where a formatter has broken the line in two.
+fn idle_pin(location: Location) -> Finding {
+    let message = "the pin guards nothing: its line of code has no virtual call".to_owned();
+    Finding { level: Level::Warning, ..Finding::new(&RULE, location, PIN.to_owned(), message) }
+}
+
+fn excess(db: &dyn Db, site: &Site, call: &str, limit: &str, new: &[ClassId]) -> Finding {
+    let (count, cases) = (site.count_outside_tests(db), width(db, site));
+    let all = if cases > count {
+        Vec::from_iter(site.answer.receivers.iter().map(|(class, _)| *class))
+    } else {
+        Vec::from_iter(site.targets_outside_tests(db).iter().map(|target| target.class))
+    };
     let culprits = match new.len() {
-        0 => format!(": {}", class_list(db, site.targets_outside_tests(db))),
-        count => format!("; {} {} new", class_list(db, &new), if count == 1 { "is" } else { "are" }),
+        0 => format!(": {}", class_list(db, &all)),
+        count => format!("; {} {} new", class_list(db, new), if count == 1 { "is" } else { "are" }),
     };
     let message = format!(
-        "the call of {} has {}{}, and {limiter} allows {allowed}{culprits}",
-        method_text(db, method),
-        if answer.verdict.is_complete() { "" } else { "at least " },
-        counted(site.count_outside_tests(db) as usize, "target"),
+        "{call} of {} has {}{}{}, {limit}{culprits}",
+        site.method.map_or_else(|| format!("`{}`", site.name), |method| method_text(db, method)),
+        if site.answer.verdict.is_complete() { "" } else { "at least " },
+        counted(count as usize, "target"),
+        if cases > count { format!(" in {}", counted(cases as usize, "class")) } else { String::new() },
     );
-    let mut finding = finding_at(db, site, message);
-    finding.notes.extend(passed_limit(db, site, allowed));
-    let (shown, role) =
-        if new.is_empty() { (site.targets_outside_tests(db), "a target") } else { (&new[..], "a new target") };
-    let related = |&target: &MethodId| {
-        let message = format!("{} is {role}", method_text(db, target));
-        Some(Related { location: target.declaration(db)?.name, message })
+    let (shown, role) = if new.is_empty() { (&all[..], "a target") } else { (new, "a new target") };
+    let related = |&class: &ClassId| {
+        Some(Related { location: class.declaration(db)?.name, message: format!("{} is {role}", class_text(db, class)) })
     };
-    Some(finding.with_related(db, shown.iter().filter_map(related)))
+    finding_at(db, site, message).with_related(db, shown.iter().filter_map(related))
 }
 
 fn finding_at(db: &dyn Db, site: &Site, message: String) -> Finding {
@@ -103,29 +120,12 @@ fn finding_at(db: &dyn Db, site: &Site, message: String) -> Finding {
     Finding::new(&RULE, site.location, subject, message)
 }
 
-/// Lambdas and anonymous classes can share a name, so each recorded name accounts for one target.
-fn new_targets(db: &dyn Db, site: &Site, record: &RecordedCall) -> Vec<MethodId> {
-    let mut recorded = Vec::from_iter(&record.targets);
-    let is_new = |target: &MethodId| {
-        let name = target.qualified_name(db);
-        recorded.iter().position(|old| **old == name).map(|index| recorded.swap_remove(index)).is_none()
-    };
-    site.targets_outside_tests(db).iter().copied().filter(is_new).collect()
+fn with_limit(db: &dyn Db, mut finding: Finding) -> Finding {
+    finding.notes.push(format!("this passes {}", limit_text(finding.location.file.language(db))));
+    finding
 }
 
-fn class_list(db: &dyn Db, targets: &[MethodId]) -> String {
-    let rest = (targets.len() > MAX_NAMED).then(|| format!("{} more", targets.len() - MAX_NAMED));
-    listed(targets.iter().take(MAX_NAMED).map(|target| class_text(db, target.class)).chain(rest))
-}
-
-fn passed_limit(db: &dyn Db, site: &Site, allowed: u32) -> Option<String> {
-    let language = site.location.file.language(db);
-    let (count, consequence) = match language {
-        Language::Cpp => (site.count_outside_tests(db), "GCC's three bodies: where it sees more, it inlines none"),
-        Language::Java => (
-            site.answer.class_count() as u32,
-            "HotSpot's two classes: where more arrive, the call stays virtual unless one has 90% of the calls",
-        ),
-    };
-    (allowed..count).contains(&guard_limit(language)).then(|| format!("this passes {consequence}"))
+fn class_list(db: &dyn Db, classes: &[ClassId]) -> String {
+    let rest = (classes.len() > MAX_NAMED).then(|| format!("{} more", classes.len() - MAX_NAMED));
+    listed(classes.iter().take(MAX_NAMED).map(|&class| class_text(db, class)).chain(rest))
 }

@@ -1,5 +1,6 @@
 //! The rules. Each is one file, which declares its name, its manual entry and its example beside its check.
 
+mod defaults;
 pub(crate) mod dispatch_regression;
 pub(crate) mod final_class;
 pub(crate) mod final_method;
@@ -7,6 +8,7 @@ mod hot_call;
 mod link_hazard;
 mod narrow_type;
 mod needless_virtual;
+pub(crate) mod new_target;
 pub(crate) mod unused_virtual;
 mod variant_candidate;
 
@@ -32,6 +34,7 @@ pub static RULES: &[&Rule] = &[
     &link_hazard::RULE,
     &variant_candidate::RULE,
     &dispatch_regression::RULE,
+    &new_target::RULE,
 ];
 
 pub struct Rule {
@@ -71,11 +74,15 @@ impl fmt::Debug for Rule {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct RuleSet(Vec<&'static Rule>);
+pub struct RuleSet {
+    selected: Vec<&'static Rule>,
+    /// Those that were selected by their names or by `all`, and not just by default.
+    asked_for: Vec<&'static Rule>,
+}
 
 impl Default for RuleSet {
     fn default() -> Self {
-        Self(RULES.iter().copied().filter(|rule| rule.is_on_by_default).collect())
+        Self { selected: RULES.iter().copied().filter(|rule| rule.is_on_by_default).collect(), asked_for: Vec::new() }
     }
 }
 
@@ -85,15 +92,20 @@ impl RuleSet {
         let expand = |names: &[String]| -> Result<Vec<&'static Rule>, String> {
             Ok(names.iter().map(|name| Self::expand(name)).collect::<Result<Vec<_>, _>>()?.concat())
         };
-        let selected = if select.is_empty() { Self::default().0 } else { expand(select)? };
+        let selected = if select.is_empty() { Self::default().selected } else { expand(select)? };
         let ignored = expand(ignore)?;
-        Ok(Self(RULES.iter().copied().filter(|rule| selected.contains(rule) && !ignored.contains(rule)).collect()))
+        let selected =
+            RULES.iter().copied().filter(|rule| selected.contains(rule) && !ignored.contains(rule)).collect();
+        Ok(Self {
+            selected,
+            asked_for: expand(&Vec::from_iter(select.iter().filter(|name| *name != "default").cloned()))?,
+        })
     }
 
     fn expand(name: &str) -> Result<Vec<&'static Rule>, String> {
         match name {
             "all" => Ok(RULES.to_vec()),
-            "default" => Ok(Self::default().0),
+            "default" => Ok(Self::default().selected),
             _ => Rule::named(name).map(|rule| vec![rule]).ok_or_else(|| {
                 let names: Vec<_> = RULES.iter().map(|rule| rule.name).collect();
                 format!("there is no rule `{name}`; choose from all, default, {}", names.join(", "))
@@ -102,7 +114,7 @@ impl RuleSet {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'static Rule> {
-        self.0.iter().copied()
+        self.selected.iter().copied()
     }
 }
 
@@ -116,10 +128,12 @@ impl Analysis<'_> {
         let mut findings: Vec<Finding> = self.context.rules.iter().flat_map(|rule| (rule.check)(&checked)).collect();
         findings.retain(|finding| !checked.comments().allows(self.db, finding));
         self.weigh_by_evidence(&mut findings);
+        defaults::drop_consequences(self.context, &mut findings);
         self.context.baseline.drop_accepted(self.db, &mut findings);
         for finding in findings.iter_mut().filter(|finding| finding.level == finding.rule.level) {
             finding.level = self.context.level_of(finding.rule);
         }
+        defaults::soften_intent(*self, &mut findings);
         if file.origin(self.db) == Origin::Generated {
             for finding in &mut findings {
                 (finding.level, finding.fix) = (Level::Hint, None);

@@ -79,11 +79,6 @@ fn finding(checked: &Checked<'_>, root: MethodId) -> Option<Finding> {
         },
         counted(finding.dead_lines as usize, "line"),
     );
-    if checked.is_cpp() && family.members.iter().any(|member| member.get(db).is_abstract) {
-        let note = "a pure virtual's slot refers to `__cxa_pure_virtual`, which links in `std::terminate`, the \
-                    demangler and stdio: that matters on a freestanding target";
-        finding.notes.push(note.to_owned());
-    }
     let title =
         format!("Delete {}{}", method_text(db, root), if family.members.len() > 1 { " and its overrides" } else { "" });
     finding.fix = Some(Fix { title, rewrite, safety: Safety::Unsafe });

@@ -9,15 +9,15 @@ use super::arguments::{CheckArguments, FindingFormat, Target};
 use super::render::{github, gitlab, sarif, text};
 use super::session::Session;
 use super::{Status, output_file, terminal};
-use crate::output::Reported;
 use crate::output::excerpt::inert;
 use crate::output::records::{FindingRecord, write_line};
+use crate::output::{Reported, Selection};
 
 pub fn run(CheckArguments { format, all, write_baseline, target }: CheckArguments) -> Result<Status> {
     if write_baseline {
         return accept(target);
     }
-    let session = Session::open(target)?;
+    let session = Session::open_for_checking(target)?;
     let reported = Reported::all_in(&session.selection());
     match format {
         FindingFormat::Text if all => terminal::print_styled(|out| text::write_all(out, &session, &reported)),
@@ -46,13 +46,16 @@ fn accept(target: Target) -> Result<Status> {
         "{} is outside the project, or version control's own; to write it, name it with --baseline",
         path.display()
     );
-    let has_run = |name: &str| session.workspace.context.rules.iter().any(|rule| rule.name == name);
-    let mut kept = Arc::unwrap_or_clone(old);
-    kept.retain(|path, rule| !(session.covers(path) && has_run(rule)));
-    let baseline = Baseline::joined(session.selection().check(Baseline::of_file).into_iter().chain([kept]));
+    // The hierarchies span the project, so files that were not asked about are recorded too, but as they were.
+    let (asked, others) =
+        (session.selection(), Selection::new(&session.workspace, &session, |path| !session.covers(path)));
+    let mut parts = asked.check(Baseline::accepting);
+    parts.extend(others.map("Recording", |analysis, file| old.keeping(analysis, file)));
+    let baseline = Arc::unwrap_or_clone(old).renewed(session.workspace.analysis(), |path| session.covers(path), parts);
     output_file::save(path, |out| out.write_all(baseline.to_text().as_bytes()))?;
-    let (findings, calls) = (counted(baseline.finding_count(), "finding"), counted(baseline.call_count(), "call"));
+    let (findings, classes) =
+        (counted(baseline.finding_count(), "finding"), counted(baseline.subclass_count(), "subclass"));
     let name = path.to_string_lossy();
-    terminal::print(|out| writeln!(out, "Accepted {findings} and recorded {calls} in {}", inert(&name)))?;
+    terminal::print(|out| writeln!(out, "Accepted {findings} and recorded {classes} in {}", inert(&name)))?;
     Ok(session.finish(Status::Success))
 }

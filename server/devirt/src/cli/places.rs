@@ -41,6 +41,9 @@ impl PathStyle {
 
     /// `path:line:column`, fit for a terminal.
     pub fn text(&self, db: &dyn Db, location: Location) -> String {
-        format!("{}:{}:{}", inert(&self.path(db, location.file)), location.line(db), location.column(db))
+        let path = self.path(db, location.file);
+        // GitHub's runners obey a line that starts with `::`, after any white space.
+        let start = if path.trim_start().starts_with("::") { "./" } else { "" };
+        format!("{start}{}:{}:{}", inert(&path), location.line(db), location.column(db))
     }
 }

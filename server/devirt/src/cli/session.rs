@@ -32,24 +32,35 @@ pub struct Session {
 }
 
 impl Session {
+    /// For answers that hold without the baseline, so a fault in that is only a warning.
     pub fn open(target: Target) -> Result<Self> {
-        Self::open_with(target, Database::freeze)
+        let (session, fault) = Self::open_with(target, Database::freeze)?;
+        fault.iter().for_each(|fault| terminal::warning(fault));
+        Ok(session)
+    }
+
+    pub fn open_for_checking(target: Target) -> Result<Self> {
+        without_fault(Self::open_with(target, Database::freeze)?)
     }
 
     /// Its database can still be written, which makes every query dearer.
     pub fn open_for_editing(target: Target) -> Result<Self> {
-        Self::open_with(target, |_| {})
+        without_fault(Self::open_with(target, |_| {})?)
     }
 
-    fn open_with(target: Target, settle: fn(&mut Database)) -> Result<Self> {
+    /// With the fault of the baseline, unless that is not wanted.
+    fn open_with(target: Target, settle: fn(&mut Database)) -> Result<(Self, Option<String>)> {
         let wants_baseline = !target.overrides.no_baseline;
         let (session, baseline) = Self::load(target, settle)?;
-        if wants_baseline { session.with_baseline(baseline) } else { Ok(session) }
+        let fault = session.workspace.baseline_fault.clone();
+        Ok(if wants_baseline { (session.with_baseline(baseline)?, fault) } else { (session, None) })
     }
 
-    /// The session knows no baseline, and the project's need not exist.
+    /// The session knows no baseline, and the project's need not exist. Writing over a faulty one would accept all.
     pub fn open_apart_from_baseline(target: Target) -> Result<(Self, Arc<Baseline>)> {
-        Self::load(target, Database::freeze)
+        let (session, baseline) = Self::load(target, Database::freeze)?;
+        let fault = session.workspace.baseline_fault.clone();
+        Ok((without_fault((session, fault))?, baseline))
     }
 
     fn load(Target { paths, overrides }: Target, settle: fn(&mut Database)) -> Result<(Self, Arc<Baseline>)> {
@@ -119,6 +130,10 @@ impl Observer for Session {
         terminal::error(message);
         self.has_failed.store(true, Ordering::Relaxed);
     }
+}
+
+fn without_fault((session, fault): (Session, Option<String>)) -> Result<Session> {
+    fault.map_or(Ok(session), |fault| Err(anyhow::Error::msg(fault)))
 }
 
 /// The one path through which the project of all `paths` is opened.

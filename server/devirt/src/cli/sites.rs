@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
 use devirt_analysis::{Analysis, Site, Verdict, counted, short_name};
-use devirt_model::{Db, File};
+use devirt_model::{Db, File, World};
 
 use super::arguments::{SiteFormat, SitesArguments};
 use super::places::PathStyle;
@@ -33,8 +33,12 @@ pub fn run(SitesArguments { format, verdict, target }: SitesArguments) -> Result
     Ok(session.finish(Status::Success))
 }
 
-/// Indexed by verdict.
-type Counts = [usize; Verdict::ALL.len()];
+#[derive(Default)]
+struct Counts {
+    by_verdict: [usize; Verdict::ALL.len()],
+    /// The bets that rest only on a class being API.
+    bets: usize,
+}
 
 struct Listing<'a> {
     format: SiteFormat,
@@ -58,7 +62,8 @@ impl Listing<'_> {
             for mut listed in selection.map_some(batch, |analysis, file| self.of_file(analysis, file)) {
                 out.write_all(&listed.text)?;
                 listed.unwritten.try_for_each(|site| self.write_site(out, session.db(), &site))?;
-                totals.iter_mut().zip(listed.counts).for_each(|(total, count)| *total += count);
+                totals.by_verdict.iter_mut().zip(listed.counts.by_verdict).for_each(|(total, count)| *total += count);
+                totals.bets += listed.counts.bets;
             }
             progress.iter().for_each(|progress| progress(index * FILES_PER_BATCH + batch.len(), selection.files.len()));
         }
@@ -68,7 +73,11 @@ impl Listing<'_> {
     fn of_file(&self, analysis: Analysis<'_>, file: File) -> ListedFile {
         let (mut listed, mut sites) = (ListedFile::default(), analysis.sites(file));
         sites.retain(|site| self.wanted[site.answer.verdict as usize]);
-        sites.iter().for_each(|site| listed.counts[site.answer.verdict as usize] += 1);
+        sites.iter().for_each(|site| listed.counts.by_verdict[site.answer.verdict as usize] += 1);
+        if analysis.db.config().world == World::Auto {
+            let is_bet = |site: &&Site| site.answer.reason.is_some_and(|reason| reason.code() == "api");
+            listed.counts.bets = sites.iter().filter(is_bet).count();
+        }
         let mut sites = sites.into_iter();
         while let Some(site) = sites.next() {
             self.write_site(&mut listed.text, analysis.db, &site).expect("writing to memory cannot fail");
@@ -112,13 +121,26 @@ fn targets_text(db: &dyn Db, site: &Site) -> String {
 }
 
 fn write_summary(out: &mut dyn Write, counts: Counts) -> io::Result<()> {
+    let Counts { by_verdict: mut counts, bets } = counts;
+    let unknown = std::mem::take(&mut counts[Verdict::Unknown as usize]);
     let total: usize = counts.iter().sum();
     let parts = Verdict::ALL.into_iter().zip(counts).filter(|(_, count)| *count > 0).map(|(verdict, count)| {
         let style = style(verdict);
         format!("{count} {style}{}{style:#}", verdict.name())
     });
     let (colon, parts) = (if total > 0 { ": " } else { "" }, Vec::from_iter(parts).join(", "));
-    writeln!(out, "Found {}{colon}{parts}.", counted(total, "virtual call"))
+    writeln!(out, "Found {}{colon}{parts}.", counted(total, "virtual call"))?;
+    if unknown > 0 {
+        writeln!(
+            out,
+            "{} unknown, and may not be virtual.",
+            if unknown == 1 { "1 more call is".to_owned() } else { format!("{unknown} more calls are") }
+        )?;
+    }
+    if bets > 0 {
+        writeln!(out, "If no other code uses the project, --world closed would settle {}.", counted(bets, "bet"))?;
+    }
+    Ok(())
 }
 
 fn style(verdict: Verdict) -> Style {

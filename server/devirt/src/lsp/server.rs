@@ -20,6 +20,9 @@ use super::router::{Router, path_of};
 use super::session::{Lane, SessionHandle};
 use super::snapshot::{Failure, Snapshot};
 
+/// The transport gives `textDocument/inlayHint` this name. Its result is JSON already, which passes through tower-lsp as
+/// a string.
+pub const HINTS_AS_JSON: &str = "devirt/hintsAsJson";
 const REQUEST_FAILED: i64 = -32803;
 
 pub struct Server {
@@ -31,6 +34,7 @@ pub struct Server {
 
 pub fn service() -> (LspService<Server>, ClientSocket) {
     LspService::build(Server::new)
+        .custom_method(HINTS_AS_JSON, Server::hints)
         .custom_method("devirt/sync", Server::sync)
         .custom_method("devirt/verify", Server::verify)
         .finish()
@@ -97,11 +101,6 @@ impl LanguageServer for Server {
         }
     }
 
-    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        let Some((session, path)) = self.session_of(&params.text_document.uri) else { return Ok(None) };
-        session.call(move |session| session.hints(&path, params.range)).await.map_err(error_of)
-    }
-
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         self.read(&params.text_document.uri, Lane::Quick, |snapshot, file| Some(lenses::of(snapshot, file))).await
     }
@@ -159,6 +158,11 @@ impl LanguageServer for Server {
 impl Server {
     pub fn new(client: Client) -> Self {
         Self { client, router: OnceLock::new(), settings_sent: AtomicU32::new(0) }
+    }
+
+    async fn hints(&self, params: InlayHintParams) -> Result<Option<String>> {
+        let Some((session, path)) = self.session_of(&params.text_document.uri) else { return Ok(None) };
+        session.call(move |session| session.hints(&path, params.range)).await.map_err(error_of)
     }
 
     async fn ask_for_configuration(&self) {

@@ -14,11 +14,12 @@ use serde::Serialize;
 use serde_json::Value;
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
+use tower_lsp::lsp_types::request::{InlayHintRequest, Request as _};
 use tower_lsp::{ClientSocket, LspService};
 use tower_service::Service;
 
 use super::frames;
-use super::server::Server;
+use super::server::{HINTS_AS_JSON, Server};
 
 /// How long the server may still try to write once its input has ended.
 const LAST_WORDS: Duration = Duration::from_secs(2);
@@ -44,7 +45,7 @@ pub async fn serve(mut service: LspService<Server>, socket: ClientSocket) -> End
         // In this order, what the server said before it answered a request is also written before the answer.
         let written = tokio::select! {
             biased;
-            Some(request) = to_client.next() => write(Some(request)),
+            Some(request) = to_client.next() => write(Some(encode(&request))),
             Some(response) = waiting.next() => write(response),
             incoming = input.recv() => match incoming {
                 None => return ending,
@@ -61,7 +62,7 @@ pub async fn serve(mut service: LspService<Server>, socket: ClientSocket) -> End
                     write(response.flatten())
                 }
                 Some(Incoming::Response(response)) => from_client.send(response).await.map_err(io::Error::other),
-                Some(Incoming::Malformed(id, error)) => write(Some(Response::from_error(id, error))),
+                Some(Incoming::Malformed(id, error)) => write(Some(encode(&Response::from_error(id, error)))),
             },
         };
         if written.is_err() {
@@ -70,18 +71,39 @@ pub async fn serve(mut service: LspService<Server>, socket: ClientSocket) -> End
     }
 }
 
+fn handle(service: &mut LspService<Server>, request: Request) -> BoxFuture<'static, Option<String>> {
+    let is_json = request.method() == InlayHintRequest::METHOD;
+    let request = if is_json { renamed(request, HINTS_AS_JSON) } else { request };
+    let encode_response = move |response: Response| match response.result() {
+        Some(Value::String(json)) if is_json => {
+            format!(r#"{{"jsonrpc":"2.0","id":{},"result":{json}}}"#, encode(response.id()))
+        }
+        _ => encode(&response),
+    };
+    respond(service, request).map(move |response| response.map(encode_response)).boxed()
+}
+
+fn renamed(request: Request, method: &'static str) -> Request {
+    let (_, id, params) = request.into_parts();
+    let builder = Request::build(method).params(params.unwrap_or_default());
+    match id {
+        Some(id) => builder.id(id).finish(),
+        None => builder.finish(),
+    }
+}
+
 /// Every request gets a response, which tower-lsp denies an unknown one that starts with `$/`.
-fn handle(service: &mut LspService<Server>, request: Request) -> BoxFuture<'static, Option<Response>> {
+fn respond(service: &mut LspService<Server>, request: Request) -> BoxFuture<'static, Option<Response>> {
     let id = request.id().cloned();
     if !matches!(future::poll_fn(|context| service.poll_ready(context)).now_or_never(), Some(Ok(()))) {
         return future::ready(id.map(|id| Response::from_error(id, Error::invalid_request()))).boxed();
     }
-    let respond = |outcome| match outcome {
+    let complete = |outcome| match outcome {
         Ok(Ok(Some(response))) => Some(response),
         Ok(_) => id.map(|id| Response::from_error(id, Error::method_not_found())),
         Err(_) => id.map(|id| Response::from_error(id, Error::internal_error())),
     };
-    AssertUnwindSafe(service.call(request)).catch_unwind().map(respond).boxed()
+    AssertUnwindSafe(service.call(request)).catch_unwind().map(complete).boxed()
 }
 
 /// The queue has no bound, so a client that writes without reading cannot deadlock with the server.
@@ -115,11 +137,14 @@ fn classify(mut message: Value) -> Incoming {
         .map_or_else(|_| Incoming::Malformed(id, Error::invalid_request()), Incoming::Request)
 }
 
-fn write(message: Option<impl Serialize>) -> io::Result<()> {
-    let Some(message) = message else { return Ok(()) };
-    let content = serde_json::to_vec(&message)?;
+fn encode(message: &impl Serialize) -> String {
+    serde_json::to_string(message).expect("a message is plain data")
+}
+
+fn write(content: Option<String>) -> io::Result<()> {
+    let Some(content) = content else { return Ok(()) };
     let mut output = io::stdout().lock();
     write!(output, "Content-Length: {}\r\n\r\n", content.len())?;
-    output.write_all(&content)?;
+    output.write_all(content.as_bytes())?;
     output.flush()
 }

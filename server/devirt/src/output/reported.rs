@@ -26,7 +26,9 @@ impl Reported {
             };
             Vec::from_iter(analysis.findings(file).into_iter().map(complete))
         });
-        by_file.into_iter().flatten().collect()
+        let mut all = Vec::from_iter(by_file.into_iter().flatten());
+        selection.workspace.analysis().note_cost_of_pure_virtuals(all.iter_mut().map(|each| &mut each.finding));
+        all
     }
 
     /// The most useful first.

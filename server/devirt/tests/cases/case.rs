@@ -84,8 +84,12 @@ impl Case {
         if !rule.example.text.contains(&format!("has {}", rule.name)) {
             return Err("the example does not show its rule".to_owned());
         }
-        Self { files: vec![CaseFile::parse(rule.example.file_name, rule.example.text)?], fixed: Vec::new() }
-            .with_control()
+        let mut files = vec![CaseFile::parse(rule.example.file_name, rule.example.text)?];
+        if let Some(baseline) = rule.example.text.lines().find_map(|line| line.strip_prefix("// devirt-baseline.json:"))
+        {
+            files.push(CaseFile::parse("devirt-baseline.json", baseline)?);
+        }
+        Self { files, fixed: Vec::new() }.with_control()
     }
 
     fn add_fixed(&mut self, name: &str, text: &str, options: &'static [&'static str]) -> Result<(), String> {

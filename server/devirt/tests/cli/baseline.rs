@@ -1,4 +1,4 @@
-//! Adopting devirt with a baseline, and the calls that it records.
+//! Adopting devirt with a baseline.
 
 use std::fs;
 
@@ -10,7 +10,7 @@ const BASELINE: &str = "devirt-baseline.json";
 fn accepted_findings_stay_hidden_when_lines_and_files_move() {
     for (name, program) in PROGRAMS {
         let sandbox = Sandbox::new(&[(name, program)]);
-        sandbox.run("check --write-baseline").exits(0).prints("Accepted 2 findings and recorded 1 call");
+        sandbox.run("check --write-baseline").exits(0).prints("Accepted 2 findings and recorded 1 subclass");
         let written = sandbox.read(BASELINE);
         sandbox.replace(name, "// Shapes.", "\n\n\n");
         sandbox.run("check").exits(0).prints("No findings in 1 file, beyond the baseline.");
@@ -51,81 +51,37 @@ fn a_missing_broken_or_newer_baseline_is_refused() {
     sandbox.run("check --baseline ci.json").exits(2).tells("there is no baseline");
     sandbox.run("check --baseline ci.json --write-baseline").exits(0);
     sandbox.run("check --baseline ci.json").exits(0);
-    sandbox.write(BASELINE, "<<<<<<< HEAD");
+    sandbox.write(BASELINE, "[]");
     sandbox.run("check").exits(2).tells("is no baseline");
-    sandbox.write(BASELINE, r#"{"version": 2}"#);
-    sandbox.run("check").exits(2).tells("it is of version 2");
-}
-
-fn filters(count: usize) -> [(&'static str, String); 2] {
-    let each = |text: &str| String::from_iter((1..=count).map(|index| text.replace('#', &index.to_string())));
-    let cpp = format!(
-        "struct Filter {{ virtual int apply() const = 0; }};\n\
-         int mix(const Filter& filter) {{ return filter.apply(); }}\n{}int main() {{ {} }}\n",
-        each("struct Filter# final : Filter { int apply() const override { return #; } };\n"),
-        each("mix(Filter#{});"),
-    );
-    let java = format!(
-        "class Main {{ interface Filter {{ int apply(); }}\n\
-         static int mix(Filter filter) {{ return filter.apply(); }}\n{}public static void main(String[] all) {{ {} }} }}\n",
-        each("static final class Filter# implements Filter { public int apply() { return #; } }\n"),
-        each("mix(new Filter#());"),
-    );
-    [("mix.cpp", cpp), ("Main.java", java)]
+    sandbox.write(BASELINE, r#"{"version": 3}"#);
+    sandbox.run("check").exits(2).tells("is of version 3");
 }
 
 #[test]
-fn a_recorded_call_that_gains_targets_names_them_and_the_limit_that_it_passes() {
-    for (language, limit, passed) in [(0, 3, "GCC's three"), (1, 2, "HotSpot's two")] {
-        let sandbox = Sandbox::new(&[]);
-        let check_with = |count| {
-            let (name, text) = &filters(count)[language];
-            sandbox.write(name, text);
-            sandbox.run("check")
-        };
-        check_with(limit - 1).exits(0);
+fn accepted_findings_stay_hidden_when_their_class_is_renamed() {
+    for (name, program) in PROGRAMS {
+        let sandbox = Sandbox::new(&[(name, program)]);
         sandbox.run("check --write-baseline");
-        check_with(limit - 1).exits(0);
-        let grown =
-            check_with(limit).exits(1).prints(&format!("the baseline allows {}; `Filter{limit}` is new", limit - 1));
-        assert!(!grown.stdout.contains(passed));
-        check_with(limit + 1)
-            .exits(1)
-            .prints(&format!("`Filter{limit}` and `Filter{}` are new", limit + 1))
-            .prints(passed);
-
-        // A call that is megamorphic has nothing left to lose.
-        sandbox.run("check --write-baseline");
-        check_with(limit + 2).exits(0);
+        sandbox.replace(name, "Circle", "Disc");
+        sandbox.run("check").exits(0).prints("No findings");
+        sandbox.replace(name, "Shape", "Figure");
+        sandbox.run("check").exits(0).prints("No findings");
+        sandbox.replace(name, "dump", "print");
+        sandbox.run("check").exits(1).prints("print` is never called");
     }
 }
 
 #[test]
-fn a_pin_overrules_the_baseline_either_way() {
-    for language in 0..2 {
-        let sandbox = Sandbox::new(&[]);
-        let check_with = |count, pin: &str| {
-            let (name, text) = &filters(count)[language];
-            sandbox.write(
-                name,
-                text.replace("filter.apply(); }", &format!("filter.apply(); }} // devirt: max-targets({pin})")),
-            );
-            sandbox.run("check")
-        };
-        check_with(2, "1").exits(1).prints("its pin allows 1: `Filter1` and `Filter2`");
-        sandbox.run("check --write-baseline");
-        check_with(2, "1").exits(1);
-        check_with(3, "3").exits(0);
-        check_with(4, "3").exits(1).prints("its pin allows 3; `Filter3` and `Filter4` are new");
-        check_with(2, "two").exits(1).prints("the pin needs a number");
+fn a_merge_conflict_is_named_and_stops_only_what_needs_the_baseline() {
+    let sandbox = Sandbox::new(&[("Main.java", JAVA)]);
+    sandbox.run("check --write-baseline");
+    sandbox.replace(BASELINE, "  \"findings\": [\n", "  \"findings\": [\n<<<<<<< HEAD\n=======\n>>>>>>> topic\n");
+    let conflicted = sandbox.read(BASELINE);
+    for command in ["check", "fix", "check --write-baseline"] {
+        let run = sandbox.run(command).exits(2).tells("has a merge conflict at line 4").tells("git checkout --ours");
+        assert!(!run.stderr.contains("--write-baseline") && sandbox.read(BASELINE) == conflicted);
     }
-}
-
-#[test]
-fn a_pin_that_cannot_be_checked_says_so_without_failing() {
-    let sandbox = Sandbox::new(&[(
-        "A.java",
-        "class A {\n  // devirt: max-targets(1)\n  void go(Runnable job) { job.run(); }\n}",
-    )]);
-    sandbox.run("check").exits(0).prints("info[dispatch-regression]: the pin cannot be checked");
+    sandbox.run("sites").exits(0).prints("Found 1 virtual call");
+    sandbox.run("explain Main.java:8").exits(0).prints("monomorphic");
+    sandbox.run("check --no-baseline").exits(1);
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::sandbox::{CPP, JAVA, PROGRAMS, Sandbox, labelled, with_final_circle};
+use crate::sandbox::{CPP, FIX, JAVA, PROGRAMS, Sandbox, labelled, with_final_circle};
 
 fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").replace('\n', "\r\n").encode_utf16().flat_map(bytes_of).collect()
@@ -31,7 +31,7 @@ fn line_ends_and_encodings_change_nothing() {
         for (way, save) in ways {
             sandbox.write(name, save(program));
             assert_eq!(answers(), clean, "{name} with {way}");
-            sandbox.run("fix").exits(0);
+            sandbox.run(FIX).exits(0);
             assert_eq!(fs::read(sandbox.path(name)).unwrap(), save(&with_final_circle(program)), "{name} with {way}");
         }
     }
@@ -92,7 +92,7 @@ fn spaces_and_accents_in_paths_are_kept() {
         let path = format!("mes données/c++ (1)/{name}");
         let sandbox = Sandbox::new(&[(&path, program)]);
         assert_eq!(sandbox.records("sites")[0]["path"], *path);
-        sandbox.run("fix").exits(0);
+        sandbox.run(FIX).exits(0);
         assert_eq!(sandbox.read(&path), with_final_circle(program));
     }
 }
@@ -146,7 +146,7 @@ mod unix {
         let sandbox = Sandbox::new(&[("A.java", "class A {}"), ("devirt.toml", "include = ['**']")]);
         symlink(outside.path("one"), sandbox.path("linked")).unwrap();
         symlink(outside.path("Lone.java"), sandbox.path("Lone.java")).unwrap();
-        for command in ["sites", "report", "check --all", "fix --diff"] {
+        for command in ["sites", "report", "check --all", "fix --diff --select all"] {
             assert!(!sandbox.run(command).exits(0).stdout.contains("secret"), "{command}");
         }
     }

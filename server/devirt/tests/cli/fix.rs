@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::sandbox::{CPP, JAVA, PROGRAMS, Sandbox, with_final_circle};
+use crate::sandbox::{CPP, FIX, JAVA, PROGRAMS, Sandbox, with_final_circle};
 
 /// A dead family in two files, and a class that can be final in a third.
 fn spread_family() -> Sandbox {
@@ -23,9 +23,9 @@ fn has_family(sandbox: &Sandbox) -> [bool; 2] {
 fn only_safe_fixes_are_applied_unless_asked_and_a_second_run_does_nothing() {
     for (name, program) in PROGRAMS {
         let sandbox = Sandbox::new(&[(name, program)]);
-        sandbox.run("fix").exits(0).prints("Fixed 1 finding in 1 file: 1 final-class.\n--unsafe-fixes fixes 1 more.\n");
+        sandbox.run(FIX).exits(0).prints("Fixed 1 finding in 1 file: 1 final-class.\n--unsafe-fixes fixes 1 more.\n");
         assert_eq!(sandbox.read(name), with_final_circle(program));
-        sandbox.run("fix").exits(0).prints("Nothing to fix.");
+        sandbox.run(FIX).exits(0).prints("Nothing to fix.");
         sandbox.run("fix --unsafe-fixes").exits(0).prints("1 unused-virtual");
         assert!(!sandbox.read(name).contains("dump"));
         sandbox.run("check").exits(0).prints("No findings");
@@ -49,7 +49,7 @@ fn a_diff_writes_nothing_and_has_the_line_ends_of_its_file() {
     let sandbox = Sandbox::new(&[("my src/A.java", program)]);
     let expected = "--- a/my src/A.java\t\n+++ b/my src/A.java\t\n@@ -1,3 +1,3 @@\n-class A {\r\n+final class A {\r\n   \
                     int get(A other) { return other.get(this); }\r\n }\n\\ No newline at end of file\n";
-    assert_eq!(sandbox.run("fix --diff").exits(0).tells("Would fix 1 finding").stdout, expected);
+    assert_eq!(sandbox.run(&format!("{FIX} --diff")).exits(0).tells("Would fix 1 finding").stdout, expected);
     assert_eq!(sandbox.read("my src/A.java"), program);
 }
 
@@ -60,7 +60,7 @@ fn generated_and_excluded_files_are_not_fixed() {
     sandbox.run("check").exits(0).prints("No findings");
     sandbox.run("check --select all").exits(0).prints("hint[final-class]");
     sandbox.run("fix --select all --unsafe-fixes").exits(0).prints("Nothing to fix.");
-    Sandbox::new(&[("Main.java", JAVA)]).run("fix --exclude Main.java").exits(0).prints("Nothing to fix.");
+    Sandbox::new(&[("Main.java", JAVA)]).run(&format!("{FIX} --exclude Main.java")).exits(0).prints("Nothing to fix.");
 }
 
 #[test]
@@ -124,7 +124,7 @@ mod unix {
     fn a_run_that_is_killed_while_writing_leaves_the_old_file() {
         let long = JAVA.to_owned() + &"// Padding.\n".repeat(1000);
         let sandbox = Sandbox::new(&[("Main.java", &long)]);
-        assert_eq!(sandbox.run_limited("ulimit -c 0; ulimit -f 2", "fix").code, None);
+        assert_eq!(sandbox.run_limited("ulimit -c 0; ulimit -f 2", FIX).code, None);
         assert_eq!(sandbox.read("Main.java"), long);
     }
 
@@ -143,20 +143,20 @@ mod unix {
             changed.inspect(|(index, text)| assert_eq!(*text, with_final_circle(&program(*index)))).count()
         };
         for moment in [&is_writing as &dyn Fn() -> bool, &has_fixed] {
-            let mut run = sandbox.command(DEVIRT).arg("fix").stdout(Stdio::null()).spawn().unwrap();
+            let mut run = sandbox.command(DEVIRT).args(FIX.split(' ')).stdout(Stdio::null()).spawn().unwrap();
             while !moment() && run.try_wait().unwrap().is_none() {}
             run.kill().and_then(|()| run.wait()).unwrap();
             count_fixed();
         }
         assert!(count_fixed() > 0);
-        sandbox.run("fix").exits(0);
+        sandbox.run(FIX).exits(0);
         assert_eq!(count_fixed(), names.len());
     }
 
     #[test]
     fn with_no_room_at_all_nothing_changes_and_the_summary_does_not_say_that_all_is_well() {
         let sandbox = Sandbox::new(&[("Main.java", JAVA)]);
-        sandbox.run_limited("trap '' XFSZ; ulimit -f 0", "fix").exits(1).prints("Nothing else to fix.");
+        sandbox.run_limited("trap '' XFSZ; ulimit -f 0", FIX).exits(1).prints("Nothing else to fix.");
         assert_eq!((sandbox.read("Main.java").as_str(), fs::read_dir(sandbox.root()).unwrap().count()), (JAVA, 1));
     }
 
@@ -172,7 +172,7 @@ mod unix {
     fn permissions_are_kept() {
         let sandbox = Sandbox::new(&[("Main.java", JAVA)]);
         fs::set_permissions(sandbox.path("Main.java"), fs::Permissions::from_mode(0o750)).unwrap();
-        sandbox.run("fix").prints("Fixed 1 finding");
+        sandbox.run(FIX).prints("Fixed 1 finding");
         assert_eq!(fs::metadata(sandbox.path("Main.java")).unwrap().permissions().mode() & 0o777, 0o750);
     }
 
@@ -182,7 +182,7 @@ mod unix {
         let (sandbox, other) = (Sandbox::new(&[("A.java", "class A {}")]), outside.read("other.json"));
         symlink(outside.path("Main.java"), sandbox.path("Main.java")).unwrap();
         symlink(outside.path("other.json"), sandbox.path("devirt-baseline.json")).unwrap();
-        sandbox.run("fix").prints("Nothing to fix.");
+        sandbox.run(FIX).prints("Nothing to fix.");
         sandbox.run("check --write-baseline").exits(0);
         assert_eq!((outside.read("Main.java").as_str(), outside.read("other.json")), (JAVA, other));
     }

@@ -97,7 +97,9 @@ fn paths_and_source_stay_text() {
     let sandbox =
         Sandbox::new(&[(&format!("{folder}/Main.java"), &program), ("\x1b]0;title\x07.cpp", &"\0".repeat(99))]);
     let explain = format!("explain {folder}/Main.java:4");
-    for command in ["check", "check --format concise", "check --format github", "sites", "fix --diff", &explain] {
+    for command in
+        ["check", "check --format concise", "check --format github", "sites", "fix --diff --select all", &explain]
+    {
         let run = sandbox.run(&format!("{command} --color always")).prints("Main.java").tells("cannot be read");
         let shown = run.stdout + &run.stderr;
         for active in ["\x1b]", "\x07", "\u{9b}", "\u{202e}", "\n::error"] {

@@ -55,7 +55,7 @@ fn a_finding_has_the_documented_fields() {
     );
     let related = json!([{ "path": "Main.java", "line": 8, "column": 55 }]);
     let expected =
-        json!({ "rule": "final-class", "level": "info", "line": 4, "column": 16, "calls": 1, "related": related });
+        json!({ "rule": "final-class", "level": "hint", "line": 4, "column": 16, "calls": 1, "related": related });
     assert_has(&findings[1], &expected);
 }
 
@@ -185,10 +185,10 @@ fn a_closed_pipe_is_no_error_and_keeps_the_exit_code() {
 #[test]
 fn advice_does_not_drown_the_warnings() {
     let sandbox = many_files();
-    let best = sandbox.run("check").prints("… and 590 more of final-class").prints("Found 600 warnings, 600 infos");
+    let best = sandbox.run("check").prints("… and 590 more of final-class").prints("Found 600 warnings, 600 hints");
     assert_eq!(best.stdout.matches("warning[unused-virtual]").count(), 600);
-    assert_eq!(best.stdout.matches("info[final-class]").count(), 10);
-    assert_eq!(sandbox.run("check --all").stdout.matches("info[final-class]").count(), 600);
+    assert_eq!(best.stdout.matches("hint[final-class]").count(), 10);
+    assert_eq!(sandbox.run("check --all").stdout.matches("hint[final-class]").count(), 600);
 }
 
 #[test]

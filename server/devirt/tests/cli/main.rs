@@ -1,12 +1,14 @@
 //! Black-box tests of the command line.
 
 mod baseline;
+mod defaults;
 mod evidence;
 mod files;
 mod fix;
 mod formats;
 #[cfg(unix)]
 mod fuzz;
+mod gate;
 mod hot;
 mod interface;
 #[cfg(target_os = "linux")]
@@ -17,6 +19,7 @@ mod page;
 #[cfg(unix)]
 #[path = "../support/random.rs"]
 mod random;
+mod released;
 mod report;
 mod sandbox;
 #[cfg(unix)]

@@ -36,6 +36,9 @@ class Main {
 }
 ";
 
+/// Marks `Circle` final in both languages, which in Java must be asked for.
+pub const FIX: &str = "fix --select default,final-class";
+
 pub const PROGRAMS: [(&str, &str); 2] = [("shapes.cpp", CPP), ("Main.java", JAVA)];
 
 pub fn with_final_circle(program: &str) -> String {

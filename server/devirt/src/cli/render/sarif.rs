@@ -11,19 +11,38 @@ use serde_json::{Value, json};
 
 use crate::cli::places::PathStyle;
 use crate::cli::session::Session;
+use crate::cli::terminal;
 use crate::output::Reported;
 use crate::output::records::{Place, write_line};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const NOT_IN_URI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+/// GitHub refuses a run with more.
+const MAX_RESULTS: usize = 25_000;
 
 pub fn write(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
     let run = Run { db: session.db(), paths: PathStyle::for_code_host(session.workspace.project.root()) };
     let rules = Vec::from_iter(RULES.iter().map(|rule| descriptor(rule)));
     let tool = json!({ "driver": { "name": "devirt", "semanticVersion": env!("CARGO_PKG_VERSION"), "rules": rules } });
     let (newline_sequences, column_kind) = (["\r\n", "\n", "\r"], "unicodeCodePoints");
-    let runs = [RunRecord { tool, newline_sequences, column_kind, results: Results(run, reported) }];
+    let mut results = Reported::ranked(run.db, reported);
+    let left_out = omission(&results.split_off(results.len().min(MAX_RESULTS)));
+    left_out.iter().for_each(|text| terminal::note(text));
+    let notifications = Vec::from_iter(left_out.map(|text| json!({ "level": "warning", "message": message(&text) })));
+    let invocations = json!([{ "executionSuccessful": true, "toolExecutionNotifications": notifications }]);
+    let runs = [RunRecord { tool, invocations, newline_sequences, column_kind, results: Results(run, &results) }];
     write_line(out, &Log { schema: SCHEMA, version: "2.1.0", runs })
+}
+
+fn omission(left_out: &[&Reported]) -> Option<String> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    left_out.iter().for_each(|each| *counts.entry(each.finding.rule.name).or_default() += 1);
+    let by_rule = Vec::from_iter(counts.iter().map(|(rule, count)| format!("{count} {rule}"))).join(", ");
+    (!left_out.is_empty()).then(|| {
+        format!(
+            "GitHub takes {MAX_RESULTS} results, so the least useful are left out: {by_rule}. --format jsonl has all"
+        )
+    })
 }
 
 #[derive(Serialize)]
@@ -38,13 +57,14 @@ struct Log<'a> {
 #[serde(rename_all = "camelCase")]
 struct RunRecord<'a> {
     tool: Value,
+    invocations: Value,
     newline_sequences: [&'a str; 3],
     column_kind: &'a str,
     results: Results<'a>,
 }
 
 /// Each is written as it is made: as values, all of a large project's would outweigh the analysis.
-struct Results<'a>(Run<'a>, &'a [Reported]);
+struct Results<'a>(Run<'a>, &'a [&'a Reported]);
 
 impl Serialize for Results<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

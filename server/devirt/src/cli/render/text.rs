@@ -1,5 +1,6 @@
 //! Findings for a person to read: the most useful first, and a summary.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
@@ -88,6 +89,12 @@ fn write_snippets(out: &mut dyn Write, session: &Session, ranked: &[&Reported]) 
 }
 
 fn write_summary(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
+    write_counts(out, session, reported)?;
+    write_fixes(out, reported)?;
+    write_closed_world(out, session)
+}
+
+fn write_counts(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
     let db = session.db();
     let own = session.selection().files.into_iter().filter(|file| file.origin(db) == Origin::Project);
     let files = counted(own.count(), "file");
@@ -108,13 +115,41 @@ fn write_summary(out: &mut dyn Write, session: &Session, reported: &[Reported]) 
             writeln!(out, " {}{bytes} would go.", counted(lines, "dead line"))?;
         }
     }
-    let fixes = |safety| reported.iter().filter_map(Reported::fix).filter(|(_, patch)| patch.safety == safety).count();
-    match (fixes(Safety::Safe), fixes(Safety::Unsafe)) {
-        (0, 0) => Ok(()),
-        (safe, 0) => writeln!(out, "`devirt fix` fixes {safe}."),
-        (0, others) => writeln!(out, "`devirt fix --unsafe-fixes` fixes {others}."),
-        (safe, others) => writeln!(out, "`devirt fix` fixes {safe}, and {others} more with --unsafe-fixes."),
+    Ok(())
+}
+
+fn write_fixes(out: &mut dyn Write, reported: &[Reported]) -> io::Result<()> {
+    let (on_request, in_bulk): (Vec<_>, Vec<_>) = reported.iter().partition(|each| each.finding.is_fixed_on_request);
+    let fixes = |all: &[&Reported], safety| {
+        all.iter().filter_map(|each| each.fix()).filter(|(_, patch)| patch.safety == safety).count()
+    };
+    match (fixes(&in_bulk, Safety::Safe), fixes(&in_bulk, Safety::Unsafe)) {
+        (0, 0) => {}
+        (safe, 0) => writeln!(out, "`devirt fix` fixes {safe}.")?,
+        (0, others) => writeln!(out, "`devirt fix --unsafe-fixes` fixes {others}.")?,
+        (safe, others) => writeln!(out, "`devirt fix` fixes {safe}, and {others} more with --unsafe-fixes.")?,
     }
+    let rules = Vec::from_iter(BTreeSet::from_iter(on_request.iter().map(|each| each.finding.rule.name))).join(",");
+    match fixes(&on_request, Safety::Safe) {
+        0 => Ok(()),
+        count => writeln!(out, "`devirt fix --select {rules}` fixes {count} that gain no speed."),
+    }
+}
+
+fn write_closed_world(out: &mut dyn Write, session: &Session) -> io::Result<()> {
+    let by_file = session.selection().map("Counting", |analysis, file| analysis.advice_in_closed_world(file));
+    let (classes, methods) = by_file.iter().fold((0, 0), |sum, each| (sum.0 + each.0, sum.1 + each.1));
+    let mut gains = Vec::new();
+    if classes > 0 {
+        gains.push(format!("suggest `final` for {}", counted(classes, "more class")));
+    }
+    if methods > 0 {
+        gains.push(format!("report up to {}", counted(methods, "more unused method")));
+    }
+    if gains.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "If no other code uses the project, --world closed would {}.", gains.join(" and "))
 }
 
 fn label(finding: &Finding) -> String {

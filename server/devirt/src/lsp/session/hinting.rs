@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use devirt_analysis::{Depth, Site};
 use devirt_model::{Location, Span};
-use tower_lsp::lsp_types::{InlayHint, Range};
+use tower_lsp::lsp_types::Range;
 
 use super::sharpenings::{Carried, Sharpenings};
 use super::{Lane, Session};
@@ -28,6 +28,15 @@ pub struct Hinted {
     /// Since the document's last edit, after which the editor asks again by itself. No fingerprint matches `None`.
     shown: Vec<(Span, Option<Fingerprint>)>,
     sharpenings: Sharpenings,
+    last: Option<FinalHints>,
+}
+
+/// An editor asks again at every scroll and change of focus.
+struct FinalHints {
+    /// Of the review, which counts every change that could touch a hint.
+    revision: u64,
+    span: Span,
+    json: String,
 }
 
 pub struct ReviewedRange {
@@ -53,20 +62,28 @@ impl Hinted {
 }
 
 impl Session {
-    pub fn hints(&mut self, path: &Path, range: Range) -> Option<Vec<InlayHint>> {
-        let (snapshot, file) = (self.snapshot()?, self.file(path)?);
+    /// As JSON.
+    pub fn hints(&mut self, path: &Path, range: Range) -> Option<String> {
+        let (snapshot, file, revision) = (self.snapshot()?, self.file(path)?, self.review.revision);
         let range = snapshot.places().span(file, range);
-        let sites = self.can_correct_hints().then(|| self.sites_in_time(&snapshot, path, range)).flatten();
-        let sites = sites.unwrap_or_else(|| snapshot.analysis().sites_within(range, Depth::Full));
-        let hints = Hints::of(&snapshot, &sites);
+        let last = self.documents.get_mut(path).and_then(|open| open.hinted.last.as_ref());
+        if let Some(last) = last.filter(|last| last.revision == revision && last.span == range.span) {
+            return Some(last.json.clone());
+        }
+        let in_time = self.can_correct_hints().then(|| self.sites_in_time(&snapshot, path, range)).flatten();
+        let (sites, depth) =
+            in_time.unwrap_or_else(|| (snapshot.analysis().sites_within(range, Depth::Full), Depth::Full));
+        let (hints, is_final) = (Hints::of(&snapshot, &sites), depth == Depth::Full && !self.has_backlog());
+        let json = hints.to_json();
         if let Some(open) = self.documents.get_mut(path) {
             open.hinted.note_shown(range.span, hints.fingerprint());
+            open.hinted.last = is_final.then(|| FinalHints { revision, span: range.span, json: json.clone() });
         }
-        Some(hints.into_protocol())
+        Some(json)
     }
 
     /// `None` for a file that is not open, whose hints nothing would refresh.
-    fn sites_in_time(&mut self, snapshot: &Snapshot, path: &Path, range: Location) -> Option<Vec<Site>> {
+    fn sites_in_time(&mut self, snapshot: &Snapshot, path: &Path, range: Location) -> Option<(Vec<Site>, Depth)> {
         let sharpenings = &mut self.documents.get_mut(path)?.hinted.sharpenings;
         let (started, (sender, receiver)) = (Instant::now(), mpsc::channel());
         // If it comes too late, it has at least done the review's work.
@@ -81,10 +98,10 @@ impl Session {
         };
         let Ok(sharp) = receiver.recv_timeout(patience) else {
             self.review.hints.is_due = true;
-            return Some(provisional);
+            return Some((provisional, Depth::Declarations));
         };
         sharpenings.remember(&snapshot.database, range, &coarse, &sharp);
-        Some(sharp)
+        Some((sharp, Depth::Full))
     }
 
     pub(super) fn hint_review(&self) -> impl FnOnce(&Snapshot) -> Vec<ReviewedRange> + use<> {

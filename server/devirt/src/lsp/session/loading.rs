@@ -57,6 +57,7 @@ impl Session {
             anyhow::Ok(workspace)
         })?;
         self.notices.tell(Topic::Files, workspace.project.messages());
+        self.notices.tell(Topic::Baseline, Vec::from_iter(workspace.baseline_fault.clone()));
         let settings = Arc::new(self.options.applied_to_display(workspace.project.settings()));
         let needs_evidence = settings.evidence_files().next().is_some();
         let (files, root) = (counted(workspace.project.size().files, "file"), self.addresses.root.display());

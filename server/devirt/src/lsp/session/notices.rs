@@ -13,6 +13,7 @@ const MAX_POP_UPS: usize = 3;
 pub enum Topic {
     Watching,
     Files,
+    Baseline,
     Evidence,
     Analysis,
 }

@@ -25,7 +25,7 @@ const MANY_FILES: usize = 50;
 #[derive(Default)]
 pub struct Review {
     /// Counts the changes. A result from before the last one is dropped.
-    revision: u64,
+    pub revision: u64,
     last_change: Option<Instant>,
     pub hints: Pass,
     findings: Pass,

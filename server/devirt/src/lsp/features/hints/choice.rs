@@ -32,6 +32,9 @@ pub fn kind_of(db: &dyn Db, site: &Site) -> HintKind {
 
 /// In C++ it is news that a call is virtual at all. In Java nearly every call is.
 fn is_worth_a_hint(db: &dyn Db, site: &Site) -> bool {
+    if site.is_hot() {
+        return true;
+    }
     if matches!(kind_of(db, site), HintKind::Unknown | HintKind::LibraryFinal | HintKind::LibraryOpen) {
         return false;
     }

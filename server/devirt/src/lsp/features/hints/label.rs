@@ -1,5 +1,7 @@
 //! The words of a hint. They are a verb and names, since an arrow after a call reads as its return type.
 
+use std::rc::Rc;
+
 use devirt_analysis::{Observed, Site, Verdict, counted};
 use devirt_model::MethodId;
 use rustc_hash::FxHashMap;
@@ -15,7 +17,7 @@ pub struct Part {
 }
 
 pub enum Link {
-    Body(Location),
+    Body(Rc<Location>),
     /// To the list for the call whose name is here.
     Targets(Position),
 }
@@ -42,7 +44,7 @@ impl Brevity {
 
 pub struct Labeller<'a> {
     snapshot: &'a Snapshot,
-    bodies: FxHashMap<MethodId, Option<Location>>,
+    bodies: FxHashMap<MethodId, Option<Rc<Location>>>,
 }
 
 impl<'a> Labeller<'a> {
@@ -68,6 +70,8 @@ impl<'a> Labeller<'a> {
         if brevity < Brevity::Count {
             end.extend(site.evidence_tag().map(|tag| format!(", {tag}")));
         }
+        // What a hot call costs is the last thing to go.
+        end.extend(site.heat_text().map(|heat| format!(", {heat}")));
         if !end.is_empty() {
             parts.push(plain(end));
         }
@@ -118,7 +122,8 @@ impl<'a> Labeller<'a> {
     }
 
     fn link(&mut self, method: MethodId) -> Option<Link> {
-        let locate = || self.snapshot.places().location(*self.snapshot.analysis().bodies_of(method).first()?);
+        let locate =
+            || self.snapshot.places().location(*self.snapshot.analysis().bodies_of(method).first()?).map(Rc::new);
         self.bodies.entry(method).or_insert_with(locate).clone().map(Link::Body)
     }
 }

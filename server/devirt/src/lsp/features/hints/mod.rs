@@ -7,7 +7,8 @@ use std::hash::BuildHasher;
 
 use devirt_analysis::Site;
 use rustc_hash::FxBuildHasher;
-use tower_lsp::lsp_types::{InlayHint, InlayHintLabelPart, InlayHintTooltip, Position, Url};
+use serde::Serialize;
+use tower_lsp::lsp_types::{Command, Location, Position, Url};
 
 pub use self::choice::kind_of;
 use self::label::{Brevity, Labeller, Link, Part};
@@ -60,29 +61,43 @@ impl Hints {
         }))
     }
 
-    pub fn into_protocol(self) -> Vec<InlayHint> {
-        let part = |Part { text, link }| {
-            let (location, command) = match link {
-                Some(Link::Body(location)) => (Some(location), None),
+    /// The protocol's `InlayHint[]`. Its own types would copy each URI, and then build a tree of values.
+    pub fn to_json(&self) -> String {
+        #[derive(Serialize)]
+        #[serde(rename_all = "camelCase")]
+        struct HintRecord<'a> {
+            position: Position,
+            label: Vec<PartRecord<'a>>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            tooltip: Option<&'a str>,
+            padding_left: bool,
+        }
+        #[derive(Serialize)]
+        struct PartRecord<'a> {
+            value: &'a str,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            location: Option<&'a Location>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            command: Option<Command>,
+        }
+        let mut records = Vec::with_capacity(self.hints.len());
+        for Hint { position, parts, legend } in &self.hints {
+            let label = parts.iter().map(|Part { text, link }| match link {
+                Some(Link::Body(location)) => PartRecord { value: text, location: Some(location), command: None },
                 Some(Link::Targets(call)) => {
-                    let list = |uri| related::command("List the targets".into(), uri, call, Relation::Implementations);
-                    (None, self.uri.as_ref().map(list))
+                    let list = |uri| related::command("List the targets".into(), uri, *call, Relation::Implementations);
+                    PartRecord { value: text, location: None, command: self.uri.as_ref().map(list) }
                 }
-                None => (None, None),
-            };
-            InlayHintLabelPart { value: text, location, command, tooltip: None }
-        };
-        let convert = |Hint { position, parts, legend }| InlayHint {
-            position,
-            label: Vec::from_iter(parts.into_iter().map(part)).into(),
-            tooltip: legend.map(|legend: &str| InlayHintTooltip::String(legend.to_owned())),
-            padding_left: Some(true),
-            padding_right: None,
-            kind: None,
-            text_edits: None,
-            data: None,
-        };
-        self.hints.into_iter().map(convert).collect()
+                None => PartRecord { value: text, location: None, command: None },
+            });
+            records.push(HintRecord {
+                position: *position,
+                label: label.collect(),
+                tooltip: *legend,
+                padding_left: true,
+            });
+        }
+        serde_json::to_string(&records).expect("a hint is plain data")
     }
 }
 
