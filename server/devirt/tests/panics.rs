@@ -44,6 +44,7 @@ impl FrontEnd for Faulty {
         variables(File) -> Vec<VariableId>;
         variable(VariableId) -> Variable;
         variable_declaration(VariableId) -> Option<Declaration>;
+        suits(&Rewrite) -> bool;
         rewrite(&Rewrite) -> Option<Patch>;
     }
 }

@@ -73,6 +73,10 @@ impl FrontEnd for SyntaxOnly {
         unreachable!()
     }
 
+    fn suits(&self, _: &dyn Db, _: &Rewrite) -> bool {
+        unreachable!()
+    }
+
     fn rewrite(&self, _: &dyn Db, _: &Rewrite) -> Option<Patch> {
         unreachable!()
     }
