@@ -3,8 +3,8 @@
 mod place;
 
 use devirt_model::{
-    Cause, ClassId, Db, Doubt, Effects, File, MethodId, Name, RaisedDoubt, Visibility, class_patterns, doubts_about,
-    is_dismissed,
+    Cause, ClassId, Db, Doubt, Effects, File, MethodId, Name, RaisedDoubt, Role, Visibility, class_patterns,
+    doubts_about, is_dismissed,
 };
 
 use crate::crossings::{self, Exposure, Route};
@@ -79,7 +79,7 @@ pub(crate) fn all_about_class(db: &dyn Db, id: ClassId, effects: Effects) -> imp
     let can_name_it = move |raised: &RaisedDoubt| {
         let is_in_scope =
             class.visibility > Visibility::File || Some(raised.file) == id.file(db) || !obeys_scope(raised.doubt.cause);
-        is_in_scope && raised.can_mean(db, &class.qualified_name)
+        is_in_scope && raised.can_mean(db, &class.qualified_name) && !is_unaware(db, raised, id, effects)
     };
     let by_name = doubts_about(db, id.language(db), class.name, effects).filter(move |_| !class.name.is_empty());
     let exposures = crossings::of_class(db, id).iter().filter(move |exposure| exposure.effects.intersects(effects));
@@ -88,6 +88,21 @@ pub(crate) fn all_about_class(db: &dyn Db, id: ClassId, effects: Effects) -> imp
         .chain(by_pattern(db, id, effects))
         .chain(exposures.map(move |&exposure| Obstacle::Crossing(class.name, exposure)))
         .filter(move |obstacle| obstacle.stands(db))
+}
+
+/// A bundled library was written without the project. What was not read of it can derive from one of the project's
+/// classes only if it includes that class, or has a mixin that is given it. Its templates can still call by name.
+fn is_unaware(db: &dyn Db, raised: &RaisedDoubt, class: ClassId, asked: Effects) -> bool {
+    let RaisedDoubt { doubt, file } = *raised;
+    let is_bundled = |file: File| file.build(db).role == Role::Bundled;
+    let Some(own) = class.file(db).filter(|&own| is_bundled(file) && !is_bundled(own)) else { return false };
+    let may_use =
+        (doubt.effects & asked).intersects(Effects::USE | Effects::REFLECT) && &*doubt.name != Doubt::ANY_NAME;
+    !may_use
+        && file.is_source(db)
+        && obeys_scope(doubt.cause)
+        && !class.front_end(db).sees(db, file, own)
+        && cone(db, class).iter().all(|each| each.file(db) != Some(file))
 }
 
 /// Such as a shrinker's `-keep class app.bridge.** { *; }`.
@@ -139,7 +154,9 @@ pub(crate) fn about_method(db: &dyn Db, id: MethodId, effects: Effects) -> Optio
 pub(crate) fn all_about_method(db: &dyn Db, id: MethodId, effects: Effects) -> impl Iterator<Item = Obstacle> {
     let method = id.get(db);
     let is_private_to_file = id.class.get(db).visibility == Visibility::File && method.overrides.is_empty();
-    let can_name_it = move |raised: &RaisedDoubt| !(is_private_to_file && &*raised.doubt.name == Doubt::ANY_NAME);
+    let can_name_it = move |raised: &RaisedDoubt| {
+        !(is_unaware(db, raised, id.class, effects) || is_private_to_file && &*raised.doubt.name == Doubt::ANY_NAME)
+    };
     let by_name = doubts_about(db, id.class.language(db), method.name, effects).filter(can_name_it);
     let exposure = if effects.contains(Effects::CALL) { crossings::of_method(db, id) } else { None };
     among(&method.doubts, effects, id.class.file(db))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use devirt_model::{Db, File, Surface};
+use devirt_model::{Db, File, Role, Surface};
 
 use crate::wording::counted;
 use crate::{Analysis, reported_files, world};
@@ -11,11 +11,16 @@ impl Analysis<'_> {
     /// They need no body to be read.
     pub fn notices(&self) -> Vec<String> {
         let db = self.db;
-        let problems = db.files().filter_map(|file| {
-            let problem = file.content(db).problem.as_ref()?;
-            Some(format!("{} was not read in full, because {problem}; the names in it are in doubt", file.path(db)))
+        let troubled = db.files().filter_map(|file| Some((file, file.content(db).problem.as_ref()?)));
+        let (bundled, own): (Vec<_>, Vec<_>) = troubled.partition(|(file, _)| file.build(db).role == Role::Bundled);
+        let of_bundled = bundled.first().map(|(first, _)| {
+            let (count, path) = (counted(bundled.len(), "file"), first.path(db));
+            format!("devirt did not read all of {count} of bundled libraries, such as {path}; `devirt explain` says what that costs")
         });
-        problems.chain(missing_packages(db)).chain(undecided_world(db)).collect()
+        let problems = own.into_iter().map(|(file, problem)| {
+            format!("{} was not read in full, because {problem}; the names in it are in doubt", file.path(db))
+        });
+        problems.chain(of_bundled).chain(missing_packages(db)).chain(undecided_world(db)).collect()
     }
 }
 

@@ -23,7 +23,7 @@ pub enum Format {
     Xml,
     /// Keys and values, or lines: properties, YAML, JSON, a shrinker's rules.
     Settings,
-    /// Lists classes that are only constructed, as `META-INF/services` does.
+    /// Lists classes that are only constructed and called, as `META-INF/services` does.
     Providers,
     /// A template of text, with expressions in it.
     Page,
@@ -81,6 +81,9 @@ const INERT: &[&str] = &[
     "pom", "iml", "dtd", "xsd", "jsonl", "s", "asm", "ll", "mir", "glsl", "hlsl", "vert", "frag", "rs", "go", "cs", "f",
     "f90", "swift", "m",
 ];
+
+/// GraalVM's lists of what is initialized or reflected on. Its list of proxies is not among them.
+const NATIVE_IMAGE: &[&str] = &["native-image.properties", "reflect-config.json", "reflection.json", "jni-config.json"];
 
 const PACKAGED_FOLDERS: &[&str] = &["resources", "webapp", "res", "assets", "META-INF", "WEB-INF", "OSGI-INF"];
 const PAGE_FOLDERS: &[&str] = &["templates", "views", "WEB-INF", "jte"];
@@ -148,7 +151,10 @@ impl Format {
     fn of_resource(place: Place) -> Option<Self> {
         let extension = place.name.rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_packaged = place.is_in(PACKAGED_FOLDERS);
-        if place.folder.ends_with("META-INF/services") || extension == "mf" {
+        if place.folder.ends_with("META-INF/services")
+            || extension == "mf"
+            || NATIVE_IMAGE.iter().any(|end| place.name.ends_with(end))
+        {
             return Some(Self::Providers);
         }
         Some(match extension {

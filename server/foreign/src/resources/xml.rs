@@ -13,10 +13,14 @@ use crate::scripts;
 #[rustfmt::skip]
 const NEVER_EXTEND: &[&str] = &[
     "project", "web-app", "web-fragment", "taglib", "mbeans-descriptors", "manifest", "Configuration", "jasperReport",
-    "component-set", "plexus", "extension", "Server", "Context", "suite", "plugin", "module", "import-control",
+    "component-set", "plexus", "extension", "Server", "Context", "suite", "plugin", "module",
 ];
 /// So do those that have one of these prefixes: Android's layouts, and JavaFX's.
 const NEVER_EXTEND_PREFIXES: &[&str] = &["xmlns:android", "xmlns:fx"];
+
+/// The roots of documents, and of the settings of tools that only look at the code.
+const DESCRIPTIVE: &[&str] =
+    &["FindBugsFilter", "suppressions", "ruleset", "import-control", "document", "testsuite", "differences", "lint"];
 
 /// An attribute's value, or an element's text under that element's name.
 struct Value<'a> {
@@ -37,7 +41,12 @@ pub fn read(notes: &mut Notes, text: &str) {
     let mut of_classes = None;
     // `<property name="basePackage" value="shop"/>` has its key in an attribute.
     let mut key = String::new();
+    let mut is_descriptive = false;
     visit(text, |item| match item {
+        _ if is_descriptive => {}
+        Item::Element(root) if of_classes.is_none() && DESCRIPTIVE.contains(&root.local_name().into_inner()) => {
+            is_descriptive = true;
+        }
         Item::Element(element) => {
             let effects = *of_classes.get_or_insert_with(|| effects_under(element));
             class_names::read_all(notes, element.name().into_inner(), effects, Cause::Resource);
