@@ -34,7 +34,7 @@ pub enum Command {
     Sites(SitesArguments),
     /// List the calls that cost the most, each with what to do about it
     Hot(HotArguments),
-    /// Say why a call has its verdict, or why a class cannot be final
+    /// Say how the project was understood, why a call has its verdict, or why a class cannot be final
     Explain(ExplainArguments),
     /// Apply the safe fixes
     Fix(FixArguments),
@@ -124,9 +124,12 @@ pub enum HotFormat {
 
 #[derive(Args)]
 pub struct ExplainArguments {
-    /// The line of a call, a class or a virtual method; add :COLUMN to pick one of several
-    #[arg(value_name = "FILE:LINE", value_hint = ValueHint::FilePath)]
-    pub position: Position,
+    /// FILE:LINE[:COLUMN] of a call, a class or a virtual method; the name of a class or a method; or a project's folder
+    #[arg(value_name = "WHAT", default_value = ".", value_hint = ValueHint::AnyPath)]
+    pub subject: Subject,
+    /// After a name, where to look for it
+    #[arg(value_hint = ValueHint::AnyPath)]
+    pub path: Option<PathBuf>,
     /// How to print the explanations
     #[arg(long, value_enum, default_value = "text")]
     pub format: ExplanationFormat,
@@ -138,6 +141,28 @@ pub struct ExplainArguments {
 pub enum ExplanationFormat {
     Text,
     Jsonl,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Subject {
+    Folder(PathBuf),
+    Position(Position),
+    Name(String),
+}
+
+impl FromStr for Subject {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let path = PathBuf::from(text);
+        match text.parse() {
+            _ if path.is_dir() => Ok(Self::Folder(path)),
+            Ok(position) => Ok(Self::Position(position)),
+            Err(error) if path.exists() || text.is_empty() || text.contains('\\') => Err(error),
+            Err(error) if text.contains('/') && !text.contains("operator") => Err(error),
+            Err(_) => Ok(Self::Name(text.to_owned())),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

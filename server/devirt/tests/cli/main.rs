@@ -3,6 +3,7 @@
 mod baseline;
 mod defaults;
 mod evidence;
+mod explain;
 mod files;
 mod fix;
 mod formats;

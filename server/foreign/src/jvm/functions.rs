@@ -56,8 +56,28 @@ pub fn read(notes: &mut Notes, tokens: &Tokens, dialect: Dialect) {
         } else if token.text == "(" && dialect != Dialect::Java && may_pass_function(tokens, at, &objects) {
             notes.function_for(tokens.before(at, 1), Cause::Escapes);
         }
-        advance(&mut levels, at, token, dialect);
+        if !is_methods_name(tokens, at, dialect) {
+            advance(&mut levels, at, token, dialect);
+        }
         levels.last_mut().into_iter().for_each(|level| level.has_lambda |= is_lambda);
+    }
+}
+
+/// The name in `def add(rule: Rule)` stands for its parameters, which give no type to a lambda in its body. That of an
+/// override may stand for an inherited result.
+fn is_methods_name(tokens: &Tokens, at: usize, dialect: Dialect) -> bool {
+    let has_parameters = tokens.word(at).is_some() && tokens.text(at + 1) == "(";
+    match dialect {
+        _ if !has_parameters => false,
+        Dialect::Scala => tokens.before(at, 1) == "def" && tokens.before(at, 2) != "override",
+        Dialect::Groovy => {
+            let close = tokens.past_group(at + 1) - 1;
+            tokens.text(close + 1) == "{"
+                && tokens.before(at, 1) != "new"
+                && is_declared(tokens, close)
+                && !OPEN_BLOCKS.contains(&tokens.text(at))
+        }
+        Dialect::Kotlin | Dialect::Java => false,
     }
 }
 
@@ -197,7 +217,9 @@ fn last_words<'l, 'a>(level: &'l Level<'a>) -> &'l [&'a str] {
 /// A function in a variable, or one that a call returns, is converted just as a lambda is.
 fn may_pass_function(tokens: &Tokens, open: usize, objects: &FxHashSet<&str>) -> bool {
     let Some(callee) = open.checked_sub(1).and_then(|at| tokens.word(at)) else { return false };
-    if OPEN_BLOCKS[..10].contains(&callee) || matches!(tokens.before(open, 2), "fun" | "def" | "class") {
+    if matches!(callee, "if" | "for" | "while" | "catch" | "when" | "switch")
+        || matches!(tokens.before(open, 2), "fun" | "def" | "class")
+    {
         return false;
     }
     let end = tokens.past_group(open) - 1;

@@ -1,14 +1,16 @@
 //! `devirt explain`: why a call has its verdict, or why a class cannot be final.
 
+mod project;
+
 use std::io::{self, Write};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::styling::AnsiColor;
 use devirt_analysis::{Explanation, Line, counted};
-use devirt_model::{Db, File, Location, Span};
+use devirt_model::{Db, Location, Span};
 use serde_json::{Value, json};
 
-use super::arguments::{ExplainArguments, ExplanationFormat, Position, Target};
+use super::arguments::{ExplainArguments, ExplanationFormat, Position, Subject, Target};
 use super::session::Session;
 use super::snippet::Snippet;
 use super::terminal::{BOLD, DIM};
@@ -16,27 +18,46 @@ use super::{Status, terminal};
 use crate::output::excerpt::inert;
 use crate::output::records::{Place, write_line};
 
-pub fn run(ExplainArguments { position, format, overrides }: ExplainArguments) -> Result<Status> {
-    let session = Session::open(Target { paths: vec![position.path.clone()], overrides })?;
-    let file = session.db().file(&session.workspace.project.database_path(&position.path));
-    let file = file.filter(|file| file.is_source(session.db()));
-    let file = file.with_context(|| format!("{} was not read as C++ or Java source", position.path.display()))?;
-    let explanations = explanations(&session, file, &position)?;
+pub fn run(ExplainArguments { subject, path, format, overrides }: ExplainArguments) -> Result<Status> {
+    ensure!(path.is_none() || matches!(subject, Subject::Name(_)), "a second argument can only follow a name");
+    let path = match &subject {
+        Subject::Folder(folder) => folder.clone(),
+        Subject::Position(position) => position.path.clone(),
+        Subject::Name(_) => path.unwrap_or_else(|| ".".into()),
+    };
+    let session = Session::open(Target { paths: vec![path], overrides })?;
+    match &subject {
+        Subject::Folder(_) => project::explain(&session, format),
+        Subject::Position(position) => print(&session, &at_position(&session, position)?, format),
+        Subject::Name(name) => print(&session, &of_name(&session, name)?, format),
+    }?;
+    Ok(session.finish(Status::Success))
+}
+
+fn print(session: &Session, explanations: &[Explanation], format: ExplanationFormat) -> Result<()> {
     match format {
         ExplanationFormat::Text => terminal::print_styled(|out| {
             explanations.iter().enumerate().try_for_each(|(index, explanation)| {
                 write!(out, "{}", if index > 0 { "\n" } else { "" })?;
-                write_text(out, &session, explanation)
+                write_text(out, session, explanation)
             })
         }),
         ExplanationFormat::Jsonl => {
             terminal::print(|out| explanations.iter().try_for_each(|each| write_line(out, &record(session.db(), each))))
         }
-    }?;
-    Ok(session.finish(Status::Success))
+    }
 }
 
-fn explanations(session: &Session, file: File, position: &Position) -> Result<Vec<Explanation>> {
+fn of_name(session: &Session, name: &str) -> Result<Vec<Explanation>> {
+    let all = session.selection().map("Searching", |analysis, file| analysis.explain_name(file, name)).concat();
+    ensure!(!all.is_empty(), "no class, virtual method or folder is called `{name}`");
+    Ok(all)
+}
+
+fn at_position(session: &Session, position: &Position) -> Result<Vec<Explanation>> {
+    let file = session.db().file(&session.workspace.project.database_path(&position.path));
+    let file = file.filter(|file| file.is_source(session.db()));
+    let file = file.with_context(|| format!("{} was not read as C++ or Java source", position.path.display()))?;
     let (db, analysis, path) = (session.db(), session.workspace.analysis(), position.path.display());
     let end = file.text(db).trim_end_matches(['\r', '\n']).len() as u32;
     let line_count = Location { file, span: Span::empty(end) }.line(db);
