@@ -160,8 +160,13 @@ fn has_method(db: &dyn Db, class: ClassId, name: &str) -> bool {
     ancestry(db, class).iter().any(|each| each.get(db).methods.iter().any(|method| *method.name == *name))
 }
 
+/// An instance is declared where its template is.
+fn pattern_of(qualified: &str) -> &str {
+    qualified.split('<').next().unwrap_or(qualified)
+}
+
 fn simple_name(qualified: &str) -> &str {
-    let pattern = qualified.split('<').next().unwrap_or(qualified);
+    let pattern = pattern_of(qualified);
     pattern.rsplit(|next| !is_identifier_char(next)).next().unwrap_or(pattern)
 }
 
@@ -171,7 +176,7 @@ fn is_declared(db: &dyn Db, qualified: &str) -> bool {
             db.front_end(file.language(db))
                 .classes(db, file)
                 .iter()
-                .any(|class| *class.get(db).qualified_name == *qualified)
+                .any(|class| pattern_of(&class.get(db).qualified_name) == pattern_of(qualified))
         },
     )
 }

@@ -79,6 +79,23 @@ fn a_renamed_class_is_not_new_and_hides_none_that_is() {
 }
 
 #[test]
+fn the_first_subclass_of_a_leaf_is_new() {
+    let leaves = [
+        ("struct Pen { virtual int width() { return 1; } };\nint of(Pen** all) { new Pen; return all[0]->width(); }\n",
+         "struct Quill final : Pen { int width() { return 2; } } quill;\n"),
+        ("class Pen { int width() { return 1; } int of(Pen[] all) { new Pen(); return all[0].width(); } }\n",
+         "final class Quill extends Pen { int width() { return 2; } static Pen one = new Quill(); }\n"),
+    ];
+    for (language, (leaf, subclass)) in leaves.into_iter().enumerate() {
+        let (sandbox, (name, text)) = (Sandbox::new(&[]), &filters(1)[language]);
+        sandbox.write(name, format!("{text}{leaf}"));
+        sandbox.run("check --write-baseline");
+        sandbox.write(name, format!("{text}{leaf}{subclass}"));
+        sandbox.run("check").prints("`Quill` is new, and adds a target to 1 call");
+    }
+}
+
+#[test]
 fn a_new_lambda_is_noted_at_its_interface() {
     let sandbox = Sandbox::new(&[]);
     write_filters(&sandbox, 1, 1);
