@@ -76,7 +76,9 @@ export class Server {
 
   private createClient(): lsp.LanguageClient {
     const bundled = this.context.asAbsolutePath(process.platform === "win32" ? "dist/devirt.exe" : "dist/devirt");
-    const program = { command: settings().get<string>("path") || bundled, args: ["lsp"] };
+    const isVerbose = this.log.logLevel === vscode.LogLevel.Debug || this.log.logLevel === vscode.LogLevel.Trace;
+    const env = isVerbose ? { ...process.env, DEVIRT_LOG: "debug" } : process.env;
+    const program = { command: settings().get<string>("path") || bundled, args: ["lsp"], options: { env } };
     const client = new lsp.LanguageClient("devirt", "devirt", program, {
       documentSelector: LANGUAGES.map((language) => ({ scheme: "file", language })),
       diagnosticCollectionName: "devirt",

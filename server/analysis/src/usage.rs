@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use devirt_model::{
     Body, BodyId, Call, CallForm, CallId, Callee, Cause, ClassId, Database, Db, Doubt, Effects, FILE_GROUPS, File, Key,
-    KeyKind, Language, Location, MethodId, Name, Owner, RaisedDoubt, Span, Word,
+    KeyKind, Language, Location, MethodId, Name, Owner, RaisedDoubt, Span, Step, Word,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -23,6 +23,7 @@ pub fn prepare(database: &Database, progress: &(dyn Fn(usize, usize) + Sync)) {
     let files: Vec<File> = database.as_db().files().filter(|file| file.is_source(database)).collect();
     let done = AtomicUsize::new(0);
     database.map_in_parallel(&files, |db, &file| {
+        let _step = Step::begin(db, file, "typing the bodies");
         file_usage(db, file);
         crossings::arrivals_in_file(db, file);
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, files.len());

@@ -22,6 +22,7 @@ impl Workspace {
     /// Opens the project that holds `path`. The database is empty until [`Self::load`].
     pub fn open(path: &Path, overrides: Settings) -> Result<Self> {
         let project = Project::open(path, overrides)?;
+        tracing::info!(root = ?project.root(), "listed the project");
         let (mut context, mut baseline_fault) = (context_of(&project)?, None);
         match baseline_of(&project) {
             Ok(baseline) => context.baseline = baseline.into(),
@@ -32,7 +33,10 @@ impl Workspace {
 
     /// Reads every file. `progress` is told how many are read, and of how many.
     pub fn load(&mut self, progress: &(dyn Fn(usize, usize) + Sync)) {
-        self.database.apply_with_progress(self.project.load(FRONT_ENDS.cpp), progress);
+        let changes = self.project.load(FRONT_ENDS.cpp);
+        tracing::info!(files = changes.len(), "read the files and the build");
+        self.database.apply_with_progress(changes, progress);
+        tracing::info!("parsed the declarations");
     }
 
     /// Reads the evidence that the settings name, once the sources are loaded and whenever its files change.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Content, Data, Db, Doubt, File, FileKind, Key, KeyKind, MAX_FILE_BYTES, Reading, Scan, StoredText, Word,
+    Content, Data, Db, Doubt, File, FileKind, Key, KeyKind, MAX_FILE_BYTES, Reading, Scan, Step, StoredText, Word,
     backslashes, guarded, unparsed,
 };
 
@@ -37,6 +37,9 @@ impl Pending {
 
     pub(crate) fn finish(self, db: &dyn Db) -> Finished {
         let (Self { file, is_edited, .. }, text) = (&self, self.text(db));
+        let _step = Step::begin(db, *file, "parsing");
+        let (path, is_affected) = (file.path(db), self.text.is_none());
+        tracing::debug!(?path, kind = ?file.kind(db), origin = ?file.origin(db), is_test = file.is_test(db), is_affected, "reading");
         let Reading { outline, syntax, mut bodies, keys, doubts, problem, mentions: _ } = read(db, *file, &text);
         let (mut hierarchy_doubts, use_doubts): (Vec<_>, _) = doubts.into_iter().partition(Doubt::concerns_hierarchy);
         hierarchy_doubts.shrink_to_fit();

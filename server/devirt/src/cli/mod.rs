@@ -5,6 +5,7 @@ mod check;
 mod explain;
 mod fix;
 mod hot;
+mod log;
 mod output_file;
 mod places;
 mod render;
@@ -44,6 +45,7 @@ pub fn run() -> ExitCode {
 
 fn start(Arguments { command, threads, color }: Arguments) -> Result<Status> {
     terminal::set_color(color);
+    log::start()?;
     let threads = threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build_global()?;
     match command {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use devirt_analysis::{Analysis, Finding};
-use devirt_model::{Db, File, Origin, guarded};
+use devirt_model::{Db, File, Origin, Step, guarded};
 
 use crate::workspace::Workspace;
 
@@ -57,7 +57,10 @@ impl<'a> Selection<'a> {
     /// Works on every core and keeps the order. A panic costs only its file.
     pub fn map_some<T: Default + Send>(&self, files: &[File], work: impl Fn(Analysis<'_>, File) -> T + Sync) -> Vec<T> {
         let context = &self.workspace.context;
-        let attempt = |db: &dyn Db, &file: &File| guarded(|| work(Analysis { db, context }, file));
+        let attempt = |db: &dyn Db, &file: &File| {
+            let _step = Step::begin(db, file, "answering");
+            guarded(|| work(Analysis { db, context }, file))
+        };
         let results = self.workspace.database.map_in_parallel(files, attempt);
         let recover = |(result, file): (Result<T, String>, &File)| {
             result.unwrap_or_else(|panic| {

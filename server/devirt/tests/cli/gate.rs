@@ -81,10 +81,14 @@ fn a_renamed_class_is_not_new_and_hides_none_that_is() {
 #[test]
 fn the_first_subclass_of_a_leaf_is_new() {
     let leaves = [
-        ("struct Pen { virtual int width() { return 1; } };\nint of(Pen** all) { new Pen; return all[0]->width(); }\n",
-         "struct Quill final : Pen { int width() { return 2; } } quill;\n"),
-        ("class Pen { int width() { return 1; } int of(Pen[] all) { new Pen(); return all[0].width(); } }\n",
-         "final class Quill extends Pen { int width() { return 2; } static Pen one = new Quill(); }\n"),
+        (
+            "struct Pen { virtual int width() { return 1; } };\nint of(Pen** all) { new Pen; return all[0]->width(); }\n",
+            "struct Quill final : Pen { int width() { return 2; } } quill;\n",
+        ),
+        (
+            "class Pen { int width() { return 1; } int of(Pen[] all) { new Pen(); return all[0].width(); } }\n",
+            "final class Quill extends Pen { int width() { return 2; } static Pen one = new Quill(); }\n",
+        ),
     ];
     for (language, (leaf, subclass)) in leaves.into_iter().enumerate() {
         let (sandbox, (name, text)) = (Sandbox::new(&[]), &filters(1)[language]);

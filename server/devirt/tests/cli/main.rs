@@ -14,6 +14,7 @@ mod hot;
 mod interface;
 #[cfg(target_os = "linux")]
 mod limits;
+mod log;
 mod manual;
 #[path = "../support/page.rs"]
 mod page;

@@ -88,6 +88,7 @@ impl Found {
             } else if file_type.is_file() {
                 self.add_file(&path);
             } else if is_skipped_folder(&name) {
+                tracing::debug!(?path, "skipped: it is a tool's folder");
             } else if file_type.is_symlink() {
                 self.links.push(path);
             } else if file_type.is_dir() && root.extent == Extent::Tree {

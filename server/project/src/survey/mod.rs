@@ -45,6 +45,15 @@ pub struct Survey {
 }
 
 impl Survey {
+    fn log_skipped(&self, setup: &Setup) {
+        self.copies.iter().for_each(|path| tracing::info!(?path, "skipped: it is a copy of another source"));
+        if tracing::enabled!(tracing::Level::DEBUG) {
+            for path in setup.listing.paths().filter(|path| !self.files.contains_key(*path)) {
+                tracing::debug!(?path, "skipped: it is no source, and has no bearing on one");
+            }
+        }
+    }
+
     /// Reads what is new or changed, and judges every file afresh.
     pub fn refresh(&mut self, setup: &Setup, cpp: &dyn FrontEnd) -> Vec<Change> {
         let reader = Reader { setup, cpp, previous: &self.files };
@@ -52,6 +61,7 @@ impl Survey {
         self.inclusions = Inclusions::follow(&reader, &mut files);
         self.files = files;
         self.copies = copies::all(&setup.listing, &self.files);
+        self.log_skipped(setup);
         let kept = all_kept(&self.files, &self.copies);
         self.wrapped = WrappedHeaders::of(&kept);
         self.layout = Layout::read(setup, &kept);

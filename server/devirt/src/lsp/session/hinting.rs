@@ -9,7 +9,7 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use devirt_analysis::{Depth, Site};
-use devirt_model::{Location, Span};
+use devirt_model::{Location, Span, Step};
 use tower_lsp::lsp_types::Range;
 
 use super::sharpenings::{Carried, Sharpenings};
@@ -70,6 +70,7 @@ impl Session {
         if let Some(last) = last.filter(|last| last.revision == revision && last.span == range.span) {
             return Some(last.json.clone());
         }
+        let _step = Step::begin(&snapshot.database, file, "hinting");
         let in_time = self.can_correct_hints().then(|| self.sites_in_time(&snapshot, path, range)).flatten();
         let (sites, depth) =
             in_time.unwrap_or_else(|| (snapshot.analysis().sites_within(range, Depth::Full), Depth::Full));
