@@ -2,7 +2,8 @@
 //!
 //! It names no caller, so no change to one can hide a call. What it does not list as lost counts as still to be kept.
 
-use devirt_model::{ClassId, Db, Key, KeyKind, is_identifier_char};
+use devirt_model::{ClassId, Db, FILE_GROUPS, Key, is_identifier_char};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::guarding::{is_shipped, is_unguarded};
@@ -171,12 +172,13 @@ fn simple_name(qualified: &str) -> &str {
 }
 
 fn is_declared(db: &dyn Db, qualified: &str) -> bool {
-    db.lookup(Key::new(KeyKind::Mentions, simple_name(qualified))).iter().filter(|file| file.is_source(db)).any(
-        |&file| {
-            db.front_end(file.language(db))
-                .classes(db, file)
-                .iter()
-                .any(|class| pattern_of(&class.get(db).qualified_name) == pattern_of(qualified))
-        },
-    )
+    declared_names(db).contains(pattern_of(qualified))
+}
+
+/// It depends on every file, and is asked only about a class that the baseline does not know by its name.
+#[salsa::tracked]
+fn declared_names(db: &dyn Db) -> FxHashSet<&'static str> {
+    let files = (0..FILE_GROUPS).flat_map(|group| db.lookup(Key::file_group(group))).filter(|file| file.is_source(db));
+    let classes = files.flat_map(|&file| db.front_end(file.language(db)).classes(db, file));
+    classes.map(|class| pattern_of(class.get(db).qualified_name.as_str())).collect()
 }
