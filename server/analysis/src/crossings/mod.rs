@@ -4,6 +4,7 @@
 //! per group of files, free of positions, so a keystroke that changes no crossing stops at its body.
 
 mod edges;
+mod spelling;
 mod summary;
 mod trace;
 
@@ -13,6 +14,7 @@ use devirt_model::{
 };
 pub(crate) use summary::Summary;
 
+use self::spelling::is_spelled_out;
 use self::trace::{Question, Reached, trace};
 
 /// What one crossing lets unseen code do to a class.
@@ -149,7 +151,7 @@ pub(crate) fn arrivals_in_body(db: &dyn Db, body: BodyId) -> Box<[Arrival]> {
 }
 
 fn add_arrivals(db: &dyn Db, crossing: &Crossing, place: Place, arrivals: &mut Vec<Arrival>) {
-    let &Crossing { what, powers, cause, .. } = crossing;
+    let &Crossing { what, mut powers, cause, .. } = crossing;
     let (file, body) = match place {
         Place::InBody(body, _) => (body.file(db), Some(body)),
         Place::Declared(file, _) => (file, None),
@@ -161,6 +163,11 @@ fn add_arrivals(db: &dyn Db, crossing: &Crossing, place: Place, arrivals: &mut V
         Crossed::Type(class) => vec![Reached { subject: Subject::Class(class), test: None }],
         Crossed::Member(name, class) => vec![Reached { subject: Subject::Member(name, class), test: None }],
         Crossed::Object(value) => trace(db, file, body, value, Question::Origins),
+        Crossed::Searched { name, .. } if body.is_some_and(|body| is_spelled_out(db, body, name)) => {
+            powers = Powers::only(Effects::BY_NAME);
+            vec![Reached { subject: Subject::AnyClass(file.language(db)), test: None }]
+        }
+        Crossed::Searched { object, .. } => trace(db, file, body, object, Question::Origins),
         Crossed::Incoming(value) => trace(db, file, body, value, Question::Uses),
     };
     for Reached { subject, test } in reached {

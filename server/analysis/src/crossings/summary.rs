@@ -67,7 +67,9 @@ impl Summary {
                     continue;
                 }
                 for &other in classes_in_signatures(db, class) {
-                    self.add(db, Subject::Class(other), to_type);
+                    // A class is not taken for its interfaces here, so no proxy stands in for it.
+                    let spared = if is_interface(db, other) { Effects::empty() } else { Effects::PROXY };
+                    self.add(db, Subject::Class(other), Exposure { effects: to_type.effects - spared, ..to_type });
                     self.add(db, Subject::Cone(other), to_objects);
                     pending.push_back((Subject::Class(other), exposure));
                 }

@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use devirt_model::{Body, BodyId, Callee, ClassId, Db, File, Insertion, Owner, Value, VariableId};
+use devirt_model::{Body, BodyId, Callee, CarrierKind, ClassId, Db, File, Insertion, Owner, Value, VariableId};
 use rustc_hash::FxHashSet;
 
 use super::Subject;
@@ -27,8 +27,8 @@ pub(super) fn trace(db: &dyn Db, file: File, body: Option<BodyId>, value: Value,
     let (pending, seen, reached) = Default::default();
     let mut search = Search { db, file, pending, seen, reached, test: None };
     match body {
-        Some(body) => search.follow(question, body, value, None),
-        None => search.visit_constant(value, None),
+        Some(body) => search.follow(question, body, value, Bound::NONE),
+        None => search.visit_constant(value, Bound::NONE),
     }
     let mut visited = 0;
     while let Some((node, test)) = search.pending.pop_front() {
@@ -51,8 +51,25 @@ struct Node {
     question: Question,
     body: BodyId,
     value: Value,
+    bound: Bound,
+}
+
+/// What is known of a value from the way to it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Bound {
     /// The class of a carrier that it is declared as.
-    bound: Option<ClassId>,
+    carrier: Option<ClassId>,
+    /// It was reached as a part of a container. If it is a carrier, only what it holds crosses.
+    is_part: bool,
+}
+
+impl Bound {
+    const NONE: Self = Self { carrier: None, is_part: false };
+    const PART: Self = Self { carrier: None, is_part: true };
+
+    fn is_unpacked(self) -> bool {
+        self.is_part && self.carrier.is_some()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -89,20 +106,22 @@ impl Search<'_> {
             Value::Result(index) => self.visit_result(node, facts, index),
             Value::Carrier(index) => {
                 let Some(carrier) = facts.carriers.get(index as usize) else { return self.lose(node.bound) };
-                carrier.parts.iter().for_each(|&part| self.follow(Question::Origins, node.body, part, None));
-                self.follow(Question::Contents, node.body, node.value, None);
+                let bound = if carrier.kind == CarrierKind::Class { Bound::NONE } else { Bound::PART };
+                carrier.parts.iter().for_each(|&part| self.follow(Question::Origins, node.body, part, bound));
+                self.follow(Question::Contents, node.body, node.value, Bound::NONE);
             }
             value => self.visit_constant(value, node.bound),
         }
     }
 
-    fn visit_constant(&mut self, value: Value, bound: Option<ClassId>) {
+    fn visit_constant(&mut self, value: Value, bound: Bound) {
         match value {
             Value::Null => {}
             Value::Exact(class) | Value::Type(class) if class.is_library(self.db) || is_top(self.db, class) => {}
+            Value::Exact(_) if bound.is_unpacked() => self.lose(bound),
             Value::Exact(class) | Value::Type(class) => self.reach(Subject::Class(class)),
-            Value::Within(class) if self.stops_at(Some(class)) => {}
-            Value::Within(class) => self.lose(Some(class).filter(|&class| !is_top(self.db, class)).or(bound)),
+            Value::Within(class) if self.stops_at(Some(class), bound) => {}
+            Value::Within(class) => self.lose(self.narrowed(bound, Some(class))),
             _ => self.lose(bound),
         }
     }
@@ -112,7 +131,7 @@ impl Search<'_> {
         let is_made_here = local.parameter.is_none()
             && !local.sources.is_empty()
             && local.sources.iter().all(|source| matches!(source, Value::Exact(_) | Value::Null));
-        if !is_made_here && self.stops_at(local.declared) {
+        if !is_made_here && self.stops_at(local.declared, node.bound) {
             return;
         }
         let bound = self.enter(node, local.declared);
@@ -131,7 +150,7 @@ impl Search<'_> {
     fn visit_variable(&mut self, node: Node, variable: VariableId) {
         let db = self.db;
         let declared = db.front_end(variable.file.language(db)).variable(db, variable).declared;
-        if self.stops_at(declared) {
+        if self.stops_at(declared, node.bound) {
             return;
         }
         let bound = self.enter(node, declared);
@@ -142,14 +161,14 @@ impl Search<'_> {
                 self.follow(Question::Origins, body, store.value, bound);
             }
             if self.may_be_filled(declared) {
-                self.follow(Question::Contents, body, node.value, None);
+                self.follow(Question::Contents, body, node.value, Bound::NONE);
             }
         }
     }
 
     fn visit_result(&mut self, node: Node, facts: &Body, index: u32) {
         let Some(call) = facts.calls.get(index as usize) else { return self.lose(node.bound) };
-        if self.stops_at(call.result) {
+        if self.stops_at(call.result, node.bound) {
             return;
         }
         let bound = self.enter(node, call.result);
@@ -162,11 +181,11 @@ impl Search<'_> {
 
     fn visit_contents(&mut self, Node { body, value, .. }: Node) {
         for insertion in body.get(self.db).insertions.iter().filter(|insertion| insertion.container == value) {
-            self.follow(Question::Origins, body, insertion.content, None);
+            self.follow(Question::Origins, body, insertion.content, Bound::PART);
         }
         for alias in aliases(self.db, body, value) {
             if self.may_be_filled(alias.declared) {
-                self.follow(Question::Contents, alias.body, alias.value, None);
+                self.follow(Question::Contents, alias.body, alias.value, Bound::NONE);
             }
         }
     }
@@ -181,33 +200,42 @@ impl Search<'_> {
         }
         for Insertion { container, .. } in facts.insertions.iter().filter(|insertion| insertion.content == value) {
             let users = if let Value::Variable(field) = *container { accessors(db, field).known } else { vec![body] };
-            users.into_iter().for_each(|user| self.follow(Question::Uses, user, *container, None));
+            users.into_iter().for_each(|user| self.follow(Question::Uses, user, *container, Bound::NONE));
         }
         for alias in aliases(db, body, value) {
             match alias.declared.filter(|&class| !is_top(db, class) && !class.front_end(db).can_carry(db, class)) {
                 Some(class) if is_own(&class) => self.reach(Subject::Class(class)),
                 Some(_) => {}
-                None => self.follow(Question::Uses, alias.body, alias.value, None),
+                None => self.follow(Question::Uses, alias.body, alias.value, Bound::NONE),
             }
         }
     }
 
     /// Whether a declared class tells all that is needed of a value. If so, that is noted.
-    fn stops_at(&mut self, declared: Option<ClassId>) -> bool {
+    fn stops_at(&mut self, declared: Option<ClassId>, bound: Bound) -> bool {
         let Some(class) = declared.filter(|&class| !is_top(self.db, class)) else { return false };
         let can_carry = class.front_end(self.db).can_carry(self.db, class);
-        if !can_carry && !(class.is_library(self.db) && class.get(self.db).is_final) {
+        if can_carry {
+            return false;
+        }
+        if bound.is_unpacked() {
+            self.lose(bound);
+        } else if !(class.is_library(self.db) && class.get(self.db).is_final) {
             self.reach(Subject::Cone(class));
         }
-        !can_carry
+        true
     }
 
     /// Starts on a value that is declared as a carrier, or as no class, and gives its bound.
-    fn enter(&mut self, node: Node, declared: Option<ClassId>) -> Option<ClassId> {
+    fn enter(&mut self, node: Node, declared: Option<ClassId>) -> Bound {
         if self.may_be_filled(declared) {
-            self.follow(Question::Contents, node.body, node.value, None);
+            self.follow(Question::Contents, node.body, node.value, Bound::NONE);
         }
-        declared.filter(|&class| !is_top(self.db, class)).or(node.bound)
+        self.narrowed(node.bound, declared)
+    }
+
+    fn narrowed(&self, bound: Bound, declared: Option<ClassId>) -> Bound {
+        Bound { carrier: declared.filter(|&class| !is_top(self.db, class)).or(bound.carrier), ..bound }
     }
 
     /// An array is declared as no class.
@@ -218,7 +246,7 @@ impl Search<'_> {
         })
     }
 
-    fn follow(&mut self, question: Question, body: BodyId, value: Value, bound: Option<ClassId>) {
+    fn follow(&mut self, question: Question, body: BodyId, value: Value, bound: Bound) {
         let file = body.file(self.db);
         let test = self.test.or(Some(file).filter(|&file| is_test(self.db, file)));
         let node = Node { question, body, value, bound };
@@ -231,14 +259,14 @@ impl Search<'_> {
         }
     }
 
-    fn lose_unless(&mut self, is_whole: bool, bound: Option<ClassId>) {
+    fn lose_unless(&mut self, is_whole: bool, bound: Bound) {
         if !is_whole {
             self.lose(bound);
         }
     }
 
-    fn lose(&mut self, bound: Option<ClassId>) {
-        if let Some(class) = bound {
+    fn lose(&mut self, bound: Bound) {
+        if let Some(class) = bound.carrier.filter(|_| !bound.is_part) {
             self.reach(Subject::Cone(class));
         }
         self.reach(Subject::AnyClass(self.file.language(self.db)));

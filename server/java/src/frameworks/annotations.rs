@@ -109,13 +109,17 @@ fn uses_of_unlisted(db: &dyn Db, class: ClassId) -> Uses {
         let is_on_types_only = !targets.is_empty() && targets.iter().all(|target| target.starts_with("TYPE_"));
         return if is_on_types_only { Uses::empty() } else { Uses::all() };
     }
-    let is_named_elsewhere = doubts_about(db, Language::Java, outline.name, Effects::EXTEND | Effects::REFLECT)
-        .any(|raised| raised.doubt.cause != Cause::BrokenCode);
+    // A resource can only be read by what runs, while code may be a processor's.
+    let is_retained = words_of(name!("Retention")).contains(&name!("RUNTIME"));
+    let is_named_elsewhere =
+        doubts_about(db, Language::Java, outline.name, Effects::EXTEND | Effects::REFLECT).any(|raised| {
+            raised.doubt.cause != Cause::BrokenCode && (is_retained || raised.doubt.cause != Cause::Resource)
+        });
     if is_named_elsewhere || is_in_pointcut(db, outline.name) {
         Uses::REFLECT | Uses::SUBCLASS
     } else if db.lookup(keys::has_literal(&outline.name)).is_empty() {
         Uses::empty()
-    } else if words_of(name!("Retention")).contains(&name!("RUNTIME")) {
+    } else if is_retained {
         Uses::REFLECT
     } else {
         // Only an annotation processor can read it, and may generate anything.

@@ -7,9 +7,10 @@ use devirt_model::{ClassId, Db, FILE_GROUPS, File, Key, Name, Word};
 use rustc_hash::FxHashSet;
 
 use super::annotations::is_mocking;
-use super::libraries::{crossing_words, hands_to_native_code, role_in};
+use super::libraries::{Role, crossing_words, hands_to_native_code, role_in};
 use crate::keys;
-use crate::lookup::imports::file_scope;
+use crate::lookup::header::header;
+use crate::lookup::imports::{file_scope, missing_packages};
 use crate::lookup::members::members;
 use crate::lookup::packages::{package, package_prefix, qualified, source_class};
 use crate::outline::{BodyMember, BodyRole, Flags, Outline, TypeName, outline};
@@ -54,6 +55,15 @@ fn has_heir_of_library(db: &dyn Db, file: File) -> bool {
 #[salsa::tracked(returns(copy))]
 fn is_heir_of_library(db: &dyn Db, class: ClassId) -> bool {
     class.file(db).and_then(|file| role_in(db, file, Type::raw(class), None)).is_some_and(|role| role.is_active())
+}
+
+/// That of a type which is not known at all, such as that of a missing library's field.
+#[salsa::tracked(returns(copy))]
+pub fn role_of_unknown(db: &dyn Db, file: File) -> Role {
+    let lacks_library =
+        !missing_packages(db, file).is_empty() || classes(db, file).any(|class| !header(db, class).is_complete);
+    let is_all_inert = !imports_library(db, file) && !has_heir_of_library(db, file);
+    if lacks_library && is_all_inert { Role::Inert } else { Role::Unlisted }
 }
 
 /// Whether it imports one that is not inert.

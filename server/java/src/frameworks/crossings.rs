@@ -17,30 +17,49 @@ use crate::types::list::List;
 const SUBCLASS: Effects = Effects::EXTEND.union(Effects::CONSTRUCT);
 const USE: Effects = Effects::CONSTRUCT.union(Effects::REFLECT);
 const ANYTHING: Effects = SUBCLASS.union(USE).union(Effects::PROXY);
-/// What code can do to an object that it knows nothing of: it goes by conventions, and by the names that it is told.
-const BY_CONVENTION: Effects = Effects::ACCESS.union(Effects::BY_NAME);
-const BIND: Effects = BY_CONVENTION.union(Effects::CONSTRUCT).union(Effects::WRITE);
+/// What a library can do to an object that it knows nothing of: it goes by conventions and by the names it is told.
+const BIND: Effects = Effects::ACCESS.union(Effects::BY_NAME).union(Effects::CONSTRUCT).union(Effects::WRITE);
 
-/// Of a library that is not listed, given a class. A subclass of one that is not known holds advice back, and reaches a
-/// call only where an object comes in.
-pub const UNLISTED_TYPE: Powers =
-    Powers { direct: ANYTHING, onward: SUBCLASS.union(USE), untraced: BIND.union(Effects::PENDING) };
-/// Of one that is given an object.
-pub const UNLISTED_OBJECT: Powers = Powers { direct: ANYTHING, onward: USE.union(Effects::PROXY), untraced: BIND };
-pub const REFLECTING: Powers = Powers { direct: USE, onward: USE, untraced: BIND };
-pub const CALLING: Powers = Powers { direct: Effects::REFLECT, onward: Effects::empty(), untraced: BY_CONVENTION };
+pub const CONSTRUCTING: Powers = Powers::only(Effects::CONSTRUCT);
+pub const CALLING: Powers = Powers { untraced: Effects::BY_NAME, ..Powers::only(Effects::REFLECT) };
+/// Of a library that gets a class's `getName()`, most often as a label. A subclass would have to come in.
+pub const NAMING: Powers = Powers { untraced: Effects::BY_NAME, ..Powers::only(USE.union(Effects::PENDING)) };
 pub const MOCKING: Powers = Powers::only(SUBCLASS);
 /// Of a mock whose methods return mocks.
 pub const DEEP_MOCKING: Powers = Powers { onward: SUBCLASS, ..MOCKING };
 /// Of code that supplies a subclass, which can use what its methods are given.
 pub const SUPPLYING: Powers = Powers { direct: Effects::EXTEND, onward: Effects::REFLECT, untraced: Effects::PROXY };
 
+/// Of a library that takes objects.
+pub fn powers_over_object(role: Role) -> Powers {
+    match role {
+        Role::Reflects => Powers { direct: USE, onward: USE, untraced: BIND },
+        Role::Wraps => Powers { direct: ANYTHING, onward: USE, untraced: BIND },
+        _ => Powers { direct: ANYTHING, onward: USE | Effects::PROXY, untraced: BIND },
+    }
+}
+
+/// A subclass of a class that is not known holds advice back, and reaches a call only where an object comes in.
+pub fn powers_over_class(role: Role) -> Powers {
+    let untraced = BIND | Effects::PENDING;
+    match role {
+        Role::Reflects => powers_over_object(role),
+        Role::Wraps => Powers { untraced, ..powers_over_object(role) },
+        _ => Powers { direct: ANYTHING, onward: SUBCLASS | USE, untraced },
+    }
+}
+
 /// Of a class that is loaded by a computed name. In a closed world it is one of the project's, which are all seen.
 pub fn loading(db: &dyn Db) -> Powers {
     match db.config().world {
-        World::Closed => Powers { direct: Effects::PENDING, onward: Effects::empty(), untraced: Effects::empty() },
+        World::Closed => CONSTRUCTING,
         World::Auto | World::Open => Powers { onward: Effects::REFLECT | Effects::PROXY, ..SUPPLYING },
     }
+}
+
+/// Of a service's providers. In a closed world a library may still implement an interface, but extends no class.
+pub fn serving(db: &dyn Db) -> Powers {
+    if db.config().world == World::Closed { Powers::only(Effects::PROXY) } else { SUPPLYING }
 }
 
 pub fn declared_crossings(db: &dyn Db, file: File) -> Vec<Crossing> {
@@ -82,7 +101,7 @@ impl Declared<'_> {
         }
         for (position, role) in library_bases(db, class, None).into_iter().filter(|(_, role)| role.is_active()) {
             let Some(&base) = bases.get(position) else { continue };
-            let powers = if role == Role::Reflects { REFLECTING } else { UNLISTED_TYPE };
+            let powers = powers_over_class(role);
             let cause = Cause::HandedTo(base.simple_name().unwrap_or_default());
             for argument in base.parts() {
                 let resolved = Resolver::new(db, Scope::of_head(class)).resolve(argument);
@@ -111,14 +130,15 @@ impl Declared<'_> {
             let of_types = match uses {
                 _ if is_mocking(db, &annotation) && annotation.words.is_empty() => Some(MOCKING),
                 _ if is_mocking(db, &annotation) => Some(DEEP_MOCKING),
-                _ if uses.contains(Uses::UNKNOWN) => Some(UNLISTED_OBJECT),
+                _ if uses.contains(Uses::UNKNOWN) => Some(powers_over_object(Role::Wraps)),
                 _ => None,
             };
             if let Some(powers) = of_types {
                 types.iter().for_each(|&of| self.add(of, powers, cause));
             }
             for literal in annotation.literals.into_iter().filter(|_| !uses.is_empty()) {
-                let powers = if uses.contains(Uses::SUBCLASS) { UNLISTED_TYPE } else { Powers::only(USE) };
+                let powers =
+                    if uses.contains(Uses::SUBCLASS) { powers_over_class(Role::Wraps) } else { Powers::only(USE) };
                 self.add(Resolver::new(db, scope).raw_type(literal), powers, cause);
             }
         }
@@ -127,7 +147,7 @@ impl Declared<'_> {
     fn add(&mut self, of: Type, powers: Powers, cause: Cause) {
         for class in named_classes(self.db, of) {
             self.crossings.push(Crossing { what: Crossed::Type(class), powers, cause, span: self.span });
-            let (what, powers) = (Crossed::Object(Value::Within(class)), Powers::only(Effects::CONSTRUCT));
+            let (what, powers) = (Crossed::Object(Value::Within(class)), CONSTRUCTING);
             self.crossings.push(Crossing { what, powers, cause, span: self.span });
         }
     }

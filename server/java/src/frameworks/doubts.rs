@@ -89,7 +89,9 @@ fn inherited_reasons(db: &dyn Db, class: ClassId) -> Vec<(Effects, Cause)> {
     for (position, role) in if is_library { Default::default() } else { library_bases(db, class, None) } {
         let base = outline.bases.get(position).and_then(|base| base.simple_name()).unwrap_or_default();
         match role {
-            Role::Unlisted => reasons.push((Effects::EXTEND | CONSTRUCTED_AND_REFLECTED, Cause::DerivedFrom(base))),
+            Role::Wraps | Role::Unlisted => {
+                reasons.push((Effects::EXTEND | CONSTRUCTED_AND_REFLECTED, Cause::DerivedFrom(base)))
+            }
             Role::Reflects => reasons.push((CONSTRUCTED_AND_REFLECTED, Cause::Framework(base))),
             _ => {}
         }

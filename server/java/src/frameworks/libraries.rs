@@ -33,6 +33,7 @@ pub enum Role {
     Serves,
     Proxies,
     Mocks,
+    Wraps,
     Unlisted,
 }
 

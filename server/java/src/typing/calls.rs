@@ -4,8 +4,6 @@ use devirt_model::*;
 use smallvec::SmallVec;
 
 use super::candidates::{Candidate, Candidates};
-use super::carriers::Parts;
-use super::crossings::Provenance;
 use super::names::Qualifier;
 use super::overloads::Chosen;
 use super::poly::{Form, Prepared};
@@ -102,12 +100,9 @@ impl<'a> Typer<'a> {
     }
 
     pub(super) fn arguments(&mut self, node: Node<'a>) -> Vec<Prepared<'a>> {
-        let prepare = |argument: Node<'a>| {
-            let mut prepared = self.prepare(argument);
-            if argument.kind() == Kind::Text {
-                prepared.value = self.carrier_from(prepared.value, Parts::new(), Provenance::Text(self.span(argument)));
-            }
-            prepared
+        let prepare = |argument: Node<'a>| match argument.kind() {
+            Kind::Text => self.text(argument).into(),
+            _ => self.prepare(argument),
         };
         node.inside(Kind::Arguments).map(prepare).collect()
     }

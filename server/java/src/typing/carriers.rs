@@ -1,14 +1,14 @@
 //! What arrays, a library's containers and `Class` objects hold or stand for, so that a crossing can be traced.
 
-use devirt_model::{Carrier, Insertion, Value};
+use devirt_model::{Carrier, CarrierKind, Insertion, Value};
 use smallvec::SmallVec;
 
-use super::crossings::Provenance;
 use super::poly::{Form, Prepared};
+use super::provenance::Provenance;
 use super::{Operand, Typer};
 use crate::frameworks::crossings::can_carry;
 use crate::lookup::header::header;
-use crate::lookup::supertypes::concrete_bounds;
+use crate::lookup::supertypes::{as_supertype, concrete_bounds};
 use crate::outline::Flags;
 use crate::types::Type;
 
@@ -23,7 +23,12 @@ impl Typer<'_> {
     }
 
     pub(super) fn carrier_from(&mut self, own: Value, parts: Parts, provenance: Provenance) -> Value {
-        self.typed.body.carriers.push(Carrier { own, parts });
+        let kind = match provenance {
+            Provenance::Text(_) => CarrierKind::Text,
+            Provenance::ClassOfObject => CarrierKind::Class,
+            _ => CarrierKind::Container,
+        };
+        self.typed.body.carriers.push(Carrier { kind, own, parts });
         self.provenances.push(provenance);
         Value::Carrier(self.provenances.len() as u32 - 1)
     }
@@ -55,9 +60,17 @@ impl Typer<'_> {
         let mut parts = self.carried(container);
         let holds_any = |of: &Type| of.arguments().iter().any(|&argument| self.is_loose(argument));
         if let Some(class) = container.of.class().filter(|class| !class.is_library(self.db)) {
-            let mut above = header(self.db, class).supertypes.iter();
-            if above.any(|of| of.class().is_some_and(|each| can_carry(self.db, each)) && holds_any(of)) {
+            parts.retain(|part| ![container.value, Value::Within(class)].contains(part));
+            let mut above = header(self.db, class)
+                .supertypes
+                .iter()
+                .filter_map(|of| as_supertype(self.db, container.of, of.class()?));
+            if above.any(|of| of.class().is_some_and(|each| can_carry(self.db, each)) && holds_any(&of)) {
                 parts.push(Value::Unknown);
+            }
+            let own = header(self.db, class).supertypes.iter().flat_map(|of| of.arguments());
+            for argument in own.filter(|argument| !argument.has_variable()) {
+                self.add_classes(argument, 0, &mut parts);
             }
         }
         parts

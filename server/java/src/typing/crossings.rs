@@ -1,13 +1,15 @@
-//! The crossings of a body: what it hands to unseen code, and what it takes from there.
+//! The crossings of a body: what it hands to unseen code.
 
-use devirt_model::{Cause, ClassId, Crossed, Crossing, Effects, Name, Owner, Powers, Span, Value};
+use devirt_model::{Cause, ClassId, Crossed, Crossing, Effects, Name, Owner, Powers, Span, Value, name};
 
 use super::calls::Site;
 use super::carriers::Parts;
 use super::libraries::Unseen;
 use super::poly::Prepared;
+use super::provenance::{Provenance, Supply};
 use super::{Operand, Typer};
 use crate::frameworks::annotations::is_mocking;
+use crate::frameworks::contact::role_of_unknown;
 use crate::frameworks::crossings::*;
 use crate::frameworks::libraries::{Role, library_of, role_in};
 use crate::frameworks::tokens::is_path;
@@ -17,31 +19,6 @@ use crate::lookup::packages::binary_class;
 use crate::outline::class_outline;
 use crate::syntax::tree::Node;
 use crate::types::Type;
-
-/// How many variables and carriers are looked behind for where a value is from.
-const MAX_STEPS: usize = 64;
-
-/// Where a carrier is from.
-#[derive(Clone, Copy)]
-pub enum Provenance {
-    OfItsParts,
-    /// A string literal that is an argument, by where it is in the body.
-    Text(Span),
-    /// A class that a literal names.
-    Literal,
-    Library {
-        owner: Type,
-        /// It may be of a subclass that no source declares.
-        supplies: Option<Supply>,
-    },
-}
-
-#[derive(Clone, Copy)]
-pub struct Supply {
-    powers: Powers,
-    callee: Name,
-    span: Span,
-}
 
 impl<'a> Typer<'a> {
     /// Raises the crossings of a call, and corrects the `parts` of its result.
@@ -53,6 +30,7 @@ impl<'a> Typer<'a> {
         parts: &mut Parts,
     ) -> Provenance {
         let plain = match callee.signature {
+            _ if site.name == name!("getClass") => Provenance::ClassOfObject,
             Some(_) => Provenance::OfItsParts,
             None => Provenance::Library { owner: callee.owner, supplies: None },
         };
@@ -78,7 +56,7 @@ impl<'a> Typer<'a> {
             }
             Role::Constructs => {
                 let classes = self.inspected(site, &operands);
-                classes.iter().for_each(|&each| self.hand_over(each, Powers::only(Effects::CONSTRUCT), at));
+                classes.iter().for_each(|&each| self.hand_over(each, CONSTRUCTING, at));
                 let is_any_class = |class: &Operand| {
                     self.is_loose(class.of) && matches!(self.provenance_of(class.value), Provenance::OfItsParts)
                 };
@@ -89,18 +67,19 @@ impl<'a> Typer<'a> {
                 None
             }
             Role::Proxies | Role::Serves => {
-                let powers = if callee.role == Role::Serves { SUPPLYING } else { Powers::only(Effects::PROXY) };
+                let powers = if callee.role == Role::Serves { serving(self.db) } else { Powers::only(Effects::PROXY) };
                 self.inspected(site, &operands).into_iter().for_each(|each| self.hand_over(each, powers, at));
                 None
             }
             Role::Mocks => Some(self.mock(&operands, at)),
-            Role::Reflects | Role::Unlisted => {
+            Role::Reflects | Role::Wraps | Role::Unlisted => {
                 operands.iter().for_each(|&operand| self.hand_to_library(operand, callee.role, at));
                 parts.push(Value::Unknown);
-                Some(if callee.role == Role::Unlisted { SUPPLYING } else { Powers::only(Effects::empty()) })
+                Some(if callee.role == Role::Reflects { CONSTRUCTING } else { SUPPLYING })
             }
         };
         let Some(powers) = supplied else { return plain };
+        self.has_supplies = true;
         Provenance::Library { owner: callee.owner, supplies: Some(Supply { powers, callee: name, span: site.span }) }
     }
 
@@ -148,7 +127,18 @@ impl<'a> Typer<'a> {
         let Some(&class) = self.inspected(site, operands).first() else { return };
         let (named, any) =
             if role == Role::Calls { (Effects::CALL, CALLING) } else { (Effects::WRITE, Powers::only(Effects::WRITE)) };
-        let Some(text) = text else { return self.hand_over(class, any, at) };
+        let Some(text) = text else {
+            // Code that spells an accessor's prefix looks for accessors.
+            let spells_prefix =
+                ["\"get\"", "\"set\"", "\"is\""].iter().any(|prefix| self.source.code().contains(prefix));
+            let any = if spells_prefix { Powers { untraced: any.untraced | Effects::ACCESS, ..any } } else { any };
+            let name =
+                operands.iter().find(|operand| operand.of == self.core.string).map_or(Value::Unknown, |it| it.value);
+            for object in self.carried(class) {
+                self.raise(Crossed::Searched { object, name }, any, at);
+            }
+            return;
+        };
         let owner = if let [Value::Type(owner)] = *self.carried(class) { Some(owner) } else { None };
         self.raise(Crossed::Member(Name::new(text), owner), Powers::only(named), at);
     }
@@ -173,7 +163,7 @@ impl<'a> Typer<'a> {
     }
 
     fn hand_to_library(&mut self, operand: Operand, role: Role, at: (Cause, Span)) {
-        let of_class = if role == Role::Reflects { REFLECTING } else { UNLISTED_TYPE };
+        let (of_class, of_object) = (powers_over_class(role), powers_over_object(role));
         if let Some(text) = self.text_of(operand.value) {
             match self.class_named(text) {
                 Some(class) => self.raise(Crossed::Type(class), of_class, at),
@@ -182,12 +172,12 @@ impl<'a> Typer<'a> {
         } else if operand.of == self.core.string {
             self.raise(Crossed::Object(Value::Unknown), Powers::only(Effects::BY_NAME), at);
             if matches!(operand.value, Value::Carrier(_)) && !self.is_of_unlisted_library(operand) {
-                self.raise(Crossed::Object(operand.value), Powers { untraced: Effects::BY_NAME, ..of_class }, at);
+                self.raise(Crossed::Object(operand.value), NAMING, at);
             }
         } else if self.stands_for_class(operand.of) {
             self.hand_over(operand, of_class, at);
         } else if !self.is_of_unlisted_library(operand) {
-            self.hand_over(operand, if role == Role::Reflects { REFLECTING } else { UNLISTED_OBJECT }, at);
+            self.hand_over(operand, of_object, at);
         }
     }
 
@@ -215,11 +205,13 @@ impl<'a> Typer<'a> {
 
     /// `options.listener = listener;`
     pub(super) fn store_in_library(&mut self, operand: Operand, field: Node) {
-        self.hand_to_library(operand, Role::Unlisted, (Cause::HandedTo(field.name()), self.span(field)));
+        if role_of_unknown(self.db, self.body.file(self.db)).is_active() {
+            self.hand_to_library(operand, Role::Unlisted, (Cause::HandedTo(field.name()), self.span(field)));
+        }
     }
 
     pub(super) fn cross_results_of_functions(&mut self, site: &Site, callee: Unseen, call: Value) {
-        if !matches!(callee.role, Role::Reflects | Role::Unlisted) {
+        if !matches!(callee.role, Role::Reflects | Role::Wraps | Role::Unlisted) {
             return;
         }
         let at = (Cause::HandedTo(self.name_of(site, callee)), site.span);
@@ -257,7 +249,7 @@ impl<'a> Typer<'a> {
             let of_libraries = overridden.iter().filter(|each| each.class.is_library(db));
             of_libraries.map(|each| library_of(db, each.class).role_of(None)).max()
         };
-        if let Some(role @ (Role::Reflects | Role::Unlisted)) = role {
+        if let Some(role @ (Role::Reflects | Role::Wraps | Role::Unlisted)) = role {
             self.hand_to_library(operand, role, (Cause::Framework(method.name), span));
         }
     }
@@ -268,75 +260,12 @@ impl<'a> Typer<'a> {
         }
     }
 
-    /// Notes that a value is taken as a type, which is how an object comes in.
-    pub(super) fn receive(&mut self, value: Value, of: Type) {
-        if !matches!(value, Value::Carrier(_) | Value::Local(_)) || self.provenances.is_empty() {
-            return;
-        }
-        let Provenance::Library { supplies: Some(Supply { powers, callee, span }), .. } = self.provenance_of(value)
-        else {
-            return;
-        };
-        let at = (Cause::ReturnedBy(callee), span);
-        for class in named_classes(self.db, of) {
-            self.raise(Crossed::Type(class), powers, at);
-            if !powers.direct.contains(Effects::CONSTRUCT) {
-                self.raise(Crossed::Object(Value::Within(class)), Powers::only(Effects::CONSTRUCT), at);
-            }
-        }
-        if self.erased_class(of).is_some_and(|class| Type::raw(class) == self.core.object) {
-            let powers = if powers.direct.is_empty() { Powers::only(Effects::CONSTRUCT) } else { powers };
-            self.raise(Crossed::Incoming(value), powers, at);
-        }
-    }
-
-    fn raise(&mut self, what: Crossed, powers: Powers, (cause, span): (Cause, Span)) {
+    pub(super) fn raise(&mut self, what: Crossed, powers: Powers, (cause, span): (Cause, Span)) {
         const REMEMBERED: usize = 32;
         let crossings = &mut self.typed.body.crossings;
         if !crossings.iter().rev().take(REMEMBERED).any(|each| (each.what, each.powers) == (what, powers)) {
             crossings.push(Crossing { what, powers, cause, span });
         }
-    }
-
-    /// That of the nearest carriers behind a value. Unseen code outranks the rest, and a literal must be alone.
-    pub(super) fn provenance_of(&self, value: Value) -> Provenance {
-        let (body, mut pending, mut visited) = (&self.typed.body, Parts::from_slice(&[value]), 0);
-        let (mut found, mut has_others) = (Provenance::OfItsParts, false);
-        while let Some(&each) = pending.get(visited).filter(|_| visited < MAX_STEPS) {
-            visited += 1;
-            let behind = match each {
-                Value::Local(index) if let Some(local) = body.locals.get(index as usize) => {
-                    has_others |= local.parameter.is_some();
-                    &local.sources[..]
-                }
-                Value::Carrier(index) if let Some(&provenance) = self.provenances.get(index as usize) => {
-                    match provenance {
-                        Provenance::Library { supplies: Some(_), .. } => return provenance,
-                        Provenance::OfItsParts => body.carriers[index as usize].parts.get(..1).unwrap_or_default(),
-                        _ => {
-                            found = provenance;
-                            &[]
-                        }
-                    }
-                }
-                _ => {
-                    has_others = true;
-                    &[]
-                }
-            };
-            for &value in behind {
-                if !pending.contains(&value) {
-                    pending.push(value);
-                }
-            }
-        }
-        if has_others && matches!(found, Provenance::Literal) { Provenance::OfItsParts } else { found }
-    }
-
-    fn text_of(&self, value: Value) -> Option<&'a str> {
-        let Value::Carrier(index) = value else { return None };
-        let &Provenance::Text(span) = self.provenances.get(index as usize)? else { return None };
-        Some(self.source.text().get(span.range())?.trim_matches('"'))
     }
 
     /// The project's class of a name such as `shop.Cart$Line`.

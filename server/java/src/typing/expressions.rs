@@ -3,11 +3,12 @@
 use devirt_model::{Effects, Value, name};
 
 use super::carriers::Parts;
-use super::crossings::Provenance;
 use super::facts::has_facts;
 use super::names::{Qualifier, Slot};
 use super::poly::{Form, Prepared};
+use super::provenance::Provenance;
 use super::{Operand, Typer};
+use crate::frameworks::tokens::is_path;
 use crate::lookup::supertypes::{capture, concrete_bounds, erase};
 use crate::outline::Flags;
 use crate::syntax::tree::{Kind, Node};
@@ -38,6 +39,7 @@ impl<'a> Typer<'a> {
             },
             Kind::This => self.this(self.environment.scope.class),
             Kind::Null => Operand { of: Type::Null, value: Value::Null },
+            Kind::Text if is_path(node.text().trim_matches('"')) => self.text(node),
             Kind::Text => self.any(self.core.string),
             Kind::Boolean => primitive(Primitive::Boolean),
             Kind::Character => primitive(Primitive::Char),
@@ -61,6 +63,12 @@ impl<'a> Typer<'a> {
                 Operand::default()
             }
         }
+    }
+
+    /// A string literal that unseen code may take for a name.
+    pub(super) fn text(&mut self, node: Node) -> Operand {
+        let Operand { of, value } = self.any(self.core.string);
+        Operand { of, value: self.carrier_from(value, Parts::new(), Provenance::Text(self.span(node))) }
     }
 
     pub(super) fn any(&self, of: Type) -> Operand {

@@ -66,6 +66,7 @@ impl Typer<'_> {
 
     pub(super) fn store(&mut self, variable: Option<VariableId>, of: Type, value: Value, at: Node) {
         if let Some(variable) = variable.filter(|_| !of.is_primitive()) {
+            self.pass_on(value, of);
             let span = self.span(at);
             self.typed.body.stores.push(Store { variable, value, span });
         }

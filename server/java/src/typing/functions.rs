@@ -152,6 +152,9 @@ impl<'a> Typer<'a> {
                 self.return_to_library(call, &result);
             }
             self.receive(result.value, wanted);
+            if wanted == self.core.object && function.library_call.is_none() {
+                self.pass_out_of_sight(result.value);
+            }
             match wanted {
                 Type::Void => _ = self.complete(result, None),
                 target => self.pass(result, target, waiting),

@@ -6,12 +6,13 @@ use super::Typer;
 use super::calls::Site;
 use super::candidates::Candidates;
 use super::carriers::Parts;
-use super::crossings::Provenance;
 use super::poly::{Form, Prepared};
+use super::provenance::Provenance;
+use crate::frameworks::contact::role_of_unknown;
 use crate::frameworks::libraries::{Role, hands_to_native_code, has_own_entry, library_named, library_of, role_in};
 use crate::lookup::header::header;
 use crate::lookup::imports::file_scope;
-use crate::lookup::members::Signature;
+use crate::lookup::members::{Signature, members};
 use crate::outline::Flags;
 use crate::types::Type;
 
@@ -56,7 +57,15 @@ impl<'a> Typer<'a> {
         {
             owner = earlier;
         }
+        let is_of_object = |object| members(db, object).named(name).next().is_some();
         let role = match role_in(db, self.body.file(db), owner, Some(name)) {
+            _ if self.core.object.class().is_some_and(is_of_object) => Some(Role::Inert),
+            // A name that no import explains may be inherited from a missing base.
+            None if owner == Type::Unknown
+                || owner.is_unresolved() && self.enclosing_classes().any(|class| !header(db, class).is_complete) =>
+            {
+                Some(role_of_unknown(db, self.body.file(db)))
+            }
             None if owner.is_unresolved() => Some(Role::Unlisted),
             role => role.filter(|_| candidates.is_partial || candidates.list.is_empty()),
         };

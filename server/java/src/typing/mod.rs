@@ -16,6 +16,7 @@ mod names;
 mod overloads;
 mod patterns;
 mod poly;
+mod provenance;
 mod reachability;
 mod references;
 pub mod source;
@@ -125,6 +126,7 @@ pub fn with_typer<T>(
         probe_depth: 0,
         resolved: FxHashMap::default(),
         study: None,
+        has_supplies: false,
         visited: FxHashSet::default(),
         provenances: Vec::new(),
         libraries_given_functions: Vec::new(),
@@ -166,7 +168,9 @@ pub struct Typer<'a> {
     /// The expressions with facts that have been typed.
     visited: FxHashSet<Span>,
     /// Of each of [`Body::carriers`].
-    provenances: Vec<crossings::Provenance>,
+    provenances: Vec<provenance::Provenance>,
+    /// Some carrier is an object that unseen code has made.
+    has_supplies: bool,
     /// The calls whose lambdas return to unseen code, by the carriers of their results.
     libraries_given_functions: Vec<(Value, Role, (Cause, Span))>,
 }

@@ -234,10 +234,9 @@ impl<'a> Typer<'a> {
         self.inference.is_unchecked = false;
         for (position, argument) in arguments.into_iter().enumerate() {
             let parameter = instance.parameter(position, chosen.is_spread);
-            if !chosen.candidate.method.is_some_and(|method| method.class.is_library(self.db))
-                || parameter != self.core.object
-            {
-                self.receive(argument.value, parameter);
+            self.receive(argument.value, parameter);
+            if chosen.candidate.method.is_some_and(|method| !method.class.is_library(self.db)) {
+                self.pass_on(argument.value, parameter);
             }
             self.pass(argument, parameter, &mut waiting);
         }

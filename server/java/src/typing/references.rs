@@ -56,7 +56,7 @@ impl<'a> Typer<'a> {
             Some(_) => match self.receiver(node, first) {
                 Qualifier::Value(operand) => Subject::Bound(operand),
                 Qualifier::Type(of) => Subject::Type(of),
-                Qualifier::Package(_) => Subject::Type(Type::Unknown),
+                Qualifier::Package(name) => Subject::Type(Type::Missing(Name::new(&name.dotted()))),
             },
         };
         let name = name.map(Node::name).or_else(|| TypeName::of(first).simple_name()).unwrap_or_default();

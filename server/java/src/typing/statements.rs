@@ -84,6 +84,7 @@ impl<'a> Typer<'a> {
                 let operand = self.expression_for(value, Some(result));
                 self.return_from_owner(operand, value);
                 let returned = operand.value;
+                self.pass_on(returned, result);
                 if !result.is_primitive() && self.typed.body.returns.last() != Some(&returned) {
                     self.typed.body.returns.push(returned);
                 }

@@ -22,6 +22,8 @@ pub enum Crossed {
     Type(ClassId),
     /// An object that goes out, with all that it holds or stands for. Outside a body it is `Exact` or `Within`.
     Object(Value),
+    /// An object or a class whose member of this `name` is used. If a literal spells it, no other member is.
+    Searched { object: Value, name: Value },
     /// An object that comes in as no class in particular. It may be of a subclass of whatever it is later taken as.
     Incoming(Value),
     /// The name of a member, or of the property that it is an accessor of, with the class that has it if that is known.
@@ -48,10 +50,21 @@ impl Powers {
 /// An object through which others can cross: an array, a collection, what is taken from one, or Java's `Class`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Carrier {
+    pub kind: CarrierKind,
     /// The object itself, which is no carrier.
     pub own: Value,
     /// What it holds, stands for or was taken from. What is put into it is also put into the first of them.
     pub parts: SmallVec<[Value; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CarrierKind {
+    /// It holds its parts, or was taken from them.
+    Container,
+    /// It stands for the classes of its parts.
+    Class,
+    /// A string literal, which has no parts.
+    Text,
 }
 
 /// An object is put into an array or a library's container.
