@@ -136,14 +136,24 @@ pub(crate) fn is_reflected(db: &dyn Db, class: ClassId) -> bool {
     cone(db, class).iter().any(|&each| about_class(db, each, Effects::REFLECT).is_some())
 }
 
-/// Why advice on `class` should wait: a subclass at any depth is still being typed.
+/// Why advice on `class` should wait, though no list of targets is in doubt: a subclass at any depth is still being
+/// typed, or may be made by code that it is handed to.
 pub(crate) fn about_pending_subclass(db: &dyn Db, class: ClassId) -> Option<Obstacle> {
-    cone(db, class).iter().find_map(|&each| about_class(db, each, Effects::PENDING))
+    let pending = cone(db, class).iter().find_map(|&each| about_class(db, each, Effects::PENDING));
+    pending.or_else(|| about_handouts(db, class, Effects::EXTEND))
 }
 
-/// Whether advice on `method` should wait for code that is still being typed.
+/// The same for advice on `method`, which unseen code may also call through its slot.
 pub(crate) fn has_pending_overrider(db: &dyn Db, method: MethodId) -> bool {
-    about_method(db, method, Effects::PENDING).is_some() || about_pending_subclass(db, method.class).is_some()
+    about_method(db, method, Effects::PENDING).is_some()
+        || about_pending_subclass(db, method.class).is_some()
+        || about_handouts(db, method.class, Effects::REFLECT).is_some()
+}
+
+/// Of the class or of a subclass. It may type many bodies, so it is the last thing to ask.
+pub(crate) fn about_handouts(db: &dyn Db, class: ClassId, effects: Effects) -> Option<Obstacle> {
+    let mut all = cone(db, class).iter().flat_map(|&each| each.front_end(db).handouts(db, each));
+    all.find(|raised| raised.doubt.effects.intersects(effects)).map(|raised| Obstacle::from(*raised))
 }
 
 /// The doubts of bodies are not among these.

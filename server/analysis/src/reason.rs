@@ -21,6 +21,12 @@ pub(crate) enum Why {
     NoConcreteClass(ClassId),
     /// Of the call of this name.
     UnknownReceiver(Name),
+    /// The same, where it depends on the arguments of a template.
+    UnknownInstances(Name),
+    /// The method of this name is a library's whose header is not there.
+    MissingLibrary(Name),
+    /// Code outside the project can give the template around the call other arguments.
+    ApiTemplate,
 }
 
 impl From<Obstacle> for Reason {
@@ -41,6 +47,9 @@ impl Reason {
             Why::NoBody(_) => "no-body",
             Why::NoConcreteClass(_) => "no-concrete-class",
             Why::UnknownReceiver(_) => "unknown-receiver",
+            Why::UnknownInstances(_) => "template",
+            Why::MissingLibrary(_) => "library",
+            Why::ApiTemplate => "api",
         }
     }
 
@@ -55,6 +64,11 @@ impl Reason {
             Why::NoBody(class) => format!("no class that ships has a body for it below {}", class_text(db, class)),
             Why::NoConcreteClass(class) => format!("no concrete class that ships is below {}", class_text(db, class)),
             Why::UnknownReceiver(name) => format!("the receiver or the overload of `{name}` was not resolved"),
+            Why::UnknownInstances(name) => {
+                format!("the receiver of `{name}` depends on a template whose instances are not all known")
+            }
+            Why::MissingLibrary(name) => format!("`{name}` is a method of a library whose header is not there"),
+            Why::ApiTemplate => "the template is API, which outside code can give other classes".to_owned(),
         }
     }
 
@@ -62,7 +76,7 @@ impl Reason {
         match self.0 {
             Why::Obstacle(obstacle) => obstacle.location(db),
             Why::Api(class) | Why::NoBody(class) | Why::NoConcreteClass(class) => Some(class.declaration(db)?.name),
-            Why::UnknownReceiver(_) => None,
+            Why::UnknownReceiver(_) | Why::UnknownInstances(_) | Why::MissingLibrary(_) | Why::ApiTemplate => None,
         }
     }
 

@@ -2,10 +2,11 @@
 
 use devirt_model::{
     BodyId, Call, CallForm, CallId, Callee, ClassId, ClassKind, Db, File, Key, KeyKind, Language, Location, MethodId,
-    Name, Span,
+    Name, Span, VirtualCall,
 };
 
 use crate::hierarchy::is_top;
+use crate::instances::{self, InstanceCall};
 use crate::verdict::{Answer, by_all_means, by_declarations};
 use crate::view::View;
 use crate::{Analysis, CallCost, Compiled, Observed};
@@ -20,7 +21,8 @@ pub struct Site {
     pub end: u32,
     /// A macro's body wrote the call, so its location is the macro's use.
     pub is_expanded: bool,
-    /// The declaration that the compiler picks, and the receiver's static class. `None` if the verdict is `Unknown`.
+    /// The declaration that the compiler picks, and the receiver's static class. In a template, those of its first
+    /// instance. `None` if the verdict is `Unknown`, or the library that declares the method is not there.
     pub method: Option<MethodId>,
     pub receiver: Option<ClassId>,
     /// Java only.
@@ -50,6 +52,11 @@ pub enum Depth {
 }
 
 impl Site {
+    /// What each instance of the template around it makes of the call. Empty unless it depends on their arguments.
+    pub fn instances(&self, db: &dyn Db) -> Vec<InstanceCall> {
+        instances::by_instance(db, self.call)
+    }
+
     /// How many of the targets exist only in tests. At a call in a test that makes no difference, so it is 0.
     pub fn test_count(&self, _db: &dyn Db) -> u32 {
         self.answer.test_count
@@ -117,10 +124,11 @@ fn dispatching_indexes(db: &dyn Db, file: File) -> Vec<u32> {
 
 fn site(db: &dyn Db, id: CallId, call: &Call, origin: u32, answer: &Answer) -> Site {
     let file = id.body.file(db);
-    let (method, receiver) = match &call.callee {
-        Callee::Virtual(callee) => (Some(callee.method), callee.receivers.first().copied()),
-        _ => (None, None),
+    let callee = match &call.callee {
+        Callee::Virtual(callee) => Some(callee),
+        _ => instances::virtual_calls(db, id).next(),
     };
+    let (method, receiver) = (callee.map(|callee| callee.method), callee.map(|callee| callee.receivers[0]));
     let span = call.span.shifted(origin);
     Site {
         call: id,
@@ -148,16 +156,24 @@ fn instruction(db: &dyn Db, method: MethodId, receiver: ClassId) -> Option<Instr
 #[salsa::tracked(returns(deref))]
 fn declared_answers(db: &dyn Db, body: BodyId) -> Vec<(u32, Answer)> {
     let view = View::of_calls_in(db, body.file(db));
-    let answer = |call: &Call| match &call.callee {
-        Callee::Virtual(callee) => by_declarations(db, callee, view).clone(),
-        _ => Answer::unknown(call.name),
-    };
-    site_calls(db, body).map(|(index, call)| (index, answer(call))).collect()
+    answers(db, body, |_, call| by_declarations(db, call, view).clone())
 }
 
 #[salsa::tracked(returns(deref))]
 fn full_answers(db: &dyn Db, body: BodyId) -> Vec<(u32, Answer)> {
-    site_calls(db, body).map(|(index, _)| (index, by_all_means(db, CallId { body, index }))).collect()
+    answers(db, body, |id, _| by_all_means(db, id))
+}
+
+fn answers(db: &dyn Db, body: BodyId, of_virtual: impl Fn(CallId, &VirtualCall) -> Answer) -> Vec<(u32, Answer)> {
+    let mut answers = Vec::new();
+    for (index, call) in site_calls(db, body) {
+        let answer = match &call.callee {
+            Callee::Virtual(callee) => Some(of_virtual(CallId { body, index }, callee)),
+            _ => instances::answer(db, CallId { body, index }),
+        };
+        answers.extend(answer.map(|answer| (index, answer)));
+    }
+    answers
 }
 
 fn site_calls(db: &dyn Db, body: BodyId) -> impl Iterator<Item = (u32, &Call)> {

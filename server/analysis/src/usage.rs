@@ -14,6 +14,7 @@ use smallvec::SmallVec;
 
 use crate::crossings::{self, Arrival, Summary};
 use crate::doubts::Obstacle;
+use crate::instances;
 use crate::mentions::MAX_BODIES;
 use crate::verdict::is_direct;
 
@@ -100,7 +101,10 @@ pub(crate) fn may_be_used_out_of_sight(db: &dyn Db, name: Name, methods: &FxHash
         crossings.may_call_all(db, method.class)
             || crossings.called_methods(db, method.class).iter().any(|(called, _)| called == method)
     };
-    methods.iter().any(crosses) || may_be_used_in_passed_over_body(db, name, methods)
+    let mut templates = Usage::of(db).0.into_iter().flat_map(|group| group.templates.get(&name)).flatten();
+    methods.iter().any(crosses)
+        || templates.any(|&body| instances::may_use(db, body, name, methods))
+        || may_be_used_in_passed_over_body(db, name, methods)
 }
 
 /// Those of the bodies that no front end has named for their crossings. They only call.
@@ -117,6 +121,7 @@ fn may_be_used_in_passed_over_body(db: &dyn Db, name: Name, methods: &FxHashSet<
             usage.add(db, (file, index), BodyId::new(db, file, index).get(db));
             count += 1;
             if usage.doubts.drain(..).any(|doubt| doubt.name == name)
+                || usage.templates.drain(..).any(|(each, _)| each == name)
                 || usage.uses.drain(..).any(|(method, _)| methods.contains(&method))
                 || count > MAX_BODIES
             {
@@ -146,6 +151,7 @@ struct GroupUsage {
     virtual_calls: FxHashMap<ClassId, SmallVec<[PlacedCall; 1]>>,
     cross_casts: FxHashMap<ClassId, (BodyId, Span)>,
     doubts: FxHashMap<(Language, Name), RaisedDoubt>,
+    templates: FxHashMap<Name, Vec<BodyId>>,
     arrivals: Vec<Arrival>,
 }
 
@@ -157,6 +163,7 @@ fn group_usage(db: &dyn Db, group: Group) -> GroupUsage {
         usage.uses.iter().for_each(|&(method, each)| sum.uses.entry(method).or_default().push(each));
         usage.virtual_calls.iter().for_each(|&(class, call)| sum.virtual_calls.entry(class).or_default().push(call));
         sum.cross_casts.extend(usage.cross_casts.iter().copied());
+        usage.templates.iter().for_each(|&(name, body)| sum.templates.entry(name).or_default().push(body));
         sum.arrivals.extend(&usage.arrivals);
         for &doubt in &usage.doubts {
             sum.doubts.entry((language, doubt.name)).or_insert(RaisedDoubt { doubt, file });
@@ -173,6 +180,8 @@ struct FileUsage {
     cross_casts: Vec<(ClassId, (BodyId, Span))>,
     /// The first about each name.
     doubts: Vec<Doubt>,
+    /// The names that a template leaves unresolved, which its instances may settle.
+    templates: Vec<(Name, BodyId)>,
     /// At the crossings that count for nothing but `unused-virtual`.
     arrivals: Vec<Arrival>,
 }
@@ -205,6 +214,9 @@ fn file_usage(db: &dyn Db, file: File) -> FileUsage {
     usage
         .doubts
         .retain(|doubt| names.insert(doubt.name) && !db.lookup(Key::new(KeyKind::Virtual, &doubt.name)).is_empty());
+    usage.templates.retain(|(name, _)| !db.lookup(Key::new(KeyKind::Virtual, name)).is_empty());
+    usage.templates.sort_by_key(|&(name, body)| (body.index(db), name));
+    usage.templates.dedup();
     usage.uses.shrink_to_fit();
     usage.virtual_calls.shrink_to_fit();
     usage.doubts.shrink_to_fit();
@@ -220,8 +232,13 @@ fn likely_bodies(db: &dyn Db, file: File) -> Box<[u32]> {
 impl FileUsage {
     fn add(&mut self, db: &dyn Db, (file, body_index): (File, u32), body: &Body) {
         let unresolved = body.calls.iter().filter(|call| call.callee == Callee::Unknown);
-        self.doubts.extend(body.doubts.iter().filter(|doubt| doubt.effects.contains(Effects::CALL)));
-        self.doubts.extend(unresolved.map(|call| Doubt::new(call.name, Effects::CALL, Cause::Unresolved)));
+        let doubts = body.doubts.iter().filter(|doubt| doubt.effects.contains(Effects::CALL)).copied();
+        let doubts = doubts.chain(unresolved.map(|call| Doubt::new(call.name, Effects::CALL, Cause::Unresolved)));
+        if body.is_generic {
+            self.templates.extend(doubts.map(|doubt| (doubt.name, BodyId::new(db, file, body_index))));
+        } else {
+            self.doubts.extend(doubts);
+        }
         let casts = body.cross_casts.iter().map(|&(class, span)| (class, (BodyId::new(db, file, body_index), span)));
         self.cross_casts.extend(casts);
         for (index, call) in (0..).zip(&body.calls) {

@@ -48,6 +48,15 @@ impl Verdict {
         ["direct", "monomorphic", "polymorphic", "megamorphic", "open", "unknown"][self as usize]
     }
 
+    fn of_count(count: u32, proof: Proof, limit: u32) -> Self {
+        match count {
+            1 if proof == Proof::Language => Self::Direct,
+            1 => Self::Monomorphic,
+            _ if count <= limit => Self::Polymorphic,
+            _ => Self::Megamorphic,
+        }
+    }
+
     /// Whether the project has no target beyond those listed.
     pub fn is_complete(self) -> bool {
         self < Self::Open
@@ -118,6 +127,67 @@ impl Answer {
         }
     }
 
+    pub(crate) fn unknown_in_template(name: Name) -> Self {
+        Self { reason: Some(Reason(Why::UnknownInstances(name))), ..Self::unknown(name) }
+    }
+
+    /// The library's own bodies cannot be listed.
+    pub(crate) fn of_library(db: &dyn Db, name: Name, view: View, mut overrides: Vec<MethodId>) -> Self {
+        overrides.retain(|method| !method.get(db).is_abstract);
+        overrides.sort_by_cached_key(|&method| (!view.has_class(db, method.class), sort_key(db, method)));
+        let shipped_targets = overrides.partition_point(|method| view.has_class(db, method.class)) as u32;
+        Self {
+            verdict: Verdict::Open,
+            reason: Some(Reason(Why::MissingLibrary(name))),
+            target_count: overrides.len() as u32,
+            test_count: overrides.len() as u32 - shipped_targets,
+            shipped_targets,
+            targets: overrides.into(),
+            ..Self::unknown(name)
+        }
+    }
+
+    /// Of a call that is one of `parts`, which is not empty, in each instance of a template.
+    pub(crate) fn joined(db: &dyn Db, parts: &[Self], caveats: Caveats) -> Self {
+        let mut seen = FxHashSet::default();
+        let mut distinct = |methods: Vec<MethodId>| {
+            let mut methods = Vec::from_iter(methods.into_iter().filter(|&method| seen.insert(method)));
+            methods.sort_by_cached_key(|&method| sort_key(db, method));
+            methods
+        };
+        let shipped = distinct(parts.iter().flat_map(Self::targets_outside_tests).copied().collect());
+        let of_tests = distinct(parts.iter().flat_map(|part| part.targets.iter()).copied().collect());
+        // A target in a template may be another body in each instance.
+        let has_copies = shipped.iter().any(|method| method.class.get(db).is_template);
+        let count = if has_copies { parts.iter().map(Self::count_outside_tests).sum() } else { shipped.len() as u32 };
+        let open = parts.iter().find(|part| !part.verdict.is_complete());
+        let unlisted = caveats.unlisted.or(open.and_then(|part| part.reason));
+        let proof = parts.iter().map(|part| part.proof).max().unwrap_or(Proof::Hierarchy);
+        let verdict = match shipped.first() {
+            Some(first) if unlisted.is_none() => Verdict::of_count(count, proof, guard_limit(first.class.language(db))),
+            _ => Verdict::Open,
+        };
+        let reason = unlisted.or(caveats.bet).or(parts.iter().find_map(|part| part.reason));
+        let union = |of: fn(&Self) -> &[(ClassId, MethodId)]| {
+            let mut all = Vec::from_iter(parts.iter().flat_map(of).copied());
+            all.sort_by_cached_key(|&(class, method)| (class.get(db).qualified_name, sort_key(db, method)));
+            all.dedup();
+            all.into()
+        };
+        Self {
+            verdict,
+            proof,
+            is_closed: reason.is_none(),
+            reason,
+            target_count: count + of_tests.len() as u32,
+            test_count: of_tests.len() as u32,
+            shipped_targets: shipped.len() as u32,
+            targets: [shipped, of_tests].concat().into(),
+            receivers: union(|part| &part.receivers),
+            test_receivers: union(|part| &part.test_receivers),
+        }
+    }
+
     pub(crate) fn new(db: &dyn Db, slot: Slot, proof: Proof, reach: Reach) -> Self {
         let Reach { receivers, test_receivers, mut caveats } = reach;
         let shipped = Bodies::of(db, slot, &receivers, &[]);
@@ -130,12 +200,9 @@ impl Answer {
         if shipped.count == 0 {
             caveats.unlisted.get_or_insert(Reason(Why::NoBody(slot.root(db))));
         }
-        let verdict = match shipped.count {
-            _ if caveats.unlisted.is_some() => Verdict::Open,
-            1 if proof == Proof::Language => Verdict::Direct,
-            1 => Verdict::Monomorphic,
-            count if count <= limit => Verdict::Polymorphic,
-            _ => Verdict::Megamorphic,
+        let verdict = match caveats.unlisted {
+            Some(_) => Verdict::Open,
+            None => Verdict::of_count(shipped.count, proof, limit),
         };
         let reason = caveats.unlisted.or(caveats.bet);
         Self {
@@ -248,7 +315,22 @@ pub(crate) fn by_all_means(db: &dyn Db, id: CallId) -> Answer {
     if known.has_one_target() && !known.bets_on_crossing() {
         return known.clone();
     }
-    flow::answer(db, id, slot, known).unwrap_or_else(|| known.clone())
+    match flow::answer(db, id, slot, known) {
+        // Flow has only lifted the bet. The proof is that of the list.
+        Some(answer) if known.verdict.is_complete() && answer.targets == known.targets => {
+            Answer { proof: known.proof, ..answer }
+        }
+        Some(answer) => answer,
+        None => known.clone(),
+    }
+}
+
+/// The best answer that does not depend on where the call is.
+pub(crate) fn without_flow<'db>(db: &'db dyn Db, call: &VirtualCall, view: View) -> &'db Answer {
+    if is_direct(db, call) {
+        return by_declarations(db, call, view);
+    }
+    by_instantiation(db, Slot::of_call(db, call).in_view(db, view))
 }
 
 /// The answer of the language or of the hierarchy.

@@ -12,7 +12,7 @@ use crate::parse::Parser;
 use crate::preprocess::{Macro, replay};
 use crate::read::Syntax;
 use crate::stored_tokens::StoredTokens;
-use crate::token::{Kind, Token};
+use crate::token::Kind;
 
 /// All that a body's syntax depends on. An edit elsewhere in the file leaves it equal.
 #[derive(Clone)]
@@ -91,7 +91,7 @@ pub fn parse_body(source: &BodySource) -> BodySyntax {
         BodyKind::Initializer => body.statements.extend(parser.variable_initializer()),
         BodyKind::Expression => body.statements.push(parser.default_argument()),
     }
-    body.unread_calls = parser.unread_calls().map(Token::name).collect();
+    body.passed_over = parser.passed_over().map(|at| tokens[at].name()).collect();
     body.is_unordered =
         has_directive || tokens.iter().any(|token| token.kind == Kind::Goto || token.text.ends_with("setjmp"));
     body

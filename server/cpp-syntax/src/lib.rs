@@ -30,7 +30,7 @@ pub use level::{LevelSign, level_sign};
 pub use lexer::has_statement;
 pub use macro_role::{MacroRole, macro_role};
 pub use read::{
-    asks_about_hierarchy, binding_key, broken_declarations, compound_argument_key, compound_use_key, positions, read,
+    asks_about_hierarchy, binding_key, broken_declarations, conversions, mutable_cast_key, positions, read,
     template_arguments,
 };
 pub use scan::{includes, scan};

@@ -5,6 +5,7 @@
 
 mod body;
 mod index;
+mod instances;
 mod item;
 mod library;
 mod model;
@@ -16,11 +17,13 @@ use std::borrow::Cow;
 
 use devirt_cpp_syntax as syntax;
 use devirt_model::{
-    Body, BodyId, BodyShape, Class, ClassId, Config, Data, Db, Declaration, File, FrontEnd, Language, Location,
-    MethodId, Name, Patch, Reading, Refusal, Rewrite, Scan, Span, Subclasses, Tag, Variable, VariableId, Word,
+    Body, BodyId, BodyInstance, BodyShape, Bounded, CallId, Class, ClassId, Config, Crossing, Data, Db, Declaration,
+    File, FrontEnd, Language, Location, MethodId, Name, Patch, RaisedDoubt, Reading, Refusal, Rewrite, Scan, Span,
+    Subclasses, Tag, Variable, VariableId, Word,
 };
 
 use crate::item::outline;
+use crate::resolve::Instance;
 
 pub struct Cpp;
 
@@ -43,7 +46,7 @@ impl FrontEnd for Cpp {
 
     fn read(&self, db: &dyn Db, file: File, text: &str) -> Reading {
         let mut reading = syntax::read(db, file, text);
-        index::keys::complete(file.path(db), text, &mut reading);
+        index::keys::complete(file.path(db), &mut reading);
         reading
     }
 
@@ -60,14 +63,40 @@ impl FrontEnd for Cpp {
         model::subclasses::subclasses(db, class)
     }
 
-    fn expects_subclass(&self, db: &dyn Db, class: ClassId) -> Option<Location> {
-        let body = model::deductions::deducing_body(db, model::identity::class_of(db, class)?)?;
-        Some(body.locate(db, Span::default()))
+    /// A cast compiles whether or not a class is final.
+    fn expects_subclass(&self, _: &dyn Db, _: ClassId) -> Option<Location> {
+        None
+    }
+
+    fn handouts<'db>(&self, db: &'db dyn Db, class: ClassId) -> &'db [RaisedDoubt] {
+        model::handouts::handouts(db, class)
+    }
+
+    fn instances<'db>(&self, db: &'db dyn Db, body: BodyId) -> Option<&'db Bounded<Vec<BodyInstance>>> {
+        Some(instances::facts::body_instances(db, body))
+    }
+
+    fn overrides_of_library(&self, db: &dyn Db, call: CallId) -> Option<Vec<MethodId>> {
+        model::library_overrides::of_call(db, call)
+    }
+
+    /// They are worked out from what bodies demand, so that those inside templates are found too.
+    fn crossing_bodies(&self, _: &dyn Db, _: File) -> Vec<u32> {
+        Vec::new()
+    }
+
+    fn declared_crossings(&self, db: &dyn Db, file: File) -> Vec<Crossing> {
+        model::crossings::crossings(db, file)
+    }
+
+    fn classes_in_signature(&self, db: &dyn Db, method: MethodId) -> Vec<ClassId> {
+        model::crossings::classes_in_signature(db, method)
     }
 
     fn instance_count(&self, db: &dyn Db, template: ClassId) -> Option<u32> {
-        let instances = model::instances::instances(db, template);
-        instances.unknown_in.is_none().then_some(instances.known.len() as u32)
+        let template = Instance::Class(model::identity::class_of(db, template)?);
+        let all = instances::search::instances(db, template).found.whole().ok()?;
+        all.iter().all(|each| !each.bindings().is_vague(db)).then_some(all.len() as u32)
     }
 
     fn names_that_yield(&self, db: &dyn Db, class: ClassId) -> Vec<Name> {

@@ -1,6 +1,6 @@
 //! Types with their names resolved.
 
-use devirt_cpp_syntax::ast::{Layer, Layers};
+use devirt_cpp_syntax::ast::{Layer, Layers, TemplateParameter};
 use devirt_model::{Db, File, Name};
 use salsa::plumbing::{AsId, FromId};
 
@@ -20,6 +20,9 @@ pub struct Ty {
 pub enum Base {
     #[default]
     Unknown,
+    /// What comes out of a library whose header is not there: the result of the function of this name, or with no name
+    /// a member of one of its types.
+    Foreign(Name),
     /// A parameter of the template in which it is used.
     Parameter(Name),
     /// What depends on such a parameter or has several meanings, by its last name.
@@ -148,7 +151,8 @@ impl Ty {
 
     /// It is not wholly known, so it may not be the type that it equals.
     pub fn is_vague(self, db: &dyn Db) -> bool {
-        matches!(self.base, Base::Unknown | Base::Parameter(_) | Base::Dependent(_) | Base::Slot(_))
+        self.base.is_nameless()
+            || matches!(self.base, Base::Parameter(_) | Base::Dependent(_) | Base::Slot(_))
             || self.inner().is_vague(db)
     }
 
@@ -169,7 +173,12 @@ pub fn holds_by_value(layers: Layers) -> bool {
 impl Base {
     /// It may stand for any type at all.
     pub fn is_wild(self) -> bool {
-        matches!(self, Self::Unknown | Self::Parameter(_) | Self::Dependent(_) | Self::Opaque(..) | Self::Slot(_))
+        self.is_nameless() || matches!(self, Self::Parameter(_) | Self::Dependent(_) | Self::Opaque(..) | Self::Slot(_))
+    }
+
+    /// Not even its name is known, so two such are not the same type.
+    pub fn is_nameless(self) -> bool {
+        matches!(self, Self::Unknown | Self::Foreign(_))
     }
 }
 
@@ -218,6 +227,18 @@ impl Bindings {
     #[must_use]
     pub fn extended(self, db: &dyn Db, more: impl IntoIterator<Item = (Name, Ty)>) -> Self {
         Self::new(db, self.entries(db).iter().copied().chain(more))
+    }
+
+    /// Leaves out the last ones, if they are those of `parameters`.
+    #[must_use]
+    pub fn without(self, db: &dyn Db, parameters: &[TemplateParameter]) -> Self {
+        if self == Self::NONE || parameters.is_empty() {
+            return self;
+        }
+        let all = self.entries(db);
+        let (kept, last) = all.split_at(all.len().saturating_sub(parameters.len()));
+        let are_theirs = last.iter().map(|&(name, _)| name).eq(parameters.iter().map(|each| each.name));
+        if are_theirs { Self::new(db, kept.iter().copied()) } else { self }
     }
 
     pub fn is_vague(self, db: &dyn Db) -> bool {

@@ -60,6 +60,16 @@ impl FrontEnd for Java {
         hierarchy::cross_casts::expects_subclass(db, class)
     }
 
+    /// Each is among the crossings of a body.
+    fn handouts<'db>(&self, _: &'db dyn Db, _: ClassId) -> &'db [devirt_model::RaisedDoubt] {
+        &[]
+    }
+
+    /// Java copies no object unasked.
+    fn names_that_yield(&self, _: &dyn Db, _: ClassId) -> Vec<Name> {
+        Vec::new()
+    }
+
     fn class_declaration(&self, db: &dyn Db, class: ClassId) -> Option<Declaration> {
         match as_lambda(db, class) {
             Some(lambda) => lambda_declaration(db, lambda),

@@ -22,6 +22,8 @@ pub struct BodyId {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Body {
     pub owner: Owner,
+    /// It is in a C++ template, so what is not resolved here may be in each [`BodyInstance`].
+    pub is_generic: bool,
     /// Every use of a virtual method, and every call of a function of the project that takes or gives an object.
     /// That includes the calls in its lambdas.
     pub calls: Vec<Call>,
@@ -41,6 +43,17 @@ pub struct Body {
     pub crossings: Vec<Crossing>,
     pub carriers: Vec<Carrier>,
     pub insertions: Vec<Insertion>,
+}
+
+/// What a template's body does with virtual methods, given one list of arguments.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BodyInstance {
+    /// As shown to users: `T = Circle`.
+    pub arguments: Name,
+    /// Each by the span and the name of its [`Call`].
+    pub calls: Vec<(Span, Name, Callee)>,
+    /// The names that it may call unresolved.
+    pub doubted: Vec<Name>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,12 +1,15 @@
 //! What a language provides. A front end knows nothing of verdicts or rules.
 //!
+//! No default makes a claim: where an empty answer would, the method has none.
+//!
 //! Every method is total: broken code, or an id that an edit has outdated, gives a smaller answer and never a panic.
 
 use std::borrow::Cow;
 
 use crate::{
-    Body, BodyId, BodyLayout, Class, ClassId, Config, Crossing, Data, Db, Declaration, Doubt, File, Key, Location,
-    MethodId, Name, Patch, Refusal, Rewrite, Span, Subclasses, Variable, VariableId, Word,
+    Body, BodyId, BodyInstance, BodyLayout, Bounded, CallId, Class, ClassId, Config, Crossing, Data, Db, Declaration,
+    Doubt, File, Key, Location, MethodId, Name, Patch, RaisedDoubt, Refusal, Rewrite, Span, Subclasses, Variable,
+    VariableId, Word,
 };
 
 /// What a file gives others to read with: its macros and includes.
@@ -86,14 +89,24 @@ pub trait FrontEnd: Send + Sync {
     }
 
     /// Code that compiles only while the class can have subclasses, beyond [`Body::cross_casts`].
-    fn expects_subclass(&self, _db: &dyn Db, _class: ClassId) -> Option<Location> {
+    fn expects_subclass(&self, db: &dyn Db, class: ClassId) -> Option<Location>;
+
+    /// What unseen code may do with the class (`EXTEND`, `REFLECT`) without adding a target to any call. It may take
+    /// many bodies to find out, so it is asked only when a claim is about to be made.
+    fn handouts<'db>(&self, db: &'db dyn Db, class: ClassId) -> &'db [RaisedDoubt];
+
+    /// Of a body that [`Body::is_generic`].
+    fn instances<'db>(&self, _db: &'db dyn Db, _body: BodyId) -> Option<&'db Bounded<Vec<BodyInstance>>> {
+        None
+    }
+
+    /// Where the unknown callee is surely a method of a library that is not there: the project's overrides of it.
+    fn overrides_of_library(&self, _db: &dyn Db, _call: CallId) -> Option<Vec<MethodId>> {
         None
     }
 
     /// The names, besides its own, by which a body can come by an object of the class and copy it.
-    fn names_that_yield(&self, _db: &dyn Db, _class: ClassId) -> Vec<Name> {
-        Vec::new()
-    }
+    fn names_that_yield(&self, db: &dyn Db, class: ClassId) -> Vec<Name>;
 
     fn class_declaration(&self, db: &dyn Db, class: ClassId) -> Option<Declaration>;
 

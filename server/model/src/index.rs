@@ -43,6 +43,8 @@ pub enum KeyKind {
     Aliases,
     /// The file gives the template of this name its arguments, or this name as an argument.
     Instantiates,
+    /// The file declares something of this name that a cast or a call can turn into a polymorphic object.
+    Leads,
     /// The file declares a virtual method of this name.
     Virtual,
     /// The file has a lambda or a method reference in a context of this name.

@@ -5,6 +5,7 @@
 mod alignment;
 mod backslashes;
 mod body;
+mod bounded;
 mod build_facts;
 mod class;
 mod config;
@@ -30,6 +31,7 @@ mod writer;
 pub use alignment::with_aligned_lines;
 pub use backslashes::{is_ambiguous_backslash, literal_end_by_other_reading, may_move_quote};
 pub use body::*;
+pub use bounded::*;
 pub use build_facts::*;
 pub use class::*;
 pub use config::*;

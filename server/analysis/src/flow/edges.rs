@@ -5,11 +5,11 @@ use devirt_model::{
     Visibility,
 };
 
-use crate::hierarchy::{Slot, dispatch, dispatch_of, family};
+use crate::hierarchy::{Slot, cone, dispatch, dispatch_of, family};
 use crate::instantiation::has_alias;
 use crate::mentions::{Scope, bodies_naming};
 use crate::view::View;
-use crate::{crossings, world};
+use crate::{crossings, doubts, world};
 
 /// Every call in the view that can run `body`, or the tests' where nothing else does. `None` unless they are all known.
 pub(super) fn callers(db: &dyn Db, body: BodyId, view: View) -> Option<&[CallId]> {
@@ -65,7 +65,24 @@ fn callers_in_view(db: &dyn Db, called: Called) -> Option<Vec<CallId>> {
             callers.extend(can_run_it.then_some(CallId { body: caller, index }));
         }
     }
+    if matches!(owner, Owner::Method(method) if !callers.is_empty() && may_be_handed_out(db, method)) {
+        return None;
+    }
     Some(callers)
+}
+
+/// Whether an object that has the method may reach unseen code, which could call it with anything.
+fn may_be_handed_out(db: &dyn Db, method: MethodId) -> bool {
+    const MAX_CLASSES: usize = 64;
+    let is_private = method.get(db).access == Access::Private && !method.get(db).is_virtual;
+    if is_private || method.get(db).kind == MethodKind::Constructor {
+        return false;
+    }
+    let roots = family(db, method).map_or(&[][..], |family| &family.roots);
+    roots.iter().chain([&method]).any(|root| {
+        cone(db, root.class).len() > MAX_CLASSES && root.class.language(db) == Language::Cpp
+            || doubts::about_handouts(db, root.class, Effects::REFLECT).is_some()
+    })
 }
 
 fn has_known_callers(db: &dyn Db, id: MethodId, view: View) -> bool {

@@ -25,8 +25,8 @@ pub struct BodySyntax {
     pub statements: Vec<Statement>,
     /// It holds an `#if`, a `goto` or a `setjmp`, so its statements may not run in their order.
     pub is_unordered: bool,
-    /// The names that it seems to call outside any of its expressions.
-    pub unread_calls: Vec<Name>,
+    /// The names that the parser has not read, such as those in an array's bound or in a label.
+    pub passed_over: Vec<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

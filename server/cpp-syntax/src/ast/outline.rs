@@ -2,7 +2,7 @@
 //!
 //! Each list is in the order of the source.
 
-use devirt_model::{Access, Name};
+use devirt_model::{Access, Cause, Name};
 
 use super::{Path, Type};
 
@@ -125,6 +125,8 @@ pub struct Class {
     pub access: Access,
     /// An unnamed class that declares no variable, such as an anonymous union, gives its members to its scope.
     pub flags: Flags,
+    /// Why it may have any other members: a macro that nothing defines, or an `#include` that was not found.
+    pub unread_members: Option<Cause>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -7,9 +7,31 @@ use devirt_model::{Name, Span};
 pub struct TemplateArgument {
     pub template: Name,
     pub argument: Name,
-    /// The argument has none of its own.
-    pub is_bare: bool,
     pub offset: u32,
+}
+
+/// A name at a place where an object may take on a type that the compiler does not check.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Conversion {
+    pub kind: ConversionKind,
+    pub name: Name,
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConversionKind {
+    /// The name is in the type of a cast, or is the result of a function's type.
+    Cast,
+    /// The same, and the type is just `Name*` or `Name&`.
+    PlainCast,
+    /// The name is in the type of a cast that gives mutable access to a pointer: `const_cast<Shape*&>`.
+    MutableCast,
+    /// An address is cast, which may be that of a pointer to function. The name is empty.
+    CastOfAddress,
+    /// `Name* variable = callee(`
+    ResultOf(Name),
+    /// `new (place) Name`
+    Placement,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

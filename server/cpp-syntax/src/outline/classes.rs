@@ -31,8 +31,8 @@ impl<'a> Reader<'_, 'a> {
         if let Some(binding) = binding {
             self.doubt_each(head_end..open, Effects::EXTEND, Cause::Framework(binding[0].name()));
         }
-        let class =
-            Class { scope: context.scope, path, template: head.template.take(), bases, access: context.access, flags };
+        let (scope, template, access) = (context.scope, head.template.take(), context.access);
+        let class = Class { scope, path, template, bases, access, flags, unread_members: None };
         let index = self.add_class(class);
         self.class_keys.insert(key);
         let tokens = self.parser.tokens;
@@ -59,8 +59,9 @@ impl<'a> Reader<'_, 'a> {
             self.found.outline.classes[index as usize].flags |= Flags::INCOMPLETE;
             self.doubt_each(head_end..open, Effects::EXTEND, Cause::BrokenCode);
         } else if self.has_unread_members(open, close) {
-            self.found.outline.classes[index as usize].flags |= Flags::INCOMPLETE;
-            self.doubt_each(head_end..open, Effects::EXTEND, Cause::UnreadableFile);
+            let class = &mut self.found.outline.classes[index as usize];
+            class.flags |= Flags::INCOMPLETE;
+            class.unread_members = Some(Cause::UnreadableFile);
         }
         Some(index)
     }

@@ -28,6 +28,12 @@ impl<'a> Reader<'_, 'a> {
         }
         let place = Place::Outline(context.class_name);
         self.parser.specifiers(&mut specifiers, place)?;
+        if specifiers.has_unknown_macro
+            && self.parser.kind_at(head.start) == Kind::Identifier
+            && self.parser.starts_line_at(head.start + 1)
+        {
+            self.note_unread_members(context, head.start);
+        }
         if specifiers.flags.contains(Flags::EXPLICIT) && context.class_name.is_empty() {
             // Outside a class only a deduction guide can be.
             return self.skip_declaration();

@@ -126,7 +126,7 @@ impl<'a> Reader<'_, 'a> {
                     self.parser.skip_parentheses();
                 }
                 (Kind::Asm, _) => parser.skip_trailing_macros(),
-                (Kind::Requires, _) => self.skip_constraints(),
+                (Kind::Requires, _) => parser.skip_requires_clause(),
                 (Kind::Arrow, _) => *result = parser.trailing_result()?,
                 (Kind::Assign, _) => {
                     flags |= match parser.next_kind() {

@@ -8,14 +8,15 @@ mod recovery;
 
 use std::ops::Range;
 
-use devirt_model::{Access, Doubt, Span};
+use devirt_model::{Access, Cause, Doubt, Effects, Span};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::bodies::FoundBody;
 use crate::ast::{
-    Alias, Class, ClassIndex, Enum, Flags, Namespace, Outline, Position, Positions, Scope, Statement, Template, Type,
-    TypeBase, Using,
+    Alias, BodyOwner, Class, ClassIndex, Enum, Flags, Namespace, Outline, Position, Positions, Scope, Statement,
+    Template, Type, TypeBase, Using,
 };
+use crate::body_source::BodyKind;
 use crate::limits::MAX_NESTING;
 use crate::parse::Parser;
 use crate::token::{Kind, Marks, Token};
@@ -43,7 +44,7 @@ pub(crate) fn read_declarations(tokens: &[Token], partners: &[u32], unread_inclu
     reader.declarations(Context::default());
     reader.settle_variant();
     reader.doubt_unread_classes();
-    reader.doubt_unread_calls();
+    reader.doubt_passed_over();
     reader.found
 }
 
@@ -152,7 +153,7 @@ impl<'a> Reader<'_, 'a> {
                     parser.at += 1;
                     let outer = head.template.take().unwrap_or_default();
                     head.template = Some(outer.into_iter().chain(parser.template_parameters()?).collect());
-                    self.skip_constraints();
+                    parser.skip_requires_clause();
                     continue;
                 }
                 (Kind::Template, _) => return self.explicit_instantiation(context),
@@ -162,6 +163,12 @@ impl<'a> Reader<'_, 'a> {
                 (Kind::Using | Kind::Namespace, _) => return self.using(head, context),
                 (Kind::Semicolon, _) if head.flags.contains(Flags::REFLECTED) => {
                     return self.doubt_class_made_by_qt(context);
+                }
+                (Kind::StaticAssert, Kind::OpenParen) => {
+                    let condition = parser.at + 1..parser.after(parser.at + 1);
+                    parser.at = condition.end;
+                    self.add_body(BodyOwner::Other(context.scope), BodyKind::Expression, condition);
+                    return Some(());
                 }
                 (Kind::StaticAssert | Kind::Asm, _) => return self.skip_declaration(),
                 (Kind::Identifier, Kind::Template) if !parser.starts_line_at(parser.at + 1) => {}
@@ -191,17 +198,8 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
-    /// A `requires` clause may call anything that it names.
-    fn skip_constraints(&mut self) {
-        let start = self.parser.at;
-        self.parser.skip_requires_clause();
-        self.doubt_calls(start..self.parser.at);
-    }
-
     fn skip_declaration(&mut self) -> Option<()> {
-        let start = self.parser.at;
-        self.parser.at = self.parser.find(start, |kind| kind == Kind::Semicolon);
-        self.doubt_calls(start..self.parser.at);
+        self.parser.at = self.parser.find(self.parser.at, |kind| kind == Kind::Semicolon);
         Some(())
     }
 
@@ -218,7 +216,10 @@ impl<'a> Reader<'_, 'a> {
             let path = parser.path(crate::parse::Angles::InType)?.0;
             self.found.outline.instantiations.push((context.scope, path));
         }
-        parser.at = parser.find(parser.at, |kind| kind == Kind::Semicolon);
+        // That of a function is not read.
+        let rest = parser.at..parser.find(parser.at, |kind| kind == Kind::Semicolon);
+        parser.at = rest.end;
+        self.doubt_each(rest, Effects::CALL, Cause::Template);
         Some(())
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use devirt_model::{Cause, Doubt, Effects, Name, name};
+use rustc_hash::FxHashSet;
 
 use super::{Context, Head, Reader};
 use crate::ast::{BodyOwner, Flags};
@@ -57,7 +58,10 @@ impl<'a> Reader<'_, 'a> {
         let is_specifier = self.parser.kind().is_word() && !self.starts_other_declaration(end);
         let is_annotation = is_specifier && !self.parser.starts_line_at(end) || head.template.is_some();
         match self.parser.kind() {
-            Kind::OpenBrace => self.stray_block(context),
+            Kind::OpenBrace => {
+                self.note_unread_members(context, start);
+                self.stray_block(context);
+            }
             // `BENCHMARK(run)->Arg(8);`, or the deduction guide `Box(T) -> Box<T>;`.
             Kind::Arrow | Kind::Dot => {
                 self.parser.at = self.parser.find(end, |kind| kind == Kind::Semicolon);
@@ -70,7 +74,13 @@ impl<'a> Reader<'_, 'a> {
             _ if is_annotation && !looks_like_macro(self.parser.text()) => {
                 return self.simple_declaration(Head { has_unknown_macro: true, ..head }, context);
             }
-            _ => self.class_of(context).into_iter().for_each(|class| class.flags |= Flags::INCOMPLETE),
+            _ => {
+                self.class_of(context).into_iter().for_each(|class| class.flags |= Flags::INCOMPLETE);
+                // Any other name is most likely the start of a member that is being typed.
+                if looks_like_macro(tokens[start].text) || end > start + 1 {
+                    self.note_unread_members(context, start);
+                }
+            }
         }
         Some(())
     }
@@ -186,51 +196,41 @@ impl<'a> Reader<'_, 'a> {
         self.found.doubts.extend(names.map(|token| (token.span.start, Doubt::new(token.name(), effects, cause))));
     }
 
-    /// `static_assert(is_same_v<decltype(shape.area()), int>)` runs nothing, but would not compile without `area`.
-    pub(super) fn doubt_calls(&mut self, range: Range<usize>) {
-        let tokens = &self.parser.tokens[range];
-        let is_named = |at: usize| {
-            let qualifiers =
-                tokens[..at].iter().rev().take_while(|it| matches!(it.kind, Kind::Scope | Kind::Identifier));
-            let before = at.checked_sub(qualifiers.take(16).count() + 1).map(|before| tokens[before].kind);
-            let is_called = tokens.get(at + 1).is_some_and(|next| next.kind == Kind::OpenParen);
-            is_called || (at > 0 && tokens[at - 1].kind == Kind::Scope && before == Some(Kind::Ampersand))
-        };
-        let names = (0..tokens.len()).filter(|&at| tokens[at].is_identifier() && is_named(at)).map(|at| &tokens[at]);
-        self.found
-            .doubts
-            .extend(names.map(|token| (token.span.start, Doubt::new(token.name(), Effects::CALL, Cause::Escapes))));
-    }
-
-    /// The same for the calls of members in whatever lies between the bodies, such as an enumerator's value.
-    pub(super) fn doubt_unread_calls(&mut self) {
-        let mut bodies = Vec::from_iter(self.found.bodies.iter().map(|body| body.tokens.clone()));
-        bodies.sort_unstable_by_key(|tokens| tokens.start);
-        let (tokens, mut start) = (self.parser.tokens, 0);
-        for body in bodies.into_iter().chain(std::iter::once(tokens.len()..tokens.len())) {
-            for call in tokens.get(start..body.start).unwrap_or_default().windows(3) {
-                if let (Kind::Dot | Kind::Arrow, Kind::Identifier, Kind::OpenParen) =
-                    (call[0].kind, call[1].kind, call[2].kind)
-                {
-                    self.found
-                        .doubts
-                        .push((call[1].span.start, Doubt::new(call[1].name(), Effects::CALL, Cause::Escapes)));
-                }
+    /// Every name between the bodies that was not read may be used, as in an enumerator's value or a `requires` clause.
+    /// Nothing runs there, but it would not compile without what it names.
+    pub(super) fn doubt_passed_over(&mut self) {
+        let tokens = self.parser.tokens;
+        let mut is_in_body = vec![false; tokens.len()];
+        self.found.bodies.iter().for_each(|body| is_in_body[body.tokens.clone()].fill(true));
+        let mut seen = FxHashSet::default();
+        for at in self.parser.passed_over().filter(|&at| !is_in_body[at]) {
+            // It may be the argument of a template that derives from it.
+            let is_argument = at > 0 && tokens[at - 1].kind == Kind::Less;
+            let effects = if is_argument { Effects::CALL | Effects::PENDING } else { Effects::CALL };
+            if seen.insert((tokens[at].word, is_argument)) {
+                self.found.doubts.push((tokens[at].span.start, Doubt::new(tokens[at].name(), effects, Cause::Escapes)));
             }
-            start = start.max(body.end);
         }
     }
 
-    /// The same for each `decltype(...)` and `noexcept(...)` in a declaration.
+    /// The expression of a `decltype` is read for its type alone, so what it calls is in doubt.
     pub(super) fn doubt_calls_in_types(&mut self, range: Range<usize>) {
         let mut at = range.start;
         while at < range.end {
-            let is_unevaluated = matches!(self.parser.tokens[at].kind, Kind::Decltype | Kind::Noexcept | Kind::Sizeof);
+            let is_decltype = self.parser.tokens[at].kind == Kind::Decltype;
             at += 1;
-            if is_unevaluated && self.parser.kind_at(at) == Kind::OpenParen {
-                self.doubt_calls(at..self.parser.after(at));
+            if is_decltype && self.parser.kind_at(at) == Kind::OpenParen {
+                self.doubt_each(at..self.parser.after(at), Effects::CALL, Cause::Escapes);
                 at = self.parser.after(at);
             }
+        }
+    }
+
+    /// A macro that nothing defines stands among the members, and may declare any.
+    pub(super) fn note_unread_members(&mut self, context: Context, by: usize) {
+        let cause = Cause::UnknownMacro(self.parser.tokens[by].name());
+        if let Some(class) = self.class_of(context) {
+            class.unread_members.get_or_insert(cause);
         }
     }
 }

@@ -307,10 +307,11 @@ impl Parser<'_, '_> {
 
     fn template_parameter(&mut self) -> TemplateParameter {
         let assign = self.element_end(self.at, Angles::InType, Kind::Assign);
-        let head = &self.tokens[self.at..assign];
+        let tokens = self.tokens;
+        let head = &tokens[self.at..assign];
         let is_pack = head.iter().rev().take(2).any(|token| token.kind == Kind::Ellipsis);
         let name = match head {
-            [.., before, last] if last.is_identifier() && before.kind != Kind::Scope => last.name(),
+            [.., before, last] if last.is_identifier() && before.kind != Kind::Scope => self.understand(assign - 1),
             _ => Default::default(),
         };
         let is_type = match head.first().map(|first| first.kind) {

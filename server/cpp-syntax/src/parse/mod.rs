@@ -38,8 +38,8 @@ pub(crate) struct Parser<'t, 'a> {
     /// Of the tallest expression since this was last reset.
     height: usize,
     atoms: Vec<expression::Atom>,
-    /// The tokens that have been read as a name in an expression.
-    named: Vec<u32>,
+    /// The identifiers that have been read as names. All others were passed over.
+    understood: Vec<u32>,
     /// The type in the `operator T` that was read last.
     pub conversion: Option<Type>,
     /// From each `=` to the token that ends the argument, for the caller to take.
@@ -58,7 +58,7 @@ impl<'t, 'a> Parser<'t, 'a> {
             fuel: 16 * tokens.len() + 1024,
             height: 0,
             atoms: Vec::new(),
-            named: Vec::new(),
+            understood: Vec::new(),
             conversion: None,
             default_arguments: Vec::new(),
         }
@@ -107,7 +107,13 @@ impl<'t, 'a> Parser<'t, 'a> {
     }
 
     pub fn eat_identifier(&mut self) -> Option<Name> {
-        self.eat(Kind::Identifier).then(|| self.tokens[self.at - 1].name())
+        self.eat(Kind::Identifier).then(|| self.understand(self.at - 1))
+    }
+
+    /// Gives the name at a token, for which the caller now answers.
+    pub fn understand(&mut self, at: usize) -> Name {
+        self.understood.push(at as u32);
+        self.tokens[at].name()
     }
 
     /// Past the token at `at`, or past the whole group if that opens one.
@@ -156,11 +162,12 @@ impl<'t, 'a> Parser<'t, 'a> {
 
     /// Puts the cursor back where the reading fails.
     pub fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (start, default_count) = (self.at, self.default_arguments.len());
+        let (start, default_count, understood_count) = (self.at, self.default_arguments.len(), self.understood.len());
         let result = read(self);
         if result.is_none() {
             self.at = start;
             self.default_arguments.truncate(default_count);
+            self.understood.truncate(understood_count);
         }
         result
     }
@@ -186,15 +193,11 @@ impl<'t, 'a> Parser<'t, 'a> {
         Span::new(token.span.start.saturating_sub(origin), token.span.end.saturating_sub(origin))
     }
 
-    /// What looks like a call in the parts that are passed over, as in `int sizes[shape->corners()];`.
-    pub fn unread_calls(&mut self) -> impl Iterator<Item = &Token<'a>> {
-        use Kind::{Arrow, Assign, Dot, Identifier, OpenBracket, OpenParen, Plus, Slash};
-        self.named.sort_unstable();
-        let calls = (1..).zip(self.tokens.windows(3)).filter(|(_, tokens)| {
-            let kinds = (tokens[0].kind, tokens[1].kind, tokens[2].kind);
-            matches!(kinds, (Dot | Arrow | OpenBracket | OpenParen | Plus | Slash | Assign, Identifier, OpenParen))
-        });
-        calls.filter(|&(at, _)| self.named.binary_search(&at).is_err()).map(|(_, tokens)| &tokens[1])
+    /// The identifiers that nothing has read, as those in `int sizes[shape->corners()];`, by their tokens.
+    pub fn passed_over(&self) -> impl Iterator<Item = usize> {
+        let mut is_understood = vec![false; self.tokens.len()];
+        self.understood.iter().for_each(|&at| is_understood[at as usize] = true);
+        (0..self.tokens.len()).filter(move |&at| self.tokens[at].is_identifier() && !is_understood[at])
     }
 
     fn names_in(&self, range: Range<usize>) -> Box<[Name]> {

@@ -81,9 +81,6 @@ impl Parser<'_, '_> {
 
     pub(super) fn name_use_in(&mut self, angles: Angles) -> Option<NameUse> {
         let (path, last) = self.path(angles)?;
-        if self.kind() == Kind::OpenParen {
-            self.named.push(last as u32);
-        }
         let span = if self.tokens[last].is_identifier() { self.span_at(last) } else { self.span_from(last) };
         Some(NameUse { path, span, is_written: self.tokens[last].is_written() })
     }
@@ -167,7 +164,7 @@ impl Parser<'_, '_> {
                 match parser.capture() {
                     Some(declaration) => lambda.captures.push(declaration),
                     None if first != Kind::This && parser.kind_at(at).is_word() => {
-                        lambda.named.push((parser.tokens[at].name(), first != Kind::Ampersand));
+                        lambda.named.push((parser.understand(at), first != Kind::Ampersand));
                     }
                     None => {}
                 }

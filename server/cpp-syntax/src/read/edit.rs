@@ -102,6 +102,7 @@ pub(super) fn read_edited_body(db: &dyn Db, file: File, text: &str) -> Option<Re
     (bodies[index], recipes[index]) = layout::lay_out(text, &new.tokens, &found, outline, owner, &new.notes);
     let template_arguments =
         edit.spliced(&syntax.template_arguments, old_span, uses.template_arguments, |it| &mut it.offset);
+    let conversions = edit.spliced(&syntax.conversions, old_span, uses.conversions, |it| &mut it.offset);
     let keys = edit.spliced(&reusable.keys, old_span, uses.keys, |it| &mut it.0);
     let expanded_away = new.notes.mentions.iter().copied().filter(|&word| !bodies[index].words.contains(word));
     let mentions = Words::from_iter(reusable.mentions.iter().chain(expanded_away));
@@ -116,6 +117,7 @@ pub(super) fn read_edited_body(db: &dyn Db, file: File, text: &str) -> Option<Re
             positions: edit.moved_positions(&syntax.positions),
             recipes,
             template_arguments: template_arguments.into(),
+            conversions: conversions.into(),
             broken: syntax.broken.iter().map(|&offset| edit.moved(offset)).collect(),
             reusable: Some(Box::new(Reusable { lasting: lasting.clone(), keys, mentions })),
         }),

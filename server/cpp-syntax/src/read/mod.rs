@@ -1,5 +1,6 @@
 //! Reads a file: preprocesses it, takes its outline, and lays out its bodies.
 
+mod conversions;
 mod edit;
 mod layout;
 mod uses;
@@ -11,8 +12,8 @@ use rustc_hash::FxHashSet;
 
 use self::edit::Reusable;
 use self::uses::Uses;
-pub use self::uses::{asks_about_hierarchy, binding_key, compound_argument_key, compound_use_key};
-use crate::ast::{Flags, Outline, Positions, Scope, TemplateArgument};
+pub use self::uses::{asks_about_hierarchy, binding_key, mutable_cast_key};
+use crate::ast::{Conversion, Flags, Outline, Positions, Scope, TemplateArgument};
 use crate::body_source::Recipe;
 use crate::brackets;
 use crate::includes::is_only_read_inside;
@@ -30,6 +31,7 @@ pub(crate) struct Syntax {
     pub positions: Positions,
     pub recipes: Box<[Recipe]>,
     pub template_arguments: Box<[TemplateArgument]>,
+    pub conversions: Box<[Conversion]>,
     /// Where a declaration starts that did not parse.
     pub broken: Box<[u32]>,
     /// Only in a file that is being edited.
@@ -61,6 +63,11 @@ pub fn positions(db: &dyn Db, file: File) -> Option<&Positions> {
 /// The arguments that are just a name, of every template but the standard library's.
 pub fn template_arguments(db: &dyn Db, file: File) -> &[TemplateArgument] {
     file.content(db).syntax.get::<Syntax>().map_or(&[], |syntax| &syntax.template_arguments)
+}
+
+/// In the order of the text.
+pub fn conversions(db: &dyn Db, file: File) -> &[Conversion] {
+    file.content(db).syntax.get::<Syntax>().map_or(&[], |syntax| &syntax.conversions)
 }
 
 /// Where the declarations start that did not parse.
@@ -125,6 +132,7 @@ fn read_whole(db: &dyn Db, file: File, text: &str) -> Reading {
         positions: found.positions,
         recipes: recipes.into(),
         template_arguments: uses.template_arguments.into(),
+        conversions: uses.conversions.into(),
         broken: found.broken.into(),
         reusable,
     };

@@ -4,34 +4,28 @@ use std::ops::Range;
 
 use devirt_model::{Cause, Doubt, Effects, Key, KeyKind};
 
-use crate::ast::TemplateArgument;
+use super::conversions;
+use crate::ast::{Conversion, ConversionKind, TemplateArgument};
 use crate::parse::{Angles, Parser};
 use crate::token::{Kind, looks_like_macro};
-
-/// Of a longer argument only the start is looked at, which keeps nested ones from being quadratic.
-const MAX_COMPOUND_TOKENS: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Uses {
     pub template_arguments: Vec<TemplateArgument>,
+    pub conversions: Vec<Conversion>,
     /// Each with the offset of what raised it.
     pub keys: Vec<(u32, Key)>,
     pub deepest_nesting: usize,
 }
 
-/// The file gives this template an argument that is more than a name, such as `Shape*` or `std::tuple<Shape>`.
-pub fn compound_use_key(template: &str) -> Key {
-    Key::scoped(KeyKind::Instantiates, "<compound use>", template)
-}
-
-/// The file has this name, or the keyword `decltype`, in such an argument.
-pub fn compound_argument_key(name: &str) -> Key {
-    Key::scoped(KeyKind::Instantiates, "<compound argument>", name)
-}
-
 /// The file binds mutable references to this many parts of something: `auto& [x, y] = point;`.
 pub fn binding_key(count: usize) -> Key {
     Key::scoped(KeyKind::Lambda, "<binding>", &count.to_string())
+}
+
+/// The file has a [`ConversionKind::MutableCast`].
+pub fn mutable_cast_key() -> Key {
+    Key::scoped(KeyKind::Lambda, "<cast>", "mutable")
 }
 
 /// A trait of the standard library whose answer a fix could change.
@@ -45,6 +39,7 @@ impl Uses {
         let mut uses = Self::default();
         let mut open: Vec<usize> = Vec::new();
         for (at, token) in tokens.iter().enumerate() {
+            conversions::add_at(parser, at, &mut uses.conversions);
             let previous = |back: usize| at.checked_sub(back).map(|before| &tokens[before]);
             if token.kind == Kind::Less
                 && let Some(template) = previous(1).filter(|it| it.is_identifier())
@@ -75,6 +70,8 @@ impl Uses {
                 open.pop();
             }
         }
+        let mutable = uses.conversions.iter().filter(|each| each.kind == ConversionKind::MutableCast);
+        uses.keys.extend(mutable.map(|each| (each.offset, mutable_cast_key())));
         uses
     }
 
@@ -82,26 +79,11 @@ impl Uses {
     fn add_arguments(&mut self, parser: &Parser, open: usize) {
         let (tokens, close) = (parser.tokens, parser.template_arguments_end(open, Angles::InType).unwrap_or(open));
         let (template, offset) = (&tokens[open - 1], tokens[open - 1].span.start);
-        let mut has_compound = false;
-        for range in arguments(parser, open, close) {
-            let name = name_in(parser, range.clone());
-            if let Some(at) = name {
-                let (argument, is_bare) = (tokens[at].name(), tokens[at + 1].kind != Kind::Less);
-                self.template_arguments.push(TemplateArgument { template: template.name(), argument, is_bare, offset });
-                self.keys.push((offset, Key::new(KeyKind::Instantiates, &argument)));
-            }
-            let written = &tokens[range];
-            if name.is_none() || written.iter().any(|token| matches!(token.kind, Kind::Less | Kind::Decltype)) {
-                let inner = written
-                    .iter()
-                    .take(MAX_COMPOUND_TOKENS)
-                    .filter(|it| matches!(it.kind, Kind::Identifier | Kind::Decltype));
-                let count = self.keys.len();
-                self.keys.extend(inner.map(|token| (offset, compound_argument_key(token.text))));
-                has_compound |= self.keys.len() > count;
-            }
+        for at in arguments(parser, open, close).filter_map(|range| name_in(parser, range)) {
+            let argument = tokens[at].name();
+            self.template_arguments.push(TemplateArgument { template: template.name(), argument, offset });
+            self.keys.push((offset, Key::new(KeyKind::Instantiates, &argument)));
         }
-        self.keys.extend(has_compound.then(|| (offset, compound_use_key(template.text))));
     }
 }
 

@@ -3,6 +3,7 @@
 use devirt_cpp_syntax::ast::{Expression, ExpressionKind, Layer, NameUse, Operator, Qualifier};
 use devirt_model::{Cause, Effects, Name, Origin, Span, Value, name};
 
+use super::foreign::ForeignCallee;
 use super::invocation::{Dispatch, Invocation, Site};
 use super::{Place, Receiver, Typed, Typer};
 use crate::index::declarations::declarations;
@@ -29,7 +30,7 @@ impl<'r> Typer<'r> {
         let first_address = self.addresses.len();
         let result = match &callee.kind {
             ExpressionKind::Name(name) => {
-                let arguments = self.arguments(arguments);
+                let arguments = self.arguments_of(name, arguments);
                 self.call_by_name(name, open, whole.span, &arguments)
             }
             ExpressionKind::Member { object: written, is_arrow, name } => {
@@ -92,8 +93,12 @@ impl<'r> Typer<'r> {
             invocation.arguments = &forwarded;
         }
         let result = self.invoke(&functions, invocation).unwrap_or_else(|| {
+            self.demand_by_name(site.name, given_types(invocation));
             let may_be_ours = found == Found::Unknown || !functions.is_empty() || self.may_be_declared(name);
-            self.call_unresolved(Some(site).filter(|_| may_be_ours), invocation.arguments)
+            match self.foreign_callee(name, &found).filter(|_| functions.is_empty()) {
+                Some(callee) => self.call_foreign(callee, Invocation { object: self.this, ..invocation }, may_be_ours),
+                None => self.call_unresolved(Some(site).filter(|_| may_be_ours), invocation.arguments),
+            }
         });
         let target = types.as_ref().and_then(|types| types.first()).filter(|_| result.ty.base.is_wild());
         if let (Some(&target), [operand], true) = (target, arguments, library::is_checked_cast(site.name)) {
@@ -101,7 +106,7 @@ impl<'r> Typer<'r> {
         }
         let Some(created) = created else { return result };
         let ty = match result.ty.base {
-            Base::Unknown | Base::Dependent(_) => {
+            Base::Unknown | Base::Foreign(_) | Base::Dependent(_) => {
                 library::factory_result(self.resolver, site.name, created.ty, &self.context())
             }
             _ => result.ty,
@@ -181,7 +186,16 @@ impl<'r> Typer<'r> {
         let types = name.path.arguments().map(|written| self.resolver.expand(written, &self.context()));
         let dispatch = if is_qualified(&name.path) { Dispatch::Static } else { Dispatch::Dynamic(Some(receiver)) };
         let invocation = Invocation { site, object: Some(object), arguments, types: types.as_deref(), dispatch };
-        let result = match self.member(object, name) {
+        let found = self.member(object, name);
+        // An instance need not have the members of a template that it never calls.
+        let is_absent = self.outer.bindings != Bindings::NONE
+            && match object.ty.bare() {
+                Some(Base::Class(class)) => {
+                    found == Found::Nothing && !class.is_library(self.db) && self.resolver.is_fully_known(class)
+                }
+                other => matches!(other, Some(Base::Builtin(_) | Base::Enum(..))),
+            };
+        let result = match found {
             Found::Functions(functions) => self.invoke(&functions, invocation),
             found @ Found::Variable(_) => {
                 let callee = self.found_value(found, Some(object), name);
@@ -200,8 +214,22 @@ impl<'r> Typer<'r> {
             let is_inert = object
                 .ty
                 .class()
-                .is_some_and(|class| class.is_library(self.db) && !self.resolver.may_be_polymorphic(class));
-            self.call_unresolved(Some(site).filter(|_| !is_inert), arguments)
+                .is_some_and(|class| class.is_library(self.db) && !self.resolver.may_be_polymorphic(class))
+                || is_absent;
+            if !is_inert {
+                self.demand_by_name(site.name, given_types(invocation).chain([object.ty]));
+            }
+            if !is_inert && self.has_foreign_members(object.ty) {
+                return self.call_foreign(ForeignCallee::Member, invocation, true);
+            }
+            let is_of_library = matches!(object.ty.base, Base::Opaque(..))
+                || object.ty.class().is_some_and(|class| !self.resolver.is_fully_known(class));
+            if is_of_library {
+                self.hand_out_to(ForeignCallee::Member, invocation);
+            }
+            let result = self.call_unresolved(Some(site).filter(|_| !is_inert), arguments);
+            let given = Bindings::unnamed(self.db, given_types(invocation).chain([object.ty]));
+            if is_inert && !self.may_hold_project_class(given) { Typed::foreign() } else { result }
         })
     }
 
@@ -245,6 +273,9 @@ impl<'r> Typer<'r> {
             return self.typed_as(result);
         }
         self.call_operator(site, callee, arguments).unwrap_or_else(|| {
+            if self.is_missing_library_type(callee.ty) {
+                self.hand_out(site.name, arguments, false, site.span);
+            }
             self.escape_all(arguments);
             Typed::default()
         })
@@ -263,6 +294,10 @@ impl<'r> Typer<'r> {
     pub(super) fn function_value(&mut self, functions: &[FunctionRef], name: &NameUse) -> Typed {
         let db = self.db;
         for &function in functions.iter().filter(|each| each.file.origin(db) != Origin::Library) {
+            if function.syntax(db).template.is_some() {
+                let written = self.resolver.expand(name.path.arguments().unwrap_or_default(), &self.context());
+                self.demand_by_name(name.path.name, written);
+            }
             match function.class(self.db) {
                 Some(_) => self.record_method_pointer(function, Site::implicit(name.path.name, name.span)),
                 None => self.doubt(name.path.name, Effects::CALL, Cause::Escapes),
@@ -274,4 +309,8 @@ impl<'r> Typer<'r> {
         let ty = Ty::from(Base::Function(Bindings::unnamed(self.db, types)));
         if ty.is_vague(self.db) { Typed::default() } else { Typed::lvalue(ty) }
     }
+}
+
+pub fn given_types(invocation: Invocation) -> impl Iterator<Item = Ty> {
+    invocation.types.into_iter().flatten().copied().chain(invocation.arguments.iter().map(|each| each.ty))
 }

@@ -41,8 +41,8 @@ impl Typer<'_> {
         if source.ty.base != Base::Braces {
             self.note_constructed(ty);
         }
-        if let Some(class) = ty.class().filter(|class| class.bindings.is_vague(self.db)) {
-            self.note_deduction(class.name(self.db), &[source]);
+        if let Some(class) = ty.class() {
+            self.note_deduction(class, &[source]);
         }
         if let Some(name) = unresolved_name(ty) {
             self.doubt(name, Effects::CONSTRUCT | Effects::CALL, Cause::Unresolved);
@@ -76,6 +76,12 @@ impl Typer<'_> {
         if !self.is_recording() {
             return typed;
         }
+        // `Factory(dlsym(library, "create"))` is a cast.
+        if let (Base::Function(_), [only]) = (ty.base, arguments)
+            && matches!(only.ty.base, Base::Builtin(_) | Base::Foreign(_))
+        {
+            self.note_cast(only, ty, span);
+        }
         let value = match (ty.class(), arguments) {
             _ if ty.is(Layer::Array) => {
                 let element = ty.peeled();
@@ -98,6 +104,9 @@ impl Typer<'_> {
                 typed.value
             }
             _ if ty.base.is_wild() => {
+                if let Base::Opaque(name, _) = ty.base {
+                    self.hand_out(name, arguments, false, span);
+                }
                 self.note_object(ty);
                 self.escape_all(arguments);
                 Value::Unknown
@@ -115,9 +124,7 @@ impl Typer<'_> {
             return;
         }
         let name = class.name(self.db);
-        if class.bindings.is_vague(self.db) {
-            self.note_deduction(name, arguments);
-        }
+        self.note_deduction(class, arguments);
         let mut constructors = self.resolver.methods_named(class, name);
         let is_copy = matches!(arguments, [only] if only.ty.class().is_some_and(|from| self.resolver.distance(from, class).is_some()));
         if is_copy {

@@ -12,7 +12,7 @@ use crate::index::written::{Named, walk_path, walk_type};
 use crate::item::{ClassRef, VariableRef, is_qualified};
 use crate::library;
 use crate::model::variables;
-use crate::resolve::{Enclosing, Found, Want};
+use crate::resolve::{Context, Enclosing, Found, Want};
 use crate::ty::{Base, Bindings, Ty};
 
 /// How many `operator->` may follow each other.
@@ -35,7 +35,10 @@ impl Typer<'_> {
             ExpressionKind::Member { object, is_arrow, name } => {
                 let (_, object) = self.object(object, *is_arrow, name.span);
                 let found = self.member(object, name);
-                self.found_value(found, Some(object), name)
+                let is_foreign =
+                    matches!(found, Found::Nothing | Found::Unknown) && self.has_foreign_members(object.ty);
+                let typed = self.found_value(found, Some(object), name);
+                if is_foreign { Typed { ty: Base::Foreign(Name::default()).into(), ..typed } } else { typed }
             }
             ExpressionKind::Call { callee, open, arguments } => {
                 self.call(expression, (callee, *open, arguments), Self::assign_later)
@@ -64,9 +67,14 @@ impl Typer<'_> {
                 Typed { place: self.list(elements), ..Typed::of(Base::Braces.into()) }
             }
             ExpressionKind::Designated(_, value) => self.expression(value),
-            ExpressionKind::Lambda(lambda) => self.lambda(lambda),
+            ExpressionKind::Lambda(lambda) => self.lambda(lambda, Typed::default()),
             ExpressionKind::Pack(pattern) => {
-                Typed { place: self.expression(pattern).place, ..Typed::of(Ty::default().with(Layer::Pack)) }
+                let Typed { ty, place, is_lvalue, .. } = self.expression(pattern);
+                match ty.base {
+                    Base::Pack(_) if ty.is(Layer::Pack) => Typed { ty, place, is_lvalue, ..Typed::default() },
+                    Base::Pack(_) => Typed { ty: ty.with(Layer::Pack), place, ..Typed::default() },
+                    _ => Typed { place, ..Typed::of(Ty::default().with(Layer::Pack)) },
+                }
             }
             ExpressionKind::Throw(operand) => {
                 if let Some(operand) = operand {
@@ -98,7 +106,9 @@ impl Typer<'_> {
     }
 
     pub(super) fn each(&mut self, expressions: &[Expression]) -> Vec<Typed> {
-        expressions.iter().map(|each| self.expression(each)).collect()
+        let mut all = Vec::from_iter(expressions.iter().map(|each| self.expression(each)));
+        self.expand_last_pack(&mut all);
+        all
     }
 
     fn unevaluated(&mut self, operands: &[Expression]) {
@@ -114,6 +124,7 @@ impl Typer<'_> {
     fn opaque(&mut self, lost: &[Name], parts: &[Statement]) -> Typed {
         for &name in lost {
             self.doubt(name, Effects::USE, Cause::BrokenCode);
+            self.demand_by_name(name, [Ty::default()]);
             if let Found::Local(number, _) = self.lookup(&Path::bare(name)) {
                 self.escape(Place::Local(number));
             }
@@ -148,8 +159,11 @@ impl Typer<'_> {
         let found = self.lookup(&name.path);
         if matches!(found, Found::Nothing | Found::Unknown) {
             self.doubt(name.path.name, Effects::CALL | Effects::CONSTRUCT, Cause::Unresolved);
+            self.demand_by_name(name.path.name, []);
         }
-        self.found_value(found, self.this.filter(|_| !is_qualified(&name.path)), name)
+        let is_foreign = found == Found::Nothing && self.foreign_callee(name, &found).is_some();
+        let typed = self.found_value(found, self.this.filter(|_| !is_qualified(&name.path)), name);
+        if is_foreign && self.is_recording() { Typed { ty: Typed::foreign().ty, ..typed } } else { typed }
     }
 
     pub(super) fn found_value(&mut self, found: Found, object: Option<Typed>, name: &NameUse) -> Typed {
@@ -212,6 +226,16 @@ impl Typer<'_> {
             if let Some(object) = self.pointed_to(&pointer) {
                 return object;
             }
+            match pointer.ty.base {
+                Base::Foreign(_) => return Typed::lvalue(pointer.ty),
+                // A library's smart pointer to a library's class.
+                Base::Opaque(_, arguments)
+                    if arguments != Bindings::NONE && self.is_missing_library_type(pointer.ty) =>
+                {
+                    return Typed::lvalue(Base::Foreign(Name::default()).into());
+                }
+                _ => {}
+            }
             match self.call_operator(Site::implicit(name!("operator->"), span), pointer, &[]) {
                 Some(next) => pointer = next,
                 None => break,
@@ -227,9 +251,25 @@ impl Typer<'_> {
         Some(Typed { value, is_exact: pointer.is_exact, ..Typed::lvalue(ty) })
     }
 
+    /// Whether a member that is not found in a type is that of a library whose header is not there.
+    pub(super) fn has_foreign_members(&self, ty: Ty) -> bool {
+        match ty.class() {
+            Some(class) => self.inherits_from_missing_library(class),
+            None => self.is_missing_library_type(ty),
+        }
+    }
+
     /// What a name after `.` or `->` means.
     pub(super) fn member(&mut self, object: Typed, name: &NameUse) -> Found {
-        self.note_path(&name.path);
+        if self.is_recording() && name.path.detail.is_some() {
+            // The member's own name means nothing outside its class.
+            let is_member = |named: &Named| matches!(named, Named::Instance(path) if std::ptr::eq(*path, &name.path));
+            walk_path(&name.path, &mut |named| {
+                if !is_member(&named) {
+                    self.note(named);
+                }
+            });
+        }
         let Some(class) = object.ty.class() else { return Found::Unknown };
         let scope = match name.path.qualifier() {
             Qualifier::None => Some(class),
@@ -297,6 +337,7 @@ impl Typer<'_> {
         if to.class().is_some() && !to.is_reference() {
             return self.construct(to, &[from], span);
         }
+        self.note_cast(&from, to, span);
         let is_same_object = match (self.pointee(from.ty), self.pointee(to)) {
             (Some(_), Some(_)) => true,
             (None, None) => from.ty.class().zip(to.class()).is_some_and(|(from, to)| {
@@ -322,9 +363,8 @@ impl Typer<'_> {
 
     pub(super) fn with_deduced_arguments(&mut self, primary: ClassRef) -> Ty {
         let unknown = self.resolver.own_parameters(primary).iter().map(|each| (each.name, Ty::default()));
-        let ty = ClassRef { bindings: Bindings::extended(primary.bindings, self.db, unknown), ..primary }.into();
-        self.trace.iter_mut().for_each(|trace| trace.instances.push(ty));
-        ty
+        self.demand_by_name(primary.name(self.db), []);
+        ClassRef { bindings: Bindings::extended(primary.bindings, self.db, unknown), ..primary }.into()
     }
 
     pub(super) fn note_type(&mut self, written: &Type) {
@@ -343,13 +383,14 @@ impl Typer<'_> {
         match named {
             Named::Argument(Type { base: TypeBase::Builtin(_) | TypeBase::Literal(_), .. }) => {}
             Named::Argument(argument) => self.note_object(self.resolver.resolve(argument, &self.context())),
-            Named::InExpression(name) => self.doubt(name, Effects::CALL | Effects::CONSTRUCT, Cause::Escapes),
-            Named::Instance(path) if self.trace.is_some() => {
-                if let (Found::Type(ty), Some(trace)) = (self.lookup(path), &mut self.trace) {
-                    trace.instances.push(ty);
-                }
+            Named::InExpression(name) => {
+                self.doubt(name, Effects::CALL | Effects::CONSTRUCT, Cause::Escapes);
+                self.demand_by_name(name, []);
             }
-            Named::Instance(_) => {}
+            Named::Instance(path) => {
+                let context = Context { locals: &self.names, ..self.outer };
+                self.trace.iter_mut().for_each(|trace| trace.demands.add_path(self.resolver, path, &context));
+            }
         }
     }
 }

@@ -9,6 +9,7 @@ use devirt_model::{Cause, ClassId, Effects, Local, Name, Span, Store, Value};
 use smallvec::SmallVec;
 
 use super::{Place, Typed, Typer};
+use crate::index::mutable_casts::may_lose_constness;
 use crate::item::ClassRef;
 use crate::library;
 use crate::model::identity;
@@ -108,7 +109,8 @@ impl Typer<'_> {
 
     /// What is known of the object that a declared type leads to.
     pub(super) fn typed_as(&self, declared: Ty) -> Typed {
-        let is_object = !declared.is_reference() && declared.class().is_some() && self.pointee(declared).is_none();
+        let is_class = declared.class().is_some() || matches!(declared.bare(), Some(Base::Opaque(..)));
+        let is_object = !declared.is_reference() && is_class && self.pointee(declared).is_none();
         let is_array = declared.is(Layer::Array)
             && declared.peeled().class().is_some_and(|_| self.pointee(declared.peeled()).is_none());
         let value = if is_object || is_array { self.tracked(declared).map(Value::Exact) } else { None };
@@ -129,10 +131,14 @@ impl Typer<'_> {
             let elements = self.lists[list as usize].clone();
             return self.construct_from_braces(to.plain(), &elements).value;
         }
-        let may_be_reference = matches!(to.bare(), Some(Base::Unknown | Base::Dependent(_) | Base::Parameter(_)));
+        let may_be_reference =
+            matches!(to.bare(), Some(Base::Unknown | Base::Foreign(_) | Base::Dependent(_) | Base::Parameter(_)));
+        self.note_received(&from, to);
+        self.note_erased(&from, to);
         match from.place {
             Place::None => {}
             place if self.may_write_its_source(to) => self.escape(place),
+            place if to.is_reference() && to.is_const() && self.may_lose_constness(from.ty) => self.escape(place),
             Place::Local(number) if to.is_reference() && to.is_const() => self.share(number),
             _ if to.is_const() => {}
             Place::Local(number) if to.is(Layer::RvalueReference) && !from.is_lvalue => self.flow.moved.push(number),
@@ -140,6 +146,10 @@ impl Typer<'_> {
             _ => {}
         }
         self.convert(&from, to)
+    }
+
+    pub(super) fn may_lose_constness(&self, pointer: Ty) -> bool {
+        self.is_recording() && self.referent(pointer).is_some_and(|class| may_lose_constness(self.db, class))
     }
 
     fn convert(&self, from: &Typed, to: Ty) -> Value {
@@ -175,13 +185,14 @@ impl Typer<'_> {
         let number = if declared.is_some() { self.flow.variables.len() as u32 } else { UNTRACKED };
         self.name(local.name, Found::Local(number, ty));
         declared?;
+        let has_escaped = self.passed_over.contains(&local.name);
         let index = self.add_local(Local { declared, ..local });
         self.flow.variables.push(LocalVariable {
             live: [self.flow.here(index)].into(),
             all: [index].into(),
             lambda_depth: self.flow.lambda_depth,
             is_shared: ty.is_reference(),
-            has_escaped: false,
+            has_escaped,
         });
         Some(index)
     }

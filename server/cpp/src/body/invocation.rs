@@ -129,7 +129,7 @@ impl Typer<'_> {
             }
             _ => candidate.signature.result,
         };
-        let result = self.typed_as(declared);
+        let result = Typed { is_undefined_result: self.gives_unseen_pointer(candidate), ..self.typed_as(declared) };
         if let (Some(source), true) = (invocation.arguments.first(), library::gives_its_argument(syntax)) {
             let is_same_pointer = declared.is_reference();
             return Typed {
@@ -140,6 +140,7 @@ impl Typer<'_> {
         }
         let (db, resolver) = (self.db, self.resolver);
         let is_specialized = || candidate.function.class(db).is_some_and(|class| resolver.is_specialized(class));
+        self.hand_to_declaration(candidate, invocation.arguments, invocation.site.span);
         let mut arguments: SmallVec<[Typed; 4]> = invocation.arguments.into();
         let outputs = self.take_outputs(candidate, &mut arguments);
         let mut values = self.pass_arguments(candidate, &arguments);
@@ -171,8 +172,10 @@ impl Typer<'_> {
         }
         let syntax = candidate.function.syntax(self.db);
         let is_builtin = library::is_builtin(self.db, candidate.function.file);
+        if let Some(trace) = &mut self.trace {
+            trace.demands.add_call(self.resolver, candidate);
+        }
         if syntax.template.is_some() {
-            self.note_deduction(syntax.path.name, arguments);
             if !is_builtin {
                 let own = candidate.bindings.types(self.db).skip(candidate.function.bindings.entries(self.db).len());
                 own.for_each(|deduced| self.note_constructed(deduced.plain()));
@@ -199,11 +202,10 @@ impl Typer<'_> {
         arguments.iter().enumerate().map(pass).collect()
     }
 
-    pub(super) fn note_deduction(&mut self, template: Name, arguments: &[Typed]) {
-        if self.trace.is_some() {
-            let classes = arguments.iter().filter_map(|each| Some((template, self.referent(each.ty)?)));
-            let classes = Vec::from_iter(classes);
-            self.trace.iter_mut().for_each(|trace| trace.deduced.extend(&classes));
+    /// The arguments of a class template are not deduced.
+    pub(super) fn note_deduction(&mut self, class: ClassRef, arguments: &[Typed]) {
+        if class.bindings.types(self.db).all(|each| each == Ty::default()) && class.bindings != Bindings::NONE {
+            self.demand_by_name(class.name(self.db), arguments.iter().map(|each| each.ty));
         }
     }
 
@@ -296,7 +298,7 @@ impl Typer<'_> {
     }
 
     /// It is a site only if the compiler could see a virtual method of that name, but a doubt in any case.
-    fn record_unknown(&mut self, site: Site) {
+    pub(super) fn record_unknown(&mut self, site: Site) {
         if self.is_recording() {
             let declaring = self.db.lookup(Key::new(KeyKind::Virtual, &site.name));
             let is_in_sight = |&file: &File| sees(self.db, self.outer.file, file) || library::is_builtin(self.db, file);

@@ -1,16 +1,40 @@
 //! Lambdas, and what they make of the variables that they capture.
 
-use devirt_cpp_syntax::ast::{Lambda, Layer};
+use devirt_cpp_syntax::ast::{Expression, ExpressionKind, Lambda, Layer, NameUse, TypeBase};
 use devirt_model::{Name, Value, name};
 use rustc_hash::FxHashSet;
 
 use super::flow::UNTRACKED;
-use super::{Typed, Typer};
+use super::invocation::Site;
+use super::{Place, Typed, Typer};
+use crate::index::written::with_qualifiers;
+use crate::library;
 use crate::resolve::{Found, LocalMeaning, as_parameter};
 use crate::ty::{Base, Bindings, Ty};
 
 impl Typer<'_> {
-    pub(super) fn lambda(&mut self, lambda: &Lambda) -> Typed {
+    /// A standard algorithm calls a generic lambda with the elements of its range.
+    pub(super) fn arguments_of(&mut self, function: &NameUse, written: &[Expression]) -> Vec<Typed> {
+        let Some((Expression { kind: ExpressionKind::Lambda(lambda), span }, earlier @ [_, ..])) = written.split_last()
+        else {
+            return self.arguments(written);
+        };
+        let is_standard = with_qualifiers(&function.path).last().is_some_and(|first| first.name == name!("std"));
+        if !is_standard || !library::calls_with_elements(function.path.name, lambda.parameters.len()) {
+            return self.arguments(written);
+        }
+        let mut arguments = self.arguments(earlier);
+        let first = Typed { place: Place::None, ..arguments.first().copied().unwrap_or_default() };
+        let element = match earlier.len() {
+            1 => self.element_of(first, *span),
+            _ => self.dereference(first, Site::implicit(name!("operator*"), *span)),
+        };
+        arguments.push(self.lambda(lambda, Typed { is_lvalue: true, ..element }));
+        arguments
+    }
+
+    /// `argument` is what each parameter of type `auto` is given.
+    pub(super) fn lambda(&mut self, lambda: &Lambda, argument: Typed) -> Typed {
         let outer = (self.result, self.returned.take(), self.this);
         let signature = self.in_scope(|typer| {
             lambda.captures.iter().for_each(|capture| typer.declaration(capture));
@@ -23,7 +47,12 @@ impl Typer<'_> {
             }
             let mut signature = vec![Ty::default()];
             for parameter in &lambda.parameters {
-                let ty = as_parameter(typer.written_type(&parameter.declared));
+                let ty = match parameter.declared.base {
+                    TypeBase::Auto if !argument.ty.base.is_nameless() => {
+                        typer.deduce(parameter.declared.layers, &argument)
+                    }
+                    _ => as_parameter(typer.written_type(&parameter.declared)),
+                };
                 typer.note_object(ty);
                 typer.declare_parameter(parameter.name, ty, None);
                 signature.push(ty);

@@ -2,8 +2,10 @@
 
 mod calls;
 mod construction;
+mod crossings;
 mod expressions;
 mod flow;
+mod foreign;
 mod invocation;
 mod lambdas;
 mod operators;
@@ -58,16 +60,35 @@ fn facts(resolver: &mut Resolver, file: File, index: u32, source: Option<&BodySo
     let typed = guarded(|| read(resolver, (file, index), source, Bindings::NONE, Purpose::Facts).finish());
     typed.unwrap_or_else(|_| {
         *resolver = Resolver::new(resolver.db);
-        let names = identifiers(source.map_or("", BodySource::text));
-        let doubts = Doubt::about_each(names, Effects::USE, Cause::BrokenCode);
-        Body { doubts, returns: vec![Value::Unknown], ..Body::default() }
+        unread(source.map_or("", BodySource::text))
     })
+}
+
+/// Without any call where it cannot be typed, but then every name in it is in doubt.
+pub fn instance_facts(resolver: &Resolver, id: BodyId, bindings: Bindings) -> Body {
+    let typed = guarded(|| read_kept(resolver, id, bindings, Purpose::Facts).finish());
+    typed.unwrap_or_else(|_| unread(id.text(resolver.db)))
+}
+
+fn unread(text: &str) -> Body {
+    let doubts = Doubt::about_each(identifiers(text), Effects::USE, Cause::BrokenCode);
+    Body { doubts, returns: vec![Value::Unknown], ..Body::default() }
 }
 
 /// Types the body again, for the details that [`body`] does not keep.
 pub fn trace(db: &dyn Db, id: BodyId) -> Trace {
-    let traced = || read_kept(&Resolver::new(db), id, Bindings::NONE, Purpose::Trace).trace.unwrap_or_default();
-    guarded(traced).unwrap_or_default()
+    trace_instance(db, id, Bindings::NONE)
+}
+
+pub fn trace_instance(db: &dyn Db, id: BodyId, bindings: Bindings) -> Trace {
+    let traced = || read_kept(&Resolver::new(db), id, bindings, Purpose::Trace).trace.unwrap_or_default();
+    guarded(traced).unwrap_or_else(|_| {
+        let (resolver, mut trace) = (Resolver::new(db), Trace::default());
+        for name in identifiers(id.text(db)) {
+            trace.demands.add_unresolved(&resolver, Name::new(name), [Ty::default()]);
+        }
+        trace
+    })
 }
 
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
@@ -120,6 +141,7 @@ fn read<'r>(
     let syntax = source.map(parse_body).unwrap_or_default();
     let mut typer = Typer::new(resolver, resolver.context_of_body(file, index, bindings), purpose);
     typer.flow = Flow::new(syntax.is_unordered);
+    typer.passed_over.clone_from(&syntax.passed_over);
     match outline(resolver.db, file).bodies.get(index as usize) {
         Some(&BodyOwner::Function(index)) => typer.enter_function(FunctionRef::new(file, index, bindings)),
         Some(&BodyOwner::Variable(index)) => typer.initialized = Some(VariableRef::new(file, index, bindings)),
@@ -127,7 +149,10 @@ fn read<'r>(
     }
     syntax.member_initializers.iter().for_each(|each| typer.member_initializer(each));
     typer.statements(&syntax.statements);
-    syntax.unread_calls.iter().for_each(|&name| typer.doubt(name, Effects::CALL, Cause::Escapes));
+    for &name in &syntax.passed_over {
+        typer.doubt(name, Effects::USE, Cause::Escapes);
+        typer.demand_by_name(name, []);
+    }
     typer
 }
 
@@ -152,6 +177,8 @@ struct Typer<'r> {
     scope_start: usize,
     /// The names of its static variables, which no lambda captures.
     statics: Vec<Name>,
+    /// The names that the parser has not read. Anything may be stored in a variable among them.
+    passed_over: Vec<Name>,
     /// The object that `this` points to.
     this: Option<Typed>,
     /// The variable whose initializer this is.
@@ -185,6 +212,8 @@ struct Typed {
     /// The language says that the object is of just its class. For `this`, the object that it points to.
     is_exact: bool,
     is_zero: bool,
+    /// It is the untyped pointer that a function returns which no C++ source defines.
+    is_undefined_result: bool,
     /// Into [`Typer::addresses`], for an argument that is the address of a pointer.
     address: Option<u32>,
 }
@@ -206,6 +235,11 @@ impl Typed {
     fn of(ty: Ty) -> Self {
         let is_lvalue = ty.is(Layer::Reference);
         Self { ty: ty.unreferenced(), is_lvalue, ..Self::default() }
+    }
+
+    /// A value of some type of a library that is not there.
+    fn foreign() -> Self {
+        Self::of(Base::Foreign(Name::default()).into())
     }
 
     fn lvalue(ty: Ty) -> Self {
@@ -231,6 +265,7 @@ impl<'r> Typer<'r> {
             names: outer.locals.to_vec(),
             scope_start: 0,
             statics: Vec::new(),
+            passed_over: Vec::new(),
             this,
             initialized: None,
             result: Ok(Ty::default()),
@@ -278,6 +313,13 @@ impl<'r> Typer<'r> {
         }
     }
 
+    /// A template of this name may be used, with arguments that are or that come from these types.
+    fn demand_by_name(&mut self, name: Name, types: impl IntoIterator<Item = Ty>) {
+        if let Some(trace) = &mut self.trace {
+            trace.demands.add_unresolved(self.resolver, name, types);
+        }
+    }
+
     fn enter_function(&mut self, function: FunctionRef) {
         let syntax = function.syntax(self.db);
         let declaration = declaration_of(self.resolver, function);
@@ -321,6 +363,7 @@ impl<'r> Typer<'r> {
     fn finish(mut self) -> Body {
         self.flow.finish(&mut self.body.locals);
         let mut body = self.body;
+        body.is_generic = self.resolver.is_in_template(&self.outer);
         invocation::merge_repeated_sites(&mut body.calls);
         body.doubts.sort_unstable();
         body.doubts.dedup();

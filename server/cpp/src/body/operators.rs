@@ -44,12 +44,13 @@ impl<'r> Typer<'r> {
     pub(super) fn dereference(&mut self, pointer: Typed, site: Site) -> Typed {
         match pointer.ty.base {
             Base::Function(_) => pointer,
+            Base::Foreign(_) => Typed::lvalue(pointer.ty),
             _ => self.pointed_to(&pointer).or_else(|| self.call_operator(site, pointer, &[])).unwrap_or_default(),
         }
     }
 
     pub(super) fn address(&mut self, operand: Typed, written: &Expression) -> Typed {
-        if !operand.ty.is_const() {
+        if !operand.ty.is_const() || operand.place != Place::None && self.may_lose_constness(operand.ty) {
             self.escape(operand.place);
         } else if let Place::Local(number) = operand.place {
             self.share(number);
@@ -124,7 +125,11 @@ impl<'r> Typer<'r> {
             if matches!(symbol(site.name), ">>" | "<<" | "&" | "%" | "|") {
                 self.escape_all(&operands[1..]);
             }
-            Typed::default()
+            if !self.is_missing_library_type(operands[0].ty) {
+                return Typed::default();
+            }
+            self.hand_out(site.name, &operands[1..], false, site.span);
+            Typed::foreign()
         })
     }
 

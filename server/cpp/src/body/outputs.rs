@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Place, Typed, Typer};
 use crate::resolve::{Candidate, Found, LocalMeaning};
-use crate::ty::Ty;
+use crate::ty::{Base, Ty};
 
 /// The pointers that a call may write to, each with the position of its argument.
 pub type Outputs = SmallVec<[(usize, Typed); 1]>;
@@ -61,7 +61,23 @@ impl Typer<'_> {
             self.addresses.push(pointer);
             Typed { address: Some(self.addresses.len() as u32 - 1), ..Typed::of(pointer.ty.with(Layer::Pointer)) }
         };
-        expressions.iter().map(argument).collect()
+        let mut arguments = Vec::from_iter(expressions.iter().map(argument));
+        self.expand_last_pack(&mut arguments);
+        arguments
+    }
+
+    /// In an instance, `rest...` is one value for each type of the pack.
+    pub(super) fn expand_last_pack(&self, arguments: &mut Vec<Typed>) {
+        let Some(&Typed { ty: ty @ Ty { base: Base::Pack(elements), .. }, is_lvalue, place, .. }) = arguments.last()
+        else {
+            return;
+        };
+        arguments.pop();
+        let layers = if ty.is(Layer::Pack) { ty.peeled().layers } else { ty.layers };
+        for element in elements.types(self.db) {
+            let typed = Typed::of(element.with_all(layers));
+            arguments.push(Typed { is_lvalue: is_lvalue || typed.is_lvalue, place, ..typed });
+        }
     }
 
     /// Lets those escape that no callee has taken.
@@ -75,7 +91,9 @@ impl Typer<'_> {
     pub(super) fn take_outputs(&mut self, candidate: &Candidate, arguments: &mut [Typed]) -> Outputs {
         let mut outputs = Outputs::new();
         let is_recording = self.is_recording();
-        let fixed = arguments.iter_mut().take_while(|each| is_recording && !each.ty.is(Layer::Pack));
+        let written = candidate.function.syntax(self.db).parameters.iter();
+        let count = written.take_while(|each| each.declared.layers.outermost() != Some(Layer::Pack)).count();
+        let fixed = arguments.iter_mut().take(count).take_while(|each| is_recording && !each.ty.is(Layer::Pack));
         for (position, (argument, &parameter)) in fixed.zip(&candidate.signature.parameters).enumerate() {
             let held = argument.address.and_then(|index| self.addresses.get(index as usize)).copied();
             let (pointer, wanted) = match held {

@@ -4,7 +4,7 @@ use devirt_cpp_syntax::ast::{
     Control, Declaration, Expression, ExpressionKind, Flags, Initializer, Layer, Layers, Parameter, Path, Statement,
     Type, TypeBase, Using,
 };
-use devirt_model::{CallForm, Cause, Effects, Local, Name, Value, name};
+use devirt_model::{Cause, Effects, Local, Name, Span, Value, name};
 
 use super::flow::UNTRACKED;
 use super::invocation::Site;
@@ -73,6 +73,7 @@ impl Typer<'_> {
             Statement::Class(index) => {
                 let class = ClassRef::new(self.outer.file, *index, self.outer.bindings);
                 self.name(class.name(self.db), Found::Type(class.into()));
+                self.trace.iter_mut().for_each(|trace| trace.demands.add_type(self.resolver, class.into()));
             }
             Statement::Enum(name, enumerators) => {
                 let ty = Base::Opaque(*name, Bindings::NONE).into();
@@ -206,11 +207,18 @@ impl Typer<'_> {
     fn range_element(&mut self, declaration: &Declaration) -> Typed {
         let Some(Initializer::Equals(expression)) = &declaration.initializer else { return Typed::default() };
         let range = self.expression(expression);
+        self.element_of(range, expression.span)
+    }
+
+    pub(super) fn element_of(&mut self, range: Typed, span: Span) -> Typed {
         if let (Base::Braces, Place::List(list)) = (range.ty.base, range.place) {
             let first = self.lists[list as usize].first().copied().unwrap_or_default();
             return Typed::lvalue(first.ty.decayed().with(Layer::Const));
         }
-        let site = |name| Site { name, span: expression.span, end: expression.span.end, form: CallForm::Implicit };
+        if self.is_missing_library_type(range.ty) {
+            return Typed { is_lvalue: true, ..Typed::foreign() };
+        }
+        let site = |name| Site::implicit(name, span);
         let iterator = match range.ty.class() {
             Some(class) => {
                 let range = Typed { is_lvalue: true, ..range };

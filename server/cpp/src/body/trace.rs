@@ -1,18 +1,18 @@
 //! The details of a body that only rewrites and rare questions need.
 
-use devirt_model::{Name, Span, VariableId};
+use devirt_model::{Span, VariableId};
 
 use crate::item::{ClassRef, FunctionRef};
+use crate::resolve::Demands;
 use crate::ty::Ty;
 
 #[derive(Default)]
 pub struct Trace {
     /// The functions that it surely calls without dispatch.
     pub callees: Vec<FunctionRef>,
-    /// The types that it writes with a template's arguments.
-    pub instances: Vec<Ty>,
-    /// The templates whose arguments it leaves to be deduced, each with a class among the values that it gives.
-    pub deduced: Vec<(Name, ClassRef)>,
+    pub demands: Demands,
+    /// The calls of methods of a library whose header is not there, each with the receiver's class if that is ours.
+    pub foreign_calls: Vec<(Span, Option<ClassRef>)>,
     /// Its virtual calls through `.`, `->` or the implicit `this`.
     pub calls: Vec<CallShape>,
     /// Where the type of a local is written, by the local's index.

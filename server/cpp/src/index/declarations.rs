@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use devirt_cpp_syntax::ast::Flags;
-use devirt_model::{Db, File, Key, KeyKind, Name};
+use devirt_model::{Db, File, Key, KeyKind, Name, Origin};
 
 use super::symbols::{Container, Entity, symbols};
 use super::units::is_unit;
@@ -66,10 +66,11 @@ fn declarations_named(db: &dyn Db, key: NameKey) -> Declarations {
             list.push(Declared { namespace: symbol.namespace, file, entity: symbol.entity, is_builtin });
         }
     }
-    // The built-in standard library stands in for any other. A built-in framework gives way to the real one.
+    // The built-in standard library stands in for any other. A built-in framework gives way to the real one,
+    // but for its smart pointers.
     for builtin in Vec::from_iter(shared.iter().filter(|each| each.is_builtin).copied()) {
         let is_rival = |each: &Declared| !each.is_builtin && each.namespace == builtin.namespace;
-        if library::is_standard(db, builtin.file) {
+        if library::is_standard(db, builtin.file) || stands_for_installed(db, builtin, &shared) {
             for list in [&mut shared, &mut forward, &mut specializations] {
                 list.retain(|each| !is_rival(each));
             }
@@ -79,6 +80,13 @@ fn declarations_named(db: &dyn Db, key: NameKey) -> Declarations {
     }
     let [shared, forward, specializations, private] = [shared, forward, specializations, private].map(Box::from);
     Declarations { shared, forward, specializations, private }
+}
+
+/// Flow knows a smart pointer only by its built-in declaration.
+fn stands_for_installed(db: &dyn Db, builtin: Declared, all: &[Declared]) -> bool {
+    let Entity::Class(index) = builtin.entity else { return false };
+    library::is_smart_pointer(&outline(db, builtin.file).classes[index as usize])
+        && all.iter().all(|each| each.namespace != builtin.namespace || each.file.origin(db) == Origin::Library)
 }
 
 impl Declarations {

@@ -1,13 +1,12 @@
 //! The keys by which a file's declarations are found, and the doubts that follow from their syntax alone.
 
-use devirt_cpp_syntax::ast::{self, BodyOwner, Layer, Outline, Qualifier, Type, TypeBase};
+use devirt_cpp_syntax::ast::{self, BodyOwner, Layer, Outline, Type, TypeBase};
 use devirt_model::{Cause, Db, Doubt, Effects, Key, KeyKind, Name, Reading, Word};
 use rustc_hash::FxHashSet;
 
-use super::plugins;
 use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors, lexical_scopes, nearest_namespace};
 use super::units::has_source_extension;
-use super::written::{Named, first_name, held_name, last_name, walk_path, walk_type, with_qualifiers};
+use super::written::{Named, any_name, held_name, last_name, walk_path, walk_type};
 use crate::item::{SAYS_VIRTUAL, is_destructor, is_operator, parameters_of};
 
 /// The file opens this namespace.
@@ -30,14 +29,53 @@ pub fn directive() -> Key {
     Key::new(KeyKind::Aliases, "using namespace")
 }
 
-/// The file has a base or an alias that [`is_computed`].
-pub fn computed_type() -> Key {
-    Key::new(KeyKind::Extends, "decltype")
+/// The file declares an alias of this name, in any scope.
+pub fn alias(name: &str) -> Key {
+    Key::scoped(KeyKind::Aliases, "using", name)
 }
 
-/// The file has a class whose base may be a template's parameter.
-pub fn parameter_base() -> Key {
+/// The file has a class with a base.
+pub fn has_bases() -> Key {
+    Key::new(KeyKind::Extends, "class")
+}
+
+/// The file has a class that [`may_have_dependent_base`].
+pub fn has_dependent_bases() -> Key {
     Key::new(KeyKind::Extends, "typename")
+}
+
+/// The same, of this name.
+pub fn dependent_base(class: &str) -> Key {
+    Key::scoped(KeyKind::Extends, "typename", class)
+}
+
+/// The file has a class with a base and with a method of this name, which may override one that is not seen.
+pub fn method_below_base(name: &str) -> Key {
+    Key::scoped(KeyKind::Virtual, "override", name)
+}
+
+/// The file defines a function of this name out of line.
+pub fn defines(function: &str) -> Key {
+    Key::new(KeyKind::Defines, function)
+}
+
+/// The file has a class of this name with a virtual method or a base.
+pub fn polymorphic_class(name: &str) -> Key {
+    Key::scoped(KeyKind::Declares, "virtual", name)
+}
+
+/// The same, or it has an alias of this name for a type that names another, or a pointer to function of this name.
+pub fn leads_to_object(name: &str) -> Key {
+    leads_to_object_by_word(Word::new(name))
+}
+
+pub fn leads_to_object_by_word(word: Word) -> Key {
+    Key::of_word(KeyKind::Leads, word)
+}
+
+/// The file has an alias of this name for a function or a pointer to one.
+pub fn function_alias(name: &str) -> Key {
+    Key::scoped(KeyKind::Aliases, "()", name)
 }
 
 /// Whether some method of this name says that it is virtual.
@@ -68,7 +106,7 @@ pub fn temporary_name(parameter: &ast::Parameter) -> Option<Name> {
 }
 
 /// Adds to what the parser has read of a file.
-pub fn complete(path: &str, text: &str, reading: &mut Reading) {
+pub fn complete(path: &str, reading: &mut Reading) {
     let data = reading.outline.clone();
     let Some(outline) = data.get::<Outline>() else { return };
     let namespaces = Namespaces::new(outline);
@@ -76,7 +114,7 @@ pub fn complete(path: &str, text: &str, reading: &mut Reading) {
     add_hierarchy_keys(outline, &namespaces, &mut reading.keys);
     if !path.starts_with('<') {
         add_doubts(outline, &mut reading.doubts);
-        plugins::complete(text, outline, reading);
+        add_crossing_keys(path, outline, &mut reading.keys);
     }
     for (owner, layout) in outline.bodies.iter().zip(&mut reading.bodies) {
         if let BodyOwner::Variable(variable) = *owner {
@@ -91,7 +129,7 @@ fn add_declaration_keys(path: &str, outline: &Outline, namespaces: &Namespaces, 
     each_symbol(outline, namespaces, |symbol| match symbol.container {
         Container::Namespaces => keys.push(Key::new(KeyKind::Declares, &symbol.name)),
         Container::Qualifier(qualifier) => {
-            keys.extend([out_of_line(&qualifier, &symbol.name), Key::new(KeyKind::Defines, &symbol.name)]);
+            keys.extend([out_of_line(&qualifier, &symbol.name), defines(&symbol.name)]);
         }
         Container::Class(_) | Container::Body(_) => {}
     });
@@ -113,89 +151,73 @@ fn add_declaration_keys(path: &str, outline: &Outline, namespaces: &Namespaces, 
 fn add_hierarchy_keys(outline: &Outline, namespaces: &Namespaces, keys: &mut Vec<Key>) {
     for function in outline.functions.iter().filter(|function| function.flags.intersects(SAYS_VIRTUAL)) {
         let name = function.path.name;
+        if matches!(function.scope, ast::Scope::Class(class) if !outline.classes[class as usize].bases.is_empty()) {
+            keys.push(method_below_base(&name));
+        }
         keys.push(Key::new(KeyKind::Virtual, if is_destructor(name) { "delete" } else { &name }));
         if is_operator(name) {
             let is_standard = namespaces.path(nearest_namespace(outline, function.scope)).starts_with("std::");
             keys.push(if is_standard { standard_virtual_operator() } else { virtual_operator() });
         }
     }
-    for base in outline.classes.iter().flat_map(|class| &class.bases) {
-        keys.extend(possible_classes(&base.class).iter().map(|name| Key::new(KeyKind::Extends, name)));
-        keys.extend(is_computed(&base.class).then(computed_type));
+    for (index, class) in (0..).zip(&outline.classes).filter(|(_, class)| !class.bases.is_empty()) {
+        keys.push(has_bases());
+        let names = class.bases.iter().filter_map(|base| last_name(&base.class));
+        keys.extend(names.map(|name| Key::new(KeyKind::Extends, &name)));
+        if may_have_dependent_base(outline, index) {
+            keys.extend([has_dependent_bases(), dependent_base(&class.path.name)]);
+        }
     }
-    let may_be_mixin = |class: &ast::Class| {
-        let is_parameter = |name| parameters_of(&class.template).iter().any(|parameter| parameter.name == name);
-        let is_local = matches!(class.scope, ast::Scope::Body(_));
-        class
-            .bases
-            .iter()
-            .flat_map(|base| possible_classes(&base.class).into_iter().chain(first_name(&base.class)))
-            .any(|name| is_local || is_parameter(name))
-    };
-    keys.extend(outline.classes.iter().any(may_be_mixin).then(parameter_base));
-    for (_, argument) in default_arguments(outline) {
-        keys.push(Key::new(KeyKind::Instantiates, &argument));
-    }
-    for alias in &outline.aliases {
-        keys.extend(is_computed_alias(outline, alias).then(computed_type));
-        let classes = lexical_scopes(outline, alias.scope).filter_map(|scope| match scope {
+    for each in &outline.aliases {
+        keys.push(alias(&each.name));
+        let classes = lexical_scopes(outline, each.scope).filter_map(|scope| match scope {
             ast::Scope::Class(index) => Some(&outline.classes[index as usize].template),
             _ => None,
         });
-        let parameters = Vec::from_iter(classes.chain([&alias.template]).flat_map(parameters_of).map(|each| each.name));
-        let targets = possible_classes(&alias.target).into_iter().filter(|name| !parameters.contains(name));
+        let parameters = Vec::from_iter(classes.chain([&each.template]).flat_map(parameters_of).map(|each| each.name));
+        let targets = possible_classes(&each.target).into_iter().filter(|name| !parameters.contains(name));
         keys.extend(targets.map(|name| Key::new(KeyKind::Aliases, &name)));
     }
 }
 
-/// Each template with each class that it is given by default.
-pub fn default_arguments(outline: &Outline) -> impl Iterator<Item = (Name, Name)> {
-    let classes = outline.classes.iter().map(|each| (each.path.name, &each.template));
-    let forward = outline.forward_classes.iter().map(|each| (each.name, &each.template));
-    let functions = outline.functions.iter().map(|each| (each.path.name, &each.template));
-    let aliases = outline.aliases.iter().map(|each| (each.name, &each.template));
-    classes.chain(forward).chain(functions).chain(aliases).flat_map(|(name, template)| {
-        let parameters = parameters_of(template);
-        let defaults =
-            parameters.iter().filter(|each| !each.is_value).filter_map(|each| held_name(each.default.as_ref()?));
-        defaults
-            .filter(|&default| parameters.iter().all(|each| each.name != default))
-            .map(move |default| (name, default))
-    })
+fn add_crossing_keys(path: &str, outline: &Outline, keys: &mut Vec<Key>) {
+    keys.push(Key::crossings(path));
+    let with_virtuals = outline.functions.iter().filter(|each| each.flags.intersects(SAYS_VIRTUAL));
+    let with_virtuals = with_virtuals.filter_map(|each| match each.scope {
+        ast::Scope::Class(index) => Some(&outline.classes[index as usize]),
+        _ => None,
+    });
+    for class in with_virtuals.chain(outline.classes.iter().filter(|class| !class.bases.is_empty())) {
+        keys.extend([polymorphic_class(&class.path.name), leads_to_object(&class.path.name)]);
+    }
+    let is_function = |written: &Type| matches!(written.base, TypeBase::Function(_));
+    for alias in outline.aliases.iter().filter(|alias| any_name(&alias.target, &mut |_| true)) {
+        keys.push(leads_to_object(&alias.name));
+        keys.extend(is_function(&alias.target).then(|| function_alias(&alias.name)));
+    }
+    let pointers = outline.variables.iter().filter(|variable| is_function(&variable.declared));
+    keys.extend(pointers.map(|variable| leads_to_object(&variable.path.name)));
 }
 
-/// Whether a type may be a class whose name it does not hold, though no alias has that for its target:
-/// `decltype(make())`, `Pointer::element_type`, `remove_pointer_t<Handle>`.
-pub fn is_computed(written: &Type) -> bool {
-    let TypeBase::Named(path) = &written.base else { return true };
-    let is_trait = path.arguments().is_some() && path.name.ends_with("_t");
-    let is_member_type = match path.qualifier() {
-        Qualifier::Path(outer) => outer.arguments().is_some() || path.name.ends_with("type"),
-        _ => false,
+pub fn each_template_parameter(outline: &Outline) -> impl Iterator<Item = &ast::TemplateParameter> {
+    let classes = outline.classes.iter().map(|each| &each.template);
+    classes.chain(outline.functions.iter().map(|each| &each.template)).flat_map(parameters_of)
+}
+
+/// It has a base, and it is a template or lies in one.
+pub fn may_have_dependent_base(outline: &Outline, class: u32) -> bool {
+    let is_template = |scope| match scope {
+        ast::Scope::Class(index) => !parameters_of(&outline.classes[index as usize].template).is_empty(),
+        // The function may be a member of a template that another file declares.
+        ast::Scope::Body(_) => true,
+        ast::Scope::Global | ast::Scope::Namespace(_) => false,
     };
-    is_trait || is_member_type || has_decltype(written)
-}
-
-/// What an alias in a template comes to depends on its arguments.
-pub fn is_computed_alias(outline: &Outline, alias: &ast::Alias) -> bool {
-    let is_template =
-        |scope| matches!(scope, ast::Scope::Class(index) if outline.classes[index as usize].template.is_some());
-    matches!(alias.target.base, TypeBase::Named(_) | TypeBase::Decltype(_))
-        && alias.template.is_none()
-        && is_computed(&alias.target)
-        && !lexical_scopes(outline, alias.scope).any(is_template)
-}
-
-pub fn has_decltype(written: &Type) -> bool {
-    let TypeBase::Named(path) = &written.base else { return matches!(written.base, TypeBase::Decltype(_)) };
-    let holds_one = |path: &ast::Path| {
-        matches!(path.qualifier(), Qualifier::Decltype(_)) || path.arguments().into_iter().flatten().any(has_decltype)
-    };
-    with_qualifiers(path).any(holds_one)
+    !outline.classes[class as usize].bases.is_empty()
+        && lexical_scopes(outline, ast::Scope::Class(class)).any(is_template)
 }
 
 /// The names of the classes that a type may turn out to be: `conditional_t<c, A, B>` is `A` or `B`.
-pub fn possible_classes(written: &Type) -> Vec<Name> {
+fn possible_classes(written: &Type) -> Vec<Name> {
     let mut names = Vec::from_iter(held_name(written));
     if !names.is_empty() {
         walk_type(written, &mut |named| {
@@ -218,7 +240,7 @@ fn add_doubts(outline: &Outline, doubts: &mut Vec<Doubt>) {
     };
     each_written_type(outline, |_, written, usage| {
         walk_type(written, &mut note);
-        if usage == Usage::Object && held_name(written).is_some() {
+        if usage != Usage::Base && held_name(written).is_some() {
             note(Named::Argument(written));
         }
     });
@@ -235,9 +257,13 @@ fn add_doubts(outline: &Outline, doubts: &mut Vec<Doubt>) {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Usage {
-    /// There may be an object of this very type.
-    Object,
     Base,
+    /// Of a template's parameter.
+    Default,
+    /// Of a function.
+    Parameter,
+    /// A result, a variable's type or an alias's target.
+    Declared,
 }
 
 /// The declaration in which a type is written.
@@ -253,18 +279,19 @@ pub fn each_written_type<'a>(outline: &'a Outline, mut visit: impl FnMut(Writer,
     let defaults = |template| parameters_of(template).iter().filter_map(|parameter| parameter.default.as_ref());
     for (index, class) in (0..).zip(&outline.classes) {
         class.bases.iter().for_each(|base| visit(Writer::Class(index), &base.class, Usage::Base));
-        defaults(&class.template).for_each(|written| visit(Writer::Class(index), written, Usage::Object));
+        defaults(&class.template).for_each(|written| visit(Writer::Class(index), written, Usage::Default));
     }
     for (index, function) in (0..).zip(&outline.functions) {
-        let parameters = function.parameters.iter().map(|parameter| &parameter.declared);
-        let all = function.result.iter().chain(parameters).chain(defaults(&function.template));
-        all.for_each(|written| visit(Writer::Function(index), written, Usage::Object));
+        let writer = Writer::Function(index);
+        function.result.iter().for_each(|written| visit(writer, written, Usage::Declared));
+        function.parameters.iter().for_each(|each| visit(writer, &each.declared, Usage::Parameter));
+        defaults(&function.template).for_each(|written| visit(writer, written, Usage::Default));
     }
     for (index, variable) in (0..).zip(&outline.variables) {
-        visit(Writer::Variable(index), &variable.declared, Usage::Object);
+        visit(Writer::Variable(index), &variable.declared, Usage::Declared);
     }
     for (index, alias) in (0..).zip(&outline.aliases) {
-        let all = std::iter::once(&alias.target).chain(defaults(&alias.template));
-        all.for_each(|written| visit(Writer::Alias(index), written, Usage::Object));
+        visit(Writer::Alias(index), &alias.target, Usage::Declared);
+        defaults(&alias.template).for_each(|written| visit(Writer::Alias(index), written, Usage::Default));
     }
 }

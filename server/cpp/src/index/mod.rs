@@ -1,10 +1,12 @@
 //! Finding declarations by name, before any name is resolved.
 
+pub mod aliases;
 pub mod declarations;
 pub mod dispatching;
+pub mod holders;
 pub mod keys;
 pub mod mentions;
-pub mod plugins;
+pub mod mutable_casts;
 pub mod symbols;
 pub mod units;
 pub mod written;

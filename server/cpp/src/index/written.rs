@@ -47,7 +47,14 @@ pub fn walk_path<'a>(path: &'a Path, visit: &mut dyn FnMut(Named<'a>)) {
 
 fn walk_expression<'a>(expression: &'a Expression, visit: &mut dyn FnMut(Named<'a>)) {
     let operands: &[Expression] = match &expression.kind {
-        ExpressionKind::Name(name) => return visit(Named::InExpression(name.path.name)),
+        ExpressionKind::Name(name) => {
+            walk_path(&name.path, visit);
+            return visit(Named::InExpression(name.path.name));
+        }
+        ExpressionKind::Construct(created, _) | ExpressionKind::New { created, .. } => {
+            walk_type(created, visit);
+            return last_name(created).into_iter().for_each(|name| visit(Named::InExpression(name)));
+        }
         ExpressionKind::Opaque(names, _) => return names.iter().for_each(|&name| visit(Named::InExpression(name))),
         ExpressionKind::Member { object, name, .. } => {
             visit(Named::InExpression(name.path.name));
@@ -66,6 +73,43 @@ fn walk_expression<'a>(expression: &'a Expression, visit: &mut dyn FnMut(Named<'
         _ => &[],
     };
     operands.iter().for_each(|operand| walk_expression(operand, visit));
+}
+
+/// Shows `is_wanted` every name in a type, until it says so.
+pub fn any_name(written: &Type, is_wanted: &mut dyn FnMut(Name) -> bool) -> bool {
+    match &written.base {
+        TypeBase::Named(path) => any_name_in_path(path, is_wanted),
+        TypeBase::Function(function) => {
+            std::iter::once(&function.result).chain(&function.parameters).any(|each| any_name(each, is_wanted))
+        }
+        TypeBase::MemberPointer(parts) => any_name_in_path(&parts.0, is_wanted) || any_name(&parts.1, is_wanted),
+        TypeBase::Decltype(expression) => any_name_in_expression(expression, is_wanted),
+        TypeBase::Computed(names) => names.iter().any(|&name| is_wanted(name)),
+        TypeBase::Unknown | TypeBase::Builtin(_) | TypeBase::Defined(_) | TypeBase::Auto | TypeBase::Literal(_) => {
+            false
+        }
+    }
+}
+
+fn any_name_in_path(path: &Path, is_wanted: &mut dyn FnMut(Name) -> bool) -> bool {
+    with_qualifiers(path).any(|part| {
+        is_wanted(part.name)
+            || part.arguments().into_iter().flatten().any(|each| any_name(each, is_wanted))
+            || matches!(part.qualifier(), Qualifier::Decltype(operand) if any_name_in_expression(operand, is_wanted))
+    })
+}
+
+fn any_name_in_expression(expression: &Expression, is_wanted: &mut dyn FnMut(Name) -> bool) -> bool {
+    let mut is_found = false;
+    walk_expression(expression, &mut |named| {
+        is_found = is_found
+            || match named {
+                Named::InExpression(name) => is_wanted(name),
+                Named::Instance(path) => any_name_in_path(path, is_wanted),
+                Named::Argument(_) => false,
+            };
+    });
+    is_found
 }
 
 pub fn last_name(written: &Type) -> Option<Name> {

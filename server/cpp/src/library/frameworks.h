@@ -26,10 +26,21 @@ using std::static_pointer_cast; using std::dynamic_pointer_cast;
 using std::optional; using std::function; using std::variant; using std::unordered_map; using std::unordered_set;
 template <class __Pointee> struct scoped_ptr {};
 template <class __Pointee> struct intrusive_ptr {};
+template <class __Pointee> struct local_shared_ptr {};
+using std::const_pointer_cast; using std::make_unique; using std::ref; using std::cref; using std::reference_wrapper;
+template <class T> T polymorphic_downcast(const void* __same);
+template <class T> T polymorphic_cast(const void* __same);
+template <class T> struct ptr_vector : std::__sequence<T> {};
+template <class T> std::__nested<T> throw_exception(const T&, ...);
 }
 
 namespace absl {
 using std::make_unique; using std::optional; using std::string_view; using std::variant;
+template <class T> T implicit_cast(const void* __same);
+template <class T> T down_cast(const void* __same);
+template <class T> std::unique_ptr<T> WrapUnique(T* __same);
+template <class T> using Nonnull = T;
+template <class T> using Nullable = T;
 template <class T> using Span = std::span<T>;
 template <class T> struct StatusOr : std::optional<T> { template <class U> StatusOr(U); };
 template <class T, int N> struct InlinedVector : std::__sequence<T> {};
@@ -46,8 +57,28 @@ using std::span;
 }
 
 template <class __Pointee> struct QPointer {};
-template <class __Pointee> struct QSharedPointer {};
+template <class __Pointee> struct QSharedPointer {
+  template <class... A> static QSharedPointer create(A&&...);
+  template <class T> QSharedPointer<T> staticCast() const;
+  template <class T> QSharedPointer<T> dynamicCast() const;
+  template <class T> QSharedPointer<T> constCast() const;
+  template <class T> QSharedPointer<T> objectCast() const;
+};
+template <class __Pointee> struct QWeakPointer {
+  QSharedPointer<__Pointee> lock() const;
+  QSharedPointer<__Pointee> toStrongRef() const;
+};
 template <class __Pointee, class... D> struct QScopedPointer {};
+template <class __Pointee> struct QSharedDataPointer {};
+template <class __Pointee> struct QExplicitlySharedDataPointer {};
+template <class T> struct QEnableSharedFromThis { QSharedPointer<T> sharedFromThis() const; };
+template <class T, class U> QSharedPointer<T> qSharedPointerCast(const QSharedPointer<U>& __same);
+template <class T, class U> QSharedPointer<T> qSharedPointerDynamicCast(const QSharedPointer<U>& __same);
+template <class T, class U> QSharedPointer<T> qSharedPointerConstCast(const QSharedPointer<U>& __same);
+template <class T, class U> QSharedPointer<T> qSharedPointerObjectCast(const QSharedPointer<U>& __same);
+template <class T> const T& qAsConst(T& __same);
+template <class T> void qDeleteAll(const T&);
+template <class T> T qgraphicsitem_cast(const void* __same);
 template <class T> T qobject_cast(const void* __same);
 template <class T> struct QList : std::__sequence<T> {
   void append(...);

@@ -3,7 +3,7 @@
 use devirt_cpp_syntax::ast::{self, Flags, Layer, Path, PathDetail, Qualifier};
 use devirt_model::{Db, File, Key, KeyKind, Name, Origin, name};
 
-use crate::item::ClassRef;
+use crate::item::{ClassRef, parameters_of};
 use crate::resolve::{Context, Found, Resolver, Want};
 use crate::ty::{Base, Ty};
 
@@ -46,6 +46,10 @@ pub fn smart_pointee(resolver: &Resolver, ty: Ty) -> Option<Ty> {
     (parameter == name!("__Pointee")).then(|| if pointee.is(Layer::Array) { pointee.peeled() } else { pointee })
 }
 
+pub fn is_smart_pointer(template: &ast::Class) -> bool {
+    parameters_of(&template.template).first().is_some_and(|first| first.name == name!("__Pointee"))
+}
+
 /// As `pair<Shape*&, int>` does, through which what it was made from can be written.
 pub fn keeps_references(db: &dyn Db, class: ClassRef) -> bool {
     let mut arguments = class.bindings.types(db).flat_map(|each| match each.base {
@@ -70,8 +74,8 @@ pub enum PointerMethod {
 
 pub fn pointer_method(name: Name) -> Option<PointerMethod> {
     match &*name {
-        "get" | "release" | "data" | "take" => Some(PointerMethod::Get),
-        "lock" => Some(PointerMethod::Lock),
+        "get" | "release" | "data" | "take" | "constData" => Some(PointerMethod::Get),
+        "lock" | "toStrongRef" => Some(PointerMethod::Lock),
         "reset" | "clear" => Some(PointerMethod::Reset),
         "swap" => Some(PointerMethod::Swap),
         _ => None,
@@ -177,9 +181,17 @@ pub fn trait_that_is_called(method: Name) -> Option<Name> {
     }
 }
 
-/// They throw an object of a class that they derive from that of their argument.
-pub const DERIVING_FUNCTIONS: [&str; 5] =
-    ["throw_with_nested", "throw_exception", "enable_error_info", "enable_current_exception", "BOOST_THROW_EXCEPTION"];
+/// A standard algorithm that calls its last argument with this many elements of its range, and with nothing else.
+pub fn calls_with_elements(algorithm: Name, count: usize) -> bool {
+    match &*algorithm {
+        "for_each" | "find_if" | "find_if_not" | "any_of" | "all_of" | "none_of" | "count_if" | "copy_if"
+        | "remove_if" | "remove_copy_if" | "erase_if" | "partition" | "stable_partition" | "partition_point"
+        | "transform" => count == 1,
+        "sort" | "stable_sort" | "partial_sort" | "nth_element" | "is_sorted" | "min_element" | "max_element"
+        | "minmax_element" | "unique" | "adjacent_find" | "make_heap" | "push_heap" | "pop_heap" => count == 2,
+        _ => false,
+    }
+}
 
 /// As `std::size(x)` calls `x.size()`.
 pub fn calls_method_of_its_name(function: Name) -> bool {

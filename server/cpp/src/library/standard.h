@@ -19,6 +19,13 @@ typedef unsigned long uint64_t;
 typedef long time_t;
 size_t strlen(const char*);
 
+// These take or give untyped memory, and call nothing of an object in it.
+void* malloc(...); void* calloc(...); void* realloc(...); void* aligned_alloc(...); void* alloca(...); void free(...);
+void* memcpy(...); void* memmove(...); void* memset(...); int memcmp(...); void qsort(...); void* bsearch(...);
+int printf(...); int fprintf(...); int sprintf(...); int snprintf(...); size_t fread(...); size_t fwrite(...);
+int pthread_create(...); int pthread_setspecific(...); void* pthread_getspecific(...);
+void __builtin_prefetch(...); long __builtin_expect(...);
+
 namespace std {
 using ::size_t; using ::ptrdiff_t; using ::intptr_t; using ::uintptr_t; using ::time_t; using ::strlen;
 using ::int8_t; using ::int16_t; using ::int32_t; using ::int64_t;
@@ -55,6 +62,32 @@ template <bool B, class T, class F> using conditional_t = typename conditional<B
 template <bool B, class T = void> using enable_if_t = T;
 template <class T> struct remove_cv { typedef remove_const_t<T> type; };
 template <class T> struct decay { typedef decay_t<T> type; };
+template <class T> struct remove_cvref { typedef remove_cvref_t<T> type; };
+template <class T> struct type_identity { typedef T type; };
+template <class T> struct add_pointer { typedef remove_reference_t<T>* type; };
+template <class T> struct add_lvalue_reference { typedef T& type; };
+template <class T> struct add_rvalue_reference { typedef T&& type; };
+template <class T> struct add_cv { typedef const T type; };
+template <class T> struct add_volatile { typedef T type; };
+template <class T> struct remove_volatile { typedef T type; };
+template <class T> struct remove_extent { typedef T type; };
+template <class T> struct remove_extent<T[]> { typedef T type; };
+template <class T> using add_lvalue_reference_t = T&;
+template <class T> using add_rvalue_reference_t = T&&;
+template <class T> using add_cv_t = const T;
+template <class T> using add_volatile_t = T;
+template <class T> using remove_volatile_t = T;
+template <class T> using remove_extent_t = typename remove_extent<T>::type;
+template <class P> struct pointer_traits { typedef typename P::element_type element_type; };
+template <class T> struct pointer_traits<T*> { typedef T element_type; };
+template <class I> struct iterator_traits {
+  typedef typename I::value_type value_type;
+  typedef typename I::reference reference;
+  typedef typename I::pointer pointer;
+};
+template <class T> struct iterator_traits<T*> { typedef remove_const_t<T> value_type; typedef T& reference; typedef T* pointer; };
+template <class I> using iter_value_t = typename iterator_traits<I>::value_type;
+template <class I> using iter_reference_t = typename iterator_traits<I>::reference;
 template <class T, T V> struct integral_constant {};
 template <bool B> struct bool_constant {};
 template <class... T> struct is_same {};
@@ -82,6 +115,9 @@ template <class T> T&& forward(remove_reference_t<T>& __same);
 template <class T> const T& as_const(T& __same);
 template <class T> T&& declval();
 template <class T> T* addressof(T&);
+// Its result may be another object, made anew in the same place.
+template <class T> T* launder(T*);
+template <class T> T* to_address(T* __same);
 template <class T> void swap(T&, T&);
 template <class T, class U> T exchange(T&, U&&);
 template <class T> const T& min(const T&, const T&, ...);
@@ -139,6 +175,7 @@ template <class T, class... A> shared_ptr<T> allocate_shared(A&&...);
 template <class T, class U> shared_ptr<T> static_pointer_cast(const shared_ptr<U>& __same);
 template <class T, class U> shared_ptr<T> dynamic_pointer_cast(const shared_ptr<U>& __same);
 template <class T, class U> shared_ptr<T> const_pointer_cast(const shared_ptr<U>& __same);
+template <class T, class U> shared_ptr<T> reinterpret_pointer_cast(const shared_ptr<U>&);
 
 template <class T> struct reference_wrapper {
   reference_wrapper(T&);
@@ -363,6 +400,8 @@ struct exception {
   virtual ~exception();
   virtual const char* what() const noexcept;
 };
+template <class T> struct __nested : T {};
+template <class T> __nested<remove_cvref_t<T>> throw_with_nested(T&&);
 struct bad_alloc : exception { const char* what() const noexcept override; };
 struct bad_cast : exception { const char* what() const noexcept override; };
 struct bad_exception : exception { const char* what() const noexcept override; };

@@ -7,12 +7,12 @@ use devirt_model::{
 };
 
 use super::identity::{class_id, class_of, is_mixin, pattern_id, sure_id};
-use super::{overriding, visibility};
-use crate::index::declarations::declarations;
+use super::{overriding, unread_members, visibility};
+use crate::index::declarations::{Declared, declarations};
+use crate::index::keys;
 use crate::index::symbols::{Container, Entity, Linkage, symbols};
 use crate::index::units::is_unit;
 use crate::index::written::last_name;
-use crate::index::{keys, plugins};
 use crate::item::{
     ClassRef, FunctionRef, SAYS_VIRTUAL, VariableRef, is_constructor, is_destructor, is_operator, outline,
 };
@@ -159,9 +159,16 @@ fn add_doubts(resolver: &Resolver, class: ClassRef, model: &mut Class) {
         return;
     }
     let name = model.name;
-    model.doubts.extend(plugins::doubt_about(db, name));
-    if is_shadowed(db, class) || is_repeated(db, class) {
-        model.doubts.push(Doubt::new(name, Effects::all(), Cause::UnresolvedBase(name)));
+    let rivalry = rivalry(db, class);
+    if rivalry == Rivalry::Loses || is_repeated(db, class) {
+        model.doubts.push(Doubt::new(name, Effects::CODE | Effects::REFLECT, Cause::UnresolvedBase(name)));
+    }
+    if rivalry != Rivalry::None {
+        unread_members::doubt_own_methods(Cause::UnresolvedBase(name), model);
+    }
+    let by_rival = (rivalry != Rivalry::None).then_some(Cause::UnresolvedBase(name));
+    if let Some(cause) = class.syntax(db).unread_members.or(by_rival) {
+        unread_members::add_possible_overriders(resolver, class, cause, model);
     }
     // A body leaves out the words of its local classes, so `struct Local {} local;` does not name one.
     let is_local = matches!(class.syntax(db).scope, Scope::Body(_));
@@ -170,13 +177,22 @@ fn add_doubts(resolver: &Resolver, class: ClassRef, model: &mut Class) {
     }
 }
 
-/// Lookup prefers a class of the same name in another `#if` branch, so the uses of this one are not seen.
-fn is_shadowed(db: &dyn Db, class: ClassRef) -> bool {
+/// How a class fares against others of its name, in other `#if` branches.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rivalry {
+    None,
+    /// Lookup finds this one, so the calls on it stand for those on the others.
+    Wins,
+    /// Its uses are not seen.
+    Loses,
+}
+
+fn rivalry(db: &dyn Db, class: ClassRef) -> Rivalry {
     let syntax = class.syntax(db);
     if !syntax.flags.contains(Flags::CONDITIONAL) && !matches!(syntax.scope, Scope::Body(_))
         || syntax.path.arguments().is_some()
     {
-        return false;
+        return Rivalry::None;
     }
     let (name, table) = (syntax.path.name, symbols(db, class.file));
     let home = table.namespaces.path(syntax.scope);
@@ -190,16 +206,24 @@ fn is_shadowed(db: &dyn Db, class: ClassRef) -> bool {
         let theirs = outline(db, class.file).classes[other as usize].flags.contains(Flags::UNLIKELY);
         (theirs, other) < (is_unlikely, class.index) || other != class.index && matches!(syntax.scope, Scope::Body(_))
     };
-    let in_file = table.named(container, name).iter().filter(|symbol| symbol.namespace == home).any(|symbol| {
+    let namesakes = table.named(container, name).iter().filter(|symbol| symbol.namespace == home);
+    let mut rivalry = Rivalry::None;
+    for symbol in namesakes {
         match symbol.entity {
-            Entity::Class(other) | Entity::OutOfLineClass(other) => is_preferred(other),
-            Entity::Alias(_) | Entity::Using(_) => true,
-            _ => false,
+            Entity::Class(other) | Entity::OutOfLineClass(other) if is_preferred(other) => return Rivalry::Loses,
+            Entity::Class(other) | Entity::OutOfLineClass(other) if other != class.index => rivalry = Rivalry::Wins,
+            Entity::Alias(_) | Entity::Using(_) => return Rivalry::Loses,
+            _ => {}
         }
-    });
-    let elsewhere =
-        || declarations(db, name).shared.iter().any(|each| each.file != class.file && each.namespace == home);
-    in_file || is_unlikely && container == Container::Namespaces && !is_unit(db, class.file) && elsewhere()
+    }
+    let is_rival = |each: &Declared| each.file != class.file && each.namespace == home;
+    if container == Container::Namespaces
+        && !is_unit(db, class.file)
+        && declarations(db, name).shared.iter().any(is_rival)
+    {
+        return if is_unlikely { Rivalry::Loses } else { Rivalry::Wins };
+    }
+    rivalry
 }
 
 /// Two source files that are no programs of their own define it alike, so they may be linked, and it is one class.

@@ -4,12 +4,12 @@
 //! instance is a class of its own, which derives from the template and from that base, and overrides the template's
 //! methods with the same ones.
 
-use devirt_cpp_syntax::ast::{Type, TypeBase};
+use devirt_cpp_syntax::ast::{Path, Type, TypeBase};
 use devirt_model::{ClassId, Db, Language, MethodId, Tag};
 
 use crate::index::symbols::symbols;
-use crate::index::written::{Named, first_name, last_name, walk_type};
-use crate::item::{ClassRef, FunctionRef, is_qualified, parameters_of};
+use crate::index::written::any_name;
+use crate::item::{ClassRef, FunctionRef};
 use crate::resolve::{ClassKey, Found, Resolver, Want};
 use crate::ty::{Base, Bindings};
 
@@ -72,7 +72,7 @@ fn derives_from_parameter(db: &dyn Db, key: ClassKey) -> bool {
         resolver.bases(class).iter().any(|&(clause, base)| match base.base {
             Base::Parameter(_) => true,
             Base::Dependent(_) | Base::Unknown => {
-                may_select_parameter(&resolver, class, &class.syntax(db).bases[clause].class)
+                may_depend_on_parameter(&resolver, class, &class.syntax(db).bases[clause].class)
             }
             _ => false,
         })
@@ -87,22 +87,19 @@ fn derives_from_parameter(db: &dyn Db, key: ClassKey) -> bool {
 }
 
 /// `conditional_t<c, T, Empty>` or `typename Pick<T>::type` may be `T`, and `T::type` any class. An instance of a class
-/// template is neither.
-fn may_select_parameter(resolver: &Resolver, class: ClassRef, base: &Type) -> bool {
-    let TypeBase::Named(path) = &base.base else { return false };
-    let parameters = parameters_of(&class.syntax(resolver.db).template);
-    let mut is_given = parameters.iter().any(|parameter| Some(parameter.name) == first_name(base));
-    walk_type(base, &mut |named| {
-        if let Named::Argument(argument) = named {
-            is_given |= parameters.iter().any(|parameter| Some(parameter.name) == last_name(argument));
-        }
-    });
-    let is_alias = || match path.arguments() {
-        None => is_qualified(path),
-        Some(_) => matches!(
-            resolver.path_without_arguments(path, Want::Type, &resolver.context_of_class(class)),
-            Found::AliasTemplate(_)
-        ),
-    };
-    is_given && is_alias()
+/// template is neither, though it may not be known which specialization it is.
+fn may_depend_on_parameter(resolver: &Resolver, class: ClassRef, base: &Type) -> bool {
+    let context = resolver.context_of_class(class.pattern());
+    if let TypeBase::Named(path) = &base.base
+        && path.arguments().is_some()
+        && let Found::Type(ty) = resolver.path_without_arguments(path, Want::Type, &context)
+        && matches!(ty.base, Base::Template(_) | Base::Class(_))
+    {
+        return false;
+    }
+    matches!(base.base, TypeBase::Decltype(_))
+        || any_name(base, &mut |name| {
+            let found = resolver.path(&Path::bare(name), Want::Type, &context);
+            matches!(found, Found::Type(ty) if !matches!(ty.base, Base::Class(_) | Base::Template(_)) && ty.is_vague(resolver.db))
+        })
 }

@@ -1,7 +1,7 @@
 //! What the linker will find: the bodies of methods, and the functions that have none.
 
 use devirt_cpp_syntax::ast::{BodyOwner, Flags, Scope};
-use devirt_model::{BodyId, Db, Effects, File, Key, KeyKind, Language, MethodId, Name, Origin, doubts_about};
+use devirt_model::{BodyId, Db, Effects, File, Language, MethodId, Name, Origin, doubts_about};
 
 use super::identity::function_of;
 use crate::body;
@@ -51,7 +51,6 @@ pub fn undefined_callees(db: &dyn Db, body: BodyId) -> Vec<Name> {
 /// It goes by the name alone, so that no misread signature can make a claim.
 pub fn is_undefined(db: &dyn Db, function: FunctionRef) -> bool {
     let syntax = function.syntax(db);
-    let name = syntax.path.name;
     let may_be_provided = Flags::DEFAULTED | Flags::DELETED | Flags::C_LINKAGE | Flags::EXPORTED | Flags::AMBIGUOUS;
     let is_exported = function.class(db).is_some_and(|class| class.syntax(db).flags.contains(Flags::EXPORTED));
     if syntax.body.is_some()
@@ -61,19 +60,28 @@ pub fn is_undefined(db: &dyn Db, function: FunctionRef) -> bool {
     {
         return false;
     }
-    let is_defined = match function.class(db) {
-        Some(class) => {
-            db.lookup(keys::out_of_line(&class.name(db), &name)).iter().any(|&file| may_be_compiled(db, file))
-        }
+    !has_definition(db, function, |file| may_be_compiled(db, file))
+}
+
+/// By its name alone, and whether or not the definition is compiled.
+pub fn is_defined(db: &dyn Db, function: FunctionRef) -> bool {
+    has_definition(db, function, |_| true)
+}
+
+fn has_definition(db: &dyn Db, function: FunctionRef, counts: impl Fn(File) -> bool) -> bool {
+    let name = function.syntax(db).path.name;
+    let has_body = |file, entity| match entity {
+        Entity::Function(index) => outline(db, file).functions[index as usize].body.is_some(),
+        _ => false,
+    };
+    let is_found = match function.class(db) {
+        Some(class) => db.lookup(keys::out_of_line(&class.name(db), &name)).iter().any(|&file| counts(file)),
         None => {
-            let has_body = |file, entity| matches!(entity, Entity::Function(index) if outline(db, file).functions[index as usize].body.is_some());
-            declarations(db, name)
-                .functions()
-                .any(|each| has_body(each.file, each.entity) && may_be_compiled(db, each.file))
-                || db.lookup(Key::new(KeyKind::Defines, &name)).iter().any(|&file| may_be_compiled(db, file))
+            declarations(db, name).functions().any(|each| has_body(each.file, each.entity) && counts(each.file))
+                || db.lookup(keys::defines(&name)).iter().any(|&file| counts(file))
         }
     };
-    !is_defined && doubts_about(db, Language::Cpp, name, Effects::OVERRIDE).next().is_none()
+    is_found || doubts_about(db, Language::Cpp, name, Effects::OVERRIDE).next().is_some()
 }
 
 fn may_be_compiled(db: &dyn Db, file: File) -> bool {

@@ -1,16 +1,21 @@
 //! Classes, methods and variables in the vocabulary that the analysis reads.
 
+mod base_clauses;
 pub mod class;
-mod computed;
-pub mod deductions;
-pub mod derivations;
+pub mod crossings;
+mod derivation;
+pub mod handouts;
+mod handovers;
 pub mod identity;
-pub mod instances;
+pub mod library_overrides;
 pub mod linking;
+mod mixins;
 mod overriding;
 pub mod places;
 pub mod shape;
 pub mod slicing;
 pub mod subclasses;
+mod suspects;
+mod unread_members;
 pub mod variables;
 pub mod visibility;

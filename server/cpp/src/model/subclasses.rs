@@ -1,49 +1,40 @@
-//! Finding the classes that derive from one, by the names that their bases can be given.
+//! The classes that derive from one: by a base clause, or as instances of a mixin.
 
-use devirt_cpp_syntax::ast::Type;
+use devirt_cpp_syntax::{asks_about_hierarchy, template_arguments};
 use devirt_model::{
-    Cause, ClassId, Db, Doubt, Effects, File, Key, KeyKind, Name, RaisedDoubt, Subclasses, Visibility, name,
+    BodyId, Cause, ClassId, Db, Doubt, Effects, File, Gap, Key, KeyKind, Name, RaisedDoubt, Subclasses, Visibility,
 };
 use rustc_hash::FxHashSet;
 
-use super::computed::{Way, compound_uses, computed};
-use super::derivations::{derivations, mixin_instances};
-use super::identity::{class_of, is_mixin, pattern_id, sure_id};
-use super::instances::{instances, written_instances};
-use crate::index::keys::possible_classes;
+use super::base_clauses::{Link, Links, indirect_links, links_by_name};
+use super::derivation::Derivation;
+use super::handovers::may_derive;
+use super::identity::{class_id, class_of, is_mixin, sure_id};
+use super::mixins::overriding_mixins;
+use crate::index::aliases::names_of_class;
 use crate::index::mentions::files_naming;
-use crate::index::written::last_name;
-use crate::item::{AliasRef, ClassRef, outline};
-use crate::resolve::Resolver;
-use crate::ty::{Base, Bindings, Ty};
-
-/// A class with more aliases than this is in doubt.
-const MAX_NAMES: usize = 256;
+use crate::instances::demands::{declared_uses, demands};
+use crate::instances::search::mixin_instances;
+use crate::item::ClassRef;
+use crate::resolve::{ClassKey, Instance, Passage, Resolver, Way};
+use crate::ty::{Base, Bindings};
 
 pub fn subclasses(db: &dyn Db, id: ClassId) -> Subclasses {
     let Some(class) = class_of(db, id) else { return Subclasses::default() };
-    let mut search =
-        Search { resolver: Resolver::new(db), id, class, found: Subclasses::default(), seen: FxHashSet::default() };
-    for name in search.names() {
-        for &file in db.lookup(Key::new(KeyKind::Extends, &name)) {
-            search.visit_base_clauses(file, |written| possible_classes(written).contains(&name));
-        }
-        for &file in db.lookup(Key::new(KeyKind::Instantiates, &name)) {
-            search.visit_template_arguments(file, name);
-        }
-        search.visit_compound_arguments(name);
+    let mut found =
+        Collector { resolver: Resolver::new(db), id, class, found: Subclasses::default(), seen: FxHashSet::default() };
+    found.add_base_clauses();
+    for mixin in overriding_mixins(&found.resolver, class) {
+        found.add_instances_above(mixin);
     }
-    search.visit_computed_bases();
     if class.bindings == Bindings::NONE && is_mixin(db, class) {
-        search.visit_instances(id);
+        found.add_own_instances();
     }
-    if let Some(file) = super::deductions::deduced_as_base(&search.resolver, class) {
-        search.doubt(file, Cause::Template);
-    }
-    search.found
+    found.add_template_arguments();
+    found.found
 }
 
-struct Search<'db> {
+struct Collector<'db> {
     resolver: Resolver<'db>,
     id: ClassId,
     class: ClassRef,
@@ -51,69 +42,92 @@ struct Search<'db> {
     seen: FxHashSet<ClassId>,
 }
 
-impl<'db> Search<'db> {
-    /// Its own, and those of the aliases that may stand for it.
-    fn names(&mut self) -> Vec<Name> {
+impl Collector<'_> {
+    fn add_base_clauses(&mut self) {
+        let (db, name) = (self.resolver.db, self.class.name(self.resolver.db));
+        for &file in db.lookup(Key::new(KeyKind::Extends, &name)) {
+            links_by_name(db, file, name).iter().for_each(|&link| self.add_link(link));
+        }
+        self.add_links(indirect_links(db));
+    }
+
+    fn add_links(&mut self, links: &Links) {
+        let (db, name) = (self.resolver.db, self.class.name(self.resolver.db));
+        links.by_name.get(&name).into_iter().flatten().for_each(|&link| self.add_link(link));
+        for &(derived, written) in &links.unbounded {
+            if files_naming(db, name).contains(&derived.file) {
+                self.add_link(Link::Lost { derived, written });
+            }
+        }
+    }
+
+    fn add_link(&mut self, link: Link) {
         let db = self.resolver.db;
-        let mut names = vec![self.class.name(db)];
-        for way in self.computed_ways() {
-            if let &Way::Alias(name) = way
-                && !names.contains(&name)
-            {
-                names.push(name);
-            }
+        if self.consider(link.derived_id(db)) && matches!(link, Link::Resolved { .. })
+            || !link.may_be_unlinked(db, self.class)
+        {
+            return;
         }
-        let mut next = 0;
-        while let Some(&name) = names.get(next) {
-            next += 1;
-            for &file in db.lookup(Key::new(KeyKind::Aliases, &name)) {
-                for (index, alias) in (0..).zip(&outline(db, file).aliases) {
-                    let target = || {
-                        self.resolver.resolve(
-                            &alias.target,
-                            &self.resolver.context_of_alias(AliasRef::new(file, index, Bindings::NONE)),
-                        )
-                    };
-                    if !names.contains(&alias.name)
-                        && possible_classes(&alias.target).contains(&name)
-                        && self.may_be_it(target())
-                    {
-                        names.push(alias.name);
-                    }
-                }
-                if names.len() > MAX_NAMES {
-                    self.doubt(file, Cause::Limit);
-                    return names;
+        match link {
+            // `template <class T> struct Loud : Named<T> {}` is below an instance of `Named` only in its own instances.
+            Link::Resolved { derived, .. } if derived.bindings == Bindings::NONE && is_mixin(db, derived) => {
+                self.add_instances_above(derived);
+            }
+            Link::Resolved { derived, base } => self.doubt(derived.file, Cause::UnresolvedBase(base.name(db))),
+            Link::Lost { derived, written } => {
+                // `struct Node : Linked<Node> {}` does not derive from itself.
+                let is_above = self.resolver.ancestor_like(self.class, derived).is_some();
+                if !is_above && (derived.bindings != Bindings::NONE || self.is_nameable_in(derived.file)) {
+                    self.doubt(derived.file, Cause::UnresolvedBase(written));
                 }
             }
         }
-        names
     }
 
-    fn may_be_it(&self, ty: Ty) -> bool {
-        match ty.base {
-            Base::Class(other) => other.name(self.resolver.db) == self.class.name(self.resolver.db),
-            other => other.is_wild(),
+    /// The instances of a mixin that have this class among their ancestors.
+    fn add_instances_above(&mut self, mixin: ClassRef) {
+        let db = self.resolver.db;
+        let (links, gap) = links_of_instances(db, ClassKey::new(db, mixin));
+        self.add_links(links);
+        let given = &mixin_instances(db, mixin).given;
+        if let Some(gap) = gap.filter(|_| self.class.bindings != Bindings::NONE || given.may_hold(db, self.class)) {
+            self.doubt(gap.file, gap.cause);
         }
     }
 
-    fn computed_ways(&self) -> &'db [Way] {
-        computed(self.resolver.db).ways.get(&self.class.pattern()).map_or(&[], Vec::as_slice)
-    }
-
-    fn visit_computed_bases(&mut self) {
-        let (db, cause) = (self.resolver.db, Cause::UnresolvedBase(name!("decltype")));
-        for &way in self.computed_ways() {
-            if let Way::Base(derived, base) = way
-                && !self.consider(pattern_id(db, derived))
-                && self.is_lost_link(derived, base)
-            {
-                self.doubt(derived.file, cause);
+    /// Each instance of a mixin is a class below it.
+    fn add_own_instances(&mut self) {
+        let db = self.resolver.db;
+        let (found, gap) = mixin_instances(db, self.class).found.parts();
+        for &instance in found {
+            let Instance::Class(instance) = instance else { continue };
+            match sure_id(db, instance) {
+                Some(id) => _ = self.consider(id),
+                None => self.doubt(self.class.file, Cause::Template),
             }
         }
-        for &file in &computed(db).lost_in {
-            if self.is_nameable_in(file) && files_naming(db, self.class.name(db)).contains(&file) {
-                self.doubt(file, cause);
+        gap.into_iter().for_each(|gap| self.doubt(gap.file, gap.cause));
+    }
+
+    /// A library's template may derive from the class. So may a mixin that overrides nothing, which changes no target
+    /// but a destructor's: here it is found where the class is written as an argument, and for advice wherever it is.
+    fn add_template_arguments(&mut self) {
+        let db = self.resolver.db;
+        let (names, gap) = names_of_class(db, self.class).parts();
+        gap.into_iter().for_each(|gap| self.doubt(gap.file, gap.cause));
+        for &name in names {
+            for &file in db.lookup(Key::new(KeyKind::Instantiates, &name)) {
+                if !self.is_nameable_in(file) {
+                    continue;
+                }
+                let derivation = derived_from_argument(db, file, name, ClassKey::new(db, self.class.pattern()));
+                for &instance in &derivation.instances {
+                    sure_id(db, instance).into_iter().for_each(|id| _ = self.consider(id));
+                }
+                let derives = |each: &&Passage| each.way == Way::Out(Effects::EXTEND);
+                if let Some(passage) = derivation.passages.iter().find(derives) {
+                    self.doubt(file, passage.cause);
+                }
             }
         }
     }
@@ -122,88 +136,6 @@ impl<'db> Search<'db> {
         file == self.class.file
             || self.id.get(self.resolver.db).visibility != Visibility::File
             || self.class.bindings != Bindings::NONE
-    }
-
-    fn visit_base_clauses(&mut self, file: File, is_relevant: impl Fn(&Type) -> bool) {
-        let db = self.resolver.db;
-        for (index, syntax) in (0..).zip(&outline(db, file).classes) {
-            if !syntax.bases.iter().any(|base| is_relevant(&base.class)) {
-                continue;
-            }
-            let derived = ClassRef::new(file, index, Bindings::NONE);
-            let is_linked = self.consider(pattern_id(db, derived));
-            for (clause, base) in self.resolver.bases(derived) {
-                let written = &syntax.bases[clause].class;
-                let is_lost = match base.base {
-                    Base::Class(base) if self.is_instance_of(base) && is_mixin(db, derived) => {
-                        self.visit_instances(pattern_id(db, derived));
-                        false
-                    }
-                    Base::Class(base) => !is_linked && self.is_lost_link(derived, base),
-                    // The instances of a mixin are found by their arguments.
-                    Base::Parameter(_) => false,
-                    // `ext::Wrapper<Shape>` is a class of its own, and it is its argument that is in doubt.
-                    Base::Opaque(name, _) => last_name(written) != Some(name) || name == self.class.name(db),
-                    _ => true,
-                };
-                if is_lost && is_relevant(written) {
-                    self.doubt(file, Cause::UnresolvedBase(last_name(written).unwrap_or(name!("decltype"))));
-                }
-            }
-        }
-    }
-
-    /// Whether this class is an instance of a mixin, and `base` that mixin with arguments that are not yet known.
-    fn is_instance_of(&self, base: ClassRef) -> bool {
-        let is_open = base.bindings == Bindings::NONE || base.bindings.is_vague(self.resolver.db);
-        self.class.bindings != Bindings::NONE && base.has_same_pattern(self.class) && is_open
-    }
-
-    /// Whether `base` may be this class, though the model has no link from `derived`.
-    fn is_lost_link(&self, derived: ClassRef, base: ClassRef) -> bool {
-        let db = self.resolver.db;
-        base.has_same_pattern(self.class)
-            && !derived.has_same_pattern(self.class)
-            && sure_id(db, base).is_none_or(|id| id == self.id)
-    }
-
-    fn visit_template_arguments(&mut self, file: File, name: Name) {
-        let db = self.resolver.db;
-        if !self.is_nameable_in(file) {
-            return;
-        }
-        let all = derivations(db, file);
-        all.instances.iter().for_each(|&instance| _ = self.consider(instance));
-        let own = self.class.name(db);
-        let is_unaccounted = |&&(argument, template): &&(Name, Name)| {
-            argument == name && (name == own || !all.accounted.contains(&(own, template)))
-        };
-        if let Some(&(_, template)) = all.doubted.iter().find(is_unaccounted) {
-            let is_own = |file: &File| file.origin(db) != devirt_model::Origin::Library;
-            let is_projects = db.lookup(Key::new(KeyKind::Declares, &template)).iter().any(is_own);
-            self.doubt(file, if is_projects { Cause::Template } else { Cause::TemplateArgument(template) });
-        }
-    }
-
-    fn visit_compound_arguments(&mut self, name: Name) {
-        let db = self.resolver.db;
-        for (file, mixin) in compound_uses(db, name) {
-            if self.is_nameable_in(file) {
-                mixin_instances(db, file, mixin).instances.iter().for_each(|&instance| _ = self.consider(instance));
-                if written_instances(db, file, mixin).unplaced.contains(&self.class.pattern()) {
-                    self.doubt(file, Cause::Template);
-                }
-            }
-        }
-    }
-
-    fn visit_instances(&mut self, mixin: ClassId) {
-        let db = self.resolver.db;
-        let uses = instances(db, mixin);
-        for id in uses.known.iter().filter_map(|&instance| sure_id(db, instance)) {
-            self.consider(id);
-        }
-        uses.unknown_in.into_iter().for_each(|file| self.doubt(file, Cause::Template));
     }
 
     /// Gives whether it is a direct subclass.
@@ -223,4 +155,53 @@ impl<'db> Search<'db> {
         let doubt = Doubt::new(self.class.name(self.resolver.db), Effects::EXTEND, cause);
         self.found.doubts.push(RaisedDoubt { doubt, file });
     }
+}
+
+/// The base clauses of all instances of a mixin, and why there may be more.
+#[salsa::tracked]
+fn links_of_instances(db: &dyn Db, mixin: ClassKey) -> (Links, Option<Gap>) {
+    let (resolver, mut links) = (Resolver::new(db), Links::default());
+    let (found, mut gap) = mixin_instances(db, mixin.class(db)).found.parts();
+    for &instance in found {
+        let Instance::Class(class) = instance else { continue };
+        if class.bindings == Bindings::NONE {
+            continue;
+        }
+        links.add_class(&resolver, class, |_| true);
+        let has_lost_base = |class: ClassRef| {
+            resolver.bases(class).iter().any(|(_, ty)| !matches!(ty.base, Base::Class(_) | Base::Opaque(..)))
+        };
+        let mut is_lost = has_lost_base(class) || class_id(db, class) == class_id(db, class.pattern());
+        resolver.walk_bases(class, |base| {
+            is_lost |= is_mixin(db, base) && has_lost_base(base);
+            true
+        });
+        if is_lost {
+            gap.get_or_insert(Gap { cause: Cause::Template, file: class.file });
+        }
+    }
+    (links, gap)
+}
+
+/// What comes of the places where a file writes a name as the argument of a template that may derive from it.
+#[salsa::tracked]
+fn derived_from_argument(db: &dyn Db, file: File, name: Name, class: ClassKey) -> Derivation {
+    let (mut all, mut bodies, mut is_declared) = (Derivation::default(), Vec::new(), false);
+    for each in template_arguments(db, file).iter().filter(|each| each.argument == name) {
+        if asks_about_hierarchy(&each.template) || may_derive(db, each.template) {
+            let around = BodyId::all_in(db, file).filter(|(_, layout)| layout.span.touches(each.offset));
+            let count = bodies.len();
+            bodies.extend(around.map(|(body, _)| body));
+            is_declared |= bodies.len() == count;
+        }
+    }
+    bodies.dedup();
+    let of_bodies = bodies.into_iter().map(|body| demands(db, Instance::Body(body, Bindings::NONE)));
+    let declared = if is_declared { declared_uses(db, file, name) } else { &[] };
+    for demands in of_bodies.chain(declared.iter().map(|each| &each.demands)) {
+        let found = Derivation::of(db, demands, class.class(db));
+        all.instances.extend(found.instances);
+        all.passages.extend(found.passages.into_iter().filter(|each| matches!(each.cause, Cause::TemplateArgument(_))));
+    }
+    all
 }

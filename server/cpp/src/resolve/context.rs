@@ -63,8 +63,17 @@ impl<'db> Resolver<'db> {
 
     pub fn context_of_function(&self, function: FunctionRef) -> Context<'db> {
         let syntax = function.syntax(self.db);
-        let outer = self.context_in(function.file, syntax.scope, function.bindings);
-        self.behind_qualifier(&syntax.path, Context { parameters: parameters_of(&syntax.template), ..outer })
+        let parameters = parameters_of(&syntax.template);
+        let of_class = function.bindings.without(self.db, parameters);
+        let outer = self.context_in(function.file, syntax.scope, of_class);
+        let mut context =
+            self.behind_qualifier(&syntax.path, Context { parameters, bindings: function.bindings, ..outer });
+        if let Enclosing::Class(class) = &mut context.enclosing
+            && class.bindings == Bindings::NONE
+        {
+            class.bindings = of_class;
+        }
+        context
     }
 
     pub fn context_of_variable(&self, variable: VariableRef) -> Context<'db> {

@@ -39,7 +39,10 @@ impl<'db> Resolver<'db> {
         } else if self.stratum > Stratum::Bases {
             Cow::Borrowed(bases(self.db, ClassKey::new(self.db, class)))
         } else {
-            Cow::Owned(self.nested(|| self.resolve_bases(class)))
+            let mut bases = self.nested(|| self.resolve_bases(class));
+            // Past the limit they are unknown, not absent.
+            bases.resize(class.syntax(self.db).bases.len(), Ty::default());
+            Cow::Owned(bases)
         }
     }
 

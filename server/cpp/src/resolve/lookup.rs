@@ -159,9 +159,14 @@ impl<'db> Resolver<'db> {
         self.walk_bases(class, |base| {
             let found = self.own_member(base, name, want);
             let is_hidden_above = found != Found::Nothing;
-            // Along two paths to a virtual base, the lower declaration dominates.
-            if is_hidden_above && best.as_ref().is_none_or(|(owner, _)| self.distance(base, *owner).is_some()) {
-                best = Some((base, found));
+            match &mut best {
+                _ if !is_hidden_above => {}
+                None => best = Some((base, found)),
+                // Along two paths to a virtual base, the lower declaration dominates.
+                Some((owner, _)) if self.distance(base, *owner).is_some() => best = Some((base, found)),
+                Some((owner, known)) if *known == found || self.distance(*owner, base).is_some() => {}
+                // Only the bases of different `#if` branches can both have it.
+                Some((_, known)) => *known = Found::Unknown,
             }
             !is_hidden_above
         });

@@ -5,9 +5,12 @@
 
 mod context;
 mod conversions;
+mod demands;
 mod directives;
+mod display;
 mod functions;
 mod hierarchy;
+mod instance;
 mod lookup;
 mod memory;
 mod namespaces;
@@ -23,8 +26,10 @@ use devirt_model::Db;
 
 pub use self::context::{Context, Enclosing, LocalMeaning, LocalName};
 pub use self::conversions::{Argument, is_converting};
+pub use self::demands::{Demands, Passage, Unresolved, Way};
 pub use self::functions::{Signature, declaration_of, function_definitions, method_definitions};
 pub use self::hierarchy::ClassKey;
+pub use self::instance::Instance;
 pub use self::lookup::{Found, Functions, Want};
 use self::memory::Memory;
 pub use self::overloads::{Arguments, Candidate};

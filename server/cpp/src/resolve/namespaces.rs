@@ -5,6 +5,7 @@
 
 use devirt_cpp_syntax::{Sight, sees};
 use devirt_model::{File, Name};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::lookup::Hit;
@@ -12,7 +13,7 @@ use super::{Context, Enclosing, Found, Functions, LocalMeaning, Resolver, Want};
 use crate::index::declarations::{Declarations, Declared, declarations};
 use crate::index::keys;
 use crate::index::symbols::{Container, Entity, Symbol, joined, symbols};
-use crate::item::{ClassRef, qualifier_name};
+use crate::item::{ClassRef, outline, qualifier_name};
 use crate::library;
 use crate::ty::{Base, Bindings};
 
@@ -160,7 +161,15 @@ impl<'db> Resolver<'db> {
             if hits.iter().any(|hit| matches!(hit.entity, Entity::Class(_))) {
                 return Found::Unknown;
             }
-            hits.truncate(MAX_RIVALS);
+            let mut written = FxHashSet::default();
+            hits.retain(|hit| match hit.entity {
+                Entity::Alias(index) => written.insert(Ok(&outline(self.db, hit.file).aliases[index as usize].target)),
+                Entity::Using(index) => written.insert(Err(&outline(self.db, hit.file).usings[index as usize].path)),
+                _ => true,
+            });
+            if hits.len() > MAX_RIVALS {
+                return Found::Unknown;
+            }
         }
         self.meaning(search.name, &hits, search.want)
     }

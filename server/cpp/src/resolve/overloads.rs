@@ -12,6 +12,7 @@ use super::types::{Types, as_parameter};
 use super::{Argument, Context, Functions, Likeness, Resolver, Signature};
 use crate::index::written::{Named, walk_type};
 use crate::item::FunctionRef;
+use crate::library;
 use crate::ty::{Base, Bindings, Ty};
 
 /// With more candidates than this, none is ruled out by comparing them.
@@ -86,6 +87,15 @@ impl Resolver<'_> {
             && self.fits(&self.deduce(function, arguments), arguments).iter().all(|fit| matches!(fit, Fit::Rank(_)))
     }
 
+    /// Each `#if` branch may declare a function with a result of its own.
+    fn lead_to_different_classes(&self, one: &Candidate, other: &Candidate) -> bool {
+        let referent = |ty: Ty| library::smart_pointee(self, ty).unwrap_or(ty).base;
+        match (referent(one.signature.result), referent(other.signature.result)) {
+            (Base::Class(one), Base::Class(other)) => !one.has_same_pattern(other),
+            _ => false,
+        }
+    }
+
     /// One function can be declared often, and `using Base::put;` brings in what an override then hides.
     fn without_redeclarations(&self, candidates: SmallVec<[Candidate; 1]>) -> SmallVec<[Candidate; 1]> {
         let home = |function: FunctionRef| match function.class(self.db) {
@@ -103,6 +113,7 @@ impl Resolver<'_> {
                 let one = function.syntax(self.db);
                 candidate.signature.parameters == other.signature.parameters
                     && (one.template.is_none() || one.result == other.function.syntax(self.db).result)
+                    && (function.class(self.db).is_some() || !self.lead_to_different_classes(&candidate, other))
                     && self.compare_functions(function, other.function) == Likeness::Same
                     && home(function) == home(other.function)
             };
@@ -132,6 +143,9 @@ impl Resolver<'_> {
             slots[position] = Some(if parameter.is_pack { pack() } else { given[position] });
         }
         let mut is_mismatch = false;
+        if let Some((slot, pack)) = self.deduce_pack(&signature, arguments, slots.len()) {
+            slots[slot].get_or_insert(pack);
+        }
         for (&pattern, &argument) in signature.parameters.iter().zip(arguments.values) {
             is_mismatch |=
                 self.deduce_from(pattern, argument, &mut slots) == Likeness::Different && pattern.is_vague(self.db);
@@ -146,6 +160,22 @@ impl Resolver<'_> {
                 context.bindings.extended(self.db, [(parameter.name, slot.or_else(default).unwrap_or_default())]);
         }
         Candidate { function, signature: self.substituted(syntax, &context), bindings: context.bindings, fits }
+    }
+
+    /// A last parameter such as `T&&... rest` takes one type from each value that is left.
+    fn deduce_pack(&self, signature: &Signature, arguments: Arguments, slot_count: usize) -> Option<(usize, Ty)> {
+        let (&pattern, fixed) = signature.parameters.split_last()?;
+        let Base::Slot(slot) = pattern.base else { return None };
+        if !pattern.is(Layer::Pack) || arguments.is_open_ended || slot as usize >= slot_count {
+            return None;
+        }
+        let element = |&value: &Argument| {
+            let mut slots = vec![None; slot_count];
+            self.deduce_from(pattern.peeled(), value, &mut slots);
+            slots[slot as usize].unwrap_or_default()
+        };
+        let elements = arguments.values.get(fixed.len()..)?.iter().map(element);
+        Some((slot as usize, Base::Pack(Bindings::unnamed(self.db, elements)).into()))
     }
 
     fn substituted(&self, function: &ast::Function, context: &Context) -> Signature {
@@ -200,7 +230,7 @@ impl Resolver<'_> {
         for (position, fits) in winner.fits.iter().zip(&loser.fits).enumerate() {
             let is_same_parameter = || {
                 let at = |candidate| parameter_at(candidate, position.checked_sub(1)?);
-                matches!((at(winner), at(loser)), (Some(one), Some(other)) if one == other && one.base != Base::Unknown)
+                matches!((at(winner), at(loser)), (Some(one), Some(other)) if one == other && !one.base.is_nameless())
             };
             match fits {
                 (Fit::Rank(one), Fit::Rank(other)) if one.cmp(other) == Ordering::Greater => return false,

@@ -20,9 +20,7 @@ impl<'db> Resolver<'db> {
             },
             Found::AliasTemplate(_) if name == name!("__nth") => nth(&arguments()),
             Found::AliasTemplate(alias) => {
-                let outer = self.context_of_alias(alias);
-                let bindings = self.bind(outer.parameters, &arguments(), outer);
-                self.resolve(&AliasRef::syntax(alias, self.db).target, &Context { bindings, ..outer })
+                self.resolve(&alias.syntax(self.db).target, &self.context_of_alias_instance(alias, &arguments()))
             }
             Found::Nothing | Found::Type(Ty { base: Base::Opaque(..), .. }) => {
                 Base::Opaque(name, Bindings::unnamed(self.db, arguments())).into()
@@ -30,6 +28,11 @@ impl<'db> Resolver<'db> {
             Found::Type(_) => Base::Dependent(name).into(),
             other => return other,
         })
+    }
+
+    pub(super) fn context_of_alias_instance(&self, alias: AliasRef, arguments: &[Ty]) -> Context<'db> {
+        let outer = self.context_of_alias(alias);
+        Context { bindings: self.bind(outer.parameters, arguments, outer), ..outer }
     }
 
     /// The template behind the name that a class has inside itself.

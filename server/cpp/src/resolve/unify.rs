@@ -58,7 +58,7 @@ impl Resolver<'_> {
 
     fn unify_bases(&self, pattern: Base, actual: Base, slots: &mut [Option<Ty>]) -> Likeness {
         match (pattern, actual) {
-            (Base::Unknown, _) | (_, Base::Unknown) => Likeness::Unsure,
+            _ if pattern.is_nameless() || actual.is_nameless() => Likeness::Unsure,
             (Base::Class(one), Base::Class(other)) if one.has_same_pattern(other) => {
                 self.unify_lists(one.bindings, other.bindings, slots)
             }

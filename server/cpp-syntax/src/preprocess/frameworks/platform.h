@@ -37,6 +37,12 @@
 #define BOOST_CLASS_EXPORT_IMPLEMENT(type) __devirt_constructs(type)
 #define BOOST_CLASS_EXPORT_GUID(type, key) __devirt_constructs(type)
 
+// cereal
+#define CEREAL_REGISTER_TYPE(...) __devirt_constructs(__VA_ARGS__)
+#define CEREAL_REGISTER_TYPE_WITH_NAME(type, name) __devirt_constructs(type)
+#define CEREAL_REGISTER_POLYMORPHIC_RELATION(base, derived)
+#define CEREAL_CLASS_VERSION(type, version)
+
 // Google Benchmark
 #define BENCHMARK_F(fixture, name) \
   struct fixture##_##name##_Benchmark : fixture { void BenchmarkCase(::benchmark::State&) override; }; \

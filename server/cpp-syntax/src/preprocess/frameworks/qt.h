@@ -1,5 +1,7 @@
 // Qt. What moc generates calls the methods that these macros name.
 
+#pragma devirt preferred
+
 #define Q_OBJECT \
   public: \
   static const QMetaObject staticMetaObject; \

@@ -73,7 +73,7 @@ impl Project {
         );
         let names = std::collections::BTreeSet::from_iter(identifiers(file.text(db)));
         let doubts = Vec::from_iter(names.iter().map(|name| self.doubts(name, Effects::all())));
-        let arguments = devirt_cpp_syntax::template_arguments(db, file);
+        let arguments = (devirt_cpp_syntax::template_arguments(db, file), devirt_cpp_syntax::conversions(db, file));
         let (outline, layouts) = (file.outline(db).get::<Outline>().unwrap(), &file.content(db).bodies);
         format!("{outline:?}\n{:?}\n{layouts:?}\n{syntax:?}\n{doubts:?}\n{arguments:?}", positions(db, file))
     }

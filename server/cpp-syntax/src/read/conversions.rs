@@ -1,0 +1,117 @@
+//! Where a file may cast, as far as its tokens tell. It picks the bodies to type, and decides nothing itself.
+
+use std::ops::Range;
+
+use devirt_model::Name;
+
+use crate::ast::{Conversion, ConversionKind};
+use crate::parse::{Angles, Parser};
+use crate::token::{Kind, identifiers};
+
+/// No type in a C-style cast or qualified callee is looked for over more tokens than this.
+const MAX_TYPE_TOKENS: usize = 64;
+
+/// Adds those that start at a token.
+#[inline]
+pub(super) fn add_at(parser: &Parser, at: usize, found: &mut Vec<Conversion>) {
+    match parser.tokens[at].kind {
+        Kind::Cast if parser.text_at(at) != "dynamic_cast" => {
+            if let Some(close) = parser.template_arguments_end(at + 1, Angles::InType) {
+                add_cast(parser, at, at + 2..close, close + 2, found);
+            }
+        }
+        Kind::OpenParen if at > 1 => add_at_parenthesis(parser, at, found),
+        Kind::Assign if at > 2 => add_initialization(parser, at, found),
+        _ => {}
+    }
+}
+
+fn add_at_parenthesis(parser: &Parser, open: usize, found: &mut Vec<Conversion>) {
+    let (tokens, close) = (parser.tokens, parser.partner(open));
+    let mut add =
+        |kind, at: usize| found.push(Conversion { kind, name: tokens[at].name(), offset: tokens[open].span.start });
+    match tokens[open - 1].kind {
+        Kind::New => {
+            if let Some((_, last)) = parser.path_end(close + 1) {
+                add(ConversionKind::Placement, last);
+            }
+        }
+        // `Shape* (*)()` or `unique_ptr<Shape>()`, as a template's argument.
+        Kind::Star | Kind::Ampersand | Kind::Greater
+            if tokens[open - 2].is_identifier() && is_function_type_argument(parser, open) =>
+        {
+            add(ConversionKind::Cast, open - 2);
+        }
+        Kind::Identifier | Kind::Greater | Kind::If | Kind::While | Kind::For | Kind::Switch | Kind::Operator => {}
+        _ if is_type(parser, open + 1..close) && starts_operand(parser.kind_at(close + 1)) => {
+            add_cast(parser, open, open + 1..close, close + 1, found);
+        }
+        _ => {}
+    }
+}
+
+fn is_function_type_argument(parser: &Parser, open: usize) -> bool {
+    let parameters = if parser.kind_at(open + 1) == Kind::Star { parser.after(open) } else { open };
+    parser.kind_at(parameters) == Kind::OpenParen && parser.kind_at(parser.after(parameters)).is_greater()
+}
+
+fn is_type(parser: &Parser, range: Range<usize>) -> bool {
+    use Kind::*;
+    range.len() <= MAX_TYPE_TOKENS
+        && matches!(parser.kind_at(range.start), Identifier | Scope | Const | Volatile | Class | Typename | Builtin)
+        && parser.tokens[range].iter().all(|token| {
+            matches!(token.kind, Identifier | Scope | Const | Volatile | Class | Typename | Builtin | Ignored)
+                || matches!(token.kind, Star | Ampersand | And | Less | Greater | GreaterJoined)
+                || matches!(token.kind, Comma | OpenParen | CloseParen)
+        })
+}
+
+fn starts_operand(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(kind, Identifier | Scope | This | New | Cast | Number | OpenParen | Star | Ampersand)
+}
+
+fn add_cast(parser: &Parser, start: usize, target: Range<usize>, operand: usize, found: &mut Vec<Conversion>) {
+    let (offset, keyword) = (parser.tokens[start].span.start, parser.text_at(start));
+    let tokens = &parser.tokens[target];
+    let mut shape = tokens.iter().map(|token| token.kind).filter(|&kind| kind != Kind::Const);
+    let (outermost, next) = (shape.next_back(), shape.next_back());
+    let is_indirect = matches!(outermost, Some(Kind::Star | Kind::Ampersand));
+    let is_of_pointer = matches!(next, Some(Kind::Star | Kind::Greater));
+    let mut add = |kind, name| found.push(Conversion { kind, name, offset });
+    if is_indirect && (keyword == "const_cast" || keyword == "(" && is_of_pointer) {
+        identifiers(tokens).for_each(|token| add(ConversionKind::MutableCast, token.name()));
+    }
+    if keyword == "const_cast" {
+        return;
+    }
+    let is_plain = is_indirect && next == Some(Kind::Identifier) && shape.next().is_none();
+    let kind = if is_plain { ConversionKind::PlainCast } else { ConversionKind::Cast };
+    identifiers(tokens).for_each(|token| add(kind, token.name()));
+    if parser.kind_at(operand) == Kind::Ampersand {
+        add(ConversionKind::CastOfAddress, Name::default());
+    }
+}
+
+/// `Engine* engine = open_engine();`, and the cast in `auto make = Factory(find());`.
+fn add_initialization(parser: &Parser, assign: usize, found: &mut Vec<Conversion>) {
+    let tokens = parser.tokens;
+    let mut callee = assign + 1;
+    while parser.kind_at(callee + 1) == Kind::Scope && callee < assign + MAX_TYPE_TOKENS {
+        callee += 2;
+    }
+    if parser.kind_at(callee) != Kind::Identifier || parser.kind_at(callee + 1) != Kind::OpenParen {
+        return;
+    }
+    let offset = tokens[assign].span.start;
+    match [3, 2, 1].map(|back| tokens[assign - back].kind) {
+        [Kind::Identifier, Kind::Star | Kind::Ampersand, Kind::Identifier] => {
+            let kind = ConversionKind::ResultOf(tokens[callee].name());
+            found.push(Conversion { kind, name: tokens[assign - 3].name(), offset });
+        }
+        _ if parser.kind_at(callee + 3) == Kind::OpenParen => {
+            found.push(Conversion { kind: ConversionKind::Cast, name: tokens[callee].name(), offset });
+        }
+        _ => {}
+    }
+}

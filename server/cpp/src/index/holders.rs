@@ -1,0 +1,151 @@
+//! The code that can hold an object of a class. An expression gets its type from a declaration that it names, so
+//! that is the code which names the class, or something that is declared with it.
+
+use devirt_cpp_syntax::ast::{BodyOwner, Function, Scope, Type, TypeBase};
+use devirt_cpp_syntax::sees;
+use devirt_model::{BodyId, Db, File, Name, Word};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::keys::{Usage, Writer, each_written_type};
+use super::mentions::files_naming;
+use super::symbols::lexical_scopes;
+use super::units::is_unit;
+use super::written::{any_name, last_name};
+use crate::item::{ClassRef, outline};
+use crate::resolve::ClassKey;
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Holders {
+    /// Its own name, and those of the aliases and classes whose types or members it can be found among, each with the
+    /// files that write it.
+    pub types: Vec<(Name, Vec<File>)>,
+    pub bodies: Vec<BodyId>,
+}
+
+pub fn holders(db: &dyn Db, class: ClassRef) -> &Holders {
+    holders_of(db, ClassKey::new(db, class.pattern()))
+}
+
+#[salsa::tracked]
+fn holders_of(db: &dyn Db, key: ClassKey) -> Holders {
+    let class = key.class(db);
+    let naming_class = files_naming(db, class.name(db));
+    // A header may count on its includer, and an include may not have been found.
+    let can_use = |file: &File| {
+        *file == class.file
+            || !is_unit(db, class.file)
+                && (!is_unit(db, *file) || naming_class.contains(file) || sees(db, *file, class.file))
+            || sees(db, class.file, *file) && is_unit(db, class.file)
+    };
+    let (mut names, mut seen) = (vec![(class.name(db), true)], FxHashSet::from_iter([(class.name(db), true)]));
+    let (mut holders, mut bodies) = (Holders::default(), FxHashSet::default());
+    let mut next = 0;
+    while let Some(&(name, is_type)) = names.get(next) {
+        next += 1;
+        let files = Vec::from_iter(files_naming(db, name).iter().copied().filter(can_use));
+        for &file in &files {
+            let table = table(db, file);
+            if is_type {
+                names.extend(table.declared_with.get(&name).into_iter().flatten().filter(|&&each| seen.insert(each)));
+            }
+            let word = Word::new(&name);
+            for (index, layout) in (0..).zip(&file.content(db).bodies) {
+                let is_member = is_type && table.member_of[index as usize].contains(&name);
+                if (is_member || layout.words.contains(word)) && bodies.insert((file, index)) {
+                    holders.bodies.push(BodyId::new(db, file, index));
+                    names.extend(
+                        table.deduced[index as usize].map(|name| (name, false)).filter(|&each| seen.insert(each)),
+                    );
+                }
+            }
+        }
+        if is_type {
+            holders.types.push((name, files));
+        }
+    }
+    holders
+}
+
+#[derive(Default, PartialEq, Eq)]
+struct Table {
+    /// For each name in a written type, what is declared with that type, and whether it is a type in turn.
+    declared_with: FxHashMap<Name, Vec<(Name, bool)>>,
+    /// For each body, the classes that it is written in.
+    member_of: Vec<Box<[Name]>>,
+    /// For each body, the function or variable whose type is deduced from it.
+    deduced: Vec<Option<Name>>,
+}
+
+#[salsa::tracked]
+fn table(db: &dyn Db, file: File) -> Table {
+    let (outline, mut table) = (outline(db, file), Table::default());
+    each_written_type(outline, |writer, written, usage| {
+        let mut declared = Vec::new();
+        match writer {
+            Writer::Class(index) => declared.push((outline.classes[index as usize].path.name, true)),
+            // A caller can give a subclass's object to a function that has no body here.
+            Writer::Function(index)
+                if usage == Usage::Parameter && !is_free_declaration(&outline.functions[index as usize]) => {}
+            Writer::Function(index) => declared.push((outline.functions[index as usize].path.name, false)),
+            Writer::Variable(index) => declared.push((outline.variables[index as usize].path.name, false)),
+            Writer::Alias(index) => {
+                let alias = &outline.aliases[index as usize];
+                match alias.scope {
+                    // A member's name is shared by many classes, so it is followed through that of its class.
+                    Scope::Class(owner) => declared.push((outline.classes[owner as usize].path.name, true)),
+                    _ => declared.push((alias.name, true)),
+                }
+            }
+        }
+        // An object of a subclass is held as that, whatever its base is.
+        let base = last_name(written).filter(|_| usage == Usage::Base && !has_arguments(written));
+        any_name(written, &mut |name| {
+            if Some(name) != base {
+                table.declared_with.entry(name).or_default().extend(&declared);
+            }
+            false
+        });
+    });
+    add_uses_of_member_aliases(db, file, &mut table);
+    for (index, owner) in (0..).zip(&outline.bodies) {
+        let classes = lexical_scopes(outline, Scope::Body(index)).filter_map(|scope| match scope {
+            Scope::Class(class) => Some(outline.classes[class as usize].path.name),
+            _ => None,
+        });
+        table.member_of.push(classes.collect());
+        let (name, written) = match *owner {
+            BodyOwner::Function(index) => {
+                let function = &outline.functions[index as usize];
+                (function.path.name, function.result.as_ref())
+            }
+            BodyOwner::Variable(index) => {
+                let variable = &outline.variables[index as usize];
+                (variable.path.name, Some(&variable.declared))
+            }
+            BodyOwner::Other(_) => (Name::default(), None),
+        };
+        table.deduced.push(written.filter(|written| written.base == TypeBase::Auto).map(|_| name));
+    }
+    table
+}
+
+fn is_free_declaration(function: &Function) -> bool {
+    function.body.is_none() && !matches!(function.scope, Scope::Class(_))
+}
+
+fn has_arguments(written: &Type) -> bool {
+    matches!(&written.base, TypeBase::Named(path) if path.arguments().is_some())
+}
+
+/// With `using Ptr = Shape*; Ptr next();` in a class, `next` is declared with `Shape`.
+fn add_uses_of_member_aliases(db: &dyn Db, file: File, table: &mut Table) {
+    for alias in outline(db, file).aliases.iter().rev().filter(|alias| matches!(alias.scope, Scope::Class(_))) {
+        let Some(declared) = table.declared_with.get(&alias.name).cloned() else { continue };
+        any_name(&alias.target, &mut |name| {
+            let known = table.declared_with.entry(name).or_default();
+            let new = Vec::from_iter(declared.iter().filter(|each| !known.contains(each)).copied());
+            known.extend(new);
+            false
+        });
+    }
+}

@@ -1,0 +1,42 @@
+//! A pointer that is passed as `const` can be written after all, where the project casts that away.
+
+use devirt_cpp_syntax::ast::ConversionKind;
+use devirt_cpp_syntax::{conversions, mutable_cast_key};
+use devirt_model::{Db, File, Name};
+use rustc_hash::FxHashSet;
+
+use super::aliases::names_of_class;
+use super::keys::each_template_parameter;
+use crate::item::{ClassRef, outline};
+use crate::resolve::ClassKey;
+
+/// Whether some cast gives mutable access to a pointer that may be one to this class.
+pub fn may_lose_constness(db: &dyn Db, class: ClassRef) -> bool {
+    !db.lookup(mutable_cast_key()).is_empty() && is_cast(db, ClassKey::new(db, class.pattern()))
+}
+
+#[salsa::tracked(returns(copy))]
+fn is_cast(db: &dyn Db, key: ClassKey) -> bool {
+    let (names, is_generic) = cast_names(db);
+    *is_generic || names_of_class(db, key.class(db)).whole().map_or(true, |all| all.iter().any(|it| names.contains(it)))
+}
+
+/// The names in the types of all such casts, and whether a template's parameter is among them.
+#[salsa::tracked]
+fn cast_names(db: &dyn Db) -> (FxHashSet<Name>, bool) {
+    let mut all = (FxHashSet::default(), false);
+    for &file in db.lookup(mutable_cast_key()) {
+        let (names, is_generic) = cast_names_in(db, file);
+        all.0.extend(names);
+        all.1 |= is_generic;
+    }
+    all
+}
+
+#[salsa::tracked]
+fn cast_names_in(db: &dyn Db, file: File) -> (Vec<Name>, bool) {
+    let casts = conversions(db, file).iter().filter(|each| each.kind == ConversionKind::MutableCast);
+    let names = Vec::from_iter(casts.map(|each| each.name));
+    let is_generic = each_template_parameter(outline(db, file)).any(|parameter| names.contains(&parameter.name));
+    (names, is_generic)
+}

@@ -1,0 +1,161 @@
+//! The crossings that make a list of targets a bet: objects that come in from code which is not seen.
+
+use devirt_cpp_syntax::ast::{self, Conversion, ConversionKind, Flags, Scope};
+use devirt_cpp_syntax::{conversions, positions, template_arguments};
+use devirt_model::{
+    BodyId, Cause, ClassId, Crossed, Crossing, Db, Effects, File, MethodId, Name, Origin, Powers, Span,
+};
+
+use rustc_hash::FxHashSet;
+
+use super::derivation::Derivation;
+use super::handovers::may_cast_to_argument;
+use super::identity::{class_id, function_of};
+use super::linking::is_defined;
+use crate::index::declarations::declarations;
+use crate::index::keys;
+use crate::index::written::any_name;
+use crate::instances::arguments::classes_within;
+use crate::instances::demands::demands;
+use crate::item::{ClassRef, FunctionRef, is_qualified, outline};
+use crate::library;
+use crate::resolve::{Instance, Passage, Resolver, Way};
+use crate::ty::Bindings;
+
+/// Unseen code calls through the vtable, so no advice may change one. That leaves every list of targets as it is.
+const CALLED_BY_SLOT: Effects = Effects::REFLECT.union(Effects::PENDING);
+
+pub fn crossings(db: &dyn Db, file: File) -> Vec<Crossing> {
+    let mut crossings = Vec::new();
+    if file.origin(db) == Origin::Library {
+        return crossings;
+    }
+    for &(body, offset) in casting_bodies(db, file) {
+        for &Passage { class, way, cause, span } in passages(db, body) {
+            let powers = match way {
+                Way::Restored if erases(db, file, class) => continue,
+                Way::Reinterpreted | Way::Restored => Powers::only(Effects::EXTEND),
+                Way::In => Powers { onward: CALLED_BY_SLOT, ..Powers::only(Effects::EXTEND | Effects::REFLECT) },
+                Way::Loaded => Powers { onward: CALLED_BY_SLOT, ..Powers::only(CALLED_BY_SLOT) },
+                Way::Out(_) | Way::Erased => continue,
+            };
+            let span = if span == Span::default() { Span::empty(offset) } else { body.locate(db, span).span };
+            crossings.push(Crossing { what: Crossed::Type(class_id(db, class)), powers, cause, span });
+        }
+    }
+    for &(function, class) in undefined_results(db, file) {
+        let cause = Cause::ReturnedBy(outline(db, file).functions[function as usize].path.name);
+        let span = positions(db, file).and_then(|all| all.functions.get(function as usize)).map(|at| at.position.name);
+        let powers = Powers { onward: CALLED_BY_SLOT, ..Powers::only(Effects::EXTEND | Effects::REFLECT) };
+        crossings.push(Crossing { what: Crossed::Type(class), powers, cause, span: span.unwrap_or_default() });
+    }
+    crossings
+}
+
+/// Its own, and those in the instances that it demands.
+#[salsa::tracked(returns(deref))]
+fn passages(db: &dyn Db, body: BodyId) -> Vec<Passage> {
+    let demands = demands(db, Instance::Body(body, Bindings::NONE));
+    let may_cast = |instance: &&Instance| may_cast_to_argument(db, instance.name(db));
+    let given = demands.instances.iter().filter(may_cast).flat_map(|each| classes_within(db, each.bindings()));
+    let (mut passages, mut seen) = (demands.passages.clone(), FxHashSet::default());
+    for &class in given.filter(|&&class| seen.insert(class)) {
+        passages.extend(Derivation::of(db, demands, class).passages);
+    }
+    passages.retain(|passage| !matches!(passage.way, Way::Out(_) | Way::Erased));
+    passages
+}
+
+/// Whether the file itself turns such objects into untyped pointers, as it does to register a callback. Then those
+/// that it casts back are taken to be its own.
+pub fn erases(db: &dyn Db, file: File, class: ClassRef) -> bool {
+    let resolver = Resolver::new(db);
+    let is_related = |&other: &ClassRef| resolver.distance(other, class).or(resolver.distance(class, other)).is_some();
+    erased_in(db, file).iter().any(is_related)
+}
+
+#[salsa::tracked(returns(deref))]
+fn erased_in(db: &dyn Db, file: File) -> Vec<ClassRef> {
+    let mut classes = Vec::new();
+    for (body, _) in BodyId::all_in(db, file) {
+        for passage in &demands(db, Instance::Body(body, Bindings::NONE)).passages {
+            if matches!(passage.way, Way::Erased | Way::Out(_)) && !classes.contains(&passage.class) {
+                classes.push(passage.class);
+            }
+        }
+    }
+    classes
+}
+
+/// Those whose tokens say that an object may come in, each with the first offset that does.
+#[salsa::tracked(returns(deref))]
+fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
+    let may_lead_in = |name: Name| !db.lookup(keys::leads_to_object(&name)).is_empty();
+    let around = |offset| BodyId::all_in(db, file).filter(move |(_, layout)| layout.span.touches(offset));
+    let matters = |each: &&Conversion| match each.kind {
+        ConversionKind::Cast | ConversionKind::PlainCast => may_lead_in(each.name),
+        ConversionKind::ResultOf(callee) => may_lead_in(each.name) && !is_declared(db, callee),
+        ConversionKind::CastOfAddress => around(each.offset).any(|(_, layout)| {
+            layout.words.iter().any(|word| !db.lookup(keys::leads_to_object_by_word(word)).is_empty())
+        }),
+        ConversionKind::MutableCast | ConversionKind::Placement => false,
+    };
+    let casts = conversions(db, file).iter().filter(matters).map(|each| each.offset);
+    let arguments = template_arguments(db, file).iter().filter(|each| may_lead_in(each.argument));
+    let arguments = arguments.filter(|each| {
+        may_cast_to_argument(db, each.template) || !db.lookup(keys::function_alias(&each.argument)).is_empty()
+    });
+    let mut bodies: Vec<(BodyId, u32)> = Vec::new();
+    for offset in casts.chain(arguments.map(|each| each.offset)) {
+        for (body, _) in around(offset) {
+            if bodies.iter().all(|(known, _)| *known != body) {
+                bodies.push((body, offset));
+            }
+        }
+    }
+    bodies
+}
+
+fn is_declared(db: &dyn Db, function: Name) -> bool {
+    declarations(db, function).functions().next().is_some() || !db.lookup(keys::defines(&function)).is_empty()
+}
+
+/// The functions of a file that no C++ source defines, each with the class that it returns a pointer to.
+#[salsa::tracked(returns(deref))]
+fn undefined_results(db: &dyn Db, file: File) -> Vec<(u32, ClassId)> {
+    let (resolver, mut results) = (Resolver::new(db), Vec::new());
+    for (index, syntax) in (0..).zip(&outline(db, file).functions) {
+        let function = FunctionRef::new(file, index, Bindings::NONE);
+        let names_object = |written| any_name(written, &mut |name| !db.lookup(keys::leads_to_object(&name)).is_empty());
+        if !is_bodiless_function(syntax)
+            || !syntax.result.as_ref().is_some_and(names_object)
+            || is_defined(db, function)
+        {
+            continue;
+        }
+        let result = resolver.signature(function).result;
+        let pointee = result.pointee().or_else(|| library::smart_pointee(&resolver, result));
+        let class = pointee.or(result.is_reference().then_some(result)).and_then(|ty| ty.class());
+        if let Some(class) = class.filter(|&class| !class.is_library(db) && resolver.may_be_polymorphic(class)) {
+            results.push((index, class_id(db, class)));
+        }
+    }
+    results
+}
+
+/// Outside a class, or static in one. A template that is only declared is for `decltype`.
+fn is_bodiless_function(function: &ast::Function) -> bool {
+    let is_free = !matches!(function.scope, Scope::Class(_)) || function.flags.contains(Flags::STATIC);
+    is_free
+        && function.body.is_none()
+        && function.template.is_none()
+        && !is_qualified(&function.path)
+        && !function.flags.intersects(Flags::DELETED | Flags::AMBIGUOUS)
+}
+
+pub fn classes_in_signature(db: &dyn Db, method: MethodId) -> Vec<ClassId> {
+    let Some(function) = function_of(db, method) else { return Vec::new() };
+    let signature = Resolver::new(db).signature(function);
+    let types = Bindings::unnamed(db, [signature.result].into_iter().chain(signature.parameters));
+    classes_within(db, types).iter().map(|&class| class_id(db, class)).collect()
+}
