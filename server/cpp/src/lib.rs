@@ -18,7 +18,7 @@ use std::borrow::Cow;
 use devirt_cpp_syntax as syntax;
 use devirt_model::{
     Body, BodyId, BodyInstance, BodyShape, Bounded, CallId, Class, ClassId, Config, Crossing, Data, Db, Declaration,
-    File, FrontEnd, Language, Location, MethodId, Name, Patch, RaisedDoubt, Reading, Refusal, Rewrite, Scan, Span,
+    File, FrontEnd, Language, Location, MethodId, Name, Patch, RaisedDoubt, Reading, Refusal, Rewrite, Scan,
     Subclasses, Tag, Variable, VariableId, Word,
 };
 

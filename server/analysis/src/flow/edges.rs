@@ -1,8 +1,8 @@
 //! The edges that lead into a body from elsewhere: its callers, and the stores in a variable.
 
 use devirt_model::{
-    Access, Body, BodyId, CallId, Callee, Db, Effects, Language, MethodId, MethodKind, Name, Owner, VariableId,
-    Visibility,
+    Access, Body, BodyId, CallId, Callee, ClassId, Db, Effects, Language, MethodId, MethodKind, Name, Owner,
+    VariableId, Visibility,
 };
 
 use crate::hierarchy::{Slot, cone, dispatch, dispatch_of, family};
@@ -73,16 +73,22 @@ fn callers_in_view(db: &dyn Db, called: Called) -> Option<Vec<CallId>> {
 
 /// Whether an object that has the method may reach unseen code, which could call it with anything.
 fn may_be_handed_out(db: &dyn Db, method: MethodId) -> bool {
-    const MAX_CLASSES: usize = 64;
     let is_private = method.get(db).access == Access::Private && !method.get(db).is_virtual;
     if is_private || method.get(db).kind == MethodKind::Constructor {
         return false;
     }
     let roots = family(db, method).map_or(&[][..], |family| &family.roots);
-    roots.iter().chain([&method]).any(|root| {
-        cone(db, root.class).len() > MAX_CLASSES && root.class.language(db) == Language::Cpp
-            || doubts::about_handouts(db, root.class, Effects::REFLECT).is_some()
-    })
+    roots.iter().chain([&method]).any(|root| is_handed_out(db, root.class, Effects::REFLECT))
+}
+
+/// A class that is too widely used to find that out is taken to be.
+fn is_handed_out(db: &dyn Db, class: ClassId, effects: Effects) -> bool {
+    const MAX_CLASSES: usize = 64;
+    let language = class.language(db);
+    let is_too_wide = || {
+        cone(db, class).len() > MAX_CLASSES || bodies_naming(db, class.get(db).name, Scope::Project(language)).is_none()
+    };
+    language == Language::Cpp && (is_too_wide() || doubts::about_handouts(db, class, effects).is_some())
 }
 
 fn has_known_callers(db: &dyn Db, id: MethodId, view: View) -> bool {
@@ -151,7 +157,8 @@ fn stores_in_view(db: &dyn Db, stored: Stored) -> Option<Vec<(BodyId, u32)>> {
         stores
             .extend((0..).zip(&facts.stores).filter(|(_, store)| store.variable == id).map(|(index, _)| (body, index)));
     }
-    Some(stores)
+    let is_overwritten = |owner| !stores.is_empty() && is_handed_out(db, owner, Effects::WRITE);
+    (!variable.owner.is_some_and(is_overwritten)).then_some(stores)
 }
 
 pub(super) fn is_doubted(body: &Body, name: Name, effects: Effects) -> bool {

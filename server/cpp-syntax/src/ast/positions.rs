@@ -30,6 +30,10 @@ pub enum ConversionKind {
     CastOfAddress,
     /// `Name* variable = callee(`
     ResultOf(Name),
+    /// The value of `Name::function(` is used.
+    QualifiedCall,
+    /// `Name(function(`
+    FunctionalCast,
     /// `new (place) Name`
     Placement,
 }

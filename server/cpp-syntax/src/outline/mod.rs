@@ -165,9 +165,12 @@ impl<'a> Reader<'_, 'a> {
                     return self.doubt_class_made_by_qt(context);
                 }
                 (Kind::StaticAssert, Kind::OpenParen) => {
-                    let condition = parser.at + 1..parser.after(parser.at + 1);
-                    parser.at = condition.end;
-                    self.add_body(BodyOwner::Other(context.scope), BodyKind::Expression, condition);
+                    let start = parser.at;
+                    parser.at = parser.after(start + 1);
+                    if parser.kind() == Kind::Semicolon {
+                        let tokens = start..parser.at + 1;
+                        self.add_body(BodyOwner::Other(context.scope), BodyKind::Expression, tokens);
+                    }
                     return Some(());
                 }
                 (Kind::StaticAssert | Kind::Asm, _) => return self.skip_declaration(),

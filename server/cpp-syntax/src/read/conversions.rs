@@ -22,6 +22,7 @@ pub(super) fn add_at(parser: &Parser, at: usize, found: &mut Vec<Conversion>) {
         }
         Kind::OpenParen if at > 1 => add_at_parenthesis(parser, at, found),
         Kind::Assign if at > 2 => add_initialization(parser, at, found),
+        Kind::Identifier if at > 0 && starts_value(parser.tokens[at - 1].kind) => add_call(parser, at, found),
         _ => {}
     }
 }
@@ -93,25 +94,35 @@ fn add_cast(parser: &Parser, start: usize, target: Range<usize>, operand: usize,
     }
 }
 
-/// `Engine* engine = open_engine();`, and the cast in `auto make = Factory(find());`.
+/// `Engine* engine = open_engine();`
 fn add_initialization(parser: &Parser, assign: usize, found: &mut Vec<Conversion>) {
-    let tokens = parser.tokens;
-    let mut callee = assign + 1;
-    while parser.kind_at(callee + 1) == Kind::Scope && callee < assign + MAX_TYPE_TOKENS {
-        callee += 2;
+    let (tokens, callee) = (parser.tokens, assign + 1);
+    let declaration = [3, 2, 1].map(|back| tokens[assign - back].kind);
+    let is_indirect = matches!(declaration, [Kind::Identifier, Kind::Star | Kind::Ampersand, Kind::Identifier]);
+    if is_indirect && parser.kind_at(callee) == Kind::Identifier && parser.kind_at(callee + 1) == Kind::OpenParen {
+        let kind = ConversionKind::ResultOf(tokens[callee].name());
+        found.push(Conversion { kind, name: tokens[assign - 3].name(), offset: tokens[assign].span.start });
     }
-    if parser.kind_at(callee) != Kind::Identifier || parser.kind_at(callee + 1) != Kind::OpenParen {
+}
+
+fn starts_value(kind: Kind) -> bool {
+    matches!(kind, Kind::Return | Kind::Assign | Kind::OpenParen | Kind::Comma)
+}
+
+/// `vendor::open(`, and the cast in `Factory(find(name))`.
+fn add_call(parser: &Parser, first: usize, found: &mut Vec<Conversion>) {
+    let mut last = first;
+    while parser.kind_at(last + 1) == Kind::Scope && last < first + MAX_TYPE_TOKENS {
+        last += 2;
+    }
+    if parser.kind_at(last) != Kind::Identifier || parser.kind_at(last + 1) != Kind::OpenParen {
         return;
     }
-    let offset = tokens[assign].span.start;
-    match [3, 2, 1].map(|back| tokens[assign - back].kind) {
-        [Kind::Identifier, Kind::Star | Kind::Ampersand, Kind::Identifier] => {
-            let kind = ConversionKind::ResultOf(tokens[callee].name());
-            found.push(Conversion { kind, name: tokens[assign - 3].name(), offset });
-        }
-        _ if parser.kind_at(callee + 3) == Kind::OpenParen => {
-            found.push(Conversion { kind: ConversionKind::Cast, name: tokens[callee].name(), offset });
-        }
-        _ => {}
+    let (tokens, offset) = (parser.tokens, parser.tokens[first].span.start);
+    if last > first && tokens[first].text != "std" {
+        found.push(Conversion { kind: ConversionKind::QualifiedCall, name: tokens[first].name(), offset });
+    }
+    if parser.kind_at(last + 2) == Kind::Identifier && parser.kind_at(last + 3) == Kind::OpenParen {
+        found.push(Conversion { kind: ConversionKind::FunctionalCast, name: tokens[last].name(), offset });
     }
 }

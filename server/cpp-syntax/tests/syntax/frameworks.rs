@@ -35,7 +35,7 @@ fn assertions_keep_their_arguments() {
         EXPECT_EQ(p->f(), 1) << q->g(); ==> If[(p->f() == #int); {}; {(::testing::Message() << q->g())}]
         SECTION("a") { REQUIRE(p->f()); } ==> If[#bool; {(p->f() as void)}]
         assert(p->f()); ==> (p->f() as void)
-        EXPECT_CALL(*p, f(x)).Times(1); ==> ::testing::Expect((* p), gmock_f(x)).Times(#int)
+        EXPECT_CALL(*p, f(x)).Times(1); ==> ::testing::Expect((* p)).gmock_f(x).Times(#int)
         "#,
     );
 }

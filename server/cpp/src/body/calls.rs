@@ -30,7 +30,11 @@ impl<'r> Typer<'r> {
         let first_address = self.addresses.len();
         let result = match &callee.kind {
             ExpressionKind::Name(name) => {
-                let arguments = self.arguments_of(name, arguments);
+                let written = arguments;
+                let arguments = self.arguments_of(name, written);
+                if let (Some(target), true) = (written.first(), library::overwrites_memory(name.path.name)) {
+                    self.note_overwritten_by(name, target);
+                }
                 self.call_by_name(name, open, whole.span, &arguments)
             }
             ExpressionKind::Member { object: written, is_arrow, name } => {
@@ -112,6 +116,17 @@ impl<'r> Typer<'r> {
             _ => result.ty,
         };
         Typed { value: if self.pointee(ty).is_some() { created.value } else { Value::Unknown }, ..Typed::of(ty) }
+    }
+
+    /// `memcpy((void*)&object, ...)`
+    fn note_overwritten_by(&mut self, function: &NameUse, mut target: &Expression) {
+        while let ExpressionKind::Cast(_, operand) = &target.kind {
+            target = operand;
+        }
+        if self.trace.is_some() {
+            let object = Typed::of(super::declared_type(self.resolver, target, &self.context()));
+            self.note_overwritten(&object, Cause::HandedTo(function.path.name), function.span);
+        }
     }
 
     /// `dyn_cast<Circle>(shape)`, whose result comes from traits that only a compiler can evaluate.

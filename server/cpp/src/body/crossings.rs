@@ -1,17 +1,17 @@
 //! Where objects pass between the project and code that is not seen: casts, and functions that have no definition.
 
-use devirt_cpp_syntax::ast::{ConversionKind, Layer};
+use devirt_cpp_syntax::ast::{ConversionKind, Expression, ExpressionKind, Layer};
 use devirt_cpp_syntax::conversions;
-use devirt_model::{Cause, Effects, Name, Span, name};
+use devirt_model::{Access, Cause, Effects, Name, Span, name};
 
-use super::{Typed, Typer};
+use super::{Typed, Typer, declared_type};
 use crate::index::declarations::declarations;
 use crate::index::keys;
-use crate::index::symbols::Entity;
+use crate::index::symbols::{Entity, symbols};
 use crate::instances::arguments::classes_within;
-use crate::item::ClassRef;
+use crate::item::{ClassRef, outline};
 use crate::library;
-use crate::resolve::{Candidate, Passage, Way, function_definitions};
+use crate::resolve::{Candidate, Found, Passage, Way, function_definitions};
 use crate::ty::{Base, Bindings, Ty};
 
 impl Typer<'_> {
@@ -23,6 +23,9 @@ impl Typer<'_> {
         }
         let cause = Cause::HandedTo(callee);
         for argument in arguments {
+            if self.referent(argument.ty).is_some_and(|class| self.has_public_field(class)) {
+                self.note_overwritten(argument, cause, span);
+            }
             let wrapped = self.own_class(argument.ty).filter(|_| may_wrap);
             wrapped.into_iter().for_each(|class| self.pass(class, Way::Out(Effects::EXTEND), cause, span));
             for &class in classes_within(self.db, Bindings::unnamed(self.db, [argument.ty])) {
@@ -62,16 +65,20 @@ impl Typer<'_> {
             && function_definitions(self.db, function).is_empty()
     }
 
+    /// A type stands where a value should, as the argument of a macro or a compiler's trait that is not known.
+    pub(super) fn note_type_as_value(&mut self, ty: Ty, span: Span) {
+        if let Some(class) = self.own_class(ty).filter(|_| self.trace.is_some()) {
+            self.pass(class, Way::Out(Effects::EXTEND), Cause::Escapes, span);
+        }
+    }
+
     /// Something of type `to` is initialized with the result of a function that is not declared.
     pub(super) fn note_received(&mut self, from: &Typed, to: Ty) {
-        let Base::Foreign(callee) = from.ty.base else { return };
-        if self.trace.is_none() || callee.is_empty() {
-            return;
-        }
+        let Some((way, cause)) = way_in(from).filter(|_| self.trace.is_some()) else { return };
         let is_indirect = to.is_reference() || self.pointee(to).is_some();
         // Below a library's class it may be one of the project's own objects coming back.
         if let Some(class) = self.own_class(to).filter(|&class| is_indirect && self.resolver.is_fully_known(class)) {
-            self.pass(class, Way::In, Cause::ReturnedBy(callee), Span::default());
+            self.pass(class, way, cause, Span::default());
         }
     }
 
@@ -87,21 +94,54 @@ impl Typer<'_> {
         }
         self.note_address_of_function_pointer(from.ty, Cause::Cast, span);
         let is_indirect = to.is_reference() || to.pointee().is_some();
+        let is_punned = to.pointee().is_some_and(|pointee| self.pointee(pointee).is_some())
+            || to.is_reference() && self.pointee(to).is_some();
+        if is_punned {
+            self.note_overwritten(from, Cause::Cast, span);
+        }
         match (self.own_class(from.ty), self.own_class(to).filter(|_| is_indirect)) {
             (_, Some(class)) if self.is_unrelated(from.ty, class) && !self.is_built_in_place(class) => {
-                let (way, cause) = match from.ty.base {
-                    Base::Foreign(callee) if !callee.is_empty() => (Way::In, Cause::ReturnedBy(callee)),
-                    _ if is_untyped(from.ty) && !from.is_undefined_result => (Way::Restored, Cause::Cast),
-                    _ => (Way::Reinterpreted, Cause::Cast),
-                };
+                let way = if is_untyped(from.ty) { Way::Restored } else { Way::Reinterpreted };
+                let (way, cause) = way_in(from).unwrap_or((way, Cause::Cast));
                 self.pass(class, way, cause, span);
             }
             // `*(void***)object` is its vtable.
-            (Some(class), None) if to.pointee().and_then(Ty::pointee).is_some() && self.own_class(to).is_none() => {
-                self.pass(class, Way::Out(Effects::REFLECT), Cause::Cast, span);
+            (Some(class), None) if is_punned && !to.is_reference() => {
+                self.pass(class, Way::Out(Effects::REFLECT), Cause::Cast, span)
             }
             (Some(class), None) if is_untyped(to) => self.pass(class, Way::Erased, Cause::Cast, span),
             _ => {}
+        }
+    }
+
+    /// `(&first)[1]` is the field after `first`.
+    pub(super) fn note_arithmetic_on_field(&mut self, address: &Expression, span: Span) {
+        let ExpressionKind::Unary(operator, field) = &address.kind else { return };
+        if self.trace.is_none() || operator.name != name!("operator&") {
+            return;
+        }
+        let owner = match &field.kind {
+            ExpressionKind::Name(name) if matches!(self.lookup(&name.path), Found::Variable(_)) => self.this,
+            ExpressionKind::Member { object, .. } => {
+                Some(Typed::of(declared_type(self.resolver, object, &self.context())))
+            }
+            _ => None,
+        };
+        owner.into_iter().for_each(|owner| self.note_overwritten(&owner, Cause::Escapes, span));
+    }
+
+    fn has_public_field(&self, class: ClassRef) -> bool {
+        let variables = &outline(self.db, class.file).variables;
+        let mut fields = symbols(self.db, class.file).fields(class.index).iter();
+        fields.any(|&index| variables[index as usize].access == Access::Public)
+    }
+
+    /// The fields of an object, or of one that a raw pointer leads to, may be written without their names.
+    pub(super) fn note_overwritten(&mut self, object: &Typed, cause: Cause, span: Span) {
+        let ty = object.ty.pointee().unwrap_or(object.ty);
+        let class = ty.class().filter(|_| !ty.is_const());
+        if let Some(class) = class.filter(|class| self.trace.is_some() && !class.is_library(self.db)) {
+            self.pass(class, Way::Out(Effects::WRITE), cause, span);
         }
     }
 
@@ -204,4 +244,14 @@ impl Typer<'_> {
 fn is_untyped(ty: Ty) -> bool {
     let is_direct = ty.pointee().is_none_or(|pointee| pointee.pointee().is_none());
     is_direct && matches!(ty.base, Base::Builtin(_) | Base::Opaque(..) | Base::Foreign(_))
+}
+
+/// How an object arrives that is the result of a function which is not seen.
+fn way_in(from: &Typed) -> Option<(Way, Cause)> {
+    match (from.ty.base, from.unseen_source) {
+        (Base::Foreign(callee), _) if !callee.is_empty() => Some((Way::In, Cause::ReturnedBy(callee))),
+        // It was given objects of the project, so it is no plugin, but it may have wrapped one.
+        (Base::Unknown, Some(callee)) => Some((Way::Reinterpreted, Cause::ReturnedBy(callee))),
+        (_, source) => source.map(|callee| (Way::In, Cause::ReturnedBy(callee))),
+    }
 }

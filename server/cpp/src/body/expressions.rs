@@ -175,6 +175,7 @@ impl Typer<'_> {
             // An argument of a macro that is not known.
             Found::Type(ty) => {
                 self.note_object(ty);
+                self.note_type_as_value(ty, name.span);
                 Typed::default()
             }
             _ => Typed { place: Place::Unresolved(name.path.name), ..Typed::default() },
@@ -338,6 +339,10 @@ impl Typer<'_> {
             return self.construct(to, &[from], span);
         }
         self.note_cast(&from, to, span);
+        // Storage becomes an object in ways that are not followed.
+        if from.ty.pointee().is_some_and(|pointee| pointee.class().is_none()) {
+            self.note_constructed(to.pointee().unwrap_or_default().plain());
+        }
         let is_same_object = match (self.pointee(from.ty), self.pointee(to)) {
             (Some(_), Some(_)) => true,
             (None, None) => from.ty.class().zip(to.class()).is_some_and(|(from, to)| {

@@ -145,6 +145,10 @@ impl Typer<'_> {
             place if to.is_reference() || may_be_reference => self.escape(place),
             _ => {}
         }
+        // A conversion function may be a template.
+        if from.ty.class().is_some() && self.pointee(from.ty).is_none() {
+            self.note_constructed(self.pointee(to).unwrap_or_default().plain());
+        }
         self.convert(&from, to)
     }
 

@@ -49,7 +49,10 @@ impl Typer<'_> {
         self.call_unresolved(may_be_ours.then_some(Site { form, ..site }), arguments);
         // What it is given may come back.
         if self.may_hold_project_class(Bindings::unnamed(self.db, given_types(invocation))) {
-            return Typed::default();
+            return Typed {
+                unseen_source: (callee == ForeignCallee::Function).then_some(site.name),
+                ..Typed::default()
+            };
         }
         Typed::of(Base::Foreign(if callee == ForeignCallee::Function { site.name } else { Name::default() }).into())
     }

@@ -129,7 +129,8 @@ impl Typer<'_> {
             }
             _ => candidate.signature.result,
         };
-        let result = Typed { is_undefined_result: self.gives_unseen_pointer(candidate), ..self.typed_as(declared) };
+        let unseen_source = self.gives_unseen_pointer(candidate).then_some(syntax.path.name);
+        let result = Typed { unseen_source, ..self.typed_as(declared) };
         if let (Some(source), true) = (invocation.arguments.first(), library::gives_its_argument(syntax)) {
             let is_same_pointer = declared.is_reference();
             return Typed {
@@ -320,6 +321,9 @@ impl Typer<'_> {
         site.into_iter().for_each(|site| self.record_unknown(site));
         self.escape_all(arguments);
         self.note_copies(arguments);
+        // It may be a template that makes an object of what a pointer points to.
+        let pointees = Vec::from_iter(arguments.iter().filter_map(|each| self.pointee(each.ty)));
+        pointees.into_iter().for_each(|pointee| self.note_constructed(pointee.plain()));
         Typed::default()
     }
 

@@ -212,8 +212,8 @@ struct Typed {
     /// The language says that the object is of just its class. For `this`, the object that it points to.
     is_exact: bool,
     is_zero: bool,
-    /// It is the untyped pointer that a function returns which no C++ source defines.
-    is_undefined_result: bool,
+    /// The function that returns it, where no C++ source defines that and the type does not tell.
+    unseen_source: Option<Name>,
     /// Into [`Typer::addresses`], for an argument that is the address of a pointer.
     address: Option<u32>,
 }

@@ -83,6 +83,9 @@ impl<'r> Typer<'r> {
         let [left, right] =
             operands.each_ref().map(|each| if is_test { self.inspected(each) } else { self.expression(each) });
         let site = Site::of_operator(operator, whole.span);
+        if matches!(symbol(operator.name), "[]" | "+" | "-") {
+            self.note_arithmetic_on_field(&operands[0], whole.span);
+        }
         match symbol(operator.name) {
             "," => right,
             _ if is_test => self.call_project_operator(site, left, &[right]).unwrap_or(builtin(name!("bool"))),

@@ -16,9 +16,8 @@ use crate::resolve::ClassKey;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Holders {
-    /// Its own name, and those of the aliases and classes whose types or members it can be found among, each with the
-    /// files that write it.
-    pub types: Vec<(Name, Vec<File>)>,
+    /// The files whose declarations may have it in a type, each with the name that leads to it there.
+    pub declarations: Vec<(Name, File)>,
     pub bodies: Vec<BodyId>,
 }
 
@@ -42,11 +41,14 @@ fn holders_of(db: &dyn Db, key: ClassKey) -> Holders {
     let mut next = 0;
     while let Some(&(name, is_type)) = names.get(next) {
         next += 1;
-        let files = Vec::from_iter(files_naming(db, name).iter().copied().filter(can_use));
-        for &file in &files {
+        for file in files_naming(db, name).iter().copied().filter(can_use) {
             let table = table(db, file);
-            if is_type {
-                names.extend(table.declared_with.get(&name).into_iter().flatten().filter(|&&each| seen.insert(each)));
+            // A function or a variable stands in a type behind `decltype`.
+            if let Some(declared) = table.declared_with.get(&name) {
+                names.extend(declared.iter().filter(|&&each| seen.insert(each)));
+            }
+            if is_type || table.declared_with.contains_key(&name) {
+                holders.declarations.push((name, file));
             }
             let word = Word::new(&name);
             for (index, layout) in (0..).zip(&file.content(db).bodies) {
@@ -58,9 +60,6 @@ fn holders_of(db: &dyn Db, key: ClassKey) -> Holders {
                     );
                 }
             }
-        }
-        if is_type {
-            holders.types.push((name, files));
         }
     }
     holders

@@ -7,11 +7,16 @@ use rustc_hash::FxHashSet;
 use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors, lexical_scopes, nearest_namespace};
 use super::units::has_source_extension;
 use super::written::{Named, any_name, held_name, last_name, walk_path, walk_type};
-use crate::item::{SAYS_VIRTUAL, is_destructor, is_operator, parameters_of};
+use crate::item::{SAYS_VIRTUAL, is_destructor, is_operator, is_qualified, parameters_of};
 
 /// The file opens this namespace.
 pub fn namespace(parent: &str, name: &str) -> Key {
     Key::scoped(KeyKind::Declares, parent, name)
+}
+
+/// The file has a namespace, a class or a template's parameter of this name, at any depth.
+pub fn scope(name: &str) -> Key {
+    Key::scoped(KeyKind::Declares, "::", name)
 }
 
 /// The file defines `qualifier::name` out of line.
@@ -126,6 +131,9 @@ pub fn complete(path: &str, reading: &mut Reading) {
 
 fn add_declaration_keys(path: &str, outline: &Outline, namespaces: &Namespaces, keys: &mut Vec<Key>) {
     keys.extend(outline.namespaces.iter().map(|each| namespace(&namespaces.path(each.scope), &each.name)));
+    let scopes = outline.namespaces.iter().map(|each| each.name);
+    let scopes = scopes.chain(outline.classes.iter().map(|each| each.path.name));
+    keys.extend(scopes.chain(each_template_parameter(outline).map(|each| each.name)).map(|name| scope(&name)));
     each_symbol(outline, namespaces, |symbol| match symbol.container {
         Container::Namespaces => keys.push(Key::new(KeyKind::Declares, &symbol.name)),
         Container::Qualifier(qualifier) => {
@@ -245,6 +253,12 @@ fn add_doubts(outline: &Outline, doubts: &mut Vec<Doubt>) {
         }
     });
     outline.instantiations.iter().for_each(|(_, path)| walk_path(path, &mut note));
+    let friends = outline.functions.iter().filter(|each| each.flags.contains(ast::Flags::FRIEND));
+    doubts.extend(
+        friends
+            .filter(|each| is_qualified(&each.path))
+            .map(|each| Doubt::new(each.path.name, Effects::CALL, Cause::Escapes)),
+    );
     held.extend(outline.usings.iter().filter(|using| inherits_constructors(using)).map(|using| using.path.name));
     for variable in &outline.variables {
         if let TypeBase::Defined(class) = variable.declared.base {

@@ -17,6 +17,12 @@ template <class T> struct TestParamInfo { T param; };
 template <class Mock> struct NiceMock : Mock {};
 template <class Mock> struct NaggyMock : Mock {};
 template <class Mock> struct StrictMock : Mock {};
+struct __Expectation {};
+__Expectation Expect(...);
+__Expectation Return(...); __Expectation ReturnRef(...); __Expectation ReturnPointee(...); __Expectation Invoke(...);
+__Expectation Eq(...); __Expectation Ne(...); __Expectation Ref(...); __Expectation ByRef(...); __Expectation ByMove(...);
+template <int N> __Expectation SetArgPointee(...);
+template <int N> __Expectation SaveArg(...);
 template <class T> struct Matcher { template <class M> Matcher(M); };
 }
 

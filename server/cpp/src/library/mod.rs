@@ -193,6 +193,11 @@ pub fn calls_with_elements(algorithm: Name, count: usize) -> bool {
     }
 }
 
+/// The C library's functions that fill what their first argument points to with bytes from elsewhere.
+pub fn overwrites_memory(function: Name) -> bool {
+    matches!(&*function, "memcpy" | "memmove" | "fread")
+}
+
 /// As `std::size(x)` calls `x.size()`.
 pub fn calls_method_of_its_name(function: Name) -> bool {
     matches!(&*function, "size" | "empty" | "data" | "rbegin" | "rend")

@@ -12,7 +12,7 @@ use super::mixins::is_mixin_name;
 use super::suspects::suspects;
 use crate::index::keys;
 use crate::index::units::is_unit;
-use crate::index::written::{last_name, with_qualifiers};
+use crate::index::written::{first_name, last_name, with_qualifiers};
 use crate::instances::arguments::classes_within;
 use crate::item::{ClassRef, outline};
 use crate::resolve::Resolver;
@@ -70,6 +70,14 @@ impl Links {
         match suspects(resolver, owner, clause, base) {
             Some(names) => names.into_iter().for_each(|name| self.add(name, Link::Lost { derived, written })),
             None => self.unbounded.push((derived, written)),
+        }
+        // A library's template may be an alias for its argument, or for a member of that.
+        if let (Base::Opaque(_, arguments), false) = (base, is_standard(clause)) {
+            let held =
+                Bindings::unnamed(resolver.db, arguments.types(resolver.db).filter(|ty| ty.held_class().is_some()));
+            for &class in classes_within(resolver.db, held) {
+                self.add(class.name(resolver.db), Link::Lost { derived, written });
+            }
         }
         let is_library_class = matches!(base, Base::Opaque(..)) && is_plain(resolver.db, owner.file, clause);
         if !is_library_class {
@@ -137,7 +145,9 @@ pub fn indirect_links(db: &dyn Db) -> Links {
 #[salsa::tracked]
 fn indirect_links_in(db: &dyn Db, file: File) -> Option<Box<Links>> {
     let is_indirect = |clause: &BaseClause| {
-        !is_plain(db, file, &clause.class) || last_name(&clause.class).is_some_and(|name| is_mixin_name(db, name))
+        !is_plain(db, file, &clause.class)
+            || is_library_template(db, &clause.class)
+            || last_name(&clause.class).is_some_and(|name| is_mixin_name(db, name))
     };
     let links = links_in(db, file, is_indirect);
     (links != Links::default()).then(|| Box::new(links))
@@ -160,4 +170,13 @@ fn is_plain(db: &dyn Db, file: File, written: &Type) -> bool {
     let is_alias = |name: Name| db.lookup(keys::alias(&name)).iter().any(is_in_reach);
     with_qualifiers(path).all(|part| !is_alias(part.name) && !matches!(part.qualifier(), Qualifier::Decltype(_)))
         && with_qualifiers(path).skip(1).all(|qualifier| qualifier.arguments().is_none())
+}
+
+fn is_library_template(db: &dyn Db, written: &Type) -> bool {
+    let TypeBase::Named(path) = &written.base else { return false };
+    path.arguments().is_some() && !is_standard(written) && db.lookup(keys::scope(&path.name)).is_empty()
+}
+
+fn is_standard(written: &Type) -> bool {
+    first_name(written) == Some(name!("std"))
 }

@@ -92,12 +92,16 @@ fn erased_in(db: &dyn Db, file: File) -> Vec<ClassRef> {
 fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
     let may_lead_in = |name: Name| !db.lookup(keys::leads_to_object(&name)).is_empty();
     let around = |offset| BodyId::all_in(db, file).filter(move |(_, layout)| layout.span.touches(offset));
+    let names_object = |offset| {
+        let mut words = around(offset).flat_map(|(_, layout)| layout.words.iter());
+        words.any(|word| !db.lookup(keys::leads_to_object_by_word(word)).is_empty())
+    };
     let matters = |each: &&Conversion| match each.kind {
         ConversionKind::Cast | ConversionKind::PlainCast => may_lead_in(each.name),
         ConversionKind::ResultOf(callee) => may_lead_in(each.name) && !is_declared(db, callee),
-        ConversionKind::CastOfAddress => around(each.offset).any(|(_, layout)| {
-            layout.words.iter().any(|word| !db.lookup(keys::leads_to_object_by_word(word)).is_empty())
-        }),
+        ConversionKind::FunctionalCast => !db.lookup(keys::function_alias(&each.name)).is_empty(),
+        ConversionKind::CastOfAddress => names_object(each.offset),
+        ConversionKind::QualifiedCall => !is_known_scope(db, each.name) && names_object(each.offset),
         ConversionKind::MutableCast | ConversionKind::Placement => false,
     };
     let casts = conversions(db, file).iter().filter(matters).map(|each| each.offset);
@@ -114,6 +118,10 @@ fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
         }
     }
     bodies
+}
+
+fn is_known_scope(db: &dyn Db, name: Name) -> bool {
+    !db.lookup(keys::scope(&name)).is_empty() || !db.lookup(keys::alias(&name)).is_empty()
 }
 
 fn is_declared(db: &dyn Db, function: Name) -> bool {

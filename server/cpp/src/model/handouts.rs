@@ -16,11 +16,9 @@ use crate::resolve::{Resolver, Way};
 pub fn handouts(db: &dyn Db, id: ClassId) -> Vec<RaisedDoubt> {
     let Some(class) = class_of(db, id).map(ClassRef::pattern) else { return Vec::new() };
     let (holders, mut handouts) = (holders(db, class), Vec::new());
-    for (name, files) in &holders.types {
-        for &file in files {
-            for each in declared_uses(db, file, *name) {
-                add(db, &Derivation::of(db, &each.demands, class), class, file, &mut handouts);
-            }
+    for &(name, file) in &holders.declarations {
+        for each in declared_uses(db, file, name) {
+            add(db, &Derivation::of(db, &each.demands, class), class, file, &mut handouts);
         }
     }
     for &body in &holders.bodies {
@@ -51,7 +49,7 @@ fn add(db: &dyn Db, derivation: &Derivation, class: ClassRef, file: File, all: &
         match passage.way {
             Way::Erased => {}
             Way::Restored if erases(db, file, class) => {}
-            Way::Out(Effects::REFLECT) => add(Effects::REFLECT, passage.cause),
+            Way::Out(effects) if !effects.contains(Effects::EXTEND) => add(effects, passage.cause),
             _ => add(Effects::EXTEND | Effects::REFLECT, passage.cause),
         }
     }

@@ -70,7 +70,9 @@ fn templates_named(db: &dyn Db, file: File, name: Name) -> impl Iterator<Item = 
         let classes = outline.classes.iter().zip(&positions.classes);
         let functions = outline.functions.iter().zip(&positions.functions);
         let classes = classes.map(|(each, at)| (&each.path, &each.template, at.position.whole));
-        classes.chain(functions.map(|(each, at)| (&each.path, &each.template, at.position.whole)))
+        let functions = functions.map(|(each, at)| (&each.path, &each.template, at.position.whole));
+        let variables = outline.variables.iter().zip(&positions.variables);
+        classes.chain(functions).chain(variables.map(|(each, at)| (&each.path, &each.template, at.position.whole)))
     });
     let is_named = move |path: &Path| path.name == name || qualifier_name(path) == Some(name);
     let templates = all.filter(move |(path, template, _)| is_named(path) && !parameters_of(template).is_empty());

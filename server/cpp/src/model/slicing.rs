@@ -1,27 +1,17 @@
-//! `auto copy = current();` makes an object of a base class without naming it.
+//! `auto copy = current();` or `new decltype(sample)` makes an object of a class without naming it.
 
-use devirt_cpp_syntax::ast::{Flags, Type};
-use devirt_model::{ClassId, Db, Key, KeyKind, Name};
+use devirt_cpp_syntax::ast::Type;
+use devirt_model::{ClassId, Db, Name};
 
 use super::identity::class_of;
 use crate::index::mentions::files_naming;
 use crate::index::written::{Named, last_name, walk_type};
 use crate::item::outline;
-use crate::resolve::Resolver;
 
 /// The functions and variables that are declared with the class.
 pub fn names_that_yield(db: &dyn Db, id: ClassId) -> Vec<Name> {
     let Some(class) = class_of(db, id) else { return Vec::new() };
     let name = class.name(db);
-    let mut constructors = Resolver::new(db).methods_named(class, name).into_iter().map(|each| each.syntax(db));
-    let is_uncopyable = constructors.any(|each| {
-        each.flags.contains(Flags::DELETED)
-            && each.parameters.first().is_some_and(|first| last_name(&first.declared) == Some(name))
-    });
-    // The copy of a class without subclasses needs an original of just that class.
-    if is_uncopyable || db.lookup(Key::new(KeyKind::Extends, &name)).is_empty() {
-        return Vec::new();
-    }
     let has_class = |written: &Type| {
         let mut is_named = last_name(written) == Some(name);
         walk_type(written, &mut |named| {

@@ -132,7 +132,7 @@
 #define DEVIRT_GMOCK_ref(qualifier) qualifier
 #define DEVIRT_GMOCK_Calltype(convention)
 #define MOCK_METHOD(...) DEVIRT_GMOCK_METHOD(__VA_ARGS__, (), )
-#define EXPECT_CALL(mock, call) ::testing::Expect((mock), DEVIRT_GMOCK_NAME(call))
+#define EXPECT_CALL(mock, call) ::testing::Expect(mock).DEVIRT_GMOCK_NAME(call)
 #define ON_CALL(mock, call) EXPECT_CALL(mock, call)
 #define DEVIRT_GMOCK_NAME(call) __devirt_calls(call) gmock_##call
 
