@@ -295,6 +295,12 @@ pub fn each_written_type<'a>(outline: &'a Outline, mut visit: impl FnMut(Writer,
         class.bases.iter().for_each(|base| visit(Writer::Class(index), &base.class, Usage::Base));
         defaults(&class.template).for_each(|written| visit(Writer::Class(index), written, Usage::Default));
     }
+    for forward in outline.forward_classes.iter().filter(|each| each.template.is_some()) {
+        let definition = (0..).zip(&outline.classes).find(|(_, each)| each.path.name == forward.name);
+        if let Some((index, _)) = definition {
+            defaults(&forward.template).for_each(|written| visit(Writer::Class(index), written, Usage::Default));
+        }
+    }
     for (index, function) in (0..).zip(&outline.functions) {
         let writer = Writer::Function(index);
         function.result.iter().for_each(|written| visit(writer, written, Usage::Declared));

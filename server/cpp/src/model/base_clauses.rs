@@ -12,11 +12,11 @@ use super::mixins::is_mixin_name;
 use super::suspects::suspects;
 use crate::index::keys;
 use crate::index::units::is_unit;
-use crate::index::written::{first_name, last_name, with_qualifiers};
+use crate::index::written::{last_name, with_qualifiers};
 use crate::instances::arguments::classes_within;
 use crate::item::{ClassRef, outline};
 use crate::resolve::Resolver;
-use crate::ty::{Base, Bindings};
+use crate::ty::{Base, Bindings, Ty};
 
 /// What one base clause comes to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,9 +72,12 @@ impl Links {
             None => self.unbounded.push((derived, written)),
         }
         // A library's template may be an alias for its argument, or for a member of that.
-        if let (Base::Opaque(_, arguments), false) = (base, is_standard(clause)) {
-            let held =
-                Bindings::unnamed(resolver.db, arguments.types(resolver.db).filter(|ty| ty.held_class().is_some()));
+        if let Base::Opaque(_, arguments) = base {
+            if !resolver.is_templated(derived) && has_expression(clause) {
+                self.unbounded.push((derived, written));
+            }
+            let may_be_taken = |ty: &Ty| ty.held_class().is_some() || matches!(ty.base, Base::Function(_));
+            let held = Bindings::unnamed(resolver.db, arguments.types(resolver.db).filter(may_be_taken));
             for &class in classes_within(resolver.db, held) {
                 self.add(class.name(resolver.db), Link::Lost { derived, written });
             }
@@ -174,9 +177,13 @@ fn is_plain(db: &dyn Db, file: File, written: &Type) -> bool {
 
 fn is_library_template(db: &dyn Db, written: &Type) -> bool {
     let TypeBase::Named(path) = &written.base else { return false };
-    path.arguments().is_some() && !is_standard(written) && db.lookup(keys::scope(&path.name)).is_empty()
+    path.arguments().is_some() && db.lookup(keys::scope(&path.name)).is_empty()
 }
 
-fn is_standard(written: &Type) -> bool {
-    first_name(written) == Some(name!("std"))
+fn has_expression(written: &Type) -> bool {
+    let TypeBase::Named(path) = &written.base else { return false };
+    path.arguments()
+        .into_iter()
+        .flatten()
+        .any(|each| matches!(each.base, TypeBase::Decltype(_)) || has_expression(each))
 }

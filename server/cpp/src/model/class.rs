@@ -7,8 +7,9 @@ use devirt_model::{
 };
 
 use super::identity::{class_id, class_of, is_mixin, pattern_id, sure_id};
+use super::rivals::{Rivalry, rivalry, runs_another_body};
 use super::{overriding, unread_members, visibility};
-use crate::index::declarations::{Declared, declarations};
+use crate::index::declarations::declarations;
 use crate::index::keys;
 use crate::index::symbols::{Container, Entity, Linkage, symbols};
 use crate::index::units::is_unit;
@@ -159,71 +160,26 @@ fn add_doubts(resolver: &Resolver, class: ClassRef, model: &mut Class) {
         return;
     }
     let name = model.name;
-    let rivalry = rivalry(db, class);
-    if rivalry == Rivalry::Loses || is_repeated(db, class) {
-        model.doubts.push(Doubt::new(name, Effects::CODE | Effects::REFLECT, Cause::UnresolvedBase(name)));
+    let by_rival = Cause::UnresolvedBase(name);
+    match rivalry(db, class) {
+        Rivalry::Wins(rivals) if !is_repeated(db, class) => {
+            for rival in rivals {
+                let differs = |method| runs_another_body(resolver, class, rival, method);
+                unread_members::doubt_own_methods(by_rival, &differs, model);
+                unread_members::add_possible_overriders(resolver, class, by_rival, &differs, model);
+            }
+        }
+        _ => model.doubts.push(Doubt::new(name, Effects::CODE | Effects::REFLECT, by_rival)),
     }
-    if rivalry != Rivalry::None {
-        unread_members::doubt_own_methods(Cause::UnresolvedBase(name), model);
-    }
-    let by_rival = (rivalry != Rivalry::None).then_some(Cause::UnresolvedBase(name));
-    if let Some(cause) = class.syntax(db).unread_members.or(by_rival) {
-        unread_members::add_possible_overriders(resolver, class, cause, model);
+    if let Some(cause) = class.syntax(db).unread_members {
+        unread_members::add_possible_overriders(resolver, class, cause, &|_| true, model);
+        model.doubts.push(Doubt::new(name, Effects::REFLECT, cause));
     }
     // A body leaves out the words of its local classes, so `struct Local {} local;` does not name one.
     let is_local = matches!(class.syntax(db).scope, Scope::Body(_));
     if name.is_empty() || is_local || is_built_unnamed(resolver, class) {
         model.doubts.push(Doubt::new(name, Effects::CONSTRUCT, Cause::Escapes));
     }
-}
-
-/// How a class fares against others of its name, in other `#if` branches.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Rivalry {
-    None,
-    /// Lookup finds this one, so the calls on it stand for those on the others.
-    Wins,
-    /// Its uses are not seen.
-    Loses,
-}
-
-fn rivalry(db: &dyn Db, class: ClassRef) -> Rivalry {
-    let syntax = class.syntax(db);
-    if !syntax.flags.contains(Flags::CONDITIONAL) && !matches!(syntax.scope, Scope::Body(_))
-        || syntax.path.arguments().is_some()
-    {
-        return Rivalry::None;
-    }
-    let (name, table) = (syntax.path.name, symbols(db, class.file));
-    let home = table.namespaces.path(syntax.scope);
-    let container = match syntax.scope {
-        Scope::Global | Scope::Namespace(_) => Container::Namespaces,
-        Scope::Class(outer) => Container::Class(outer),
-        Scope::Body(body) => Container::Body(body),
-    };
-    let is_unlikely = syntax.flags.contains(Flags::UNLIKELY);
-    let is_preferred = |other: u32| {
-        let theirs = outline(db, class.file).classes[other as usize].flags.contains(Flags::UNLIKELY);
-        (theirs, other) < (is_unlikely, class.index) || other != class.index && matches!(syntax.scope, Scope::Body(_))
-    };
-    let namesakes = table.named(container, name).iter().filter(|symbol| symbol.namespace == home);
-    let mut rivalry = Rivalry::None;
-    for symbol in namesakes {
-        match symbol.entity {
-            Entity::Class(other) | Entity::OutOfLineClass(other) if is_preferred(other) => return Rivalry::Loses,
-            Entity::Class(other) | Entity::OutOfLineClass(other) if other != class.index => rivalry = Rivalry::Wins,
-            Entity::Alias(_) | Entity::Using(_) => return Rivalry::Loses,
-            _ => {}
-        }
-    }
-    let is_rival = |each: &Declared| each.file != class.file && each.namespace == home;
-    if container == Container::Namespaces
-        && !is_unit(db, class.file)
-        && declarations(db, name).shared.iter().any(is_rival)
-    {
-        return if is_unlikely { Rivalry::Loses } else { Rivalry::Wins };
-    }
-    rivalry
 }
 
 /// Two source files that are no programs of their own define it alike, so they may be linked, and it is one class.

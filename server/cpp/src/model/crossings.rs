@@ -14,6 +14,7 @@ use super::identity::{class_id, function_of};
 use super::linking::is_defined;
 use crate::index::declarations::declarations;
 use crate::index::keys;
+use crate::index::mentions::bodies_naming;
 use crate::index::written::any_name;
 use crate::instances::arguments::classes_within;
 use crate::instances::demands::demands;
@@ -43,7 +44,7 @@ pub fn crossings(db: &dyn Db, file: File) -> Vec<Crossing> {
             crossings.push(Crossing { what: Crossed::Type(class_id(db, class)), powers, cause, span });
         }
     }
-    for &(function, class) in undefined_results(db, file) {
+    for &(function, class) in undefined_results(db, file).iter().filter(|&&(function, _)| is_used(db, file, function)) {
         let cause = Cause::ReturnedBy(outline(db, file).functions[function as usize].path.name);
         let span = positions(db, file).and_then(|all| all.functions.get(function as usize)).map(|at| at.position.name);
         let powers = Powers { onward: CALLED_BY_SLOT, ..Powers::only(Effects::EXTEND | Effects::REFLECT) };
@@ -126,6 +127,10 @@ fn is_known_scope(db: &dyn Db, name: Name) -> bool {
 
 fn is_declared(db: &dyn Db, function: Name) -> bool {
     declarations(db, function).functions().next().is_some() || !db.lookup(keys::defines(&function)).is_empty()
+}
+
+fn is_used(db: &dyn Db, file: File, function: u32) -> bool {
+    bodies_naming(db, outline(db, file).functions[function as usize].path.name).next().is_some()
 }
 
 /// The functions of a file that no C++ source defines, each with the class that it returns a pointer to.

@@ -12,6 +12,7 @@ pub mod linking;
 mod mixins;
 mod overriding;
 pub mod places;
+mod rivals;
 pub mod shape;
 pub mod slicing;
 pub mod subclasses;

@@ -8,7 +8,13 @@ use crate::item::{ClassRef, SAYS_VIRTUAL, is_destructor, outline};
 use crate::resolve::Resolver;
 
 /// Gives it a method in doubt for each virtual that it inherits and does not declare.
-pub fn add_possible_overriders(resolver: &Resolver, class: ClassRef, cause: Cause, model: &mut Class) {
+pub fn add_possible_overriders(
+    resolver: &Resolver,
+    class: ClassRef,
+    cause: Cause,
+    may_have: &dyn Fn(Name) -> bool,
+    model: &mut Class,
+) {
     let db = resolver.db;
     let mut names: Vec<Name> = Vec::new();
     resolver.walk_bases(class, |base| {
@@ -19,17 +25,20 @@ pub fn add_possible_overriders(resolver: &Resolver, class: ClassRef, cause: Caus
     });
     names.sort_unstable();
     names.dedup();
-    names.retain(|&name| !is_destructor(name) && model.methods.iter().all(|own| own.name != name));
+    names.retain(|&name| !is_destructor(name) && may_have(name) && model.methods.iter().all(|own| own.name != name));
     for name in names {
         let doubts = vec![Doubt::new(name, Effects::OVERRIDE | Effects::CALL, cause)];
         model.methods.push(Method { name, doubts, ..Method::default() });
     }
-    model.doubts.push(Doubt::new(model.name, Effects::REFLECT, cause));
 }
 
 /// In another build the class has other bodies for its own methods too.
-pub fn doubt_own_methods(cause: Cause, model: &mut Class) {
-    for method in model.methods.iter_mut().filter(|each| each.is_virtual && each.kind != MethodKind::Destructor) {
+pub fn doubt_own_methods(cause: Cause, differs: &dyn Fn(Name) -> bool, model: &mut Class) {
+    for method in model
+        .methods
+        .iter_mut()
+        .filter(|each| each.is_virtual && each.kind != MethodKind::Destructor && differs(each.name))
+    {
         method.doubts.push(Doubt::new(method.name, Effects::OVERRIDE, cause));
     }
 }

@@ -5,8 +5,9 @@ use devirt_model::{Name, name};
 use smallvec::SmallVec;
 
 use super::{Context, Found, Resolver, Want};
+use crate::index::declarations::declarations;
 use crate::index::written::{last_name, with_qualifiers};
-use crate::item::{AliasRef, ClassRef, parameters_of};
+use crate::item::{AliasRef, ClassRef, outline, parameters_of};
 use crate::ty::{Base, Bindings, Ty};
 
 impl<'db> Resolver<'db> {
@@ -92,10 +93,28 @@ impl<'db> Resolver<'db> {
         self.remembered(&self.memory.instances, (primary, arguments.into(), user.file), || {
             let parameters = self.own_parameters(primary);
             let declaration = Context { bindings: primary.bindings, ..self.context_of_class(primary.pattern()) };
-            let bindings = self.bind(parameters, arguments, declaration);
+            let is_short = parameters.iter().skip(arguments.len()).any(|each| each.default.is_none() && !each.is_pack);
+            let bindings = match is_short {
+                true => self.bind(&self.with_declared_defaults(primary, parameters), arguments, declaration),
+                false => self.bind(parameters, arguments, declaration),
+            };
             let instance = self.normalized(ClassRef { bindings, ..primary });
             self.specialize(primary, instance, bindings, user.file)
         })
+    }
+
+    /// `template <class T = int> class List;` gives the definition its default.
+    fn with_declared_defaults(&self, primary: ClassRef, parameters: &[TemplateParameter]) -> Vec<TemplateParameter> {
+        let (name, mut merged) = (primary.name(self.db), parameters.to_vec());
+        let files = declarations(self.db, name).forward.iter().map(|each| each.file).chain([primary.file]);
+        let forward = files.flat_map(|file| &outline(self.db, file).forward_classes).filter(|each| each.name == name);
+        for declared in forward.map(|each| parameters_of(&each.template)).filter(|each| each.len() == parameters.len())
+        {
+            for (own, other) in merged.iter_mut().zip(declared).filter(|(own, _)| own.default.is_none()) {
+                own.default.clone_from(&other.default);
+            }
+        }
+        merged
     }
 
     /// `List<T>` inside `List` is `List` itself.
