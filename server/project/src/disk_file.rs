@@ -70,6 +70,10 @@ impl DiskFile {
         Self { asked, kind, digest: Digest::of(&text), facts, stamp, problem, text: Some(text) }
     }
 
+    pub fn is_read_as_source(&self) -> bool {
+        matches!(self.asked, FileKind::Source(_))
+    }
+
     pub fn drop_text(&mut self) {
         self.text = None;
     }

@@ -53,7 +53,7 @@ pub fn read(notes: &mut Notes, tokens: &Tokens, dialect: Dialect) {
             for word in first.into_iter().chain(others) {
                 notes.function_for(word, Cause::ForeignLambda);
             }
-        } else if token.text == "(" && dialect != Dialect::Java && may_pass_function(tokens, at, &objects) {
+        } else if token.text == "(" && may_pass_function(tokens, at, dialect, &objects) {
             notes.function_for(tokens.before(at, 1), Cause::Escapes);
         }
         if !is_methods_name(tokens, at, dialect) {
@@ -215,11 +215,14 @@ fn last_words<'l, 'a>(level: &'l Level<'a>) -> &'l [&'a str] {
 }
 
 /// A function in a variable, or one that a call returns, is converted just as a lambda is.
-fn may_pass_function(tokens: &Tokens, open: usize, objects: &FxHashSet<&str>) -> bool {
+fn may_pass_function(tokens: &Tokens, open: usize, dialect: Dialect, objects: &FxHashSet<&str>) -> bool {
     let Some(callee) = open.checked_sub(1).and_then(|at| tokens.word(at)) else { return false };
     if matches!(callee, "if" | "for" | "while" | "catch" | "when" | "switch")
         || matches!(tokens.before(open, 2), "fun" | "def" | "class")
     {
+        return false;
+    }
+    if dialect == Dialect::Java || is_methods_name(tokens, open - 1, dialect) {
         return false;
     }
     let end = tokens.past_group(open) - 1;

@@ -75,19 +75,23 @@ impl Survey {
             if presence != Presence::Kept && self.inclusions.naming(path).any(hides_library) {
                 return None;
             }
-            let kind = match kind_by_path(&setup.listing, path) {
-                _ if presence == Presence::Removed && !self.files.contains_key(path) => continue,
-                Some(kind) => kind,
-                None if self.inclusions.naming(path).next().is_none() => continue,
-                None => {
-                    let is_header = presence != Presence::Removed && !includes::is_program(&setup.listing, path);
-                    match (self.files.contains_key(path), is_header) {
-                        (true, true) => FileKind::Source(Language::Cpp),
-                        (false, false) => continue,
-                        _ => return None,
-                    }
+            if presence == Presence::Removed && !self.files.contains_key(path) {
+                continue;
+            }
+            let by_path = kind_by_path(&setup.listing, path);
+            let may_be_included = includes::yields_to_include(by_path) && self.inclusions.naming(path).next().is_some();
+            let kind = if may_be_included {
+                let was_header = self.files.get(path).is_some_and(DiskFile::is_read_as_source);
+                let is_header = presence != Presence::Removed && !includes::is_program(&setup.listing, path);
+                match (was_header, is_header) {
+                    (true, true) => Some(FileKind::Source(Language::Cpp)),
+                    (false, false) => by_path,
+                    _ => return None,
                 }
+            } else {
+                by_path
             };
+            let Some(kind) = kind else { continue };
             wanted.extend((presence != Presence::Removed).then(|| (path.clone(), kind)));
         }
         Some(wanted)

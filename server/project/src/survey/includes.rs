@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::DiskFiles;
 use super::reader::{Reader, kind_by_path};
-use crate::disk_file::Transition;
+use crate::disk_file::{DiskFile, Transition};
 use crate::listing::Listing;
 use crate::paths::{self, SharedPath};
 use crate::setup::Setup;
@@ -44,7 +44,7 @@ impl Inclusions {
                 }
                 files.insert(includer, file);
             }
-            wanted.retain(|path| !files.contains_key(path));
+            wanted.retain(|path| !files.get(path).is_some_and(DiskFile::is_read_as_source));
         }
         inclusions
     }
@@ -52,7 +52,7 @@ impl Inclusions {
     /// Notes that a file has other includes. False if that may change which files are read.
     pub fn amend(&mut self, setup: &Setup, change: Transition) -> bool {
         let [old, new] = change.facts().map(|facts| &facts.includes);
-        let weight = u32::from(kind_by_path(&setup.listing, change.path).is_some());
+        let weight = u32::from(!yields_to_include(kind_by_path(&setup.listing, change.path)));
         for include in old {
             self.counts.entry(*include).and_modify(|count| *count -= weight);
         }
@@ -88,7 +88,15 @@ fn brought_in_by(setup: &Setup, include: &str) -> Vec<SharedPath> {
     if inside.peek().is_none() {
         return Vec::from_iter(library_header(setup, None, include));
     }
-    inside.filter(|path| kind_by_path(listing, path).is_none() && !is_program(listing, path)).cloned().collect()
+    inside
+        .filter(|path| yields_to_include(kind_by_path(listing, path)) && !is_program(listing, path))
+        .cloned()
+        .collect()
+}
+
+/// Whether a file of this kind is C++ once something includes it, as `opcodes.def` is.
+pub fn yields_to_include(kind: Option<FileKind>) -> bool {
+    matches!(kind, None | Some(FileKind::Other | FileKind::Resource(_)))
 }
 
 /// `#include <queue>` does not mean a compiled program or a script that happens to be called `queue`.

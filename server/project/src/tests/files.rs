@@ -125,6 +125,7 @@ fn a_header_of_any_name_is_read_once_something_includes_it() {
         ("queue", "\x7fELF\0\0"),
     ]);
     assert_eq!(Vec::from_iter(folder.load().1.keys()), ["Eigen/Dense", "Eigen/ops.def", "a.cpp"]);
+    assert_eq!(folder.load().1["Eigen/ops.def"].kind, FileKind::Source(Language::Cpp));
 }
 
 #[test]

@@ -79,7 +79,12 @@ fn write_api(out: &mut dyn Write, db: &dyn Db, reasons: &[ApiReason]) -> io::Res
     match db.config().world {
         World::Closed => return writeln!(out, "  nothing, as the world is set to `closed`"),
         World::Open => return writeln!(out, "  all that is visible, as the world is set to `open`"),
-        World::Auto if reasons.is_empty() => return writeln!(out, "  nothing: the build offers no file to other code"),
+        World::Auto if reasons.is_empty() => {
+            return writeln!(
+                out,
+                "  the build offers no file to other code; only a class that is marked for export is API"
+            );
+        }
         World::Auto => {}
     }
     let mut reasons = Vec::from_iter(reasons);
