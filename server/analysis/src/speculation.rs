@@ -1,18 +1,20 @@
 //! What compilers guess at a virtual call: GCC from the bodies that a translation unit sees, HotSpot from the classes
 //! that are loaded.
 
-use devirt_model::{BodyId, Callee, ClassId, ClassKind, Db, File, Key, KeyKind, Language, MethodId};
+use devirt_model::{BodyId, Callee, ClassId, ClassKind, Db, File, Key, KeyKind, Language, MethodId, VirtualCall};
 use rustc_hash::FxHashSet;
 
 use crate::hierarchy::{Slot, cone, derives, dispatch};
 use crate::instantiation::may_be_constructed_by_project;
 use crate::shapes::owner_name;
 use crate::verdict::{by_hierarchy, guard_limit};
-use crate::{Instruction, Site, Verdict};
+use crate::{Site, Verdict};
 
 /// The first version that guards for more than one body.
 const GCC_WITH_SEVERAL_GUARDS: u32 = 16;
 const MAX_COMPILING_FILES: usize = 24;
+/// In a hierarchy this small, all the classes that can arrive at a call are taken to do so.
+pub(crate) const MAX_PRESUMED_CLASSES: usize = 6;
 
 /// How HotSpot binds a call without a profile.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,14 +73,18 @@ pub(crate) fn is_single(db: &dyn Db, slot: Slot) -> bool {
 
 pub(crate) fn binding(db: &dyn Db, site: &Site) -> Option<Binding> {
     let Callee::Virtual(call) = &site.call.get(db).callee else { return None };
-    let slot = Slot::of_call(db, call).seen_from(db, site.location.file);
+    binding_of(db, call, site.location.file)
+}
+
+pub(crate) fn binding_of(db: &dyn Db, call: &VirtualCall, file: File) -> Option<Binding> {
+    let slot = Slot::of_call(db, call).seen_from(db, file);
+    let is_class = |class: ClassId| class.get(db).kind != ClassKind::Interface;
     if !is_single(db, slot) {
         return None;
-    } else if site.instruction != Some(Instruction::InvokeInterface) {
+    } else if is_class(slot.root(db)) {
         return Some(Binding::Hierarchy);
     }
     let (root, view) = (slot.root(db), slot.view(db));
-    let is_class = |class: ClassId| class.get(db).kind != ClassKind::Interface;
     let inherits_it =
         |class: ClassId| class.get(db).bases.iter().any(|it| is_class(it.class) && derives(db, it.class, root));
     let implementors = cone(db, root).iter().filter(|&&it| is_class(it) && view.has_class(db, it) && !inherits_it(it));

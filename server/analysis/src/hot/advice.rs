@@ -13,16 +13,15 @@ const MAX_ALTERNATIVES: usize = 16;
 
 type Advice = (String, Option<String>);
 
-pub(super) fn of(db: &dyn Db, site: &Site, targets: &[Target], is_polluted: bool) -> Advice {
-    let specific = match site.location.file.language(db) {
+pub(super) fn specific(db: &dyn Db, site: &Site, targets: &[Target], is_polluted: bool) -> Option<Advice> {
+    match site.location.file.language(db) {
         Language::Cpp => field_for_getter(db, site)
             .or_else(|| body_into_sight(db, site, targets))
             .or_else(|| stored_by_value(db, site, targets))
             .or_else(|| variant(db, site)),
         Language::Java if is_polluted => Some(split(db, site)),
         Language::Java => field_for_getter(db, site).or_else(|| sealed_switch(db, site)),
-    };
-    specific.unwrap_or_else(|| general(db, site))
+    }
 }
 
 fn field_for_getter(db: &dyn Db, site: &Site) -> Option<Advice> {
@@ -89,7 +88,7 @@ fn split(db: &dyn Db, site: &Site) -> Advice {
     (text, Some(format!("{helper}ForFirst(…) and {helper}ForSecond(…), with the same body as {helper}(…)")))
 }
 
-fn general(db: &dyn Db, site: &Site) -> Advice {
+pub(super) fn general(db: &dyn Db, site: &Site) -> Advice {
     let text = match site.location.file.language(db) {
         Language::Cpp if site.answer.verdict == Verdict::Monomorphic => format!("build with LTO ({})", lto_flags(db)),
         Language::Cpp => format!("PGO is the better tool here: build with {}", pgo_flags(db)),

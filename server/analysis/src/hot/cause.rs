@@ -22,7 +22,10 @@ pub(super) fn is_inlined(db: &dyn Db, site: &Site) -> bool {
     });
     let by_log = site.observed.as_ref().and_then(|observed| observed.is_inlined);
     let by_remarks = site.compiled.as_ref().and_then(|compiled| compiled.is_inlined.then_some(true));
-    let by_rule = || site.location.file.language(db) == Language::Java && is_inlined_by_hotspot(db, site);
+    let by_rule = || match site.location.file.language(db) {
+        Language::Cpp => site.cost.as_ref().is_some_and(|cost| cost.targets.is_empty()),
+        Language::Java => is_inlined_by_hotspot(db, site),
+    };
     by_log.or(by_samples).or(by_remarks).unwrap_or_else(by_rule)
 }
 

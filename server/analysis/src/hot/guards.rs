@@ -4,8 +4,8 @@ use devirt_model::{ClassId, ClassKind, Db, Language, MethodId};
 
 use super::targets::Target;
 use crate::hierarchy::{ancestry, derives};
-use crate::shapes::{definitions, passes_on};
-use crate::speculation::is_inlined_by_hotspot;
+use crate::shapes::{definitions, is_short, passes_on};
+use crate::speculation::{MAX_PRESUMED_CLASSES, is_inlined_by_hotspot};
 use crate::verdict::guard_limit;
 use crate::{Site, Spread};
 
@@ -14,8 +14,8 @@ const MAX_CASES: usize = 3;
 const MIN_CASE_SHARE: f64 = 0.08;
 /// With less, the tests add a branch that is hard to predict to a call that stays.
 const MIN_COVERED_SHARE: f64 = 0.7;
-/// In a hierarchy this small a class that no sample fell in is still taken to arrive.
-const MAX_PRESUMED_CLASSES: usize = 6;
+/// Equal shares count for as much as this many samples.
+const PRESUMED_SAMPLES: f64 = 10.0;
 
 pub(super) type Cases = Vec<(ClassId, MethodId)>;
 
@@ -69,7 +69,7 @@ struct Arrival {
 /// `instanceof` takes in a class's subclasses, and HotSpot binds a call on it where they all share a body. The classes
 /// that stay behind are inlined too, if there are no more of them than HotSpot itself tests for.
 fn declaring_classes(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<Cases> {
-    let (limit, mut behind) = (guard_limit(Language::Java) as usize, arrivals(site, targets));
+    let (limit, mut behind) = (guard_limit(Language::Java) as usize, arrivals(db, site, targets));
     if is_inlined_by_hotspot(db, site) || !is_known_to_stay_virtual(site, &behind) {
         return None;
     }
@@ -94,7 +94,7 @@ fn declaring_classes(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<Cas
     (!cases.is_empty() && covered >= MIN_COVERED_SHARE).then_some(cases)
 }
 
-fn arrivals(site: &Site, targets: &[Target]) -> Vec<Arrival> {
+fn arrivals(db: &dyn Db, site: &Site, targets: &[Target]) -> Vec<Arrival> {
     let mut arrivals = Vec::new();
     for &Target { body, ref classes, share, is_short, .. } in targets {
         let each = share / classes.len().max(1) as f64;
@@ -105,8 +105,14 @@ fn arrivals(site: &Site, targets: &[Target]) -> Vec<Arrival> {
     if site.answer.receivers.len() <= MAX_PRESUMED_CLASSES {
         for &receiver in site.answer.receivers.iter() {
             if arrivals.iter().all(|arrival| arrival.receiver != Some(receiver)) {
-                arrivals.push(Arrival { receiver: Some(receiver), share: 0.0, is_short: true });
+                arrivals.push(Arrival { receiver: Some(receiver), share: 0.0, is_short: is_short(db, receiver.1) });
             }
+        }
+        if let Some(samples) = site.cost.as_ref().map(|cost| cost.target_samples as f64) {
+            let presumed = PRESUMED_SAMPLES / arrivals.len() as f64;
+            arrivals
+                .iter_mut()
+                .for_each(|it| it.share = (it.share * samples + presumed) / (samples + PRESUMED_SAMPLES));
         }
     }
     arrivals
@@ -115,10 +121,11 @@ fn arrivals(site: &Site, targets: &[Target]) -> Vec<Arrival> {
 /// HotSpot's own word counts first, then samples that tell calls from inlined code, then the number of classes.
 fn is_known_to_stay_virtual(site: &Site, arrivals: &[Arrival]) -> bool {
     const DOMINANT_SHARE: f64 = 0.9;
-    let has_many = arrivals.len() > guard_limit(Language::Java) as usize;
+    let limit = guard_limit(Language::Java) as usize;
+    let has_many = arrivals.len() > limit;
     match (&site.observed, &site.cost) {
         (Some(observed), _) => observed.is_inlined == Some(false) && observed.spread == Spread::Megamorphic,
-        (None, Some(cost)) if cost.tells_inlining => has_many,
+        (None, Some(cost)) if cost.tells_inlining => has_many || site.answer.class_count() > limit,
         _ => has_many && arrivals.iter().all(|arrival| arrival.share < DOMINANT_SHARE),
     }
 }

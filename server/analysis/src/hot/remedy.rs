@@ -73,8 +73,12 @@ pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
         let reason = db.front_end(site.location.file.language(db)).refusal(db, &fix.rewrite);
         refusal = reason.filter(|_| kind == RemedyKind::Guard).map(|reason| (fix, reason)).or(refusal);
     }
+    let refused = refusal.as_ref().map(|(fix, _)| in_lower_case(&fix.title));
     notes.extend(refusal.map(|(fix, reason)| format!("no fix can {}: {reason}", in_lower_case(&fix.title))));
-    let (text, sketch) = advice::of(db, site, &targets, is_polluted);
+    let advice = advice::specific(db, site, &targets, is_polluted);
+    let (text, sketch) = advice
+        .or(refused.map(|title| (format!("clear what stands in the way, and {title}"), None)))
+        .unwrap_or_else(|| advice::general(db, site));
     Remedy { sketch, notes, ..plain(RemedyKind::Advice, text) }
 }
 
@@ -118,9 +122,9 @@ fn nothing_to_gain(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<&'sta
     let is_long = |target: &&Target| !target.is_short && target.body.is_some_and(|it| !it.class.is_library(db));
     let long: f64 = targets.iter().filter(is_long).map(|target| target.share).sum();
     if long > 1.0 - MIN_SHORT_SHARE {
-        Some("the time is its targets' own work, and they are too large to gain from inlining")
+        Some("its targets are too large to gain from inlining")
     } else if site.share().is_some_and(|share| share < HOT_SHARE) {
-        Some("it costs too little for a rewrite to show")
+        Some("it costs too little")
     } else if site.cost.is_some() && !site.is_hot() {
         Some("too few samples fell in it to tell; record for longer")
     } else {

@@ -24,7 +24,8 @@ pub(super) struct Target {
 pub(super) fn of(db: &dyn Db, site: &Site) -> Vec<Target> {
     // HotSpot's counts end with the warm-up, and name two classes at most.
     let is_java = site.location.file.language(db) == Language::Java;
-    let mut targets = match (site.cost.as_deref(), site.observed.as_deref()) {
+    let cost = site.cost.as_deref().filter(|cost| !cost.targets.is_empty());
+    let mut targets = match (cost, site.observed.as_deref()) {
         (Some(cost), observed) if is_java || observed.is_none() => sampled(db, site, cost),
         (_, Some(observed)) => counted(db, site, observed),
         _ => assumed(db, site, &[], 1.0),

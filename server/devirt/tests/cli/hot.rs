@@ -128,3 +128,10 @@ fn a_polluted_helper_names_its_callers_and_one_that_is_inlined_is_left_alone() {
     sandbox.run("hot --profile called").prints("`main` at Main.java:13 brings `B`").prints("add a fast path for `A`");
     assert_eq!(ranking(&sandbox, "--profile inlined"), json!([["next", 0.0, "none"]]));
 }
+
+#[test]
+fn a_java_call_is_found_by_its_line_where_no_sample_fell_in_its_targets() {
+    let sandbox = Sandbox::new(&[("Main.java", STEPS)]);
+    sandbox.write("stacks", "Main.main:12_[j];Main.fold:8_[j] 30\nMain.main:12_[j] 70\n");
+    assert_eq!(ranking(&sandbox, "--profile stacks"), json!([["next", 0.3, "guard"]]));
+}

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use devirt_evidence::{Edge, Facts, Frame, Function, Timing, Weight};
+use devirt_evidence::{Edge, Frame, Function, Timing, Weight};
 use devirt_model::{CallId, Callee, Db, File, Language};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::placement::{Placement, Placer, is_called_by};
-use super::{Bringer, CallCost, Share, TargetCost};
+use super::{Bringer, CallCost, Share, TargetCost, unseen};
+use crate::evidence::Evidence;
 use crate::evidence::observed::is_class_of_target;
 use crate::hierarchy::{Slot, dispatch};
 use crate::shapes::{enclosing_loop, is_short};
@@ -23,7 +24,8 @@ const MIN_BRINGER_SHARE: f64 = 0.05;
 #[derive(Default)]
 struct Tally {
     at_call: f64,
-    samples: f64,
+    line_samples: f64,
+    target_samples: f64,
     targets: BTreeMap<Function, TargetTally>,
     by_caller: FxHashMap<Frame, BTreeMap<Function, f64>>,
     tells_inlining: bool,
@@ -38,12 +40,12 @@ struct TargetTally {
 }
 
 /// Each profile counts for as much as any other.
-pub(super) fn costs(db: &dyn Db, facts: &Facts) -> Vec<(CallId, CallCost)> {
-    let mut tallies = FxHashMap::default();
+pub(super) fn costs(db: &dyn Db, evidence: Evidence) -> Vec<(CallId, CallCost)> {
+    let (facts, mut tallies) = (evidence.facts(db), FxHashMap::default());
     for timing in &facts.timings {
         let unit = 1.0 / timing.total.max(1) as f64 / facts.timings.len() as f64;
         let placer = Placer::new(db, facts, timing);
-        Attribution { db, timing, unit, placer, tallies: &mut tallies, called: FxHashMap::default() }.run();
+        Attribution { db, timing, unit, placer, tallies: &mut tallies, called: FxHashMap::default() }.run(evidence);
     }
     tallies.into_iter().map(|(call, tally)| (call, tally.into_cost(db, call))).collect()
 }
@@ -60,7 +62,7 @@ struct Attribution<'a> {
 }
 
 impl Attribution<'_> {
-    fn run(mut self) {
+    fn run(mut self, evidence: Evidence) {
         let mut lost = Vec::new();
         for (edge, weight) in &self.timing.edges {
             match self.placer.place(edge) {
@@ -81,7 +83,7 @@ impl Attribution<'_> {
                 .into_iter()
                 .for_each(|(call, likelihood)| self.add(call, edge, weight, likelihood / total, edge.caller));
         }
-        self.add_lines();
+        self.add_lines(evidence);
     }
 
     /// `bringer` is the frame that called the function around the call.
@@ -100,7 +102,7 @@ impl Attribution<'_> {
         target.called += own * self.unit;
         target.entry += weight.entry as f64 * part * self.unit;
         target.is_bulky |= weight.is_bulky;
-        tally.samples += own;
+        tally.target_samples += own;
         *self.called.entry(call).or_default() += own;
         if let Some(frame) = bringer.filter(|frame| !frame.function.name.is_empty()) {
             *tally
@@ -138,16 +140,27 @@ impl Attribution<'_> {
     }
 
     /// A line's own time is that of dispatch only where a target was chosen on it.
-    fn add_lines(&mut self) {
-        let mut sums = FxHashMap::<(File, u32), f64>::default();
-        self.called.iter().for_each(|(&call, called)| *sums.entry(self.line_of(call)).or_default() += called);
-        for (&call, &called) in &self.called {
-            // Past a few times the callee's time it is other work on the line.
-            let line = self.line_of(call);
-            let own = (self.time_on(line) * called / sums[&line].max(f64::MIN_POSITIVE)).min(4.0 * called);
-            let tally = self.tallies.entry(call).or_default();
-            tally.at_call += own * self.unit;
-            tally.samples += own;
+    fn add_lines(&mut self, evidence: Evidence) {
+        let mut unseen = FxHashSet::from_iter(unseen::calls(self.db, evidence, self.timing));
+        unseen.retain(|call| self.tallies.get(call).is_none_or(|tally| !tally.is_mostly_inlined()));
+        let mut claims = FxHashMap::<(File, u32), FxHashMap<CallId, f64>>::default();
+        for &call in self.called.keys().chain(&unseen) {
+            let (line, claim) = (self.line_of(call), 1.0 + self.called.get(&call).unwrap_or(&0.0));
+            let has_head = unseen.contains(&call) && line.0.language(self.db) == Language::Java;
+            let head = unseen::tight_loop_head(self.db, call).filter(|_| has_head);
+            for number in head.into_iter().chain([line.1]) {
+                claims.entry((line.0, number)).or_default().insert(call, claim);
+            }
+        }
+        for (line, calls) in claims {
+            let (time, total) = (self.time_on(line), calls.values().sum::<f64>());
+            for (call, claim) in calls.into_iter().filter(|_| time > 0.0) {
+                // Past a few times its targets' time it is other work on the line.
+                let most = if unseen.contains(&call) { f64::MAX } else { 4.0 * self.called[&call] };
+                let (own, tally) = ((time * claim / total).min(most), self.tallies.entry(call).or_default());
+                tally.at_call += own * self.unit;
+                tally.line_samples += own;
+            }
         }
     }
 
@@ -169,6 +182,10 @@ impl Attribution<'_> {
 }
 
 impl Tally {
+    fn is_mostly_inlined(&self) -> bool {
+        self.targets.values().map(|target| target.inlined - target.called).sum::<f64>() > 0.0
+    }
+
     fn into_cost(self, db: &dyn Db, call: CallId) -> CallCost {
         let (mut share, mut targets) = (self.at_call, Vec::new());
         for (function, tally) in &self.targets {
@@ -178,8 +195,14 @@ impl Tally {
             targets.push(TargetCost { function: *function, called, inlined, is_short });
         }
         targets.sort_by_key(|target| std::cmp::Reverse(target.called.0 + target.inlined.0));
-        let (samples, tells_inlining) = (self.samples.round() as u64, self.tells_inlining);
-        CallCost { share: Share::new(share), samples, targets, bringers: self.bringers(db), tells_inlining }
+        CallCost {
+            share: Share::new(share),
+            samples: (self.line_samples + self.target_samples).round() as u64,
+            target_samples: self.target_samples.round() as u64,
+            targets,
+            bringers: self.bringers(db),
+            tells_inlining: self.tells_inlining,
+        }
     }
 
     fn bringers(&self, db: &dyn Db) -> Vec<Bringer> {

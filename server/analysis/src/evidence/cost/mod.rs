@@ -6,6 +6,7 @@
 mod anchor;
 mod attribution;
 mod placement;
+mod unseen;
 
 use devirt_evidence::Function;
 use devirt_model::{CallId, Db, File, Name};
@@ -26,6 +27,8 @@ pub struct CallCost {
     pub(crate) share: Share,
     /// The samples that it rests on.
     pub(crate) samples: u64,
+    /// Those of them that fell in its targets.
+    pub(crate) target_samples: u64,
     /// The most time first.
     pub(crate) targets: Vec<TargetCost>,
     /// The callers of the function around the call that each bring one target, if they differ in it.
@@ -67,7 +70,7 @@ impl Share {
 impl Costs {
     pub(super) fn of(db: &dyn Db, evidence: Evidence) -> Self {
         let mut costs = Self::default();
-        for (call, cost) in attribution::costs(db, evidence.facts(db)) {
+        for (call, cost) in attribution::costs(db, evidence) {
             costs.0.entry(call.body.file(db)).or_default().push((Anchor::of(db, call), cost));
         }
         costs

@@ -6,6 +6,7 @@ use devirt_model::{Access, ClassId, MethodId, Refusal};
 use crate::body::CallShape;
 use crate::item::FunctionRef;
 use crate::model::identity::{class_of, function_of};
+use crate::model::linking::definitions;
 use crate::resolve::{Context, Found, Resolver, Want};
 use crate::rewrite::{is_plain_base, spelling};
 
@@ -27,6 +28,10 @@ impl Case {
         let unnameable = || Refusal::from(format!("`{name}` cannot be named where the call is"));
         let (class, body) = class_of(db, class_id).zip(function_of(db, body_id)).ok_or_else(unnameable)?;
         let spelled = spelling(resolver, class, context, offset).ok_or_else(unnameable)?;
+        let defined_in = definitions(db, body_id).into_iter().map(|each| each.file(db));
+        if defined_in.chain([class.file]).any(|file| !context.file.build(db).can_link_to(file.build(db))) {
+            return Err(format!("`{name}` is outside the loaded module that makes the call").into());
+        }
         let (called, direct) = (shape.method.syntax(db), body.syntax(db));
         let derives_plainly = |base: Option<_>| base.is_some_and(|base| is_plain_base(resolver, class, base));
         if !derives_plainly(shape.object.class()) || !derives_plainly(body.class(db)) {
