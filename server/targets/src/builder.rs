@@ -105,14 +105,16 @@ pub struct Builder<'a> {
     /// Each target with a name that it links.
     links: FxHashSet<(usize, String)>,
     common_options: Vec<(Site, String)>,
+    /// Where a file for pkg-config is installed.
+    described: Vec<Site>,
     /// The patterns that were offered, and whether for certain.
     offered: FxHashSet<(System, String, bool)>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
-        let (targets, offers, builds, names, links, common_options, offered) = Default::default();
-        Self { tree, targets, offers, builds, names, links, common_options, offered }
+        let (targets, offers, builds, names, links, common_options, described, offered) = Default::default();
+        Self { tree, targets, offers, builds, names, links, common_options, described, offered }
     }
 
     pub fn add_build(&mut self, site: &Site, name: &str) {
@@ -136,6 +138,7 @@ impl<'a> Builder<'a> {
             standards: Vec::new(),
             is_installed: false,
             audience: Audience::Unstated,
+            alias: None,
             is_test: false,
             is_run_by_test: false,
             exports_symbols: false,
@@ -218,6 +221,13 @@ impl<'a> Builder<'a> {
 
     /// Files or folders that are installed to a place.
     pub fn install(&mut self, site: &Site, list: &str, destination: &str) {
+        if destination.to_lowercase().contains("include") && value::items(list).any(|item| item == value::EXTERNAL_TEXT)
+        {
+            self.doubt(site, &site.project, "the headers that it installs are listed elsewhere");
+        }
+        if value::possible_items(list).any(|file| file.ends_with(".pc") || file.ends_with(".pc.in")) {
+            self.described.push(site.clone());
+        }
         for written in value::possible_items(list) {
             if !value::is_vague(&written) || is_header(&written) || !is_for_other_files(destination) {
                 self.offer(site, &written);
@@ -253,6 +263,12 @@ impl<'a> Builder<'a> {
     pub fn doubt_if_exhausted(&mut self, site: &Site) {
         if self.tree.is_exhausted() {
             self.doubt(site, &site.root, "it takes too long to evaluate");
+            let unfinished = self
+                .targets
+                .iter_mut()
+                .rev()
+                .take_while(|target| target.system == site.system && !target.has_unknown_sources);
+            unfinished.for_each(|target| target.has_unknown_sources = true);
         }
     }
 
@@ -291,6 +307,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(mut self) -> Graph {
+        let described = FxHashSet::from_iter(self.described.iter().map(|site| (site.system, &site.root)));
+        for target in self.targets.iter_mut().filter(|target| target.is_installed && target.kind.is_library()) {
+            if target.audience == Audience::Unstated && described.contains(&(target.system, &target.root)) {
+                target.audience = Audience::Public;
+            }
+        }
         for (site, options) in std::mem::take(&mut self.common_options) {
             for target in 0..self.targets.len() {
                 if self.targets[target].system == site.system && self.targets[target].root == site.root {

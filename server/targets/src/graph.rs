@@ -46,6 +46,8 @@ pub struct Target {
     /// It is installed, or packaged to be run.
     pub is_installed: bool,
     pub audience: Audience,
+    /// A name such as `geo::geo`, by which those who embed the project may link it.
+    pub alias: Option<String>,
     /// The build says that it is one.
     pub is_test: bool,
     /// A test runs it, as may happen to any program.
@@ -76,7 +78,7 @@ pub enum Audience {
     Unstated,
     /// Something that was not understood may.
     PossiblyPublic,
-    /// Exported, published, or named for those who embed the project.
+    /// Exported or published.
     Public,
 }
 

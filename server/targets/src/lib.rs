@@ -35,16 +35,22 @@ impl Graph {
     pub fn read(files: &[&str], disk: &dyn Disk) -> Self {
         let tree = Tree::new(files, disk);
         let mut builder = Builder::new(&tree);
-        cmake::read(&mut builder);
-        meson::read(&mut builder);
-        bazel::read(&mut builder);
-        make::read(&mut builder);
-        qmake::read(&mut builder);
-        visual_studio::read(&mut builder);
-        maven::read(&mut builder);
-        gradle::read(&mut builder);
-        systems::add_unread(&mut builder);
-        records::read(&mut builder);
+        let readers: [fn(&mut Builder); 10] = [
+            cmake::read,
+            meson::read,
+            bazel::read,
+            make::read,
+            qmake::read,
+            visual_studio::read,
+            maven::read,
+            gradle::read,
+            systems::add_unread,
+            records::read,
+        ];
+        for read in readers {
+            read(&mut builder);
+            tree.renew_budget();
+        }
         builder.finish()
     }
 }

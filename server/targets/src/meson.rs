@@ -52,7 +52,7 @@ impl Evaluation<'_, '_> {
             "executable" => Kind::Program,
             "static_library" => Kind::StaticLibrary,
             "shared_library" => Kind::SharedLibrary,
-            "build_target" if arguments.of(&["target_type"]) == "executable" => Kind::Program,
+            "build_target" if value::may_be(&arguments.of(&["target_type"]), "executable") => Kind::Program,
             "library" | "both_libraries" | "build_target" => Kind::Library,
             "declare_dependency" => return Some(self.dependency(arguments)),
             _ if function == "shared_module" || function.ends_with(".extension_module") => Kind::Module,

@@ -83,10 +83,13 @@ fn cmake_installed(builder: &Builder, folder: &str) -> Option<(String, Vec<Strin
     }
     let top = paths::join(folder, "cmake_install.cmake");
     let mut installed = Vec::new();
-    for path in builder.tree.below(folder).iter().filter(|path| paths::ends_with(path, "cmake_install.cmake")) {
+    for path in
+        builder.tree.build_files(|path| paths::ends_with(path, "cmake_install.cmake") && paths::is_within(path, folder))
+    {
         let text = builder.tree.read(path)?;
-        let lines = text.contains("TYPE FILE").then_some(&text).or(text.contains("TYPE DIRECTORY").then_some(&text));
-        lines.into_iter().for_each(|text| collect(&syntax::parse(text).body, &mut installed));
+        if text.contains("TYPE FILE") || text.contains("TYPE DIRECTORY") {
+            collect(&syntax::parse(&text).body, &mut installed);
+        }
     }
     builder.tree.has_file(&top).then_some((top, installed))
 }

@@ -11,10 +11,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::value::{EXTERNAL, UNKNOWN};
 use crate::{System, is_build_file, paths};
 
-/// In steps of about one command of a script. It grows with the project, and a build that needs more is not understood.
-const LEAST_BUDGET: usize = 300_000;
+/// For each tool, in steps of about one command of a script. A build that needs more is not understood.
+const LEAST_BUDGET: usize = 400_000;
 const BUDGET_PER_FILE: usize = 500;
-const GREATEST_BUDGET: usize = 5_000_000;
+const GREATEST_BUDGET: usize = 2_000_000;
 
 /// Paths are relative to the root, with `/`.
 pub trait Disk: Sync {
@@ -80,6 +80,10 @@ impl<'a> Tree<'a> {
     pub fn spend(&self, steps: usize) -> bool {
         self.spent.set(self.spent.get().saturating_add(steps));
         self.spent.get() <= GREATEST_BUDGET.min(LEAST_BUDGET + BUDGET_PER_FILE * self.files.len())
+    }
+
+    pub fn renew_budget(&self) {
+        self.spent.set(0);
     }
 
     pub fn is_exhausted(&self) -> bool {

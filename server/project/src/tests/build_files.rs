@@ -105,6 +105,15 @@ fn a_program_keeps_the_libraries_that_it_does_not_offer() {
         target_link_libraries(shop core)\n";
     check_cmake(&format!("{core}install(TARGETS core)"), &[("core/a.h", Private)]);
     check_cmake(&format!("{core}install(TARGETS core EXPORT all)"), &[("core/a.h", Public), ("b.h", Private)]);
+    check_cmake(
+        &format!("{core}install(TARGETS core)\ninstall(FILES core.pc DESTINATION lib)"),
+        &[("core/a.h", Public)],
+    );
+    check_cmake(&format!("{core}install(FILES ${{LISTED_ELSEWHERE}} DESTINATION include)"), &[("core/a.h", Undecided)]);
+    check_cmake(&format!("{core}add_library(shop::core ALIAS core)"), &[("core/a.h", Private)]);
+    check_cmake(&format!("{core}add_library(core::core ALIAS core)"), &[("core/a.h", Undecided)]);
+    let with_tool = "project(geo)\nadd_library(geo a.cpp)\nadd_executable(geoc b.cpp)\ntarget_link_libraries(geoc geo)\ninstall(TARGETS geoc)";
+    check(&[("CMakeLists.txt", with_tool)], &[("a.h", Undecided)]);
     let automake = "bin_PROGRAMS = shop\nnoinst_LIBRARIES = libcore.a\nshop_LDADD = libcore.a";
     check(&[("Makefile.am", automake)], &[("a.h", Private)]);
     let meson = "project('shop')\ncore = static_library('shop', 'a.cpp')

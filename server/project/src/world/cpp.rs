@@ -98,16 +98,16 @@ impl CppApi {
         let of_libraries = FxHashSet::from_iter(of_libraries.chain(self.exposed.keys().map(String::as_str)));
         let around_libraries =
             FxHashSet::from_iter(of_libraries.iter().flat_map(|folder| paths::ancestors(folder).chain([*folder])));
-        for index in indexes(&clues.products.is_program).filter(|index| !targets[*index].system.is_for_java()) {
-            let target = &targets[index];
-            let is_linked = clues.graph.linked_from([index]);
-            let own_parts = indexes(&is_linked).filter(|part| !open_libraries.contains(part));
-            let folders = own_parts.flat_map(|part| folders_of(&targets[part]));
-            self.programs.extend(folders.filter(|folder| !around_libraries.contains(folder)).map(str::to_owned));
-            if clues.products.is_principal[index] && target.system != System::VisualStudio {
-                self.program_roots.insert(target.root.clone());
-            }
-        }
+        let programs = indexes(&clues.products.is_program).filter(|index| !targets[*index].system.is_for_java());
+        let mut is_part = clues.graph.linked_from(programs);
+        open_libraries.iter().for_each(|index| is_part[*index] = false);
+        let folders = FxHashSet::from_iter(indexes(&is_part).flat_map(|part| folders_of(&targets[part])));
+        self.programs = folders.difference(&around_libraries).map(|folder| folder.to_string()).collect();
+
+        // A solution's folder says nothing of where its sources are.
+        let principal = indexes(&clues.products.is_principal).map(|index| &targets[index]);
+        let rooted = principal.filter(|target| !target.system.is_for_java() && target.system != System::VisualStudio);
+        self.program_roots = rooted.map(|target| target.root.clone()).collect();
     }
 
     /// Whoever can include a header can also use all that it includes, or that it is a link to.

@@ -132,11 +132,15 @@ impl Inference<'_> {
             return;
         }
         let mut names: Vec<BTreeSet<&str>> = vec![BTreeSet::new(); self.facts.len()];
+        // Of a static library that a program links too, a module takes only the few parts that it uses.
+        let is_in_program = graph.linked_from(indexes(&products.is_program));
         let mut is_linked_by_all = vec![true; graph.targets.len()];
         for &module in &modules {
             let is_linkable = linkable_from(graph, module);
             is_linked_by_all.iter_mut().zip(&is_linkable).for_each(|(all, this)| *all &= this);
-            let is_inside = |index: &usize| *index == module || graph.targets[*index].kind == Kind::StaticLibrary;
+            let is_inside = |index: &usize| {
+                *index == module || graph.targets[*index].kind == Kind::StaticLibrary && !is_in_program[*index]
+            };
             for index in indexes(&self.includes.reached_from(self.listed_by(indexes(&is_linkable).filter(is_inside)))) {
                 names[index].insert(&graph.targets[module].name);
             }

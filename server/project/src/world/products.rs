@@ -18,7 +18,9 @@ pub struct Products {
     pub is_shipped: Vec<bool>,
     /// A program that is no test, sample or tool.
     pub is_program: Vec<bool>,
-    /// Such a program that is installed, or has the project's name.
+    /// It has the name of its project.
+    is_namesake: Vec<bool>,
+    /// A program that is installed, or has the project's name.
     pub is_principal: Vec<bool>,
 }
 
@@ -54,7 +56,13 @@ impl Products {
         let is_principal = graph.targets.iter().zip(&is_program).map(|(target, is_program)| {
             *is_program && (target.is_installed || !target.system.is_for_java() && is_namesake(target))
         });
-        Self { is_principal: is_principal.collect(), is_test, is_shipped, is_program }
+        Self {
+            is_principal: is_principal.collect(),
+            is_namesake: graph.targets.iter().map(is_namesake).collect(),
+            is_test,
+            is_shipped,
+            is_program,
+        }
     }
 }
 
@@ -95,7 +103,10 @@ fn is_accessory(target: &Target) -> bool {
 pub fn open_libraries(graph: &Graph, products: &Products, bundled: &Bundled, installed: &[&str]) -> Vec<usize> {
     let is_for_cpp = |index: &usize| !graph.targets[*index].system.is_for_java();
     let principal = Vec::from_iter(indexes(&products.is_principal).filter(is_for_cpp));
-    let program_roots = FxHashSet::from_iter(principal.iter().map(|index| &*graph.targets[*index].root));
+    let program_roots = FxHashSet::from_iter(
+        principal.iter().map(|index| (graph.targets[*index].system, &*graph.targets[*index].root)),
+    );
+    let has_namesake_program = principal.iter().any(|index| products.is_namesake[*index]);
     let is_delivered = |index: &usize| graph.targets[*index].is_installed || products.is_program[*index];
     let delivered = indexes(&products.is_shipped).filter(is_delivered);
     let is_linked = graph.linked_from(delivered.flat_map(|index| graph.targets[index].links.iter().copied()));
@@ -106,9 +117,19 @@ pub fn open_libraries(graph: &Graph, products: &Products, bundled: &Bundled, ins
     let is_open = |&index: &usize| {
         let target = &graph.targets[index];
         let is_used = is_linked[index] || units(target).any(|path| compiled.contains(path));
-        let is_under_program = program_roots.iter().any(|root| paths::is_within(&target.folder, root));
-        let serves_program = is_under_program && (is_used || target.public_folders.is_empty());
-        let serves_api = around_api.contains(&*target.root) && (is_used || target.is_installed);
+        let is_under_program = program_roots.iter().any(|(_, root)| paths::is_within(&target.folder, root));
+        let is_beside_program =
+            target.public_folders.is_empty() && program_roots.contains(&(target.system, &*target.root));
+        // In the project `geo`, the program `geoc` is a tool of the library `geo`.
+        let is_subject = !has_namesake_program && (products.is_namesake[index] || target.alias.is_some())
+            || target
+                .alias
+                .as_ref()
+                .and_then(|alias| alias.split_once("::"))
+                .is_some_and(|(one, other)| one.eq_ignore_ascii_case(other));
+        let serves_program = !is_subject && (is_under_program && is_used || is_beside_program);
+        let serves_api =
+            target.alias.is_none() && around_api.contains(&*target.root) && (is_used || target.is_installed);
         let is_for_developers = target.is_installed && target.kind == Kind::StaticLibrary;
         let is_internal = match target.audience {
             Audience::Private => true,

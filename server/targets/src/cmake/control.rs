@@ -295,7 +295,10 @@ impl CMake<'_, '_> {
             captured: None,
         };
         self.calls.push(Rc::new(running));
-        self.run_script(&syntax::parse(code));
+        let mut script = syntax::parse(code);
+        // A part that comes from outside may stand where a command should.
+        script.is_whole |= code.contains(value::EXTERNAL) && !code.contains("include");
+        self.run_script(&script);
         self.calls.pop();
         self.site.place.line = line;
         Flow::NEXT

@@ -90,6 +90,10 @@ impl CMake<'_, '_> {
     }
 
     fn content(&self, path: &str) -> String {
+        // What is taken from a source, such as the names of its tests, names no header.
+        if is_unit(path) {
+            return EXTERNAL.into();
+        }
         value::map_whole(path, |each| match self.site.pattern(each).and_then(|path| self.builder.tree.read(&path)) {
             Some(text) if text.len() <= value::MAX_BYTES => text.replace("\r\n", "\n"),
             _ if each.starts_with(EXTERNAL) => EXTERNAL.into(),

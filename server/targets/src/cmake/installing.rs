@@ -104,7 +104,9 @@ impl CMake<'_, '_> {
         if value::possible_items(names)
             .any(|name| name.contains(UNKNOWN) && self.builder.named(&self.site, &name).is_empty())
         {
-            for target in self.builder.targets.iter_mut().filter(|target| target.root == self.site.root) {
+            for target in
+                self.builder.targets.iter_mut().filter(|target| paths::is_within(&target.folder, &self.site.project))
+            {
                 target.audience = target.audience.max(Audience::PossiblyPublic);
             }
         }

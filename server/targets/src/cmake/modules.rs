@@ -28,7 +28,7 @@ const INERT: &[&str] = &[
     "ecm_add_app_icon", "ecm_install_icons", "ecm_install_po", "ecm_install_configured", "ecm_qt_", "ecm_setup_",
     "ecm_create_qm", "ecm_find_", "ecm_set_", "ecm_enable_", "ecm_mark_", "ecm_query_", "ecm_add_qch", "ecm_install_qch",
     "ecm_add_wayland", "ecm_add_qtwayland", "ecm_target_qml", "ecm_finalize_qml", "ecm_generate_dbus", "ecm_process_po",
-    "ecm_generate_qmltypes", "ecm_check_", "ecm_feature_summary", "ecm_add_android", "plasma_install_package",
+    "ecm_generate_qmltypes", "ecm_check_", "ecm_generate_pri", "ecm_generate_pkgconfig", "ecm_configure_package", "ecm_install_logging", "ecm_feature_summary", "ecm_add_android", "plasma_install_package",
     "kpackage_install_", "kservice_desktop", "llvm_map_components", "add_jar", "install_jar", "fltk_wrap_ui",
 ];
 

@@ -2,9 +2,9 @@
 
 use super::CMake;
 use super::expansion::{has, is_keyword, sections, values_of, without_generators};
+use crate::Kind;
 use crate::builder::{BUILD_ROOT, is_unit, source_path};
 use crate::value::{self, EXTERNAL_TEXT};
-use crate::{Audience, Kind};
 
 /// What a folder's commands say of all the targets in it and below it. No script can spell these names.
 const FOLDER_OPTIONS: &str = "<options>";
@@ -83,7 +83,7 @@ impl CMake<'_, '_> {
         for target in self.builder.named(&self.site, actual) {
             self.builder.add_name(&self.site, alias, target);
             if alias.contains("::") {
-                self.builder.targets[target].audience = Audience::Public;
+                self.builder.targets[target].alias = Some(value::shown(alias));
             }
         }
     }
