@@ -149,7 +149,11 @@ impl Evaluation<'_, '_> {
     fn declare(&mut self, rule: &str, arguments: &Arguments) {
         let label = self.resolve(&arguments.of(&["name"]));
         let stated = |keywords: &[&str]| self.resolve(&arguments.of(keywords));
-        let (sources, headers) = (stated(&["srcs"]), stated(&["hdrs", "textual_hdrs", "public_hdrs"]));
+        let others =
+            arguments.keywords.iter().filter(|(keyword, _)| !keyword.starts_with("src") && !keyword.starts_with("out"));
+        let others = self.resolve(&value::list(others.map(|(_, object)| object.flat())));
+        let named_headers = value::list(value::items(&others).filter(|each| is_header(each)));
+        let (sources, headers) = (stated(&["srcs"]), value::list([stated(&["hdrs", "textual_hdrs"]), named_headers]));
         let links = stated(&["deps", "implementation_deps", "dynamic_deps", "actual"]);
         let visibility = arguments.get("visibility").filter(|each| !matches!(each, Object::None));
         let is_public = reaches_outside(&visibility.map_or(self.host.default_visibility.clone(), |each| each.flat()));

@@ -278,7 +278,14 @@ impl<'a> Builder<'a> {
             return;
         }
         let whole_folder = pattern.strip_suffix(UNKNOWN).filter(|rest| rest.is_empty() || rest.ends_with('/'));
-        let found = self.tree.entries_matching(whole_folder.map_or(&*pattern, |folder| folder.trim_end_matches('/')));
+        let mut found =
+            self.tree.entries_matching(whole_folder.map_or(&*pattern, |folder| folder.trim_end_matches('/')));
+        if found.is_empty() && is_header(&pattern) && !pattern.contains(is_wildcard) {
+            // Windows and macOS find it in any letter case.
+            let beside = self.tree.below(paths::parent(&pattern));
+            self.tree.spend(beside.len() / 64);
+            found.extend(beside.iter().filter(|path| path.eq_ignore_ascii_case(&pattern)));
+        }
         let paths = Vec::from_iter(found.iter().map(|path| path.to_string()));
         if !paths.is_empty() {
             let Site { system, root, place, .. } = site.clone();

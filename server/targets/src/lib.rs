@@ -11,6 +11,7 @@ mod graph;
 mod make;
 mod maven;
 mod meson;
+mod packaging;
 pub mod paths;
 mod qmake;
 mod records;
@@ -35,7 +36,7 @@ impl Graph {
     pub fn read(files: &[&str], disk: &dyn Disk) -> Self {
         let tree = Tree::new(files, disk);
         let mut builder = Builder::new(&tree);
-        let readers: [fn(&mut Builder); 10] = [
+        let readers: [fn(&mut Builder); 11] = [
             cmake::read,
             meson::read,
             bazel::read,
@@ -45,6 +46,7 @@ impl Graph {
             maven::read,
             gradle::read,
             systems::add_unread,
+            packaging::read,
             records::read,
         ];
         for read in readers {

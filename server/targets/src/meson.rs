@@ -6,7 +6,7 @@ use crate::builder::{BUILD_ROOT, Builder, Site, is_header, source_path};
 use crate::scopes::Flow;
 use crate::script::{Arguments, Dialect, Host, Interpreter, Object, join_paths};
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN};
-use crate::{Audience, Kind, System, paths};
+use crate::{Audience, Kind, System, packaging, paths};
 
 const BUILD_FILE: &str = "meson.build";
 
@@ -157,7 +157,7 @@ impl Evaluation<'_, '_> {
             "configure_file" | "custom_target" | "vcs_tag" | "fs.copyfile" => {
                 return self.generated(function, arguments);
             }
-            "meson.add_install_script" => self.install_script(arguments),
+            "meson.add_install_script" => packaging::run_when_installing(self.builder, &self.site, &arguments.from(0)),
             "test" | "benchmark" => {
                 let program = arguments.positional.get(1).map(Object::flat).unwrap_or_default();
                 for target in self.builder.named(&self.site, &program) {
@@ -201,18 +201,5 @@ impl Evaluation<'_, '_> {
             self.builder.install(&self.site, &inputs, &arguments.of(&["install_dir"]));
         }
         Object::texts(&inputs)
-    }
-
-    fn install_script(&mut self, arguments: &Arguments) {
-        let words = arguments.from(0);
-        let read = |word: String| self.builder.tree.read(&self.site.pattern(&word)?);
-        let text =
-            String::from_iter(value::possible_items(&words).filter_map(read).map(|text| text.to_string())) + &words;
-        if ["includedir", "/include", "'include'", "\"include\"", "header", ".h'", ".h\"", ".hpp", "*.h"]
-            .iter()
-            .any(|sign| text.contains(sign))
-        {
-            self.builder.doubt(&self.site, &self.site.project, "its install script may copy headers");
-        }
     }
 }

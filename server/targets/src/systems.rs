@@ -1,7 +1,7 @@
 //! The build tools, and which files are theirs.
 
 use crate::builder::{Builder, Site};
-use crate::{Audience, Kind, paths};
+use crate::{Audience, Kind, packaging, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum System {
@@ -68,6 +68,7 @@ impl System {
 /// Whether its coming or going may change the graph although no other file names it.
 pub fn is_build_file(path: &str) -> bool {
     System::of(path).is_some()
+        || packaging::is_recipe(path)
         || matches!(paths::extension(path), "cmake" | "gradle" | "kts" | "mk")
         || matches!(paths::file_name(path), "CMakeCache.txt" | "meson-info.json")
 }

@@ -65,6 +65,7 @@ fn the_other_tools_are_evaluated() {
         &[("Makefile", MAKEFILE)],
         &[("k.pro", QMAKE)],
         &[("Makefile.am", AUTOMAKE)],
+        &[("CMakeLists.txt", PROGRAM), ("debian/k-dev.install", "src/A.h usr/include")],
     ] {
         println!("{}", files[0].0);
         check(files, &[("src/a.h", Public), ("src/b.h", Private)]);
@@ -82,6 +83,10 @@ fn what_is_not_understood_opens_what_it_could_name_and_no_more() {
         &[("CMakeLists.txt", &format!("{PROGRAM}add_subdirectory(src)")), ("src/CMakeLists.txt", "acme_install()")],
         &expected,
     );
+    check_cmake("install(DIRECTORY ${CMAKE_BINARY_DIR}/sdk/ TYPE INCLUDE)", &[("gui/b.h", Undecided)]);
+    let runs_script = format!("{PROGRAM}install(CODE \"execute_process(COMMAND sh stage.sh)\")");
+    check(&[("CMakeLists.txt", &runs_script), ("stage.sh", "cp gui/*.h $1")], &[("gui/b.h", Undecided)]);
+    check(&[("CMakeLists.txt", &runs_script), ("stage.sh", "update-icon-cache")], &[("gui/b.h", Private)]);
     check_cmake("if(WIN32", &[("gui/b.h", Undecided)]);
 }
 

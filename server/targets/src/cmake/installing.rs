@@ -7,7 +7,7 @@ use super::expansion::{has, sections, values_of, without_generators};
 use crate::builder::{BUILD_ROOT, SOURCE_ROOT, Site, absolute_from, is_for_other_files, is_header, source_path};
 use crate::tree::{compile, is_wildcard};
 use crate::value::{self, EXTERNAL, UNKNOWN};
-use crate::{Audience, paths};
+use crate::{Audience, packaging, paths};
 
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
@@ -35,6 +35,8 @@ pub struct Staging {
     pub public_folders: Vec<(usize, String)>,
     /// By the name of their target, as they are written.
     pub sources: FxHashMap<String, String>,
+    /// One is generated that holds only export macros.
+    pub has_export_header: bool,
     /// The code that runs is an install script.
     is_installing: bool,
 }
@@ -243,6 +245,7 @@ impl CMake<'_, '_> {
         let headers = value::list(value::possible_items(&inputs).filter(|each| is_header(each)));
         if self.staging.is_installing {
             self.install_paths(&headers, "");
+            packaging::run_when_installing(self.builder, &self.site, &inputs);
         }
         let outputs = value::list(["OUTPUT", "BYPRODUCTS", "OUTPUT_FILE"].map(|each| values_of(&sections, each)));
         if let Some(output) = value::possible_items(&outputs).find(|each| is_header(each)) {
@@ -262,7 +265,7 @@ impl CMake<'_, '_> {
 
     /// Offers the originals of what is installed.
     pub(super) fn finish_installing(&mut self) {
-        let Staging { made, mut installed, public_folders, .. } = std::mem::take(&mut self.staging);
+        let Staging { made, mut installed, public_folders, has_export_header, .. } = std::mem::take(&mut self.staging);
         let (tree, mut seen) = (self.builder.tree, FxHashSet::default());
         let origins_of = |path: &str| {
             tree.spend(made.len() / 32);
@@ -297,12 +300,9 @@ impl CMake<'_, '_> {
             }
             if origins.is_empty() && path.starts_with(BUILD_ROOT) {
                 let why = "it installs files whose origin could not be worked out";
-                if is_header(&path) {
-                    self.builder.offer_perhaps(&site, &format!("{UNKNOWN}/{}", paths::file_name(&path)), why);
-                } else if paths::extension(&path).is_empty()
-                    && destination.to_lowercase().contains("inc")
-                    && path.contains("include")
-                {
+                let may_hold_headers = paths::extension(&path).is_empty() && destination.to_lowercase().contains("inc");
+                let is_export_header = has_export_header && paths::file_name(&path).to_lowercase().contains("export");
+                if may_hold_headers || is_header(&path) && !is_export_header {
                     self.builder.doubt(&site, &site.project, why);
                 }
             }
@@ -326,5 +326,5 @@ fn known_start(path: &str) -> &str {
 /// Most code for the time of installing only runs a tool, and is not worth parsing.
 fn may_copy(code: &str) -> bool {
     let code = code.to_lowercase();
-    ["file(", "file (", "copy", "cp ", "install("].iter().any(|sign| code.contains(sign))
+    ["file(", "file (", "copy", "cp ", "execute_process", "install("].iter().any(|sign| code.contains(sign))
 }

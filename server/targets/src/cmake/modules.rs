@@ -141,6 +141,7 @@ impl CMake<'_, '_> {
                 }
             }
             "generate_export_header" | "ecm_generate_export_header" => {
+                self.staging.has_export_header = true;
                 for target in self.builder.named(&self.site, first) {
                     self.builder.targets[target].hides_symbols = true;
                 }

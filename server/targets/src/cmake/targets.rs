@@ -2,9 +2,9 @@
 
 use super::CMake;
 use super::expansion::{has, is_keyword, sections, values_of, without_generators};
-use crate::Kind;
 use crate::builder::{BUILD_ROOT, is_unit, source_path};
 use crate::value::{self, EXTERNAL_TEXT};
+use crate::{Audience, Kind};
 
 /// What a folder's commands say of all the targets in it and below it. No script can spell these names.
 const FOLDER_OPTIONS: &str = "<options>";
@@ -120,6 +120,9 @@ impl CMake<'_, '_> {
 
     pub(super) fn add_public_folders(&mut self, name: &str, list: &str) {
         let folders = without_generators(list);
+        if list.contains("INSTALL_INTERFACE") {
+            self.set_audience(name, Audience::PossiblyPublic);
+        }
         for target in self.builder.named(&self.site, name) {
             for folder in value::possible_items(&folders) {
                 if folder.starts_with(BUILD_ROOT) {

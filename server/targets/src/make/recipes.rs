@@ -6,7 +6,7 @@ use super::library_name;
 use super::makefile::{Makefile, Rule};
 use crate::builder::{Builder, SOURCE_ROOT, Site, UNIT_EXTENSIONS, is_for_other_files, is_header, is_unit};
 use crate::value::{self, EXTERNAL, UNKNOWN};
-use crate::{Kind, paths};
+use crate::{Kind, packaging, paths};
 
 const COPIERS: &[&str] = &["install", "ginstall", "cp", "ln", "rsync", "tar", "cpio", "install-sh", "xcopy", "copy"];
 
@@ -134,6 +134,9 @@ fn read_copies(builder: &mut Builder, makefile: &Makefile, rule: &Rule, is_insta
             || words.first().is_some_and(|word| matches!(&**word, "echo" | "mkdir" | "rm" | "chmod"))
         {
             continue;
+        }
+        if is_installing {
+            packaging::run_when_installing(builder, &site, &value::list(&words));
         }
         let is_outside =
             |word: &&String| word.starts_with(EXTERNAL) || word.starts_with('/') && !word.starts_with(SOURCE_ROOT);
