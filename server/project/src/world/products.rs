@@ -87,7 +87,12 @@ fn behaves_as_test(graph: &Graph, target: &Target, project_installs: bool) -> bo
     let mut linked = target.links.iter().map(|index| &graph.targets[*index].name).chain(&target.outside_links);
     let links_framework = linked.any(|name| TEST_FRAMEWORKS.iter().any(|sign| name.to_lowercase().contains(sign)));
     let has_some_test = units(target).any(|path| names::is_test_path(path));
-    is_named || has_only_tests || links_framework || target.is_run_by_test && (project_installs || has_some_test)
+    let is_runner = has_some_test && names::is_accessory_name(&target.name);
+    is_named
+        || has_only_tests
+        || links_framework
+        || is_runner
+        || target.is_run_by_test && (project_installs || has_some_test)
 }
 
 fn is_accessory(target: &Target) -> bool {

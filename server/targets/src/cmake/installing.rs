@@ -195,6 +195,14 @@ impl CMake<'_, '_> {
         }
     }
 
+    /// The headers that a command is known to write, from none of the project's.
+    pub(super) fn stage_generated(&mut self, arguments: &[String]) {
+        let base = self.get("CMAKE_CURRENT_BINARY_DIR");
+        let headers = arguments.iter().flat_map(|word| value::possible_items(word)).filter(|each| is_header(each));
+        let made = headers.map(|path| absolute_from(&base, &path)).filter(|path| path.starts_with(BUILD_ROOT));
+        self.staging.made.extend(made.map(|path| (path, Origin::Text(String::new()))));
+    }
+
     fn stage_template(&mut self, from: &str, to: &str) {
         self.stage_copies(from, to);
         let is_wanted = value::possible_items(to).any(|each| is_header(&each) || paths::extension(&each).is_empty());

@@ -92,6 +92,7 @@ impl CMake<'_, '_> {
         }
         if INERT.iter().any(|start| known_name.starts_with(start)) && !known_name.starts_with("qt_internal") {
             self.forget_results(name, arguments);
+            self.stage_generated(arguments);
         } else if self.load_definer(name) {
             return self.call(name, arguments);
         } else {
