@@ -46,7 +46,9 @@ class Subject:
 
 
 def small_subject(name: str, entry: dict[str, Any]) -> Subject:
-    return Subject(name, Program(Path(name).stem, [name]), {name: HERE / "small" / name}, entry.get("by_hand"))
+    # With -Xbatch a short run has its compiled code in time, however busy the machine is.
+    flags = ["-Xbatch"] * name.endswith(".java")
+    return Subject(name, Program(Path(name).stem, [name], flags), {name: HERE / "small" / name}, entry.get("by_hand"))
 
 
 def real_subject(name: str, entry: dict[str, Any]) -> Subject:
@@ -118,7 +120,7 @@ class Trial:
         """The builds take turns, so that a change in the machine's load falls on all of them."""
         times: dict[str, list[float]] = {name: [] for name in folders}
         outputs = set()
-        for _ in range(repeats):
+        for _ in range(repeats if len(folders) > 1 else 1):
             for name, folder in folders.items():
                 seconds, output = self.tools.time(self.subject.program, folder)
                 times[name].append(seconds)

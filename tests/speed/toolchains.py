@@ -108,8 +108,7 @@ class HotSpot:
         return float(done.stderr.split()[-1]), done.stdout
 
     def run(self, program: Program, folder: Path, count: int, *options: str) -> subprocess.CompletedProcess[str]:
-        # With -Xbatch the compiled code is there in time however busy the machine is.
-        java = [self.tools / "java", "-Xbatch", "-XX:+UseSerialGC", "-Xms256m", *options]
+        java = [self.tools / "java", "-XX:+UseSerialGC", "-Xms256m", *program.flags, *options]
         classpath = ":".join(["classes", *program.classpath])
         return run(*java, "-cp", classpath, "Repeat", str(count), program.main, *program.arguments, cwd=folder)
 
