@@ -17,9 +17,10 @@ TYPE = re.compile(r"\b(?:class|struct|interface|enum|record) (\w+)(?= *(?:[:{(<]
 ALIAS = re.compile(r"\busing (\w+) =|\btypedef [^;(){}]*\b(\w+);")
 METHOD = re.compile(r"\bvirtual [^;(){}]*\b(\w+) *\(|(?<!new)(?<!return)(?<!throw) (\w+)\([^;(){}]*\) \{")
 VARIABLE = re.compile(r"\b(?:[A-Z]\w*|int|auto|var)[>\]*&]* [*&]?([a-z]\w*)(?= = |[;,)])")
-# Build tools and frameworks give these a meaning, in the name of a folder, a file or a method.
+# Build tools, frameworks and coroutines give these a meaning, in the name of a folder, a file or a method.
 CONVENTION = re.compile(
     r"(?i)test|mock|fake|bench|fuzz|spec$|example|sample|demo|generated|party|vendor|extern|^(get|set|is)[A-Z]|"
+    r"^(await|return|yield)_|_suspend$|^unhandled_exception$|"
     r"^(src|sources?|main|java|resources|webapp|include|inc|lib|libs|api|public|private|internal|impl|details?|"
     r"build|buildSrc|target|out|bin|gen|docs?|deps|subprojects|tools?|apps?|contrib|cmake|gradle|debian|meta|inf|web)$"
 )

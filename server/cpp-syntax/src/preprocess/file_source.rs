@@ -273,6 +273,7 @@ impl<'a> FileSource<'a> {
         self.doubt_swallowed_code();
         self.doubt_dropped_names();
         self.doubt_replaced_macros();
+        self.doubt_restored_macros();
         let mut rivals: FxHashMap<u32, Arc<[Doubt]>> = FxHashMap::default();
         for (offset, index) in self.macros.take_uses() {
             let choice = self.macros.choice_at(index);
@@ -305,6 +306,23 @@ impl<'a> FileSource<'a> {
             let tokens = Vec::from_iter(Lexer::of_part(self.text, range, 0));
             if tokens.iter().any(|token| token.kind.ends_statement()) {
                 self.doubt_each(&tokens, Effects::CODE, Cause::BrokenCode);
+            }
+        }
+    }
+
+    /// After `#pragma pop_macro("BASE")` any of the file's definitions of it may hold.
+    fn doubt_restored_macros(&mut self) {
+        let popped = self.text.split("pop_macro").skip(1);
+        let restored = Vec::from_iter(popped.filter_map(|rest| devirt_model::identifiers(rest).next()));
+        if restored.is_empty() {
+            return;
+        }
+        for line in Lexer::of_file(self.text).filter(|token| token.kind == Kind::Directive) {
+            let Directive::Define(text) = Directive::parse(line.text) else { continue };
+            let mut names = devirt_model::identifiers(text);
+            if let Some(name) = names.next().filter(|name| restored.contains(name)) {
+                let doubts = Doubt::about_each(names, Effects::CODE, Cause::UnknownMacro(Name::new(name)));
+                self.notes.doubts.extend(doubts.into_iter().map(|doubt| (0, doubt)));
             }
         }
     }
