@@ -200,7 +200,9 @@ fn the_project_keeps_no_text_that_it_has_given_out() {
     folder.write("b.cpp", "int c;");
     let Update::Files(changes) = update(&mut project, &folder, &["b.cpp"]) else { panic!("no setting changed") };
     apply(&mut sources, changes);
-    assert_eq!(Vec::from_iter(sources.values().map(|source| std::sync::Arc::strong_count(&source.text))), [1; 5]);
+    // The header and its stand-in for SWIG share one text.
+    let holders = sources.values().map(|source| std::sync::Arc::strong_count(&source.text));
+    assert_eq!(Vec::from_iter(holders), [1, 2, 2, 1, 1]);
     assert!(project.is_saved(&sources["b.cpp"]));
     assert!(!project.is_saved(&project.source_file(&folder.path("b.cpp"), "int d;").unwrap()));
 }
