@@ -1,6 +1,6 @@
 //! Which files must be read again when the directives of one have changed.
 
-use devirt_model::{Data, Db, File, Key, KeyKind, Word, Words};
+use devirt_model::{Data, Db, File, Key, KeyKind, Word, Words, spelling};
 use rustc_hash::FxHashSet;
 
 use crate::closure::Closure;
@@ -25,6 +25,10 @@ pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
     let mut words = Vec::from_iter(reached.files().filter(is_fragment).map(|fragment| Word::new(fragment.path(db))));
     if old.fragment.is_some() || new.fragment.is_some() || namesakes.iter().any(is_fragment) {
         words.push(Word::new(name));
+        // An include may have it in another letter case.
+        let includers = possible_includers(db, file).iter().filter_map(|&includer| Directives::of(db, includer));
+        let written = includers.flat_map(|directives| &directives.includes).map(|include| file_name(&include.path));
+        words.extend(written.filter(|each| spelling::folded(each) == spelling::folded(name)).map(Word::new));
     }
     let [was, is] = [old, new].map(|it| it.fragment.as_ref().map(|fragment| &fragment.undefined));
     if was != is {

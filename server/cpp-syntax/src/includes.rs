@@ -1,6 +1,8 @@
 //! Which files an `#include` means, found without compiler flags.
 
-use devirt_model::{Db, File, Key, KeyKind};
+use std::borrow::Cow;
+
+use devirt_model::{Db, File, Key, KeyKind, spelling};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -43,16 +45,31 @@ impl ResolvedIncludes {
     }
 }
 
-/// Beside the includer, else in an include folder, else the nearest of the files whose paths end so.
+/// Where no file has the very name, one in another letter case will do, as on Windows and macOS. On other systems that
+/// holds only between quotes, since `<string.h>` is not the project's `String.h`.
 pub(crate) fn resolve(db: &dyn Db, includer: File, include: &Include) -> SmallVec<[File; 2]> {
     let named = db.lookup(Key::new(KeyKind::FileName, file_name(&include.path)));
     if named.is_empty() {
         return SmallVec::new();
     }
+    let exact = choose(db, includer, include, named, |path| path.into());
+    let may_fold = include.is_quoted || cfg!(any(windows, target_os = "macos"));
+    if exact.is_empty() && may_fold { choose(db, includer, include, named, spelling::folded) } else { exact }
+}
+
+/// Beside the includer, else in an include folder, else the nearest of the files whose paths end so.
+fn choose(
+    db: &dyn Db,
+    includer: File,
+    include: &Include,
+    named: &[File],
+    compared: fn(&str) -> Cow<'_, str>,
+) -> SmallVec<[File; 2]> {
     let from = includer.path(db);
     let in_folder = |folder: &str| {
         let path = joined(folder, &include.path);
-        named.binary_search_by(|file| file.path(db).cmp(&path)).ok().map(|at| named[at])
+        let path = compared(&path);
+        named.iter().copied().find(|file| compared(file.path(db)) == path)
     };
     if let Some(beside) = include.is_quoted.then(|| in_folder(&from[..from.len() - file_name(from).len()])).flatten() {
         return SmallVec::from_elem(beside, 1);
@@ -61,8 +78,10 @@ pub(crate) fn resolve(db: &dyn Db, includer: File, include: &Include) -> SmallVe
     while let Some(rest) = suffix.strip_prefix("../").or(suffix.strip_prefix("./")) {
         suffix = rest;
     }
+    let suffix = compared(suffix);
     let ends_so = |file: &File| {
-        let folder = file.path(db).strip_suffix(suffix);
+        let path = compared(file.path(db));
+        let folder = path.strip_suffix(&*suffix);
         *file != includer && folder.is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
     };
     let mut files: SmallVec<[File; 2]> = named.iter().copied().filter(ends_so).collect();
@@ -96,12 +115,13 @@ pub(crate) fn is_read_inside(fragment: &Fragment, includer: &Directives, include
 
 /// Whether some file includes this one, and each that does reads it in place.
 pub(crate) fn is_only_read_inside(db: &dyn Db, file: File, fragment: &Fragment) -> bool {
-    let name = file_name(file.path(db));
+    let name = &spelling::name_key(file.path(db));
     let mut verdicts =
         possible_includers(db, file).iter().filter(|&&includer| includer != file).flat_map(|&includer| {
             Directives::of(db, includer).into_iter().flat_map(move |directives| {
-                let means_file =
-                    move |it: &&Include| it.path.ends_with(name) && resolve(db, includer, it).contains(&file);
+                let means_file = move |it: &&Include| {
+                    spelling::name_key(&it.path) == *name && resolve(db, includer, it).contains(&file)
+                };
                 let is_root = directives.fragment.is_none() || is_included(db, includer);
                 directives
                     .includes

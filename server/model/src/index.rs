@@ -56,7 +56,11 @@ pub enum KeyKind {
 pub struct Key(u64);
 
 impl Key {
+    /// The names of files are the same in any letter case.
     pub fn new(kind: KeyKind, name: &str) -> Self {
+        if matches!(kind, KeyKind::FileName | KeyKind::Includes) {
+            return Self::of_word(kind, Word::new(&crate::spelling::folded(name)));
+        }
         Self::of_word(kind, Word::new(name))
     }
 

@@ -22,6 +22,7 @@ mod index;
 mod name;
 mod pending;
 mod removal;
+pub mod spelling;
 mod step;
 mod stored_text;
 mod text;

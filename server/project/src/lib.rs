@@ -13,6 +13,7 @@ mod listing;
 mod origin;
 mod paths;
 mod project;
+mod real_path;
 mod root;
 mod settings;
 mod setup;
@@ -26,6 +27,7 @@ mod writing;
 
 pub use globs::glob_of_path;
 pub use project::{Project, Size, Update};
+pub use real_path::RealPath;
 pub use settings::{HintKind, RuleLevel, Settings};
 pub use watcher::{DiskChanges, Watcher};
 pub use world::{ApiReason, BuildOutline, TargetSummary};

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use devirt_model::{Change, ClassPath, Config, FrontEnd, Language, Origin, SourceFile};
 
+use crate::RealPath;
 use crate::origin::leaves_root;
 use crate::root::{Root, VERSION_CONTROL_FOLDERS};
 use crate::setup::Setup;
@@ -47,12 +48,7 @@ impl Project {
 
     /// The root that [`Self::open`] would give, without listing any file.
     pub fn root_of(path: &Path) -> Result<PathBuf> {
-        Ok(Root::find(path)?.folder)
-    }
-
-    /// Absolute and without symbolic links, as in [`DiskChanges`]. The file need not exist.
-    pub fn real_path(path: &Path) -> PathBuf {
-        paths::real(path)
+        Ok(Root::find(path)?.folder.into())
     }
 
     /// Whether a folder is a root by its own `devirt.toml` or version control, rather than for want of one.
@@ -60,8 +56,7 @@ impl Project {
         crate::root::is_marked(folder)
     }
 
-    /// Absolute, with no symbolic link in it.
-    pub fn root(&self) -> &Path {
+    pub fn root(&self) -> &RealPath {
         &self.setup.listing.root.folder
     }
 
@@ -170,7 +165,7 @@ impl Project {
 
     /// How the database spells a path: relative to the root with `/` (the root itself is `""`), else absolute.
     pub fn database_path(&self, path: &Path) -> String {
-        self.setup.listing.spell(&paths::real(path))
+        self.setup.listing.spell(&RealPath::of(path))
     }
 
     pub fn disk_path(&self, database_path: &str) -> PathBuf {
@@ -189,7 +184,7 @@ impl Project {
     pub fn may_create(&self, path: &Path) -> bool {
         let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return false };
         let is_versions = |part: &OsStr| VERSION_CONTROL_FOLDERS.iter().any(|each| part.eq_ignore_ascii_case(each));
-        paths::real(folder).join(name).strip_prefix(self.root()).is_ok_and(|below| !below.iter().any(is_versions))
+        RealPath::of(folder).join(name).strip_prefix(self.root()).is_ok_and(|below| !below.iter().any(is_versions))
     }
 
     /// Whether a file is not to be listed or quoted: it is excluded, ignored by version control, in a build folder or

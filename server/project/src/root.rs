@@ -1,9 +1,10 @@
 //! Where a project starts.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::RealPath;
 use crate::kinds;
 use crate::settings::SETTINGS_FILE;
 
@@ -11,7 +12,7 @@ pub const VERSION_CONTROL_FOLDERS: &[&str] = &[".git", ".hg", ".svn", ".jj", ".b
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Root {
-    pub folder: PathBuf,
+    pub folder: RealPath,
     pub extent: Extent,
 }
 
@@ -24,9 +25,9 @@ pub enum Extent {
 
 impl Root {
     pub fn find(path: &Path) -> Result<Self> {
-        let real = dunce::canonicalize(path).with_context(|| format!("cannot open {}", path.display()))?;
+        let real = RealPath::existing(path).with_context(|| format!("cannot open {}", path.display()))?;
         ensure!(real.is_dir() || real.is_file(), "{} is neither a folder nor a regular file", path.display());
-        let tree = |folder: &Path| Self { folder: folder.to_owned(), extent: Extent::Tree };
+        let tree = |folder: &Path| Self { folder: RealPath::of(folder), extent: Extent::Tree };
         if let Some(folder) = real.ancestors().find(|folder| is_marked(folder)) {
             return Ok(tree(folder));
         }
@@ -35,9 +36,9 @@ impl Root {
         let built = around().skip_while(|folder| !has_build_file(folder)).take_while(|folder| has_build_file(folder));
         // `devirt explain src/draw.cpp:12` is typed at the top of a project.
         let is_downward = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        let current = dunce::canonicalize(".").ok().filter(|_| is_downward);
+        let current = RealPath::existing(Path::new(".")).ok().filter(|_| is_downward);
         let guess = built.last().into_iter().chain(around().find(|folder| Some(*folder) == current.as_deref())).min();
-        Ok(guess.map_or_else(|| Self { folder: folder.to_owned(), extent: Extent::Folder }, tree))
+        Ok(guess.map_or_else(|| Self { folder: RealPath::of(folder), extent: Extent::Folder }, tree))
     }
 }
 
@@ -54,5 +55,5 @@ fn has_build_file(folder: &Path) -> bool {
 /// Whether a folder holds many unrelated things: the root of the disk, the temporary folder, a home or one above it.
 pub fn is_shared(folder: &Path) -> bool {
     let mut shared = std::env::home_dir().into_iter().chain([std::env::temp_dir()]);
-    folder.parent().is_none() || shared.any(|each| crate::paths::real(&each).starts_with(folder))
+    folder.parent().is_none() || shared.any(|each| RealPath::of(&each).starts_with(folder))
 }

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use devirt_model::Language;
 
+use crate::RealPath;
 use crate::class_path::ClassPathPlan;
 use crate::compilation::CompileCommands;
 use crate::globs::PathRules;
 use crate::listing::{Listing, Touched};
 use crate::root::Root;
-use crate::{Settings, paths, text};
+use crate::{Settings, text};
 
 const BASELINE_FILE: &str = "devirt-baseline.json";
 
@@ -44,8 +45,9 @@ impl Setup {
 
     /// Follows changes to files that configure nothing, given by their real paths. After `None` it must be read again.
     pub fn amend(&mut self, changed: &BTreeSet<PathBuf>) -> Option<Touched> {
-        let configuring =
-            Vec::from_iter(self.commands.files.iter().chain([&self.baseline_path]).map(|file| paths::real(file)));
+        let configuring = Vec::from_iter(
+            self.commands.files.iter().chain([&self.baseline_path]).map(|file| PathBuf::from(RealPath::of(file))),
+        );
         let configures =
             |path: &Path| configuring.iter().any(|file| file.starts_with(path)) || self.class_path.depends_on(path);
         if changed.iter().any(|path| configures(path)) {
@@ -63,8 +65,9 @@ impl Setup {
     }
 
     /// The files and folders that it reads and that may lie outside the root.
-    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let named = self.settings.evidence_files().chain(&self.settings.baseline).chain(&self.commands.files);
-        named.chain(self.class_path.named()).chain(self.listing.links.outward.iter().map(|(_, target)| target))
+        let linked = self.listing.links.outward.iter().map(|(_, target)| &**target);
+        named.chain(self.class_path.named()).map(PathBuf::as_path).chain(linked)
     }
 }

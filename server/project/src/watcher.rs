@@ -10,6 +10,7 @@ use anyhow::{Context, Result, anyhow};
 use notify::event::ModifyKind;
 use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
+use crate::RealPath;
 use crate::root::{Extent, Root};
 use crate::{listing, paths};
 
@@ -30,7 +31,7 @@ pub enum DiskChanges {
 impl DiskChanges {
     pub fn may_touch(&self, path: &Path) -> bool {
         match self {
-            Self::Paths(changed) => paths::real(path).ancestors().any(|each| changed.contains(each)),
+            Self::Paths(changed) => RealPath::of(path).ancestors().any(|each| changed.contains(each)),
             Self::Unknown => true,
         }
     }
@@ -83,7 +84,7 @@ impl Watcher {
     }
 
     pub(crate) fn add(&mut self, path: &Path) {
-        lock(&self.0).add(paths::real(path));
+        lock(&self.0).add(RealPath::of(path).into());
     }
 }
 
@@ -140,7 +141,7 @@ fn watch(Root { folder, extent }: &Root, sender: Sender<Message>) -> Result<Reco
         // A root that is moved away and back, or made again with its old number, seems the same but has no watches.
         let is_of_root = |event: &Event| {
             let is_gone = matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
-            is_gone && event.paths.contains(&root)
+            is_gone && event.paths.iter().any(|path| *path == *root)
         };
         let _ =
             sender.send(event.ok().filter(|event| !event.need_rescan() && !is_of_root(event)).map(|event| event.paths));
@@ -167,9 +168,9 @@ fn lock(watches: &Mutex<Watches>) -> MutexGuard<'_, Watches> {
     watches.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn is_change(root: &Path, event: &Event) -> bool {
+fn is_change(root: &RealPath, event: &Event) -> bool {
     let is_of_tool = |path: &PathBuf| {
-        paths::parent(&paths::spell(root, path)).split('/').any(listing::is_skipped_folder) && path.starts_with(root)
+        paths::parent(&root.spell(path)).split('/').any(listing::is_skipped_folder) && path.starts_with(root)
     };
     event.need_rescan() || !event.paths.iter().all(is_of_tool)
 }

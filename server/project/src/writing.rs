@@ -12,6 +12,7 @@ use devirt_model::Span;
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 use tempfile::TempPath;
 
+use crate::RealPath;
 use crate::text::{self, Stamp};
 
 /// New text for a span of the decoded file. Its line ends become the file's.
@@ -49,7 +50,7 @@ const CHANGED: &str = "it changed since it was read";
 
 impl Draft {
     pub(crate) fn new(root: &Path, path: &Path, original: &str, replacements: &[Replacement]) -> Result<Self> {
-        let path = dunce::canonicalize(path)?;
+        let path = PathBuf::from(RealPath::existing(path)?);
         ensure!(path.starts_with(root), "it is a link to {}, outside the project", path.display());
         Stamp::of(&path)?;
         let old = fs::read(&path)?;

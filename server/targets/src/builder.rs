@@ -178,7 +178,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn add_sources(&mut self, target: usize, site: &Site, list: &str) {
-        let target = &mut self.targets[target];
+        let (target, mut missing) = (&mut self.targets[target], Vec::new());
         for pattern in value::possible_items(list).filter_map(|written| site.pattern(&written)) {
             self.tree.spend(1);
             if pattern.contains(UNKNOWN) && paths::file_name(&pattern).contains(is_wildcard) {
@@ -187,7 +187,17 @@ impl<'a> Builder<'a> {
                 target.sources.extend(self.tree.matching(&pattern).into_iter().map(str::to_owned));
             } else if self.tree.has_file(&pattern) {
                 target.sources.push(pattern);
+            } else if site.system == System::VisualStudio {
+                missing.push(pattern.to_lowercase());
             }
+        }
+        // On Windows a name may be in any letter case.
+        if !missing.is_empty() {
+            missing.sort();
+            let all = self.tree.matching(&UNKNOWN.to_string()).into_iter();
+            target
+                .sources
+                .extend(all.filter(|path| missing.binary_search(&path.to_lowercase()).is_ok()).map(str::to_owned));
         }
     }
 

@@ -1,28 +1,29 @@
 //! Paths as each kind of reader wants them.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use devirt_model::{Db, File, Location};
+use devirt_project::RealPath;
 
 use crate::output::excerpt::inert;
 
 /// The folder from which paths are spelled.
 pub struct PathStyle {
-    root: PathBuf,
-    base: PathBuf,
+    root: RealPath,
+    base: RealPath,
 }
 
 impl PathStyle {
     /// From the current folder, so that a terminal can open them and `explain` takes them.
-    pub fn for_terminal(root: &Path) -> Self {
-        Self { root: root.to_owned(), base: dunce::canonicalize(".").unwrap_or_default() }
+    pub fn for_terminal(root: &RealPath) -> Self {
+        Self { root: root.clone(), base: RealPath::of(Path::new(".")) }
     }
 
     /// From the top of the Git repository, where code hosts look for them. The project may be a folder in it.
-    pub fn for_code_host(root: &Path) -> Self {
+    pub fn for_code_host(root: &RealPath) -> Self {
         let top = root.ancestors().find(|folder| folder.join(".git").exists());
-        Self { root: root.to_owned(), base: top.unwrap_or(root).to_owned() }
+        Self { root: root.clone(), base: RealPath::of(top.unwrap_or(root)) }
     }
 
     /// With `/`, and absolute where the file is not below the base.
@@ -30,13 +31,7 @@ impl PathStyle {
         if self.base == self.root {
             return file.path(db).into();
         }
-        let whole = self.root.join(file.path(db));
-        whole
-            .strip_prefix(&self.base)
-            .unwrap_or(&whole)
-            .to_string_lossy()
-            .replace(std::path::MAIN_SEPARATOR, "/")
-            .into()
+        self.base.spell(&self.root.on_disk(file.path(db))).into()
     }
 
     /// `path:line:column`, fit for a terminal.

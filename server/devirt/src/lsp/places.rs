@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use devirt_model::{Db, Edit, File, Location, Span};
+use devirt_model::{Db, Edit, File, Location, Span, spelling};
+use devirt_project::RealPath;
 use rustc_hash::FxHashMap;
 use tower_lsp::lsp_types::{self as lsp, Position, Range, Url};
 
@@ -55,7 +56,8 @@ impl Places<'_> {
         if let Some((uri, _)) = self.addresses.open.get(path) {
             return Some(uri.clone());
         }
-        let (real, (folder, alias)) = (self.addresses.root.join(path), &self.addresses.alias);
+        let Addresses { root, alias: (folder, alias), .. } = self.addresses;
+        let real = if spelling::has_escapes(path) { RealPath::of(root).on_disk(path) } else { root.join(path) };
         Url::from_file_path(real.strip_prefix(folder).map_or(real.clone(), |below: &Path| alias.join(below))).ok()
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use devirt_project::{DiskChanges, Project};
+use devirt_project::{DiskChanges, Project, RealPath};
 use serde_json::Value;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, MessageType, TextDocumentItem, Url, WorkspaceFolder};
 
@@ -86,7 +86,7 @@ impl Router {
     /// The sessions watch for themselves, but the editor's word comes sooner, and also where watching failed.
     pub fn change_on_disk<'a>(&self, uris: impl IntoIterator<Item = &'a Url>) {
         let paths = uris.into_iter().filter_map(path_of);
-        let changes = DiskChanges::Paths(paths.map(|path| Project::real_path(&path)).collect());
+        let changes = DiskChanges::Paths(paths.map(|path| PathBuf::from(RealPath::of(&path))).collect());
         self.broadcast(|| Event::Disk(changes.clone()));
     }
 
@@ -133,7 +133,7 @@ impl Router {
 
     /// Finds a file's home, and starts its session if need be.
     fn settle(&mut self, path: &Path) -> Option<Home> {
-        let real = Project::real_path(path);
+        let real = RealPath::of(path);
         let around =
             self.folders.iter().filter(|folder| path.starts_with(&folder.path) || real.starts_with(&folder.root));
         let (home, anchor) = match around.max_by_key(|folder| folder.root.as_os_str().len()) {
@@ -181,7 +181,7 @@ impl Folder {
     fn at(uri: &Url) -> Option<Self> {
         let path = path_of(uri).filter(|path| path.is_dir())?;
         let root = Project::root_of(&path).ok()?;
-        let holds_home = std::env::home_dir().is_some_and(|home| Project::real_path(&home).starts_with(&root));
+        let holds_home = std::env::home_dir().is_some_and(|home| RealPath::of(&home).starts_with(&root));
         (!holds_home).then_some(Self { path, root })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use devirt_model::{Db, Location};
+use devirt_model::{Db, Location, spelling};
 
 /// How many bytes of a long line are kept on each side of the name.
 const REACH: usize = 80;
@@ -32,10 +32,11 @@ impl Excerpt {
     }
 }
 
-/// Replaces each character that a terminal would obey rather than show.
+/// Replaces each character that a terminal would obey rather than show, or that stands for a byte of a name.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let is_active = |character: char| {
         character.is_control() && character != '\t'
+            || spelling::is_escape(character)
             || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
     let shown = |character: char| match character {

@@ -18,6 +18,7 @@ mod log;
 mod manual;
 #[path = "../support/page.rs"]
 mod page;
+mod paths;
 #[cfg(unix)]
 #[path = "../support/random.rs"]
 mod random;

@@ -70,7 +70,7 @@ fn calls_into_a_library_get_no_hint_unless_chosen() {
     editor.configure(json!({"hints": ["library-final", "library-open"]}));
     // Without a JDK, the lists in the description of the core library are known targets.
     let (labels, direct) = (editor.labels("Zoo.java"), "runs String (direct)");
-    assert!(labels == [direct, "open"] || labels == [direct, "runs ArrayList, LinkedList or …"], "{labels:?}");
+    assert!(labels == [direct, "open"] || labels == [direct, "2+ targets"], "{labels:?}");
     assert_eq!(editor.received_of("window/workDoneProgress/create").len(), 1, "the project was read only once");
 }
 
@@ -186,6 +186,7 @@ fn a_call_leads_to_its_targets_and_a_lens_to_its_places() {
     let project = folder(&[CLOSED, ("shapes.h", SHAPES_H), ("draw.cpp", DRAW_CPP), ("square.cpp", SQUARE_CPP)]);
     let mut editor = Editor::on(project.path());
     editor.open("draw.cpp");
+    editor.sync();
     let targets = editor.request("textDocument/implementation", editor.at("draw.cpp", "area"));
     assert_eq!(editor.places(&targets), ["shapes.h:7", "square.cpp:2"]);
 

@@ -28,6 +28,7 @@ fn with_editor(test: impl FnOnce(&mut Editor)) {
     let project = folder(&[CLOSED, ("shapes.h", HEADER), ("shapes.cpp", SOURCE), ("draw.cpp", USER)]);
     let mut editor = Editor::on(project.path());
     ["shapes.h", "shapes.cpp", "draw.cpp"].into_iter().for_each(|name| editor.open(name));
+    editor.sync();
     test(&mut editor);
 }
 

@@ -2,6 +2,8 @@
 
 mod connection;
 mod consistency;
+#[cfg(windows)]
+mod drives;
 mod editor;
 mod features;
 mod findings;

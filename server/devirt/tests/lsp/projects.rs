@@ -174,6 +174,7 @@ fn no_edit_is_offered_in_a_file_that_the_editor_would_save_with_other_bytes() {
         let capabilities = json!({"textDocument": {"codeAction": {"disabledSupport": shows_disabled}}});
         let mut editor = Editor::with(project.path(), json!({"capabilities": capabilities}));
         editor.open("draw.cpp");
+        editor.sync();
         let actions = editor.request("textDocument/codeAction", editor.at("draw.cpp", "area(); }\nint")).to_string();
         assert_eq!(actions.contains("Mark `Circle` final"), shows_disabled);
         assert_eq!(actions.contains("shapes.h is not UTF-8"), shows_disabled);

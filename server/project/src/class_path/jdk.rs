@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::children;
 use super::image::Image;
+use crate::RealPath;
 
 /// Folders with one JDK in each child; the relative ones are in the home folder.
 #[rustfmt::skip]
@@ -60,7 +61,7 @@ fn homes_on_path() -> impl Iterator<Item = PathBuf> {
     let folders = Vec::from_iter(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
     ["javac", "java"].into_iter().filter_map(move |name| {
         let name = format!("{name}{}", env::consts::EXE_SUFFIX);
-        let program = folders.iter().find_map(|folder| dunce::canonicalize(folder.join(&name)).ok())?;
+        let program = folders.iter().find_map(|folder| RealPath::existing(&folder.join(&name)).ok())?;
         Some(program.parent()?.parent()?.to_owned())
     })
 }

@@ -22,6 +22,7 @@ use devirt_model::ClassPath;
 use self::image::Image;
 use self::jars::Jars;
 use self::repository::Repositories;
+use crate::RealPath;
 use crate::listing::{Listing, Standing};
 use crate::text::Stamp;
 use crate::{Settings, paths};
@@ -46,7 +47,7 @@ impl ClassPathPlan {
         }
         for entry in &settings.classpath {
             plan.add(entry);
-            plan.named.push(paths::real(entry.parent().filter(|_| entry.ends_with("*")).unwrap_or(entry)));
+            plan.named.push(RealPath::of(entry.parent().filter(|_| entry.ends_with("*")).unwrap_or(entry)).into());
         }
         android::platform_jar(listing).iter().for_each(|jar| plan.add(jar));
         dependencies::jars(listing, &Repositories::of_user()).iter().for_each(|jar| plan.add(jar));

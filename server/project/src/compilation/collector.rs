@@ -5,13 +5,14 @@ use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use devirt_model::{Compilation, CppStandard};
+use devirt_model::{Compilation, CppStandard, spelling};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
 use super::flags::Flags;
 use super::words::{System, has_drive};
+use crate::RealPath;
 use crate::listing::Listing;
 use crate::paths;
 use crate::text::{self, Stamp};
@@ -63,7 +64,7 @@ impl<'a> Collector<'a> {
             return Ok(());
         }
         Stamp::of(path)?;
-        let folder = paths::real(path).parent().unwrap_or(root).to_owned();
+        let folder = RealPath::of(path).parent().unwrap_or(root).to_owned();
         let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new()
             .encoding(Some(encoding_rs::UTF_8))
             .bom_override(true)
@@ -93,7 +94,7 @@ impl<'a> Collector<'a> {
         let flags = Flags::of_command(&words);
         let file = self.locate(&directory, &file, system);
         if let (Some(folder), Some(name)) = (file.parent(), file.file_name()) {
-            let path = paths::join(&self.spell_folder(folder.to_owned()), &name.to_string_lossy());
+            let path = paths::join(&self.spell_folder(folder.to_owned()), &spelling::of(name));
             let lowest = self.compiled_files.entry(path).or_default();
             *lowest = lowest.iter().copied().chain(flags.standard).min();
         }
@@ -146,7 +147,7 @@ impl<'a> Collector<'a> {
 
     fn spell_folder(&mut self, folder: PathBuf) -> String {
         let root = &self.listing.root.folder;
-        self.seen_folders.entry(folder).or_insert_with_key(|folder| paths::spell(root, &paths::real(folder))).clone()
+        self.seen_folders.entry(folder).or_insert_with_key(|folder| root.spell(&RealPath::of(folder))).clone()
     }
 }
 

@@ -11,6 +11,7 @@ use devirt_model::{Compilation, CppStandard, Language};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::collector::Collector;
+use crate::RealPath;
 use crate::listing::{Listing, Presence, Standing, Touched};
 use crate::{Settings, paths};
 
@@ -43,13 +44,13 @@ impl CompileCommands {
             let inside = [COMMANDS_FILE, FLAGS_FILE].iter().map(|name| named.join(name)).find(|path| path.is_file());
             let path = inside.unwrap_or_else(|| named.clone());
             collector.read(&path).with_context(|| format!("cannot read the compile commands {}", path.display()))?;
-            commands.files.push(paths::real(&path));
+            commands.files.push(RealPath::of(&path).into());
         } else if listing.has_sources_of(Language::Cpp) {
             for path in usual_files(listing) {
                 if let Err(error) = collector.read(&listing.on_disk(path)) {
                     commands.messages.push(format!("{path} was not read to its end: {error:#}"));
                 }
-                commands.files.push(paths::real(&listing.on_disk(path)));
+                commands.files.push(RealPath::of(&listing.on_disk(path)).into());
             }
         }
         if !commands.files.is_empty() {

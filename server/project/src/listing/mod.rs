@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use devirt_model::{FileKind, Language, Word};
+use devirt_model::{FileKind, Language, Word, spelling};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,6 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::amending::{Presence, Touched};
 pub use self::walk::is_skipped_folder;
 use self::walk::{Found, Links};
+use crate::RealPath;
 use crate::paths::{self, SharedPath};
 use crate::root::{Extent, Root};
 
@@ -27,7 +28,7 @@ pub struct Listing {
     pub root: Root,
     /// With the kind that each has by its path.
     files: BTreeMap<SharedPath, Option<FileKind>>,
-    /// The same files, after the hash of their last component.
+    /// The same files, after the hash of their last component, in any letter case.
     by_name: BTreeSet<(Word, SharedPath)>,
     /// Indexed by language.
     source_counts: [usize; 2],
@@ -110,9 +111,18 @@ impl Listing {
 
     /// The files whose last components are `suffix`.
     pub fn ending_with<'a>(&'a self, suffix: &str) -> impl Iterator<Item = &'a SharedPath> {
-        let word = Word::new(paths::file_name(suffix));
+        self.namesakes(suffix).filter(move |path| paths::ends_with(path, suffix))
+    }
+
+    /// The same in any letter case.
+    pub fn ending_like<'a>(&'a self, suffix: &str) -> impl Iterator<Item = &'a SharedPath> {
+        self.namesakes(suffix).filter(move |path| paths::ends_like(path, suffix))
+    }
+
+    fn namesakes<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a SharedPath> + use<'a> {
+        let word = Word::new(&spelling::name_key(path));
         let namesakes = self.by_name.range((word, Arc::default())..).take_while(move |(each, _)| *each == word);
-        namesakes.map(|(_, path)| path).filter(move |path| paths::ends_with(path, suffix))
+        namesakes.map(|(_, path)| path)
     }
 
     pub fn has_file(&self, path: &str) -> bool {
@@ -133,14 +143,14 @@ impl Listing {
 
     /// How the database spells a real path. One outside the root may be listed under a link.
     pub fn spell(&self, real: &Path) -> String {
-        let through = |(link, target): &(String, PathBuf)| {
-            real.starts_with(target).then(|| paths::join(link, &paths::spell(target, real)))
+        let through = |(link, target): &(String, RealPath)| {
+            real.starts_with(target).then(|| paths::join(link, &target.spell(real)))
         };
-        self.links.outward.iter().find_map(through).unwrap_or_else(|| paths::spell(&self.root.folder, real))
+        self.links.outward.iter().find_map(through).unwrap_or_else(|| self.root.folder.spell(real))
     }
 
     pub fn on_disk(&self, path: &str) -> PathBuf {
-        paths::on_disk(&self.root.folder, path)
+        self.root.folder.on_disk(path)
     }
 
     /// The file at a path, or those below it.
@@ -187,5 +197,5 @@ impl Listing {
 }
 
 fn name_entry(path: &SharedPath) -> (Word, SharedPath) {
-    (Word::new(paths::file_name(path)), path.clone())
+    (Word::new(&spelling::name_key(path)), path.clone())
 }

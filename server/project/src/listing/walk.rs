@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use devirt_model::FileKind;
+use devirt_model::{FileKind, spelling};
 use rayon::prelude::*;
 
+use crate::RealPath;
 use crate::kinds;
 use crate::paths::{self, SharedPath};
 use crate::root::{self, Extent, Root, VERSION_CONTROL_FOLDERS};
@@ -37,7 +38,7 @@ pub struct Links {
     /// To a file or a folder that is listed under its real path: the link, then that path.
     pub aliases: Vec<(String, String)>,
     /// Followed out of the root: the link, then its real path.
-    pub outward: Vec<(String, PathBuf)>,
+    pub outward: Vec<(String, RealPath)>,
     pub dangling: Vec<String>,
 }
 
@@ -71,10 +72,10 @@ impl Found {
         is_wanted: &dyn Fn(&str) -> bool,
         folders: &mut Vec<String>,
     ) -> io::Result<()> {
-        for entry in fs::read_dir(paths::on_disk(&root.folder, folder))? {
+        for entry in fs::read_dir(root.folder.on_disk(folder))? {
             let entry = entry?;
             let name = entry.file_name();
-            let name = name.to_string_lossy();
+            let name = spelling::of(&name);
             let path = if folder.is_empty() { name.to_string() } else { [folder, "/", &name].concat() };
             if !is_wanted(&path) {
                 continue;
@@ -105,13 +106,13 @@ impl Found {
             let mut links = std::mem::take(&mut self.links);
             links.sort();
             for link in links {
-                let Ok(target) = dunce::canonicalize(paths::on_disk(&root.folder, &link)) else {
+                let Ok(target) = RealPath::existing(&root.folder.on_disk(&link)) else {
                     followed.dangling.push(link);
                     continue;
                 };
-                let overlaps = |other: &PathBuf| target.starts_with(other) || other.starts_with(&target);
+                let overlaps = |other: &RealPath| target.starts_with(other) || other.starts_with(&target);
                 if target.starts_with(&root.folder) {
-                    followed.aliases.push((link, paths::spell(&root.folder, &target)));
+                    followed.aliases.push((link, root.folder.spell(&target)));
                 } else if overlaps(&root.folder) || followed.outward.iter().any(|(_, seen)| overlaps(seen)) {
                 } else if target.is_file() {
                     self.add_file(&link);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::Path;
 
-use devirt_model::{FileKind, Language, Name};
+use devirt_model::{FileKind, Language, Name, spelling};
 use rustc_hash::FxHashMap;
 
 use super::DiskFiles;
@@ -19,7 +19,7 @@ use crate::setup::Setup;
 pub struct Inclusions {
     /// How often each is written in the files that are read anyway.
     counts: FxHashMap<Name, u32>,
-    by_file_name: FxHashMap<&'static str, Vec<Name>>,
+    by_file_name: FxHashMap<String, Vec<Name>>,
 }
 
 impl Inclusions {
@@ -65,8 +65,8 @@ impl Inclusions {
 
     /// The includes that may mean a file.
     pub fn naming(&self, path: &str) -> impl Iterator<Item = Name> {
-        let namesakes = self.by_file_name.get(paths::file_name(path)).into_iter().flatten().copied();
-        namesakes.filter(move |include| paths::ends_with(path, paths::include_suffix(include)))
+        let namesakes = self.by_file_name.get(&*spelling::name_key(path)).into_iter().flatten().copied();
+        namesakes.filter(move |include| paths::ends_like(path, paths::include_suffix(include)))
     }
 
     /// Tells whether it is new.
@@ -75,7 +75,7 @@ impl Inclusions {
         *self.counts.entry(include).or_default() += weight;
         let is_new = self.counts.len() > known;
         if is_new {
-            self.by_file_name.entry(paths::file_name(include.as_str())).or_default().push(include);
+            self.by_file_name.entry(spelling::name_key(&include).into_owned()).or_default().push(include);
         }
         is_new
     }
@@ -84,11 +84,16 @@ impl Inclusions {
 /// What an include under the root has read, beyond the files that are read anyway.
 fn brought_in_by(setup: &Setup, include: &str) -> Vec<SharedPath> {
     let listing = &setup.listing;
-    let mut inside = listing.ending_with(paths::include_suffix(include)).peekable();
-    if inside.peek().is_none() {
-        return Vec::from_iter(library_header(setup, None, include));
+    let suffix = paths::include_suffix(include);
+    let mut inside = Vec::from_iter(listing.ending_with(suffix));
+    if inside.is_empty() {
+        if let Some(header) = library_header(setup, None, include) {
+            return vec![header];
+        }
+        inside.extend(listing.ending_like(suffix));
     }
     inside
+        .into_iter()
         .filter(|path| yields_to_include(kind_by_path(listing, path)) && !is_program(listing, path))
         .cloned()
         .collect()

@@ -177,5 +177,5 @@ fn names_in_latin_1_are_read() {
     let inner = folder.path("").join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
     std::fs::create_dir(&inner).unwrap();
     std::fs::write(inner.join(std::ffi::OsStr::from_bytes(b"th\xe9.h")), "struct Tea;").unwrap();
-    assert_eq!(folder.describe(|source| source.text.clone()), ["caf\u{fffd}/th\u{fffd}.h \"struct Tea;\""]);
+    assert_eq!(folder.describe(|source| source.text.clone()), ["caf\u{10fee9}/th\u{10fee9}.h \"struct Tea;\""]);
 }

@@ -19,6 +19,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 
+use crate::RealPath;
 use crate::{Project, Settings};
 
 pub type Sources = BTreeMap<String, SourceFile>;
@@ -33,7 +34,7 @@ impl Folder {
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        crate::paths::real(self.0.path()).join(path)
+        RealPath::of(self.0.path()).join(path)
     }
 
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
-use devirt_model::File;
+use devirt_model::{File, spelling};
 use devirt_project::Draft;
 use similar::TextDiff;
 
@@ -44,7 +44,7 @@ fn header(path: &str) -> String {
             b' '..=b'~' if !b"\"\\".contains(&byte) => char::from(byte).to_string(),
             _ => format!("\\{byte:03o}"),
         };
-        format!("\"{}\"", String::from_iter(path.bytes().map(escape)))
+        format!("\"{}\"", String::from_iter(spelling::bytes(path).into_iter().map(escape)))
     } else {
         format!("{path}{}", if path.contains(' ') { "\t" } else { "" })
     }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use devirt_analysis::{Level, RULES, Related, Rule};
-use devirt_model::{Db, Edit, File, Location, Origin, Patch, Safety};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use devirt_model::{Db, Edit, File, Location, Origin, Patch, Safety, spelling};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -134,7 +134,7 @@ impl Run<'_> {
     }
 
     fn artifact(&self, file: File) -> Value {
-        let uri = utf8_percent_encode(&self.paths.path(self.db, file), NOT_IN_URI_PATH).to_string();
+        let uri = percent_encode(&spelling::bytes(&self.paths.path(self.db, file)), NOT_IN_URI_PATH).to_string();
         json!({ "uri": uri, "uriBaseId": "%SRCROOT%" })
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use devirt_model::{Change, SourceFile};
-use devirt_project::{Project, Settings};
+use devirt_project::{Project, RealPath, Settings};
 use tokio::sync::oneshot;
 use tower_lsp::lsp_types::{MessageType, Url};
 
@@ -38,7 +38,7 @@ pub async fn write(order: Order) -> Result<Url> {
 /// By the client's own way to it, which may be through a link.
 pub fn root(anchor: &Path) -> Result<Url> {
     let real = Project::root_of(anchor)?;
-    let root = anchor.ancestors().find(|folder| *Project::real_path(folder) == *real).unwrap_or(&real);
+    let root = anchor.ancestors().find(|folder| *RealPath::of(folder) == *real).unwrap_or(&real);
     Url::from_file_path(root).map_err(|()| anyhow!("{} has no URI", root.display()))
 }
 

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use devirt_analysis::counted;
-use devirt_project::{DiskChanges, Project, Update, Watcher};
+use devirt_project::{DiskChanges, Project, RealPath, Update, Watcher};
 use salsa::Database as _;
 use tower_lsp::lsp_types::MessageType;
 
@@ -92,7 +92,7 @@ impl Session {
             self.anchor = open.find(|path| path.exists()).unwrap_or(&self.anchor).clone();
         }
         let folder = Some(&*self.anchor).filter(|anchor| anchor.is_dir()).or(self.anchor.parent());
-        let alias = folder.map(|folder| (Project::real_path(folder), folder.to_owned())).unwrap_or_default();
+        let alias = folder.map(|folder| (RealPath::of(folder).into(), folder.to_owned())).unwrap_or_default();
         self.addresses = Arc::new(Addresses { root: Project::root_of(&self.anchor)?, alias, ..Addresses::default() });
         Ok(())
     }

@@ -108,7 +108,8 @@ function hotCard() {
     isMeasured ? "share of the run" : "by estimate",
     paragraph(faint(prose(capitalized(summary)))),
     firstRows(hot.length, shortHotRow),
-    (hot.length > 0 || !isMeasured) && html("a", { class: "more", href: addressOf("hot") }, hot.length > 0 ? "What to do about them" : "How to measure"),
+    (hot.length > 0 || !isMeasured) &&
+      html("a", { class: "more", href: addressOf("hot") }, hot.length > 0 ? "What to do about them" : "How to measure"),
   );
 }
 
@@ -137,7 +138,7 @@ function doubtCard() {
   const codeRow = (/** @type {number} */ index) => {
     const [code, count] = codes[index];
     const example = reasons.find((reason) => reason.code === code)?.text ?? "";
-    const title = [html("b", {}, counted(count, "call")), ` ${code.replaceAll("-", " ")}`];
+    const title = [html("b", {}, counted(count, "call")), ` · ${code === "api" ? "API" : code.replaceAll("-", " ")}`];
     return row("open", addressOf("calls", { reason: code }), null, title, ["most often: ", prose(example)]);
   };
   return card(
