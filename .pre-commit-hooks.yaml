@@ -1,16 +1,16 @@
 # A change in one file can cause a finding in another, so the hooks take no file names.
 - id: devirt
   name: devirt check
-  description: Fails on unused virtuals and on calls that gained targets. Needs devirt on PATH.
+  description: Fails on unused virtuals and on calls that gained targets.
   entry: devirt check
-  language: system
+  language: python
   types_or: [c, c++, java]
   pass_filenames: false
 
 - id: devirt-fix
   name: devirt fix
-  description: Applies the safe fixes, such as `final`. Needs devirt on PATH.
+  description: Applies the safe fixes, such as `final`.
   entry: devirt fix
-  language: system
+  language: python
   types_or: [c, c++, java]
   pass_filenames: false

@@ -137,7 +137,7 @@ void test("Back, Forward and reload keep the search, the filters, the scrolling 
 
 void test("a call has all the targets that `sites` gives, each linked to its line at the commit", async () => {
   const named = sites.filter(({ name }) => !name.startsWith("~"));
- const site = named.reduce((one, other) => (other.targets.length > one.targets.length ? other : one));
+  const site = named.reduce((one, other) => (other.targets.length > one.targets.length ? other : one));
   assert.ok(site.targets.length > 5);
   const page = await open(`${real}#call/${site.path}:${site.line}/${site.name}`);
   const places = await card(page, "Targets").locator("a.place").all();
@@ -166,10 +166,26 @@ void test("the first screen leads to the calls of a verdict, and to those of a d
   await page.goBack();
   await page.locator(".banner").getByRole("link", { name: "world" }).click();
   assert.match(await focused(page), /^world\s+Which classes/);
-  await page.goto(sampleReport({ "lost.cpp": '#include "cpp/shapes.h"\nint lost(Unseen* it) { return it->area(); }' }));
-  await card(page, "In doubt").getByRole("link", { name: "unknown receiver" }).click();
-  await followFirst(card(page, "Why"));
-  assert.match((await rows(page)).join(), /^unknown[^]*lost\.cpp:2$/);
+  const doubtful = await open(
+    sampleReport({ "lost.cpp": '#include "cpp/shapes.h"\nint lost(Unseen* it) { return it->area(); }' }),
+  );
+  await card(doubtful, "In doubt").getByRole("link", { name: "unknown receiver" }).click();
+  await followFirst(card(doubtful, "Why"));
+  assert.match((await rows(doubtful)).join(), /^unknown[^]*lost\.cpp:2$/);
+});
+
+void test("with a profile it opens on the hot calls, and each leads to its remedy", async () => {
+  const project = copyOf(join(import.meta.dirname, "project"), {
+    "draw.cpp": `#include "shapes.h"
+      struct Square : Shape { int area() const override { return 4; } };
+      int total(Shape** all) { int sum = 0; for (int i = 0; i < 9; ++i) sum += all[i]->area(); return sum; }
+      int main() { return total(new Shape*[9]{new Circle, new Square}); }`,
+    stacks: "main;total;Square::area 40\nmain 60\n",
+  });
+  const page = await open(reportOn(project, "--profile", join(project, "stacks")));
+  assert.match((await rows(page))[0], /^40% Shape::area/);
+  await followFirst(page);
+  assert.match(await card(page, "A hot call").innerText(), /40% of the run[^]*What to do: .*Square/);
 });
 
 void test("the search puts an exact name first, and takes qualified names, places and folders", async () => {
