@@ -14,7 +14,7 @@ use devirt_model::{
 };
 pub(crate) use summary::Summary;
 
-use self::spelling::is_spelled_out;
+use self::spelling::{Spelling, spelling};
 use self::trace::{Question, Reached, trace};
 
 /// What one crossing lets unseen code do to a class.
@@ -163,11 +163,14 @@ fn add_arrivals(db: &dyn Db, crossing: &Crossing, place: Place, arrivals: &mut V
         Crossed::Type(class) => vec![Reached { subject: Subject::Class(class), test: None }],
         Crossed::Member(name, class) => vec![Reached { subject: Subject::Member(name, class), test: None }],
         Crossed::Object(value) => trace(db, file, body, value, Question::Origins),
-        Crossed::Searched { name, .. } if body.is_some_and(|body| is_spelled_out(db, body, name)) => {
-            powers = Powers::only(Effects::BY_NAME);
-            vec![Reached { subject: Subject::AnyClass(file.language(db)), test: None }]
-        }
-        Crossed::Searched { object, .. } => trace(db, file, body, object, Question::Origins),
+        Crossed::Searched { object, name } => match body.map_or(Spelling::Computed, |body| spelling(db, body, name)) {
+            Spelling::Absent => Vec::new(),
+            Spelling::Literal => {
+                powers = Powers::only(Effects::BY_NAME);
+                vec![Reached { subject: Subject::AnyClass(file.language(db)), test: None }]
+            }
+            Spelling::Computed => trace(db, file, body, object, Question::Origins),
+        },
         Crossed::Incoming(value) => trace(db, file, body, value, Question::Uses),
     };
     for Reached { subject, test } in reached {

@@ -8,13 +8,23 @@ use super::edges::{Found, accessors, callees, callers};
 /// How many values the search may visit.
 const BUDGET: usize = 200;
 
-pub(super) fn is_spelled_out(db: &dyn Db, body: BodyId, name: Value) -> bool {
-    let (mut pending, mut seen) = (vec![(body, name)], FxHashSet::default());
+pub(super) enum Spelling {
+    /// No code gives one.
+    Absent,
+    Literal,
+    Computed,
+}
+
+pub(super) fn spelling(db: &dyn Db, body: BodyId, name: Value) -> Spelling {
+    let (mut pending, mut seen, mut found) = (vec![(body, name)], FxHashSet::default(), Spelling::Absent);
     while let Some((body, value)) = pending.pop() {
-        let Some(sources) = sources(db, body, value).filter(|_| seen.len() < BUDGET) else { return false };
+        let Some(sources) = sources(db, body, value).filter(|_| seen.len() < BUDGET) else { return Spelling::Computed };
+        if matches!(value, Value::Carrier(_)) {
+            found = Spelling::Literal;
+        }
         pending.extend(sources.into_iter().filter(|&source| seen.insert(source)));
     }
-    true
+    found
 }
 
 /// `None` for a value that is computed, or that comes from where it cannot be followed.
