@@ -27,7 +27,7 @@ import { placeLink, shortPlaceLink } from "./host.js";
 import { banner, bullets, card, classLink, codeLine, link, list, paragraph, plainBullets, tag, term } from "./parts.js";
 import { shortFindingRow, targetRow } from "./rows.js";
 import { MEANINGS } from "./terms.js";
-import { capitalized, counted, number, percent } from "./words.js";
+import { capitalized, number, percent } from "./words.js";
 
 /** @import {HotCall} from "./data.js" */
 /** @import {View} from "./parts.js" */
