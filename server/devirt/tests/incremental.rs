@@ -8,7 +8,7 @@ use devirt_model::{BodyId, Change, Config, Database, FileKind, Language, Origin,
 use salsa::plumbing::AsId;
 
 const HIERARCHY_QUERIES: [&str; 6] =
-    ["children(", "cone(", "dispatch(", "family_of_root(", "is_abstract(", "pure_methods("];
+    ["children(", "cone(", "dispatch_with_tests(", "family_of_root(", "is_abstract(", "pure_methods("];
 
 struct Program {
     language: Language,
@@ -153,6 +153,6 @@ fn a_new_subclass_reruns_the_hierarchy_and_changes_the_other_files_answers() {
         assert_eq!(session.target_counts(), [2, 2]);
         session.database.apply(vec![session.subclass(2)]);
         assert_eq!(session.target_counts(), [3, 3]);
-        assert!(session.log.lock().unwrap().iter().any(|query| query.starts_with("dispatch(")));
+        assert!(session.log.lock().unwrap().iter().any(|query| query.starts_with("dispatch_with_tests(")));
     }
 }
