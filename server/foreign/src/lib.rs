@@ -18,6 +18,7 @@ use devirt_model::{Cause, Effects, ForeignReading};
 
 pub use crate::format::{Format, JNI_SUFFIX, SWIG_SUFFIX};
 use crate::notes::Notes;
+pub use crate::resources::qt_form_header;
 
 /// A [`devirt_model::ForeignReader`].
 pub fn read(path: &str, text: &str) -> ForeignReading {

@@ -65,6 +65,9 @@ impl DiskFile {
             FileKind::Source(Language::Cpp) => Facts::of_cpp(&text, cpp),
             FileKind::Source(Language::Java) => Facts::of_java(&text),
             FileKind::Foreign(Language::Cpp) => Facts::of_swig(&text),
+            FileKind::Resource(Language::Cpp) if path.extension().is_some_and(|it| it == "ui") => {
+                Facts::of_qt_form(&text)
+            }
             _ => Facts::default(),
         };
         Self { asked, kind, digest: Digest::of(&text), facts, stamp, problem, text: Some(text) }

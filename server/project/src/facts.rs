@@ -19,6 +19,8 @@ pub struct Facts {
     pub package: Name,
     /// The string literals of C or C++ that calls into Java, which name classes and methods there.
     pub jni_literals: Option<Arc<str>>,
+    /// What Qt's build makes of a form.
+    pub form_header: Option<Arc<str>>,
 }
 
 impl Facts {
@@ -38,6 +40,10 @@ impl Facts {
 
     pub fn of_swig(text: &str) -> Self {
         Self { wrapped_headers: wrapped_headers(text), ..Self::default() }
+    }
+
+    pub fn of_qt_form(text: &str) -> Self {
+        Self { form_header: devirt_foreign::qt_form_header(text).map(Arc::from), ..Self::default() }
     }
 
     pub fn of_any(text: &str) -> Self {

@@ -9,24 +9,14 @@ use crate::instantiation::may_be_constructed_in;
 use crate::overview::definitions::body_of;
 use crate::verdict::by_hierarchy;
 use crate::wording::{class_text, counted, listed, method_text};
-use crate::{Proof, Reason, Site, Verdict, evidence, hot, is_in_test};
+use crate::{InstanceCall, Proof, Reason, Site, Verdict, evidence, hot, is_in_test};
 
 const MAX_TARGETS: usize = 12;
 const MAX_ORIGINS: usize = 4;
 
 pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     let location = site.location;
-    let Callee::Virtual(call) = &site.call.get(db).callee else {
-        let why =
-            site.answer.reason.map(|reason| reason.text(db) + ", so nothing is claimed of any method of this name");
-        let lines = Vec::from_iter(why.map(Line::new));
-        let title = format!("`{}` is unknown", site.name);
-        return Explanation {
-            location,
-            title,
-            sections: vec![evidence::section(db, site), Section { heading: "Why", lines }],
-        };
-    };
+    let Callee::Virtual(call) = &site.call.get(db).callee else { return unresolved(db, site) };
     let slot = Slot::of_call(db, call).seen_from(db, location.file);
     let answer = &site.answer;
     let known = if answer.verdict.is_complete() { "target" } else { "known target" };
@@ -43,6 +33,43 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     }
     sections.push(forecast::of(db, site, slot));
     Explanation { location, title, sections }
+}
+
+/// The receiver is not known where the call is written, though the instances of a template may know it.
+fn unresolved(db: &dyn Db, site: &Site) -> Explanation {
+    let answer = &site.answer;
+    let mut title = format!("`{}` is {}", site.name, answer.verdict.name());
+    let mut why = Vec::from_iter(answer.reason.map(|reason| Line::at(reason.text(db), reason.location(db))));
+    if answer.verdict == Verdict::Unknown {
+        why.push(Line::new("so nothing is claimed of any method of this name"));
+    } else {
+        let known = if answer.verdict.is_complete() { "target" } else { "known target" };
+        title += &format!(": {}", counted(site.count_outside_tests(db) as usize, known));
+    }
+    let why = Section { heading: "Why", lines: why };
+    let sections = vec![targets(db, site), instances(db, site), evidence::section(db, site), why];
+    Explanation { location: site.location, title, sections }
+}
+
+fn instances(db: &dyn Db, site: &Site) -> Section {
+    let all = site.instances(db);
+    let line = |instance: &InstanceCall| {
+        let outcome = match &instance.answer {
+            None => "not virtual".to_owned(),
+            Some(answer) if answer.targets.is_empty() => answer.verdict.name().to_owned(),
+            Some(answer) => {
+                let targets = answer.targets.iter().take(MAX_ORIGINS).map(|&target| method_text(db, target));
+                let more = if answer.targets.len() > MAX_ORIGINS { ", among others" } else { "" };
+                format!("{}: {}{more}", answer.verdict.name(), listed(targets))
+            }
+        };
+        Line::new(format!("with `{}` it is {outcome}", instance.arguments))
+    };
+    let mut lines = Vec::from_iter(all.iter().take(MAX_TARGETS).map(line));
+    if all.len() > MAX_TARGETS {
+        lines.push(Line::new(format!("and {} more", all.len() - MAX_TARGETS)));
+    }
+    Section { heading: "Instances", lines }
 }
 
 /// The same without the lists of targets and classes, whose cost grows with the hierarchy.

@@ -2,12 +2,14 @@
 
 mod keep_rules;
 mod packages;
+mod qt_form;
 mod xml;
 
 use devirt_model::{Cause, Effects, identifiers, is_identifier_char};
 
 pub use self::keep_rules::read as read_keep_rules;
-pub use self::xml::{read as read_xml, read_qt_form};
+pub use self::qt_form::{header as qt_form_header, read as read_qt_form};
+pub use self::xml::read as read_xml;
 use crate::class_names::{self, CROSSED, USED};
 use crate::notes::Notes;
 use crate::scripts;

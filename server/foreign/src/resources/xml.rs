@@ -23,14 +23,14 @@ const DESCRIPTIVE: &[&str] =
     &["FindBugsFilter", "suppressions", "ruleset", "import-control", "document", "testsuite", "differences", "lint"];
 
 /// An attribute's value, or an element's text under that element's name.
-struct Value<'a> {
+pub(super) struct Value<'a> {
     /// Those around it, the root first.
-    elements: &'a [String],
-    attribute: Option<&'a str>,
-    text: &'a str,
+    pub elements: &'a [String],
+    pub attribute: Option<&'a str>,
+    pub text: &'a str,
 }
 
-enum Item<'a> {
+pub(super) enum Item<'a> {
     Element(&'a BytesStart<'a>),
     Value(Value<'a>),
     /// From where it is not well-formed on.
@@ -65,21 +65,6 @@ pub fn read(notes: &mut Notes, text: &str) {
             notes.words(rest, CROSSED, Cause::Resource);
             notes.properties(rest, Cause::Resource);
         }
-    });
-}
-
-/// The code that `uic` writes constructs widgets, sets properties and connects slots. It derives from nothing.
-pub fn read_qt_form(notes: &mut Notes, text: &str) {
-    visit(text, |item| match item {
-        Item::Value(Value { elements, attribute, text }) => match (elements.last().map(String::as_str), attribute) {
-            (_, Some("class")) | (Some("class" | "addpagemethod"), None) => notes.words(text, USED, Cause::Resource),
-            (Some("property"), Some("name")) | (Some("slot" | "signal"), None) => {
-                notes.properties(text, Cause::Resource)
-            }
-            _ => {}
-        },
-        Item::Rest(rest) => notes.words(rest, USED, Cause::Resource),
-        Item::Element(_) => {}
     });
 }
 
@@ -119,7 +104,7 @@ fn read_named_value(notes: &mut Notes, value: &Value, of_classes: Effects) {
     }
 }
 
-fn visit(text: &str, mut visitor: impl FnMut(Item)) {
+pub(super) fn visit(text: &str, mut visitor: impl FnMut(Item)) {
     let mut reader = Reader::from_str(text);
     let config = reader.config_mut();
     (config.allow_dangling_amp, config.allow_unmatched_ends) = (true, true);

@@ -1,11 +1,12 @@
-//! Files that exist only in the database, to raise the doubts that no file on disk would.
+//! Files that exist only in the database, to raise the doubts or declare the classes that no file on disk would.
 
 use devirt_foreign::{JNI_SUFFIX, SWIG_SUFFIX};
 use devirt_model::{FileKind, Language, Name, Origin, SourceFile, Surface};
+use rustc_hash::FxHashSet;
 
 use crate::disk_file::{DiskFile, Transition};
 use crate::listing::Standing;
-use crate::paths::{self, SharedPath};
+use crate::paths::{self, SharedPath, file_name};
 use crate::setup::Setup;
 
 type Listed<'a> = (&'a SharedPath, &'a DiskFile);
@@ -15,6 +16,7 @@ pub fn all(setup: &Setup, files: &[Listed], wrapped: &WrappedHeaders) -> impl It
     let is_wrapped = |(path, file): &&Listed| file.kind == FileKind::Source(Language::Cpp) && wrapped.has(path);
     of_jni
         .chain(files.iter().filter(is_wrapped).map(|header| for_swig(setup, header)))
+        .chain(for_forms(files))
         .chain(for_unlisted_folders(setup))
 }
 
@@ -29,7 +31,11 @@ impl WrappedHeaders {
 
     pub fn stand_ins_depend_on(&self, change: Transition) -> bool {
         let [old, new] = change.facts();
-        old.jni_literals != new.jni_literals || old.wrapped_headers != new.wrapped_headers || self.has(change.path)
+        old.jni_literals != new.jni_literals
+            || old.form_header != new.form_header
+            || is_form_header(change.path)
+            || old.wrapped_headers != new.wrapped_headers
+            || self.has(change.path)
     }
 
     fn has(&self, path: &str) -> bool {
@@ -47,6 +53,23 @@ fn for_jni((path, file): &Listed) -> Option<SourceFile> {
 fn for_swig(setup: &Setup, (path, file): &Listed) -> SourceFile {
     let text = file.text(&setup.listing, path);
     stand_in(format!("{path}{SWIG_SUFFIX}"), FileKind::Foreign(Language::Cpp), text)
+}
+
+/// The header that the build would make of each Qt form, unless a build folder has it.
+fn for_forms(files: &[Listed]) -> Vec<SourceFile> {
+    let built =
+        FxHashSet::from_iter(files.iter().filter(|(path, _)| is_form_header(path)).map(|(path, _)| file_name(path)));
+    let header = |(path, file): &Listed| {
+        let (text, form) = (file.facts.form_header.clone()?, file_name(path));
+        let name = format!("ui_{}.h", form.strip_suffix(".ui")?);
+        let path = format!("{}{name}", path.strip_suffix(form)?);
+        (!built.contains(&*name)).then(|| stand_in(path, FileKind::Source(Language::Cpp), text))
+    };
+    files.iter().filter_map(header).collect()
+}
+
+fn is_form_header(path: &str) -> bool {
+    file_name(path).starts_with("ui_") && path.ends_with(".h")
 }
 
 /// A folder of the project's own that cannot be listed may hold any subclass.
