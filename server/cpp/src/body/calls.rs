@@ -310,7 +310,9 @@ impl<'r> Typer<'r> {
         let db = self.db;
         for &function in functions.iter().filter(|each| each.file.origin(db) != Origin::Library) {
             if function.syntax(db).template.is_some() {
-                let written = self.resolver.expand(name.path.arguments().unwrap_or_default(), &self.context());
+                let mut written = self.resolver.expand(name.path.arguments().unwrap_or_default(), &self.context());
+                // The rest are deduced from the pointer that it initializes.
+                written.extend((written.len() < self.resolver.template_parameters(function).len()).then(Ty::default));
                 self.demand_by_name(name.path.name, written);
             }
             match function.class(self.db) {

@@ -9,7 +9,7 @@ use crate::index::declarations::declarations;
 use crate::index::keys;
 use crate::index::symbols::{Entity, symbols};
 use crate::instances::arguments::classes_within;
-use crate::item::{ClassRef, outline};
+use crate::item::{ClassRef, VariableRef};
 use crate::library;
 use crate::resolve::{Candidate, Found, Passage, Way, function_definitions};
 use crate::ty::{Base, Bindings, Ty};
@@ -23,12 +23,13 @@ impl Typer<'_> {
         }
         let cause = Cause::HandedTo(callee);
         for argument in arguments {
-            if self.referent(argument.ty).is_some_and(|class| self.has_public_field(class)) {
+            let fields = self.referent(argument.ty).map(|class| self.public_fields(class)).unwrap_or_default();
+            if !fields.is_empty() {
                 self.note_overwritten(argument, cause, span);
             }
             let wrapped = self.own_class(argument.ty).filter(|_| may_wrap);
             wrapped.into_iter().for_each(|class| self.pass(class, Way::Out(Effects::EXTEND), cause, span));
-            for &class in classes_within(self.db, Bindings::unnamed(self.db, [argument.ty])) {
+            for &class in classes_within(self.db, Bindings::unnamed(self.db, fields.into_iter().chain([argument.ty]))) {
                 self.pass(class, Way::Out(Effects::REFLECT), cause, span);
             }
             self.note_address_of_function_pointer(argument.ty, Cause::ReturnedBy(callee), span);
@@ -130,10 +131,12 @@ impl Typer<'_> {
         owner.into_iter().for_each(|owner| self.note_overwritten(&owner, Cause::Escapes, span));
     }
 
-    fn has_public_field(&self, class: ClassRef) -> bool {
-        let variables = &outline(self.db, class.file).variables;
-        let mut fields = symbols(self.db, class.file).fields(class.index).iter();
-        fields.any(|&index| variables[index as usize].access == Access::Public)
+    /// Their types.
+    fn public_fields(&self, class: ClassRef) -> Vec<Ty> {
+        let all = symbols(self.db, class.file).fields(class.index).iter().filter(|_| !class.is_library(self.db));
+        let fields = all.map(|&index| VariableRef::new(class.file, index, class.bindings));
+        let public = fields.filter(|field| field.syntax(self.db).access == Access::Public);
+        public.map(|field| self.resolver.variable_type(field)).collect()
     }
 
     /// The fields of an object, or of one that a raw pointer leads to, may be written without their names.

@@ -114,7 +114,14 @@ impl Typer<'_> {
     fn unevaluated(&mut self, operands: &[Expression]) {
         for operand in operands {
             match &operand.kind {
-                ExpressionKind::Name(name) if matches!(self.lookup(&name.path), Found::Type(_)) => {}
+                ExpressionKind::Name(name) if matches!(self.lookup(&name.path), Found::Type(_)) => {
+                    // `sizeof(Mixin<Shape>)` makes no object, but it does make the class.
+                    let context = Context { locals: &self.names, ..self.outer };
+                    let written = Type { base: TypeBase::Named(name.path.clone()), ..Type::default() };
+                    self.trace
+                        .iter_mut()
+                        .for_each(|trace| trace.demands.add_written(self.resolver, &written, &context));
+                }
                 _ => _ = self.expression(operand),
             }
         }

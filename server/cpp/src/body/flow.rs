@@ -137,7 +137,7 @@ impl Typer<'_> {
         self.note_erased(&from, to);
         match from.place {
             Place::None => {}
-            place if self.may_write_its_source(to) => self.escape(place),
+            place if self.may_write_its_source(to) || self.keeps_reference(to) => self.escape(place),
             place if to.is_reference() && to.is_const() && self.may_lose_constness(from.ty) => self.escape(place),
             Place::Local(number) if to.is_reference() && to.is_const() => self.share(number),
             _ if to.is_const() => {}
@@ -154,6 +154,10 @@ impl Typer<'_> {
 
     pub(super) fn may_lose_constness(&self, pointer: Ty) -> bool {
         self.is_recording() && self.referent(pointer).is_some_and(|class| may_lose_constness(self.db, class))
+    }
+
+    fn keeps_reference(&self, ty: Ty) -> bool {
+        ty.class().is_some_and(|class| class.is_library(self.db) && library::keeps_references(self.db, class))
     }
 
     fn convert(&self, from: &Typed, to: Ty) -> Value {

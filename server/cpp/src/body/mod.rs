@@ -15,7 +15,7 @@ mod trace;
 
 use std::cell::RefCell;
 
-use devirt_cpp_syntax::ast::{BodyOwner, Expression, ExpressionKind, Flags, Layer, Layers};
+use devirt_cpp_syntax::ast::{BodyOwner, Expression, ExpressionKind, Flags, Layer, Layers, Statement};
 use devirt_cpp_syntax::{BodySource, body_source, parse_body};
 use devirt_model::{
     Body, BodyId, Cause, ClassId, Db, Doubt, Effects, File, Name, Owner, Span, Value, VariableId, guarded, identifiers,
@@ -147,8 +147,17 @@ fn read<'r>(
         Some(&BodyOwner::Variable(index)) => typer.initialized = Some(VariableRef::new(file, index, bindings)),
         Some(BodyOwner::Other(_)) | None => {}
     }
+    let is_default_argument =
+        matches!(outline(resolver.db, file).bodies.get(index as usize), Some(BodyOwner::Other(_)));
     syntax.member_initializers.iter().for_each(|each| typer.member_initializer(each));
-    typer.statements(&syntax.statements);
+    match (is_default_argument, &*syntax.statements) {
+        // Its parameter may be a reference.
+        (true, [Statement::Expression(only)]) => {
+            let place = typer.expression(only).place;
+            typer.escape(place);
+        }
+        _ => typer.statements(&syntax.statements),
+    }
     for &name in &syntax.passed_over {
         typer.doubt(name, Effects::USE, Cause::Escapes);
         typer.demand_by_name(name, []);

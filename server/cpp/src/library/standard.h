@@ -460,6 +460,8 @@ template <class C, class T = char_traits<C>> struct basic_streambuf {
 };
 template <class C, class T = char_traits<C>> struct basic_ios : ios_base {
   basic_streambuf<C, T>* rdbuf(...) const;
+  void init(...);
+  void setstate(...);
   bool good() const;
   bool fail() const;
   bool eof() const;

@@ -3,7 +3,7 @@
 use devirt_cpp_syntax::ast::{self, Conversion, ConversionKind, Flags, Scope};
 use devirt_cpp_syntax::{conversions, positions, template_arguments};
 use devirt_model::{
-    BodyId, Cause, ClassId, Crossed, Crossing, Db, Effects, File, MethodId, Name, Origin, Powers, Span,
+    Access, BodyId, Cause, ClassId, Crossed, Crossing, Db, Effects, File, MethodId, Name, Origin, Powers, Span,
 };
 
 use rustc_hash::FxHashSet;
@@ -156,9 +156,10 @@ fn undefined_results(db: &dyn Db, file: File) -> Vec<(u32, ClassId)> {
     results
 }
 
-/// Outside a class, or static in one. A template that is only declared is for `decltype`.
+/// Outside a class, or public and static in one. A template that is only declared is for `decltype`.
 fn is_bodiless_function(function: &ast::Function) -> bool {
-    let is_free = !matches!(function.scope, Scope::Class(_)) || function.flags.contains(Flags::STATIC);
+    let is_free = !matches!(function.scope, Scope::Class(_))
+        || function.flags.contains(Flags::STATIC) && function.access == Access::Public;
     is_free
         && function.body.is_none()
         && function.template.is_none()

@@ -1,7 +1,7 @@
 //! What becomes of a class that code gives to templates: the code's demands, followed forwards through every instance
 //! that has the class among its arguments.
 
-use devirt_model::{BodyId, Db, Name, Span};
+use devirt_model::{BodyId, Db, Name, Span, Word};
 use rustc_hash::FxHashSet;
 
 use super::handovers::may_hand_on;
@@ -39,13 +39,16 @@ impl Derivation {
         all
     }
 
-    /// The body can hold the class, which may be what a value is that was not resolved.
+    /// In a body that names the class, it may be what a value is that was not resolved.
     pub fn of_body(db: &dyn Db, body: BodyId, class: ClassRef) -> Self {
         let pattern = Instance::Body(body, Bindings::NONE);
         let demands = demands(db, pattern);
         let mut all = Self::of(db, demands, class);
         // What depends on the parameters of a template is not known either, but it is in each instance.
-        if let Some(template) = given_unknown(db, demands).filter(|_| !Resolver::new(db).is_generic(pattern)) {
+        let names_class = body.layout(db).is_some_and(|layout| layout.words.contains(Word::new(&class.name(db))));
+        if names_class
+            && let Some(template) = given_unknown(db, demands).filter(|_| !Resolver::new(db).is_generic(pattern))
+        {
             all.lost_in.get_or_insert(template);
         }
         all

@@ -1,7 +1,7 @@
 //! The templates that derive from an argument, and which of them can override the methods of a class.
 
 use devirt_cpp_syntax::ast::Flags;
-use devirt_model::{Db, File, Name};
+use devirt_model::{Access, Db, File, Name};
 use rustc_hash::FxHashMap;
 
 use super::identity::is_mixin;
@@ -50,6 +50,11 @@ pub fn overriding_mixins(resolver: &Resolver, class: ClassRef) -> Vec<ClassRef> 
     }
     mixins.retain(|&mixin| can_derive(resolver, mixin, class));
     mixins
+}
+
+/// A container that derives privately from its hash or its allocator has a method of the same signature by chance.
+pub fn has_public_base(db: &dyn Db, mixin: ClassRef) -> bool {
+    mixin.syntax(db).bases.iter().any(|base| base.access == Access::Public)
 }
 
 /// Each method of the mixin that says `override` finds something of its name.

@@ -8,9 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::base_clauses::{Link, Links, indirect_links, links_by_name};
 use super::derivation::Derivation;
+use super::handouts::handouts;
 use super::handovers::may_derive;
 use super::identity::{class_id, class_of, is_mixin, sure_id};
-use super::mixins::overriding_mixins;
+use super::mixins::{has_public_base, overriding_mixins};
 use crate::index::aliases::names_of_class;
 use crate::index::mentions::files_naming;
 use crate::instances::demands::{declared_uses, demands};
@@ -90,7 +91,12 @@ impl Collector<'_> {
         let (links, gap) = links_of_instances(db, ClassKey::new(db, mixin));
         self.add_links(links);
         let given = &mixin_instances(db, mixin).given;
-        if let Some(gap) = gap.filter(|_| self.class.bindings != Bindings::NONE || given.may_hold(db, self.class)) {
+        let is_given = || {
+            let is_argument = |each: &RaisedDoubt| matches!(each.doubt.cause, Cause::TemplateArgument(_));
+            given.may_hold(db, self.class)
+                && (has_public_base(db, mixin) || handouts(db, self.id).iter().any(is_argument))
+        };
+        if let Some(gap) = gap.filter(|_| self.class.bindings != Bindings::NONE || is_given()) {
             self.doubt(gap.file, gap.cause);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use devirt_cpp_syntax::ast::Flags;
+use devirt_cpp_syntax::ast::{Flags, Scope};
 use devirt_model::Db;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -61,10 +61,22 @@ impl<'db> Resolver<'db> {
     fn resolve_bases(&self, class: ClassRef) -> Vec<Ty> {
         let context = self.context_of_class(class);
         let resolve = |written| match *self.expand(std::slice::from_ref(written), &context) {
+            [only] if only.class().is_some_and(|base| self.is_declared_later(base, class)) => Ty::default(),
             [only] => Ty { layers: Default::default(), ..only },
             ref several => Base::Pack(Bindings::unnamed(self.db, several.iter().copied())).into(),
         };
         class.syntax(self.db).bases.iter().map(|clause| resolve(&clause.class)).collect()
+    }
+
+    /// Lookup ignores the order of declarations, but a base must come first. So another class of that name is meant.
+    fn is_declared_later(&self, base: ClassRef, derived: ClassRef) -> bool {
+        let is_plain = |class: ClassRef| {
+            let syntax = class.syntax(self.db);
+            !syntax.flags.contains(Flags::CONDITIONAL)
+                && !matches!(syntax.scope, Scope::Body(_))
+                && !self.is_templated(class)
+        };
+        base.file == derived.file && base.index > derived.index && is_plain(base) && is_plain(derived)
     }
 
     /// Visits each ancestor once, the nearest first, and goes on above it if `visit` says so.
