@@ -92,7 +92,7 @@ class HotSpot:
 
     def build(self, program: Program, folder: Path) -> None:
         options = ["-J-XX:TieredStopAtLevel=1", "-nowarn", "-proc:none", "-encoding", "UTF-8", "-d", "classes"]
-        sources = [*program.sources, HERE / "Repeat.java"]
+        sources: list[str | Path] = [*program.sources, HERE / "Repeat.java"]
         run(self.tools / "javac", *options, "-cp", ":".join(["classes", *program.classpath]), *sources, cwd=folder)
 
     def build_with_pgo(self, program: Program, folder: Path) -> bool:
@@ -108,7 +108,7 @@ class HotSpot:
         return float(done.stderr.split()[-1]), done.stdout
 
     def run(self, program: Program, folder: Path, count: int, *options: str) -> subprocess.CompletedProcess[str]:
-        java = [self.tools / "java", "-XX:+UseSerialGC", "-Xms256m", *program.flags, *options]
+        java: list[str | Path] = [self.tools / "java", "-XX:+UseSerialGC", "-Xms256m", *program.flags, *options]
         classpath = ":".join(["classes", *program.classpath])
         return run(*java, "-cp", classpath, "Repeat", str(count), program.main, *program.arguments, cwd=folder)
 

@@ -35,7 +35,15 @@ impl FrontEnd for Faulty {
         self.0.body(db, body)
     }
 
+    fn handouts<'db>(&self, db: &'db dyn Db, class: ClassId) -> &'db [RaisedDoubt] {
+        self.0.handouts(db, class)
+    }
+
     delegate! {
+        expects_subclass(ClassId) -> Option<Location>;
+        names_that_yield(ClassId) -> Vec<Name>;
+        shape(BodyId) -> BodyShape;
+        refusal(&Rewrite) -> Option<Refusal>;
         classes(File) -> Vec<ClassId>;
         subclasses(ClassId) -> Subclasses;
         class_declaration(ClassId) -> Option<Declaration>;

@@ -73,6 +73,26 @@ impl FrontEnd for SyntaxOnly {
         unreachable!()
     }
 
+    fn expects_subclass(&self, _: &dyn Db, _: ClassId) -> Option<Location> {
+        unreachable!()
+    }
+
+    fn handouts<'db>(&self, _: &'db dyn Db, _: ClassId) -> &'db [RaisedDoubt] {
+        unreachable!()
+    }
+
+    fn names_that_yield(&self, _: &dyn Db, _: ClassId) -> Vec<Name> {
+        unreachable!()
+    }
+
+    fn shape(&self, _: &dyn Db, _: BodyId) -> BodyShape {
+        unreachable!()
+    }
+
+    fn refusal(&self, _: &dyn Db, _: &Rewrite) -> Option<Refusal> {
+        unreachable!()
+    }
+
     fn suits(&self, _: &dyn Db, _: &Rewrite) -> bool {
         unreachable!()
     }
