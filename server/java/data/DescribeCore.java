@@ -12,12 +12,13 @@ public final class DescribeCore {
           Object String StringBuilder Class Enum Record Iterable Comparable Runnable AutoCloseable Cloneable Void System
           Boolean Byte Short Character Integer Long Float Double Math Throwable Exception RuntimeException Error
           IllegalArgumentException IllegalStateException UnsupportedOperationException AssertionError
-          Override Deprecated SuppressWarnings FunctionalInterface SafeVarargs""",
+          Override Deprecated SuppressWarnings FunctionalInterface SafeVarargs ClassLoader""",
+      "java.lang.reflect", "Constructor",
       "java.lang.annotation", "Annotation Documented Inherited Repeatable Retention Target",
       "java.io", "Serializable Closeable IOException PrintStream Writer StringWriter",
       "java.util", """
           Collection List Set Map Queue Deque Iterator ListIterator Comparator Optional Objects Arrays Collections
-          ArrayList LinkedList ArrayDeque HashSet LinkedHashSet TreeSet HashMap LinkedHashMap TreeMap""",
+          ArrayList LinkedList ArrayDeque HashSet LinkedHashSet TreeSet HashMap LinkedHashMap TreeMap Random""",
       "java.util.concurrent", "Callable",
       "java.util.function", """
           Function BiFunction UnaryOperator BinaryOperator Consumer BiConsumer Supplier Predicate BiPredicate

@@ -106,7 +106,7 @@ impl HotCall {
         let named = Vec::from_iter(self.targets.iter().take(MAX_NAMED_TARGETS).map(text)).join(", ");
         match self.targets.len() {
             0 => "no known target".to_owned(),
-            ..=MAX_NAMED_TARGETS => named,
+            1..=MAX_NAMED_TARGETS => named,
             count => format!("{named} and {} more", count - MAX_NAMED_TARGETS),
         }
     }

@@ -91,7 +91,8 @@ fn a_fragment_that_is_missing_may_override_and_may_use_the_macros_meant_for_it()
         "struct S : Base {\n#include \"Gen.inc\"\n};\nstruct T : Other { enum {\n#include \"Kinds.inc\"\n}; };\n\
          void f() {\n#define ROW(x) v->visit(x);\n#include \"Rows.inc\"\n}",
     );
-    assert!(project.is_doubted("Base", Effects::EXTEND) && project.is_doubted("visit", Effects::CALL));
+    assert_eq!(project.classes("main.cpp"), ["class S : Base incomplete", "class T : Other"]);
+    assert!(project.is_doubted("visit", Effects::CALL));
     assert!(!project.is_doubted("Other", Effects::all()));
 }
 

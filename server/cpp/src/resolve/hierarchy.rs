@@ -76,7 +76,15 @@ impl<'db> Resolver<'db> {
                 && !matches!(syntax.scope, Scope::Body(_))
                 && !self.is_templated(class)
         };
-        base.file == derived.file && base.index > derived.index && is_plain(base) && is_plain(derived)
+        let is_announced = || {
+            let (scope, name) = (base.syntax(self.db).scope, base.name(self.db));
+            outline(self.db, base.file).forward_classes.iter().any(|each| each.scope == scope && each.name == name)
+        };
+        base.file == derived.file
+            && base.index > derived.index
+            && is_plain(base)
+            && is_plain(derived)
+            && !is_announced()
     }
 
     /// Visits each ancestor once, the nearest first, and goes on above it if `visit` says so.

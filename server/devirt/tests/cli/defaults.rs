@@ -43,7 +43,8 @@ fn the_cost_of_pure_virtuals_is_told_once_and_only_on_a_freestanding_target() {
 
 #[test]
 fn summaries_set_unknown_calls_apart_and_say_what_a_closed_world_would_give() {
-    let program = CPP.replace("int main() { return twice(Circle{}); }", "int other() { return Lost::get()->area(); }");
+    let program = CPP
+        .replace("int main() { return twice(Circle{}); }", "template <class T> int other(T* t) { return t->area(); }");
     let sandbox = Sandbox::new(&[("include/shapes.h", &program)]);
     sandbox
         .run("sites")

@@ -185,10 +185,11 @@ fn a_closed_pipe_is_no_error_and_keeps_the_exit_code() {
 #[test]
 fn advice_does_not_drown_the_warnings() {
     let sandbox = many_files();
-    let best = sandbox.run("check").prints("… and 590 more of final-class").prints("Found 600 warnings, 600 hints");
+    let best =
+        sandbox.run("check").prints("… and 590 more of final-class").prints("Found 600 warnings, 300 infos, 300 hints");
     assert_eq!(best.stdout.matches("warning[unused-virtual]").count(), 600);
-    assert_eq!(best.stdout.matches("hint[final-class]").count(), 10);
-    assert_eq!(sandbox.run("check --all").stdout.matches("hint[final-class]").count(), 600);
+    assert_eq!(best.stdout.matches("[final-class]").count(), 10);
+    assert_eq!(sandbox.run("check --all").stdout.matches("[final-class]").count(), 600);
 }
 
 #[test]

@@ -73,6 +73,7 @@ impl<'a> Memory<'a> {
     pub fn frames_at(&mut self, process: i32, address: u64, sources: &mut Sources) -> &[Frame] {
         let found = self.find(process, address);
         let key = found.map(|(module, _, address)| (module, address));
+        #[expect(clippy::map_entry, reason = "`found` borrows all of `self`, so no entry can be held meanwhile")]
         if !self.frames.contains_key(&key) {
             let frames = found.map(|(_, program, address)| program.frames_at(address, sources));
             self.frames.insert(key, frames.unwrap_or_else(|| vec![Frame::nameless()]));

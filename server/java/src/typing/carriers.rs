@@ -118,7 +118,11 @@ impl Typer<'_> {
     /// Also tells whether it is loose.
     fn add_classes(&self, of: Type, depth: u8, parts: &mut Parts) -> bool {
         let add_all = |types: &[Type], parts: &mut Parts| {
-            types.iter().fold(false, |is_loose, &each| self.add_classes(each, depth + 1, parts) || is_loose)
+            let mut is_loose = false;
+            for &each in types {
+                is_loose |= self.add_classes(each, depth + 1, parts);
+            }
+            is_loose
         };
         match of {
             Type::Primitive(_) | Type::Void | Type::Null => false,

@@ -9,6 +9,8 @@ use crate::tree::{compile, is_wildcard};
 use crate::value::{self, EXTERNAL, UNKNOWN};
 use crate::{Audience, packaging, paths};
 
+type PathFilter = Box<dyn Fn(&str) -> bool>;
+
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
     "TARGETS", "FILES", "PROGRAMS", "DIRECTORY", "CODE", "SCRIPT", "EXPORT", "DESTINATION", "TYPE", "COMPONENT",
@@ -135,7 +137,7 @@ impl CMake<'_, '_> {
         let (mut kept, mut excluded) = (Vec::new(), Vec::new());
         for (index, (keyword, words)) in sections.iter().enumerate() {
             let is_excluding = sections.get(index + 1).is_some_and(|next| next.0 == "EXCLUDE");
-            let filter: Option<Box<dyn Fn(&str) -> bool>> = match (*keyword, words) {
+            let filter: Option<PathFilter> = match (*keyword, words) {
                 ("PATTERN" | "REGEX", [text]) if !value::is_exact(text) => None,
                 ("PATTERN", [glob]) => {
                     compile(&format!("**/{glob}")).map(|glob| Box::new(move |path: &str| glob.is_match(path)) as _)

@@ -102,7 +102,7 @@ export function hotView(_, results) {
     "Hot calls",
     paragraph(prose(capitalized(summary)), rest),
     shown.length > 0 && div("card", list("hot", results.hot, hotRow)),
-recipes.length > 0 && card("How to measure", null, plainBullets(recipes)),
+    recipes.length > 0 && card("How to measure", null, plainBullets(recipes)),
   );
 }
 
