@@ -2,6 +2,7 @@
 //   java DescribeCore.java > core.txt
 // Each type is given whole, with its supertypes and member types. A type that is not listed counts as missing.
 
+import java.lang.invoke.TypeDescriptor;
 import java.lang.reflect.*;
 import java.util.*;
 import java.util.stream.*;
@@ -69,6 +70,7 @@ public final class DescribeCore {
         .map(each -> declaration(type, each));
     Stream.concat(fields, methods).sorted().forEach(member -> System.out.println(indent + " " + member));
     if (type == Map.class) print(Map.Entry.class, indent + " ");
+    if (type == TypeDescriptor.class) print(TypeDescriptor.OfField.class, indent + " ");
     System.out.println(indent + "}");
   }
 

@@ -121,7 +121,7 @@ fn an_unknown_macro_in_a_body_may_derive_from_a_name_that_it_is_given() {
 fn a_method_that_is_named_only_in_a_type_is_used() {
     let project = Project::of("using Area = decltype(shape->area());\nstatic_assert(is_const<&Shape::size>);");
     assert!(project.is_doubted("area", Effects::CALL));
-    assert!(project.bodies("main.cpp").iter().any(|body| body.contains("Shape::size")));
+    assert_eq!(project.bodies("main.cpp"), [r#"is_const<value["Shape", "size"]>"#]);
 }
 
 #[test]
