@@ -167,7 +167,9 @@ void test("the first screen leads to the calls of a verdict, and to those of a d
   await page.locator(".banner").getByRole("link", { name: "world" }).click();
   assert.match(await focused(page), /^world\s+Which classes/);
   const doubtful = await open(
-    sampleReport({ "lost.cpp": '#include "cpp/shapes.h"\nint lost(Unseen* it) { return it->area(); }' }),
+    sampleReport({
+      "lost.cpp": '#include "cpp/shapes.h"\nint lost() { return [](auto* it) { return it->area(); }(p); }',
+    }),
   );
   await card(doubtful, "In doubt").getByRole("link", { name: "unknown receiver" }).click();
   await followFirst(card(doubtful, "Why"));

@@ -91,7 +91,7 @@ class HotSpot17(Case):
         self.run_tool(self.jdk / "javac", "-d", ".", self.root / "Shares.java", PROGRAMS / "Plugin.java")
         self.log = self.build / "hotspot.log"
         logging = ["-XX:+UnlockDiagnosticVMOptions", "-XX:+LogCompilation", f"-XX:LogFile={self.log}"]
-        self.run_tool(self.jdk / "java", "-Xbatch", *logging, "Shares")
+        self.run_tool(self.jdk / "java", "-Xbatch", *logging, "Plugin")
         self.options = ["--world", "closed", "--profile", self.log, "--classpath", self.build]
 
     def test_shares_are_at_the_right_calls(self):
@@ -186,7 +186,7 @@ class HotSpot17(Case):
         send({"method": "initialized", "params": {}})
         opened = {**document, "languageId": "java", "version": 1, "text": (self.root / "Shares.java").read_text()}
         send({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
-        await_hints(["runs Circle, Square or Star"] * 2)
+        await_hints(["runs Circle, Square or Star", "3 targets"])
         shutil.copy(self.log, self.root / "run.log")
         await_hints(["ran Circle 95%, inlined", "ran Cube 100%, inlined"])
         position = {"line": line, "character": opened["text"].splitlines()[line].index("area")}

@@ -25,9 +25,11 @@ public class Shares {
   static int step(Plain plain) { return plain.next(); }  // step
   static int other(Step step) { return step.next(); }  // other
 
+  static Plain current = new Plain();
+
   public static void main(String[] arguments) {
     Shape[] shapes = {new Circle(), new Square(), new Star(), new Cube()};
-    Plain plain = Plugin.load();
+    Plain plain = current;
     long sum = cold(new Cold()) + other(plain);
     for (int i = 0; i < 400_000; i++) {
       Shape last = shapes[i % 2];

@@ -3,4 +3,4 @@
 
 namespace { struct Leap : Step { int next() override { return 9; } } leap; }
 
-Step& plugin() { return leap; }
+static Step* installed = current = &leap;

@@ -18,6 +18,9 @@ APART int tick(const Clock& clock) {	return /* é */ clock.now() + 1; }  // tick
 APART int step(Step& step) { return step.next() + 1; }  // step
 APART void drop(Shape* shape) { delete shape; }  // drop
 
+static Step first;
+Step* current = &first;
+
 int main(int count, char** arguments) {
   Circle circle;
   Square square;
@@ -25,7 +28,7 @@ int main(int count, char** arguments) {
   const Shape* shapes[] = {&circle, &square};
   int sum = shapes[count % 2]->dump(arguments[0]);
   for (int i = 0; i < 1000; i++) {
-    sum += two(*shapes[i % 10 < count], *shapes[count]) + outer(*shapes[i % 4 < count]) + tick(clock) + step(plugin());
+    sum += two(*shapes[i % 10 < count], *shapes[count]) + outer(*shapes[i % 4 < count]) + tick(clock) + step(*current);
     sum += passed(*shapes[count - 1], *shapes[count]) + below(*shapes[count]);
     drop(new Circle);
   }

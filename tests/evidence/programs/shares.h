@@ -15,6 +15,6 @@ struct Square : Named, Shape { int area() const override; int dump(int) const ov
 struct Clock { virtual int now() const; };
 struct Step { virtual int next(); };
 
-Step& plugin();
+extern Step* current;
 
 inline int inner(const geo::Shape& shape) { return shape.area() + 1; }  // inner
