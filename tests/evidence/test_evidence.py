@@ -188,7 +188,7 @@ class HotSpot17(Case):
         send({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
         await_hints(["runs Circle, Square or Star", "3 targets"])
         shutil.copy(self.log, self.root / "run.log")
-        await_hints(["ran Circle 95%, inlined", "ran Cube 100%, inlined"])
+        await_hints(["ran Circle 95%", "ran Cube 100%, inlined"])
         position = {"line": line, "character": opened["text"].splitlines()[line].index("area")}
         hover = ask("textDocument/hover", {"textDocument": document, "position": position})
         self.assertIn("HotSpot inlined it", hover["contents"]["value"])

@@ -28,7 +28,9 @@ pub enum Brevity {
     Full,
     /// Without the targets in tests, and with only the leading target of a profile.
     Plain,
-    /// A count in place of names, and no remarks.
+    /// Without the compiler's remarks.
+    Bare,
+    /// A count in place of names.
     Count,
 }
 
@@ -36,7 +38,8 @@ impl Brevity {
     pub fn next(self) -> Option<Self> {
         match self {
             Self::Full => Some(Self::Plain),
-            Self::Plain => Some(Self::Count),
+            Self::Plain => Some(Self::Bare),
+            Self::Bare => Some(Self::Count),
             Self::Count => None,
         }
     }
@@ -67,7 +70,7 @@ impl<'a> Labeller<'a> {
         if brevity == Brevity::Full && site.observed.is_none() {
             end.extend(site.tests_text(db));
         }
-        if brevity < Brevity::Count {
+        if brevity < Brevity::Bare {
             end.extend(site.evidence_tag().map(|tag| format!(", {tag}")));
         }
         // What a hot call costs is the last thing to go.
