@@ -51,7 +51,8 @@ fn holders_of(db: &dyn Db, key: ClassKey) -> Holders {
                 holders.declarations.push((name, file));
             }
             let word = Word::new(&name);
-            for (index, layout) in (0..).zip(&file.content(db).bodies) {
+            // A file of another language has bodies too, but none in the table.
+            for (index, layout) in (0..table.member_of.len() as u32).zip(&file.content(db).bodies) {
                 let is_member = is_type && table.member_of[index as usize].contains(&name);
                 if (is_member || layout.words.contains(word)) && bodies.insert((file, index)) {
                     holders.bodies.push(BodyId::new(db, file, index));
