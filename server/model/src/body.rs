@@ -174,6 +174,12 @@ impl BodyId {
         (0..).zip(&file.content(db).bodies).map(move |(index, layout)| (BodyId::new(db, file, index), layout))
     }
 
+    /// Those that touch the offset. A local class's lies inside another.
+    pub fn around(db: &dyn Db, file: File, offset: u32) -> impl Iterator<Item = (BodyId, &BodyLayout)> {
+        let touching = (0..).zip(&file.content(db).bodies).filter(move |(_, layout)| layout.span.touches(offset));
+        touching.map(move |(index, layout)| (BodyId::new(db, file, index), layout))
+    }
+
     pub fn get(self, db: &dyn Db) -> &Body {
         db.front_end(self.file(db).language(db)).body(db, self)
     }

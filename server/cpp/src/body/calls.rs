@@ -2,11 +2,12 @@
 
 use devirt_cpp_syntax::ast::{Expression, ExpressionKind, Layer, NameUse, Operator, Qualifier};
 use devirt_model::{Cause, Effects, Name, Origin, Span, Value, name};
+use rustc_hash::FxHashSet;
 
 use super::foreign::ForeignCallee;
 use super::invocation::{Dispatch, Invocation, Site};
 use super::{Place, Receiver, Typed, Typer};
-use crate::index::declarations::declarations;
+use crate::index::declarations::{Declared, declarations};
 use crate::index::symbols::Entity;
 use crate::item::{FunctionRef, is_destructor, is_qualified};
 use crate::library::{self, PointerMethod};
@@ -161,10 +162,15 @@ impl<'r> Typer<'r> {
 
     /// Argument-dependent lookup.
     pub(super) fn add_associated(&mut self, functions: &mut Functions, site: Site, arguments: &[Typed]) {
-        let mut declared = declarations(self.db, site.name).functions();
-        let is_found =
-            |file, entity| functions.iter().any(|each| each.file == file && entity == Entity::Function(each.index));
-        if arguments.is_empty() || declared.all(|each| is_found(each.file, each.entity)) {
+        if arguments.is_empty() {
+            return;
+        }
+        let found = FxHashSet::from_iter(functions.iter().copied());
+        let is_found = |each: &Declared| match each.entity {
+            Entity::Function(index) => found.contains(&FunctionRef::new(each.file, index, Bindings::NONE)),
+            _ => false,
+        };
+        if declarations(self.db, site.name).functions().all(is_found) {
             return;
         }
         let classes = Vec::from_iter(arguments.iter().filter_map(|each| match each.ty.base {
@@ -173,8 +179,7 @@ impl<'r> Typer<'r> {
         }));
         if !classes.is_empty() {
             let more = self.resolver.associated_functions(self.outer.file, site.name, &classes);
-            let new = Vec::from_iter(more.into_iter().filter(|each| !functions.contains(each)));
-            functions.extend(new);
+            functions.extend(more.into_iter().filter(|each| !found.contains(each)));
         }
         let is_dependent =
             |each: &Typed| matches!(each.ty.base, Base::Parameter(_) | Base::Dependent(_) | Base::Unknown);

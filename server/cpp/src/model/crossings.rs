@@ -92,9 +92,8 @@ fn erased_in(db: &dyn Db, file: File) -> Vec<ClassRef> {
 #[salsa::tracked(returns(deref))]
 fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
     let may_lead_in = |name: Name| !db.lookup(keys::leads_to_object(&name)).is_empty();
-    let around = |offset| BodyId::all_in(db, file).filter(move |(_, layout)| layout.span.touches(offset));
     let names_object = |offset| {
-        let mut words = around(offset).flat_map(|(_, layout)| layout.words.iter());
+        let mut words = BodyId::around(db, file, offset).flat_map(|(_, layout)| layout.words.iter());
         words.any(|word| !db.lookup(keys::leads_to_object_by_word(word)).is_empty())
     };
     let matters = |each: &&Conversion| match each.kind {
@@ -110,12 +109,13 @@ fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
     let arguments = arguments.filter(|each| {
         may_cast_to_argument(db, each.template) || !db.lookup(keys::function_alias(&each.argument)).is_empty()
     });
-    let mut bodies: Vec<(BodyId, u32)> = Vec::new();
-    for offset in casts.chain(arguments.map(|each| each.offset)) {
-        for (body, _) in around(offset) {
-            if bodies.iter().all(|(known, _)| *known != body) {
-                bodies.push((body, offset));
-            }
+    let mut offsets = Vec::from_iter(casts.chain(arguments.map(|each| each.offset)));
+    offsets.sort_unstable();
+    let mut bodies = Vec::new();
+    for (index, layout) in (0..).zip(&file.content(db).bodies) {
+        let first = offsets.get(offsets.partition_point(|&offset| offset < layout.span.start));
+        if let Some(&offset) = first.filter(|&&offset| layout.span.touches(offset)) {
+            bodies.push((BodyId::new(db, file, index), offset));
         }
     }
     bodies
