@@ -1,7 +1,9 @@
 //! What compilers guess at a virtual call: GCC from the bodies that a translation unit sees, HotSpot from the classes
 //! that are loaded.
 
-use devirt_model::{BodyId, Callee, ClassId, ClassKind, Db, File, Key, KeyKind, Language, MethodId, VirtualCall};
+use devirt_model::{
+    BodyId, Callee, ClassId, ClassKind, Db, File, Key, KeyKind, Language, MethodId, VirtualCall, paths,
+};
 use rustc_hash::FxHashSet;
 
 use crate::hierarchy::{Slot, cone, derives, dispatch};
@@ -27,7 +29,7 @@ pub(crate) enum Binding {
 /// The source files that compile a body: its own, or for a header those that include it and name its function.
 pub(crate) fn compiling_files(db: &dyn Db, body: BodyId) -> Vec<File> {
     let (file, front_end) = (body.file(db), db.front_end(Language::Cpp));
-    let file_name = file.path(db).rsplit('/').next().unwrap_or_default();
+    let file_name = paths::file_name(file.path(db));
     let includes_it =
         |other: &File| *other != file && front_end.is_unit(db, *other) && front_end.sees(db, *other, file);
     let keys = [Key::new(KeyKind::Mentions, &owner_name(db, body)), Key::new(KeyKind::Includes, file_name)];

@@ -1,12 +1,13 @@
 //! Which files must be read again when the directives of one have changed.
 
+use devirt_model::paths::file_name;
 use devirt_model::{Data, Db, File, Key, KeyKind, Word, Words, spelling};
 use rustc_hash::FxHashSet;
 
 use crate::closure::Closure;
 use crate::includes::{ResolvedIncludes, possible_includers};
 use crate::preprocess::{applies_anywhere, is_chosen_by_includes, preferred_over};
-use crate::scan::{Directives, file_name};
+use crate::scan::Directives;
 
 /// Besides its identifiers, a file mentions its own path and the name of each file that it includes.
 pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {

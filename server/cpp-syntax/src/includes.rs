@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
+use devirt_model::paths::{self, file_name};
 use devirt_model::{Db, File, Key, KeyKind, spelling};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::preprocess::FrameworkSet;
-use crate::scan::{Directives, Fragment, Include, file_name};
+use crate::scan::{Directives, Fragment, Include};
 
 /// All that the `#include`s of a file may mean, in any `#if` branch.
 pub fn included_files(db: &dyn Db, file: File) -> &[File] {
@@ -67,11 +68,11 @@ fn choose(
 ) -> SmallVec<[File; 2]> {
     let from = includer.path(db);
     let in_folder = |folder: &str| {
-        let path = joined(folder, &include.path);
+        let path = paths::join(folder, &include.path);
         let path = compared(&path);
         named.iter().copied().find(|file| compared(file.path(db)) == path)
     };
-    if let Some(beside) = include.is_quoted.then(|| in_folder(&from[..from.len() - file_name(from).len()])).flatten() {
+    if let Some(beside) = include.is_quoted.then(|| in_folder(paths::parent(from))).flatten() {
         return SmallVec::from_elem(beside, 1);
     }
     let mut suffix = &*include.path;
@@ -79,11 +80,7 @@ fn choose(
         suffix = rest;
     }
     let suffix = compared(suffix);
-    let ends_so = |file: &File| {
-        let path = compared(file.path(db));
-        let folder = path.strip_suffix(&*suffix);
-        *file != includer && folder.is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
-    };
+    let ends_so = |file: &File| *file != includer && paths::ends_with(&compared(file.path(db)), &suffix);
     let mut files: SmallVec<[File; 2]> = named.iter().copied().filter(ends_so).collect();
     if files.len() > 1 {
         // The folders are joined over all compile commands, so their order says nothing.
@@ -96,16 +93,6 @@ fn choose(
         files.retain(|file| Some(nearness(file)) == nearest);
     }
     files
-}
-
-fn joined(folder: &str, path: &str) -> String {
-    let mut parts = Vec::from_iter(folder.split_terminator('/').filter(|_| !path.starts_with('/')));
-    for part in path.split('/').filter(|&part| part != ".") {
-        if part != ".." || parts.pop().is_none() {
-            parts.push(part);
-        }
-    }
-    parts.join("/")
 }
 
 /// Whether a fragment is read where `includer` includes it, rather than on its own.

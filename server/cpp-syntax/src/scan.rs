@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use devirt_model::paths::{extension, file_name};
 use devirt_model::{Config, Data, Db, File, Key, KeyKind, Scan, Word, Words};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -60,14 +61,6 @@ pub fn includes(text: &str) -> Vec<String> {
         if let Directive::Include(spelling) = Directive::parse(line) { Include::parse(spelling, false) } else { None }
     });
     spellings.map(|include| include.path.into()).collect()
-}
-
-pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-pub(crate) fn extension(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
 impl Directives {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::SystemTime;
 
+use devirt_model::paths::{self, ends_with, file_name};
 use devirt_model::{Db, File, Key, KeyKind, Language, Origin};
 use rustc_hash::FxHashMap;
 
@@ -29,17 +30,12 @@ impl<'a> Sources<'a> {
     }
 
     fn find(&self, spelled: &str) -> Option<File> {
-        let mut parts = Vec::new();
-        for part in spelled.split(['/', '\\']).filter(|part| *part != ".") {
-            if part == ".." { _ = parts.pop() } else { parts.push(part) }
-        }
-        let path = parts.join("/");
-        let ends_with =
-            |path: &str, end: &str| path.strip_suffix(end).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
-        let named = Vec::from_iter(self.named(parts.last()?));
-        let whole = named.iter().filter(|file| ends_with(&path, file.path(self.db)));
+        let joined = paths::join("", spelled);
+        let path = joined.trim_start_matches("../");
+        let named = Vec::from_iter(self.named(file_name(path)));
+        let whole = named.iter().filter(|file| ends_with(path, file.path(self.db)));
         let longest = whole.max_by_key(|file| file.path(self.db).len());
-        longest.copied().or_else(|| only(named.iter().copied().filter(|file| ends_with(file.path(self.db), &path))))
+        longest.copied().or_else(|| only(named.iter().copied().filter(|file| ends_with(file.path(self.db), path))))
     }
 
     /// The files called `name` that declare a package such as `java/util`.
@@ -97,7 +93,7 @@ impl<'a> Sources<'a> {
     }
 
     fn named(&self, name: &str) -> impl Iterator<Item = File> {
-        let is_named = move |file: &File| file.path(self.db).rsplit('/').next() == Some(name);
+        let is_named = move |file: &File| file_name(file.path(self.db)) == name;
         let files = self.db.peek(Key::new(KeyKind::FileName, name)).iter().copied();
         files.filter(is_named).filter(|file| file.origin(self.db) != Origin::Library)
     }

@@ -63,7 +63,7 @@ pub(crate) fn scan(db: &dyn Db, pending: &Pending) -> Scan {
     let front_end = db.front_end(file.language(db));
     let scanned = (text.len() <= MAX_FILE_BYTES).then(|| guarded(|| front_end.scan(db.config(), path, text)).ok());
     let mut scan = scanned.flatten().unwrap_or_else(|| Scan { includes: Some(0), ..Scan::default() });
-    scan.keys.push(Key::new(KeyKind::FileName, path.rsplit('/').next().unwrap_or(path)));
+    scan.keys.push(Key::new(KeyKind::FileName, devirt_paths::file_name(path)));
     scan.keys.push(Key::file_group(Word::new(path).0));
     scan.keys.sort_unstable();
     scan.keys.dedup();

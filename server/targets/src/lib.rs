@@ -12,7 +12,6 @@ mod make;
 mod maven;
 mod meson;
 mod packaging;
-pub mod paths;
 mod qmake;
 mod records;
 mod scopes;
@@ -29,6 +28,7 @@ pub use systems::{System, is_build_file};
 pub use tree::{Disk, Inputs};
 
 use builder::Builder;
+use devirt_paths as paths;
 use tree::Tree;
 
 impl Graph {

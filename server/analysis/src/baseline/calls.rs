@@ -1,5 +1,6 @@
 //! What version 1 recorded of dispatch: each call with few enough targets to inline, by its caller's name.
 
+use devirt_model::paths::file_name;
 use devirt_model::{ClassId, Db, MethodId, Owner};
 use serde::{Deserialize, Serialize};
 
@@ -83,8 +84,4 @@ fn caller_of(db: &dyn Db, site: &Site) -> String {
         Owner::Function(name, _) => name.to_string(),
         Owner::None => String::new(),
     }
-}
-
-fn file_name(path: &str) -> Option<&str> {
-    path.rsplit('/').next()
 }

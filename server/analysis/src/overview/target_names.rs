@@ -1,6 +1,6 @@
 //! Names for the targets of one call: as short as they can be and still tell them apart.
 
-use devirt_model::{ClassId, ClassKind, Db, MethodId};
+use devirt_model::{ClassId, ClassKind, Db, MethodId, paths};
 
 use crate::wording::short_name;
 use crate::{Analysis, Site};
@@ -44,6 +44,6 @@ fn with_place(db: &dyn Db, site: &Site, class: ClassId, name: String) -> String 
     if place.file == site.location.file {
         return format!("{name} at line {}", place.line(db));
     }
-    let file_name = place.file.path(db).rsplit('/').next().unwrap_or_default();
+    let file_name = paths::file_name(place.file.path(db));
     format!("{name} at {file_name}:{}", place.line(db))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use devirt_model::paths::{extension, file_name};
 use devirt_model::{Cause, Db, Doubt, Effects, File, Name, Span, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +13,7 @@ use crate::closure::Closure;
 use crate::includes::{is_read_inside, resolve};
 use crate::lexer::{Lexer, Surroundings};
 use crate::limits::{MAX_FRAGMENT_BYTES, MAX_FRAGMENT_DEPTH, MAX_NESTING};
-use crate::scan::{Directives, Fragment, Include, extension, file_name};
+use crate::scan::{Directives, Fragment, Include};
 use crate::token::{Kind, Marks, Token, identifiers};
 
 pub(super) struct FileSource<'a> {

@@ -5,10 +5,11 @@
 use std::sync::{Arc, LazyLock};
 
 use devirt_model::Word;
+use devirt_model::paths::file_name;
 use rustc_hash::FxHashMap;
 
 use super::definition::Macro;
-use crate::scan::{Directives, file_name};
+use crate::scan::Directives;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,6 +7,7 @@ mod uses;
 
 use std::sync::Arc;
 
+use devirt_model::paths::extension;
 use devirt_model::{BodyLayout, Data, Db, Doubt, Effects, File, Reading, Word};
 use rustc_hash::FxHashSet;
 
@@ -22,7 +23,7 @@ use crate::limits::MAX_NESTING;
 use crate::outline::read_declarations;
 use crate::parse::Parser;
 use crate::preprocess::{Notes, preprocess};
-use crate::scan::{Directives, extension};
+use crate::scan::Directives;
 use crate::token::{Kind, Token};
 
 /// What moves with each keystroke.

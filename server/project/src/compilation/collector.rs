@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde::de::{Deserializer, SeqAccess, Visitor};
 
 use super::flags::Flags;
-use super::words::{System, has_drive};
+use super::words::System;
 use crate::RealPath;
 use crate::listing::Listing;
 use crate::paths;
@@ -125,8 +125,8 @@ impl<'a> Collector<'a> {
 
     /// The root is what comes before the longest end of a compiled file's path that the project has.
     fn find_windows_root(&mut self, directory: &str, file: &str) {
-        let path = if has_drive(file) { paths::join("", file) } else { paths::join(directory, file) };
-        if !cfg!(windows) && self.windows_root.is_none() && has_drive(&path) {
+        let path = paths::join(directory, file);
+        if !cfg!(windows) && self.windows_root.is_none() && paths::has_drive(&path) {
             let inside = paths::suffixes(&path).find(|suffix| self.listing.has_file(suffix));
             self.windows_root = inside.map(|suffix| path[..path.len() - suffix.len()].to_owned());
         }
@@ -134,7 +134,7 @@ impl<'a> Collector<'a> {
 
     fn locate(&self, directory: &Path, written: &str, system: System) -> PathBuf {
         let path = system.with_slashes(written);
-        if cfg!(windows) || !has_drive(&path) {
+        if cfg!(windows) || !paths::has_drive(&path) {
             return directory.join(path);
         }
         let path = format!("{path}/");

@@ -1,5 +1,7 @@
 //! Splits a command line as the system that it was written for does.
 
+use crate::paths::has_drive;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum System {
     Posix,
@@ -33,10 +35,6 @@ impl System {
     pub fn with_slashes(self, path: &str) -> String {
         if self == Self::Windows { path.replace('\\', "/") } else { path.to_owned() }
     }
-}
-
-pub fn has_drive(path: &str) -> bool {
-    matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
 }
 
 /// Backslashes are special only before a quote: each pair is one, and an odd one escapes the quote.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use devirt_analysis::{Action, ActionKind, Finding};
-use devirt_model::{Db, File, Safety};
+use devirt_model::{Db, File, Safety, paths};
 use tower_lsp::lsp_types::{
     CodeAction, CodeActionDisabled, CodeActionKind, CodeActionOrCommand, CodeActionParams, Diagnostic,
 };
@@ -82,7 +82,7 @@ fn convert(snapshot: &Snapshot, file: File, action: Action, finding: Option<&Fin
 fn title(db: &dyn Db, file: File, Action { title, patch, .. }: &Action) -> String {
     let edited = BTreeSet::from_iter(patch.edits.iter().map(|edit| edit.location.file.path(db)));
     let others = edited.iter().filter(|path| **path != file.path(db));
-    let names = match Vec::from_iter(others.filter_map(|path| path.rsplit('/').next()))[..] {
+    let names = match Vec::from_iter(others.map(|path| paths::file_name(path)))[..] {
         [] => return title.clone(),
         [only] => only.to_owned(),
         [first, second] => format!("{first} and {second}"),

@@ -1,7 +1,7 @@
 //! The hover: what `devirt explain` says of the name under the pointer.
 
 use devirt_analysis::{Explanation, Line};
-use devirt_model::{File, Location, Span};
+use devirt_model::{File, Location, Span, paths};
 use devirt_project::HintKind;
 use tower_lsp::lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
 
@@ -45,7 +45,7 @@ fn render(snapshot: &Snapshot, explanation: &Explanation) -> String {
 fn place(snapshot: &Snapshot, location: Location) -> Option<String> {
     let (db, markup) = (&snapshot.database, snapshot.abilities.markup);
     let link = snapshot.places().location(location)?;
-    let (name, line) = (location.file.path(db).rsplit('/').next()?, link.range.start.line + 1);
+    let (name, line) = (paths::file_name(location.file.path(db)), link.range.start.line + 1);
     let label = format!("{name}:{line}");
     Some(match markup {
         Markup::PlainText => format!(" · {label}"),

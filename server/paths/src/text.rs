@@ -1,12 +1,21 @@
 //! Paths as text with `/`, relative to the project's root where they are inside it.
 
 use std::path::Path;
+use std::sync::Arc;
 
-/// Resolves `.` and `..` without asking the disk.
+use crate::spelling;
+
+/// For a path that several tables hold.
+pub type SharedPath = Arc<str>;
+
+/// Resolves `.` and `..` without asking the disk. `relative` is as a project wrote it, for any platform: it may have
+/// backslashes, or be absolute after all.
 pub fn join(folder: &str, relative: &str) -> String {
     let mut parts = Vec::from_iter(folder.split('/').filter(|_| !folder.is_empty()));
     if relative.starts_with('/') {
         parts = vec![""];
+    } else if has_drive(relative) {
+        parts.clear();
     }
     for part in relative.split(['/', '\\']) {
         match part {
@@ -61,6 +70,36 @@ pub fn ends_with(path: &str, suffix: &str) -> bool {
     path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
 }
 
+/// Like [`ends_with`], in any letter case.
+pub fn ends_like(path: &str, suffix: &str) -> bool {
+    ends_with(&spelling::folded(path), &spelling::folded(suffix))
+}
+
+/// Whether it starts as `C:\` or `c:/` does.
+pub fn has_drive(path: &str) -> bool {
+    matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
+}
+
 pub fn is_outside(path: &str) -> bool {
     Path::new(path).has_root() || path == ".." || path.starts_with("../")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_joined_as_any_platform_wrote_it() {
+        let cases = [
+            ("src/ui", "./a.h", "src/ui/a.h"),
+            ("src/ui", r"..\core//a.h", "src/core/a.h"),
+            ("src", "../../../a.h", "../../a.h"),
+            ("/usr/include", "../a.h", "/usr/a.h"),
+            ("src", "/opt/a.h", "/opt/a.h"),
+            ("src", r"C:\sdk\x\..\a.h", "C:/sdk/a.h"),
+        ];
+        for (folder, relative, joined) in cases {
+            assert_eq!(join(folder, relative), joined);
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Deref;
 use std::path::{Component, Path, PathBuf, Prefix};
 
-use devirt_model::spelling;
+use crate::spelling;
 
 /// The one form of a path, so that two are equal if they name the same file by the same name.
 ///

@@ -69,7 +69,7 @@ pub fn folded(path: &str) -> Cow<'_, str> {
 
 /// Its last component, folded: the key by which files and the includes of them are looked up.
 pub fn name_key(path: &str) -> Cow<'_, str> {
-    folded(path.rsplit('/').next().unwrap_or(path))
+    folded(crate::file_name(path))
 }
 
 #[cfg(test)]
