@@ -13,6 +13,9 @@ use crate::shapes::loop_depth;
 use crate::wording::{class_text, listed};
 use crate::{Analysis, Fix, Site, Verdict, flow, world};
 
+/// A fast path saves only a part of its call's share, and its code may keep the function around it from being inlined.
+const MIN_GUARDED_SHARE: f64 = 0.02;
+
 /// Names from the source stand between backticks in its texts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remedy {
@@ -64,6 +67,13 @@ pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
     }
     if let Some(reason) = nothing_to_gain(db, site, &targets) {
         return plain(RemedyKind::None, format!("nothing: {reason}"));
+    }
+    let is_test = |(kind, _): &(RemedyKind, Fix)| matches!(kind, RemedyKind::Guard | RemedyKind::Hoist);
+    if site.share().is_some_and(|share| share < MIN_GUARDED_SHARE) && fixes.iter().any(is_test) {
+        fixes.retain(|fix| !is_test(fix));
+        if fixes.is_empty() {
+            return plain(RemedyKind::None, "nothing: it costs too little for a fast path to pay".to_owned());
+        }
     }
     let mut refusal = None;
     for (kind, fix) in fixes {
