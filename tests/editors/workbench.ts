@@ -91,6 +91,13 @@ export class Workbench {
     await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
   }
 
+  /** Editors close after the command returns, and the focus then moves, which would dismiss a list that is open. */
+  async closeEditors(): Promise<void> {
+    await this.pick(">View: Close All Editors");
+    await this.page.locator(".editor-group-container.empty").waitFor();
+    await this.page.locator(".view-line").first().waitFor({ state: "detached" });
+  }
+
   async goTo(line: number, column: number): Promise<void> {
     await this.pick(`:${line}:${column}`, `line ${line}`);
   }
