@@ -130,10 +130,10 @@ pub(crate) fn all_about_subclasses(db: &dyn Db, class: ClassId) -> impl Iterator
     all.take_while(move |_| !class.get(db).is_final)
 }
 
-/// Whether the members of `class` can be reached without their names, through it or through a subclass.
+/// Why the members of `class` can be reached without their names, through it or through a subclass.
 #[salsa::tracked(returns(copy))]
-pub(crate) fn is_reflected(db: &dyn Db, class: ClassId) -> bool {
-    cone(db, class).iter().any(|&each| about_class(db, each, Effects::REFLECT).is_some())
+pub(crate) fn about_reflection(db: &dyn Db, class: ClassId) -> Option<Obstacle> {
+    cone(db, class).iter().find_map(|&each| about_class(db, each, Effects::REFLECT))
 }
 
 /// Why advice on `class` should wait, though no list of targets is in doubt: a subclass at any depth is still being

@@ -46,7 +46,8 @@ impl View {
 
     /// Whether the members of the class can be reached without their names.
     pub(crate) fn doubts_members(self, db: &dyn Db, class: ClassId) -> bool {
-        doubts::is_reflected(db, class) && (self == Self::WithTests || is_reflected_once_shipped(db, class))
+        doubts::about_reflection(db, class).is_some()
+            && (self == Self::WithTests || is_reflected_once_shipped(db, class))
     }
 }
 

@@ -60,8 +60,10 @@ impl Summary {
             if !add_if_new(db, started.entry(subject).or_default(), exposure) {
                 continue;
             }
-            let to_type = Exposure { effects: exposure.effects & TO_THE_TYPE, ..exposure };
-            let to_objects = Exposure { effects: exposure.effects - TO_THE_TYPE, ..exposure };
+            // Code that knows a class only from a signature relies on its slots, and on nothing that a subclass adds.
+            let of_type = TO_THE_TYPE | Effects::PENDING;
+            let to_type = Exposure { effects: exposure.effects & of_type, ..exposure };
+            let to_objects = Exposure { effects: exposure.effects - of_type, ..exposure };
             for &class in classes_of(db, subject).into_iter().flat_map(|class| ancestry(db, class)) {
                 if class.is_library(db) || !add_if_new(db, done.entry(class).or_default(), exposure) {
                     continue;

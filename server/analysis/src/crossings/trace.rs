@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::Subject;
 use super::edges::{Found, accessors, aliases, callees, callers};
-use crate::hierarchy::is_top;
+use crate::hierarchy::{derives, is_top};
 use crate::test_code::is_test;
 
 /// How many values the search from one crossing may visit.
@@ -118,6 +118,7 @@ impl Search<'_> {
         match value {
             Value::Null => {}
             Value::Exact(class) | Value::Type(class) if class.is_library(self.db) || is_top(self.db, class) => {}
+            Value::Exact(class) if self.excludes(bound, class) => {}
             Value::Exact(_) if bound.is_unpacked() => self.lose(bound),
             Value::Exact(class) | Value::Type(class) => self.reach(Subject::Class(class)),
             Value::Within(class) if self.stops_at(Some(class), bound) => {}
@@ -218,12 +219,24 @@ impl Search<'_> {
         if can_carry {
             return false;
         }
+        if let Some(carrier) = self.final_carrier(bound) {
+            return !derives(self.db, carrier, class);
+        }
         if bound.is_unpacked() {
             self.lose(bound);
         } else if !(class.is_library(self.db) && class.get(self.db).is_final) {
             self.reach(Subject::Cone(class));
         }
         true
+    }
+
+    /// What is taken as a `Class` cannot be an object of another class, whatever shares a variable with it.
+    fn excludes(&self, bound: Bound, class: ClassId) -> bool {
+        self.final_carrier(bound).is_some_and(|carrier| carrier != class)
+    }
+
+    fn final_carrier(&self, bound: Bound) -> Option<ClassId> {
+        bound.carrier.filter(|carrier| carrier.get(self.db).is_final)
     }
 
     /// Starts on a value that is declared as a carrier, or as no class, and gives its bound.
@@ -235,7 +248,8 @@ impl Search<'_> {
     }
 
     fn narrowed(&self, bound: Bound, declared: Option<ClassId>) -> Bound {
-        Bound { carrier: declared.filter(|&class| !is_top(self.db, class)).or(bound.carrier), ..bound }
+        let declared = declared.filter(|&class| !is_top(self.db, class));
+        Bound { carrier: self.final_carrier(bound).or(declared).or(bound.carrier), ..bound }
     }
 
     /// An array is declared as no class.

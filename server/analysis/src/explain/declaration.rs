@@ -44,7 +44,8 @@ pub(super) fn of_method(db: &dyn Db, method: MethodId, location: Location) -> Ex
     let overridden = method.get(db).overrides.iter().map(|&other| {
         Line::at(format!("it overrides {}", method_text(db, other)), other.declaration(db).map(|each| each.name))
     });
-    let doubt = dispatch.obstacle.or_else(|| doubts::about_method(db, method, Effects::CALL));
+    let unseen_call = || doubts::about_method(db, method, Effects::CALL).or(doubts::about_reflection(db, method.class));
+    let doubt = dispatch.obstacle.or_else(unseen_call);
     let mut lines: Vec<Line> = overridden.chain(doubt.map(|obstacle| doubt_line(db, obstacle))).collect();
     lines.extend(dispatch.extensible.map(|class| open_line(db, class)));
     let mut sections = vec![Section { heading: "Facts", lines }];

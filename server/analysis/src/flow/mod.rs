@@ -10,7 +10,7 @@ use devirt_model::{BodyId, CallId, ClassId, Db, Holder, Value};
 use rustc_hash::FxHashSet;
 pub(crate) use search::{Origin, Step, Trace};
 
-use crate::hierarchy::{Slot, may_derive};
+use crate::hierarchy::{Slot, dispatch, may_derive};
 use crate::verdict::{Answer, Proof, Reach, by_instantiation, on_exact_class};
 use crate::view::View;
 
@@ -46,6 +46,8 @@ fn answer_from(db: &dyn Db, slot: Slot, trace: &Trace) -> Option<Answer> {
     let mut reach = Reach::default();
     for &(origin, _) in &trace.origins {
         let (class, part) = match origin {
+            // Where a base clause was not understood, the class may be below the receiver after all.
+            Origin::Exact(class) if !can_receive(db, slot, class) && has_unread_subclass(db, slot) => return None,
             Origin::Exact(class) if !can_receive(db, slot, class) => continue,
             Origin::Exact(class) => (class, on_exact_class(db, slot.within(db, class))),
             Origin::Within(class) => (class, by_instantiation(db, slot.within(db, class))),
@@ -64,6 +66,11 @@ fn answer_from(db: &dyn Db, slot: Slot, trace: &Trace) -> Option<Answer> {
     reach.test_receivers.retain(|receiver| seen.insert(*receiver));
     let answer = Answer::new(db, slot, Proof::Flow, reach);
     answer.verdict.is_complete().then_some(answer)
+}
+
+fn has_unread_subclass(db: &dyn Db, slot: Slot) -> bool {
+    let root = slot.root(db);
+    !root.is_library(db) && dispatch(db, slot).caveats(View::WithTests).unlisted.is_some()
 }
 
 /// Other objects fail a cast on the way.

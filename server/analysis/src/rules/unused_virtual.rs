@@ -121,7 +121,7 @@ fn may_be_called_unseen(db: &dyn Db, id: MethodId) -> bool {
         || id.class.get(db).kind == ClassKind::Annotation
         || world::is_callable(db, id)
         || doubts::about_method(db, id, Effects::CALL | Effects::OVERRIDE).is_some()
-        || doubts::is_reflected(db, id.class)
+        || doubts::about_reflection(db, id.class).is_some()
 }
 
 /// Of its declaration, and of its bodies where they stand apart.

@@ -3,6 +3,7 @@
 use devirt_cpp_syntax::ast::{ConversionKind, Expression, ExpressionKind, Layer};
 use devirt_cpp_syntax::conversions;
 use devirt_model::{Access, Cause, Effects, Name, Span, name};
+use rustc_hash::FxHashSet;
 
 use super::{Typed, Typer, declared_type};
 use crate::index::declarations::declarations;
@@ -23,13 +24,14 @@ impl Typer<'_> {
         }
         let cause = Cause::HandedTo(callee);
         for argument in arguments {
-            let fields = self.referent(argument.ty).map(|class| self.public_fields(class)).unwrap_or_default();
-            if !fields.is_empty() {
-                self.note_overwritten(argument, cause, span);
+            let fields = self.reachable_fields(argument.ty);
+            for &(owner, _) in &fields {
+                self.note_overwritten(&Typed::of(owner), cause, span);
             }
+            let fields = fields.into_iter().map(|(_, field)| field);
             let wrapped = self.own_class(argument.ty).filter(|_| may_wrap);
             wrapped.into_iter().for_each(|class| self.pass(class, Way::Out(Effects::EXTEND), cause, span));
-            for &class in classes_within(self.db, Bindings::unnamed(self.db, fields.into_iter().chain([argument.ty]))) {
+            for &class in classes_within(self.db, Bindings::unnamed(self.db, fields.chain([argument.ty]))) {
                 self.pass(class, Way::Out(Effects::REFLECT), cause, span);
             }
             self.note_address_of_function_pointer(argument.ty, Cause::ReturnedBy(callee), span);
@@ -129,6 +131,27 @@ impl Typer<'_> {
             _ => None,
         };
         owner.into_iter().for_each(|owner| self.note_overwritten(&owner, Cause::Escapes, span));
+    }
+
+    /// The types of the public fields that lead on from a value, at any depth, each after that of what has it.
+    fn reachable_fields(&self, ty: Ty) -> Vec<(Ty, Ty)> {
+        let (mut found, mut pending, mut seen) = (Vec::new(), vec![ty], FxHashSet::default());
+        while let Some(holder) = pending.pop() {
+            let Some(class) = self.referent(holder).filter(|class| seen.insert(class.pattern())) else { continue };
+            pending.extend(class.bindings.types(self.db));
+            let mut add = |owner: ClassRef| {
+                let owner_ty = if owner == class { holder } else { Base::Class(owner).into() };
+                for field in self.public_fields(owner) {
+                    found.push((owner_ty, field));
+                    pending.push(field);
+                }
+                !owner.is_library(self.db)
+            };
+            if add(class) {
+                self.resolver.walk_bases(class, add);
+            }
+        }
+        found
     }
 
     /// Their types.

@@ -3,7 +3,7 @@
 
 use devirt_cpp_syntax::ast::{BodyOwner, Function, Scope, Type, TypeBase};
 use devirt_cpp_syntax::sees;
-use devirt_model::{BodyId, Db, File, Name, Word};
+use devirt_model::{Access, BodyId, Db, File, Name, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keys::{Usage, Writer, each_written_type};
@@ -28,7 +28,7 @@ pub fn holders(db: &dyn Db, class: ClassRef) -> &Holders {
 #[salsa::tracked]
 fn holders_of(db: &dyn Db, key: ClassKey) -> Holders {
     let class = key.class(db);
-    let naming_class = files_naming(db, class.name(db));
+    let naming_class = FxHashSet::from_iter(files_naming(db, class.name(db)));
     // A header may count on its includer, and an include may not have been found.
     let can_use = |file: &File| {
         *file == class.file
@@ -41,7 +41,7 @@ fn holders_of(db: &dyn Db, key: ClassKey) -> Holders {
     let mut next = 0;
     while let Some(&(name, is_type)) = names.get(next) {
         next += 1;
-        for file in files_naming(db, name).iter().copied().filter(can_use) {
+        for file in files_naming(db, name).filter(can_use) {
             let table = table(db, file);
             // A function or a variable stands in a type behind `decltype`.
             if let Some(declared) = table.declared_with.get(&name) {
@@ -51,8 +51,7 @@ fn holders_of(db: &dyn Db, key: ClassKey) -> Holders {
                 holders.declarations.push((name, file));
             }
             let word = Word::new(&name);
-            // A file of another language has bodies too, but none in the table.
-            for (index, layout) in (0..table.member_of.len() as u32).zip(&file.content(db).bodies) {
+            for (index, layout) in (0u32..).zip(&file.content(db).bodies) {
                 let is_member = is_type && table.member_of[index as usize].contains(&name);
                 if (is_member || layout.words.contains(word)) && bodies.insert((file, index)) {
                     holders.bodies.push(BodyId::new(db, file, index));
@@ -87,7 +86,14 @@ fn table(db: &dyn Db, file: File) -> Table {
             Writer::Function(index)
                 if usage == Usage::Parameter && !is_free_declaration(&outline.functions[index as usize]) => {}
             Writer::Function(index) => declared.push((outline.functions[index as usize].path.name, false)),
-            Writer::Variable(index) => declared.push((outline.variables[index as usize].path.name, false)),
+            Writer::Variable(index) => {
+                let variable = &outline.variables[index as usize];
+                declared.push((variable.path.name, false));
+                // A library's template that is given the whole can reach a public field.
+                if let (Scope::Class(owner), Access::Public) = (variable.scope, variable.access) {
+                    declared.push((outline.classes[owner as usize].path.name, true));
+                }
+            }
             Writer::Alias(index) => {
                 let alias = &outline.aliases[index as usize];
                 match alias.scope {

@@ -140,7 +140,7 @@ impl Search<'_> {
         while let Some(&(name, home)) = names.get(next) {
             next += 1;
             self.names.insert(name);
-            let files = files_naming(db, name);
+            let files = Vec::from_iter(files_naming(db, name).take(MAX_FILES + 1));
             if files.len() > MAX_FILES || next > MAX_TEMPLATES {
                 return self.give_up(Cause::Limit, home);
             }
@@ -149,7 +149,7 @@ impl Search<'_> {
                 self.fall_short(raised.doubt.cause, raised.file);
                 self.given.unresolved_in.push(raised.file);
             }
-            for &file in files {
+            for file in files {
                 for each in declared_uses(db, file, name) {
                     if let Some(forwarder) = self.note_use(template, name, (file, each.user), &each.demands)
                         && names.iter().all(|(known, _)| *known != forwarder)

@@ -22,7 +22,7 @@ pub fn names_that_yield(db: &dyn Db, id: ClassId) -> Vec<Name> {
         is_named
     };
     let mut names = Vec::new();
-    for outline in files_naming(db, name).iter().map(|&file| outline(db, file)) {
+    for outline in files_naming(db, name).map(|file| outline(db, file)) {
         let functions = outline.functions.iter().filter(|each| each.result.as_ref().is_some_and(has_class));
         names.extend(functions.map(|each| each.path.name));
         names.extend(outline.variables.iter().filter(|each| has_class(&each.declared)).map(|each| each.path.name));

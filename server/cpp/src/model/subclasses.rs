@@ -13,7 +13,7 @@ use super::handovers::may_derive;
 use super::identity::{class_id, class_of, is_mixin, sure_id};
 use super::mixins::{has_public_base, overriding_mixins};
 use crate::index::aliases::names_of_class;
-use crate::index::mentions::files_naming;
+use crate::index::mentions::is_named_in;
 use crate::instances::demands::{declared_uses, demands};
 use crate::instances::search::mixin_instances;
 use crate::item::ClassRef;
@@ -56,7 +56,7 @@ impl Collector<'_> {
         let (db, name) = (self.resolver.db, self.class.name(self.resolver.db));
         links.by_name.get(&name).into_iter().flatten().for_each(|&link| self.add_link(link));
         for &(derived, written) in &links.unbounded {
-            if files_naming(db, name).contains(&derived.file) {
+            if is_named_in(db, name, derived.file) {
                 self.add_link(Link::Lost { derived, written });
             }
         }

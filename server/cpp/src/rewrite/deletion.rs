@@ -25,9 +25,9 @@ pub fn delete_methods(db: &dyn Db, methods: &[MethodId]) -> Option<Patch> {
     classes.dedup();
     let bodies = functions.iter().filter_map(|each| Some(BodyId::new(db, each.file, each.syntax(db).body?)));
     let name = methods.first()?.get(db).name;
-    let is_brought_in = |&file: &File| outline(db, file).usings.iter().any(|using| using.path.name == name);
+    let is_brought_in = |file: File| outline(db, file).usings.iter().any(|using| using.path.name == name);
     let has_stray = |file| defined_out_of_line(db, file, name).any(|each| declaration_of(&resolver, each).is_none());
-    if files_naming(db, name).iter().any(is_brought_in)
+    if files_naming(db, name).any(is_brought_in)
         || db.lookup(Key::new(KeyKind::Defines, &name)).iter().any(|&file| has_stray(file))
         || classes.iter().any(|&class| polymorphism_after(db, class, methods).is_none())
         || classes.iter().any(|&class| may_break_template(db, class, methods))

@@ -33,7 +33,7 @@ pub fn polymorphism_after(db: &dyn Db, id: ClassId, lost: &[MethodId]) -> Option
             return Some(if is_unchanged { Safety::Safe } else { Safety::Unsafe });
         };
         let name = class.get(db).name;
-        if files_naming(db, name).iter().any(|&file| *asks_for_types(db, file) || pins_size(db, file, name)) {
+        if files_naming(db, name).any(|file| *asks_for_types(db, file) || pins_size(db, file, name)) {
             return None;
         }
         family.extend(subclasses(db, class).candidates);

@@ -72,6 +72,15 @@ pub fn has_own_entry(method: Name) -> bool {
     LISTED_METHODS.contains(&method)
 }
 
+/// The most that a method of this name does in any type of `java.lang` or below it.
+pub fn reflective_role(method: Name) -> Option<Role> {
+    if !has_own_entry(method) {
+        return None;
+    }
+    let named = TABLE.iter().filter(|entry| entry.method == Some(method) && entry.owner.starts_with("java.lang."));
+    named.map(|entry| entry.role).max()
+}
+
 /// The names of the methods that make crossings in types which are otherwise inert.
 pub fn crossing_words(config: &Config) -> Vec<Word> {
     let listed = TABLE.iter().filter(|entry| entry.role.is_active()).filter_map(|entry| entry.method);

@@ -36,6 +36,7 @@ pub struct Signature {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Field {
+    pub class: ClassId,
     pub name: Name,
     pub flags: Flags,
     pub declared: Type,
@@ -66,7 +67,7 @@ pub fn members(db: &dyn Db, class: ClassId) -> Arc<Members> {
     let file = class.file(db);
     let fields = (outline.first_variable..).zip(&outline.fields).map(|(index, field)| {
         let variable = file.map(|file| VariableId { file, index });
-        Field { name: field.name, flags: field.flags, declared: resolve_in_class(field.declared), variable }
+        Field { class, name: field.name, flags: field.flags, declared: resolve_in_class(field.declared), variable }
     });
     let callable = (0..).zip(&methods).filter(|(_, method)| !method.flags.contains(Flags::CONSTRUCTOR));
     Arc::new(Members {

@@ -9,7 +9,6 @@ use super::poly::Prepared;
 use super::provenance::{Provenance, Supply};
 use super::{Operand, Typer};
 use crate::frameworks::annotations::is_mocking;
-use crate::frameworks::contact::role_of_unknown;
 use crate::frameworks::crossings::*;
 use crate::frameworks::libraries::{Role, library_of, role_in};
 use crate::frameworks::tokens::is_path;
@@ -204,9 +203,9 @@ impl<'a> Typer<'a> {
     }
 
     /// `options.listener = listener;`
-    pub(super) fn store_in_library(&mut self, operand: Operand, field: Node) {
-        if role_of_unknown(self.db, self.body.file(self.db)).is_active() {
-            self.hand_to_library(operand, Role::Unlisted, (Cause::HandedTo(field.name()), self.span(field)));
+    pub(super) fn store_in_library(&mut self, operand: Operand, role: Role, field: Node) {
+        if role.is_active() {
+            self.hand_to_library(operand, role, (Cause::HandedTo(field.name()), self.span(field)));
         }
     }
 

@@ -8,6 +8,8 @@ use super::names::{Qualifier, Slot};
 use super::poly::{Form, Prepared};
 use super::provenance::Provenance;
 use super::{Operand, Typer};
+use crate::frameworks::contact::role_of_unknown;
+use crate::frameworks::libraries::library_of;
 use crate::frameworks::tokens::is_path;
 use crate::lookup::supertypes::{capture, concrete_bounds, erase};
 use crate::outline::Flags;
@@ -152,10 +154,12 @@ impl<'a> Typer<'a> {
             Some(Slot::Field(field)) => field.declared,
             None => Type::Unknown,
         };
-        let is_librarys = match slot {
-            Some(Slot::Local(..)) => false,
-            Some(Slot::Field(field)) => field.variable.is_none(),
-            None => true,
+        let library = match slot {
+            Some(Slot::Local(..)) => None,
+            Some(Slot::Field(field)) => {
+                field.variable.is_none().then(|| library_of(self.db, field.class).role_of(None))
+            }
+            None => Some(role_of_unknown(self.db, self.body.file(self.db))),
         };
         let right = node.last().filter(|_| node.kind() == Kind::Assignment);
         let value = match (node.child(Kind::Operator).map(Node::text), right) {
@@ -163,8 +167,8 @@ impl<'a> Typer<'a> {
                 let assigned = self.expression_for(right, Some(of));
                 if let Some(array) = array {
                     self.insert(array, &self.carried(assigned));
-                } else if is_librarys && assigned.of != self.core.string {
-                    self.store_in_library(assigned, left.last().unwrap_or(left));
+                } else if let Some(role) = library.filter(|_| assigned.of != self.core.string) {
+                    self.store_in_library(assigned, role, left.last().unwrap_or(left));
                 }
                 assigned.value
             }

@@ -9,7 +9,7 @@ use super::carriers::Parts;
 use super::poly::{Form, Prepared};
 use super::provenance::Provenance;
 use crate::frameworks::contact::role_of_unknown;
-use crate::frameworks::libraries::{Role, hands_to_native_code, has_own_entry, library_named, library_of, role_in};
+use crate::frameworks::libraries::{Role, hands_to_native_code, has_own_entry, library_of, reflective_role, role_in};
 use crate::lookup::header::header;
 use crate::lookup::imports::file_scope;
 use crate::lookup::members::{Signature, members};
@@ -29,7 +29,7 @@ impl<'a> Typer<'a> {
     /// `None` for a method of the project, unless the project is the JDK or the settings name it.
     pub(super) fn unseen_method(&self, method: MethodId, signature: &Signature) -> Option<Unseen> {
         let (db, name) = (self.db, signature.name);
-        let role = if method.class.is_library(db) {
+        let role = if method.class.is_library(db) || Some(method.class) == self.core.class.class() {
             Some(library_of(db, method.class).role_of(Some(name)))
         } else if Type::raw(method.class) == self.core.object {
             Some(Role::Inert)
@@ -69,9 +69,9 @@ impl<'a> Typer<'a> {
             None if owner.is_unresolved() => Some(Role::Unlisted),
             role => role.filter(|_| candidates.is_partial || candidates.list.is_empty()),
         };
-        // What a missing library returns may be a `Class`.
-        let of_class = library_named(db, name!("java.lang.Class")).entry_of(Some(name));
-        let role = role.max(of_class.filter(|_| site.receiver.of == Type::Unknown && site.owner.is_none()));
+        // What a missing library returns may be a `Class`, a class loader or a lookup.
+        let role =
+            role.max(reflective_role(name).filter(|_| site.receiver.of == Type::Unknown && site.owner.is_none()));
         Some(Unseen { owner, role: self.role_by_settings(name).or(role)?, signature: None })
     }
 
