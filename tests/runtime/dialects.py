@@ -6,6 +6,9 @@ function, $m a virtual method and $n a fresh number. LINE becomes the line's own
 
 from dataclasses import dataclass
 
+import containers
+from containers import Container
+
 
 @dataclass(frozen=True)
 class Dialect:
@@ -29,6 +32,11 @@ class Dialect:
     base_call: str
     # The ways in which an object can get into a variable behind a careless analysis's back.
     idioms: tuple[str, ...]
+    containers: tuple[Container, ...]
+    container_helpers: str
+    # A container as a field and as a global.
+    container_field: str
+    container_global: str
 
 
 CPP = Dialect(
@@ -36,11 +44,16 @@ CPP = Dialect(
     reference="Node*",
     null="nullptr",
     arrow="->",
-    program="""#include <cstdio>
+    program="""#include <algorithm>
+#include <cstdio>
 #include <cstring>
 #include <functional>
+#include <iterator>
+#include <list>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -59,12 +72,14 @@ static void assign_through(Node** slot, Node* node) { *slot = node; }
 static Node* unbox(Box box) { return box.get(); }
 template <class T> T identity(T value) { return value; }
 template <class T> void overwrite(T&& slot, Node* node) { slot = node; }
+template <class T> struct Cell { T value; T get() const { return value; } void set(T next) { value = next; } };
 template <class T> Node* create(Node* node) { return new T(node); }
 #define SET(slot, node) slot = node
 #define MAKE(type, node) new type(node)
 $globals
 $declarations
 $classes
+$container_helpers
 $functions
 $probes
 int main() {
@@ -88,6 +103,10 @@ $probe_calls
     function="static Node* $name(Node* a) { if (!enter()) return nullptr;",
     function_declaration="static Node* $name(Node* a);",
     base_call="$base::$m",
+    containers=containers.CPP,
+    container_helpers=containers.CPP_HELPERS,
+    container_field=" private: $type $name; public:",
+    container_global="static $type $name;",
     idioms=(
         "{ Node** p$n = &$v; *p$n = $e; }",
         "{ Node*& r$n = $v; r$n = $e; }",
@@ -109,6 +128,8 @@ $probe_calls
         "{ auto f$n = [&r$n = $v](Node* x$n) { r$n = x$n; }; f$n($e); }",
         "$v = identity<Node*>($e);",
         "$v = create<$C>($e);",
+        "{ Cell<Node*> cell$n{$w}; cell$n.set($e); $v = cell$n.get(); }",
+        "{ auto f$n = [](auto& slot$n, auto x$n) { slot$n = x$n; }; f$n($v, $e); }",
         "{ using Made$n = $C; $v = new Made$n($e); }",
         "$v = std::make_unique<$C>($e).release();",
         "{ std::unique_ptr<Node> p$n; p$n.reset(new $C($e)); $v = p$n.release(); }",
@@ -164,6 +185,7 @@ static Node create(Class<? extends Node> type, Node node) {
 $globals
 $declarations
 $classes
+$container_helpers
 $functions
 $probes
 public static void main(String[] arguments) {
@@ -189,6 +211,10 @@ $probe_calls
     function="static Node $name(Node a) { if (!enter()) return null;",
     function_declaration="",
     base_call="super.$m",
+    containers=containers.JAVA,
+    container_helpers=containers.JAVA_HELPERS,
+    container_field="  private $type $name;",
+    container_global="static $type $name;",
     idioms=(
         "$v = $w = $e;",
         "($v) = $e;",

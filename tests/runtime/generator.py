@@ -4,6 +4,7 @@ import random
 from dataclasses import dataclass, field
 from string import Template
 
+from containers import Container
 from dialects import CPP, Dialect
 
 METHODS = ("step", "turn", "mend")
@@ -42,6 +43,8 @@ class Generator:
         self.idioms = self.random.sample(dialect.idioms, 3)
         # Successive seeds probe each idiom in turn.
         self.probed_idioms = [dialect.idioms[(seed * PROBES + each) % len(dialect.idioms)] for each in range(PROBES)]
+        fills = [(container, fill) for container in dialect.containers for fill in container.fills]
+        self.probed_fills = [fills[(seed * PROBES + each) % len(fills)] for each in range(PROBES)]
         self.classes = [Class("Node", None, set(self.random.sample(METHODS, self.random.randint(1, 3))), True)]
         for index in range(self.random.randint(3, 7)):
             self.classes.append(self.new_class(f"Kind{index}"))
@@ -55,7 +58,9 @@ class Generator:
         dialect = self.dialect
         everything = Scope(self.classes)
         probes = [self.probe(idiom) for idiom in self.probed_idioms]
+        probes += [self.container_probe(container, fill) for container, fill in self.probed_fills]
         text = Template(dialect.program).substitute(
+            container_helpers=dialect.container_helpers,
             globals="\n".join(spell(dialect.global_variable, name=name) for name in GLOBALS),
             declarations="\n".join(spell(dialect.function_declaration, name=name) for name in self.functions),
             classes="\n".join(line for each in self.classes for line in self.class_lines(each)),
@@ -87,6 +92,26 @@ class Generator:
         ]
         is_member = declared == dialect.field
         lines += [*([] if is_member else declarations), *self.probe_class(holder, declarations * is_member + body)]
+        return "\n".join(lines), f"fuel = 300; (new {holder}({null})){arrow}probe();"
+
+    def container_probe(self, container: Container, fill: str) -> tuple[str, str]:
+        """The same for a container, which gets a second class in one way and is then read in another."""
+        dialect, null, arrow = self.dialect, self.dialect.null, self.dialect.arrow
+        first, second, holder = (self.name("Probe") for _ in range(3))
+        name, number = self.name("all"), self.name("")
+        lines = [line for each in (first, second) for line in self.probe_class(each, [])]
+        declared = self.random.choice([dialect.container_field, dialect.container_global, ""])
+        declaration = spell(declared or "$type $name;", type=container.type, name=name)
+        call = f"{{ site = LINE; each{number}{arrow}step({null}, {null}); }}"
+        body = [
+            f"void probe() {{ {'' if declared else declaration}",
+            spell(container.reset, c=name, e=f"new {first}({null})"),
+            spell(fill, c=name, e=f"new {second}({null})", n=self.name("")),
+            spell(self.random.choice(container.reads), c=name, n=number, call=call),
+            "}",
+        ]
+        lines += [declaration] if declared == dialect.container_global else []
+        lines += self.probe_class(holder, [declaration] * (declared == dialect.container_field) + body)
         return "\n".join(lines), f"fuel = 300; (new {holder}({null})){arrow}probe();"
 
     def probe_class(self, name: str, members: list[str]) -> list[str]:

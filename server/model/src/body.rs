@@ -2,10 +2,12 @@
 //!
 //! Spans here are relative to the body's start, so that an edit elsewhere in the file leaves a body equal.
 
+mod containers;
 mod crossing;
 
 use smallvec::SmallVec;
 
+pub use self::containers::*;
 pub use self::crossing::*;
 use crate::{BodyLayout, ClassId, Db, Doubt, File, Location, MethodId, Name, Span, VariableId, Visibility};
 
@@ -43,6 +45,7 @@ pub struct Body {
     pub crossings: Vec<Crossing>,
     pub carriers: Vec<Carrier>,
     pub insertions: Vec<Insertion>,
+    pub containers: Containers,
 }
 
 /// What a template's body does with virtual methods, given one list of arguments.

@@ -176,6 +176,8 @@ pub struct Variable {
     pub declared: Option<ClassId>,
     /// Which code can store in it. A `final` field's writers are in its file, whoever can read it.
     pub writers: Visibility,
+    /// Which code can name it, if it is a container whose every use is among the [`crate::Containers`] of a body that does.
+    pub readers: Option<Visibility>,
     /// Every store in it is a [`crate::Store`] or a doubt of a body that names it. Not so for an injected field,
     /// or for one of an aggregate, which braces fill.
     pub is_traced: bool,

@@ -161,6 +161,7 @@ fn step_line(db: &dyn Db, step: Step) -> Option<Line> {
             let variable = db.front_end(body.file(db).language(db)).variable(db, store.variable);
             (format!("stored in `{}`", variable.name), body.locate(db, store.span))
         }
+        Step::Put(body, span) => ("put into a container".to_owned(), body.locate(db, span)),
         Step::Passed(call) => at_call("passed to", call),
         Step::Received(call) => at_call("is the receiver of", call),
         Step::Returned(call) => at_call("returned by", call),

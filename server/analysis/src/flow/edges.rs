@@ -1,15 +1,56 @@
-//! The edges that lead into a body from elsewhere: its callers, and the stores in a variable.
+//! The edges between bodies: callers, callees, and the users of a variable.
 
 use devirt_model::{
-    Access, Body, BodyId, CallId, Callee, ClassId, Db, Effects, Language, MethodId, MethodKind, Name, Owner,
-    VariableId, Visibility,
+    Access, Body, BodyId, CallId, Callee, Cause, ClassId, Db, Effects, Language, MethodId, MethodKind, Name, Owner,
+    Variable, VariableId, VirtualCall, Visibility,
 };
 
 use crate::hierarchy::{Slot, cone, dispatch, dispatch_of, family};
 use crate::instantiation::has_alias;
 use crate::mentions::{Scope, bodies_naming};
+use crate::verdict::{Answer, without_flow};
 use crate::view::View;
 use crate::{crossings, doubts, world};
+
+/// A call with more targets than this is not entered.
+const MAX_CALLEES: usize = 16;
+
+/// The bodies that a call can run, by what holds wherever it is. `None` unless they are all known, and few.
+pub(super) fn callees(db: &dyn Db, id: CallId, view: View) -> Option<Vec<BodyId>> {
+    callees_by(db, id, |call| without_flow(db, call, view_at(db, id, view)).clone())
+}
+
+/// The same, with `answer` for a virtual call.
+pub(super) fn callees_by(db: &dyn Db, id: CallId, answer: impl FnOnce(&VirtualCall) -> Answer) -> Option<Vec<BodyId>> {
+    let bodies = match &id.body.get(db).calls.get(id.index as usize)?.callee {
+        Callee::Function(bodies) => bodies.to_vec(),
+        Callee::Method(method) => definitions(db, &[*method])?,
+        Callee::Virtual(call) => {
+            let answer = answer(call);
+            if !answer.is_closed || answer.targets_outside_tests().len() > MAX_CALLEES {
+                return None;
+            }
+            definitions(db, answer.targets_outside_tests())?
+        }
+        Callee::Unknown => return None,
+    };
+    (!bodies.is_empty()).then_some(bodies)
+}
+
+/// The view for a call that a search in `view` comes across.
+pub(super) fn view_at(db: &dyn Db, call: CallId, view: View) -> View {
+    if call.body.file(db).is_test(db) { View::WithTests } else { view }
+}
+
+/// `None` unless each method has a body in the project.
+fn definitions(db: &dyn Db, methods: &[MethodId]) -> Option<Vec<BodyId>> {
+    let mut all = Vec::new();
+    for &method in methods {
+        let bodies = method.class.front_end(db).definitions(db, method);
+        all.extend((!bodies.is_empty()).then_some(bodies)?);
+    }
+    Some(all)
+}
 
 /// Every call in the view that can run `body`, or the tests' where nothing else does. `None` unless they are all known.
 pub(super) fn callers(db: &dyn Db, body: BodyId, view: View) -> Option<&[CallId]> {
@@ -132,11 +173,35 @@ pub(super) fn stores(db: &dyn Db, variable: VariableId, view: View) -> Option<&[
 #[salsa::tracked(returns(as_deref))]
 fn stores_in_view(db: &dyn Db, stored: Stored) -> Option<Vec<(BodyId, u32)>> {
     let (id, view) = (stored.variable(db), stored.view(db));
+    let variable = db.front_end(id.file.language(db)).variable(db, id);
+    let mut stores = Vec::new();
+    for body in users(db, id, &variable, variable.writers, view)? {
+        let in_body = (0..).zip(&body.get(db).stores).filter(|(_, store)| store.variable == id);
+        stores.extend(in_body.map(|(index, _)| (body, index)));
+    }
+    (stores.is_empty() || !is_overwritten(db, &variable)).then_some(stores)
+}
+
+/// The bodies in the view that can use a variable which is a container. `None` unless they are all known.
+pub(super) fn accessors(db: &dyn Db, variable: VariableId, view: View) -> Option<&[BodyId]> {
+    accessors_in_view(db, Stored::new(db, variable, view))
+}
+
+#[salsa::tracked(returns(as_deref))]
+fn accessors_in_view(db: &dyn Db, stored: Stored) -> Option<Vec<BodyId>> {
+    let id = stored.variable(db);
+    let variable = db.front_end(id.file.language(db)).variable(db, id);
+    let bodies = users(db, id, &variable, variable.readers?, stored.view(db))?;
+    let is_unresolved = bodies.iter().any(|body| body.get(db).containers.unresolved.contains(&variable.name));
+    (!is_unresolved && !is_overwritten(db, &variable)).then_some(bodies)
+}
+
+/// The bodies in the view that name a variable, among the code that `visibility` allows, if no other code can use it.
+fn users(db: &dyn Db, id: VariableId, variable: &Variable, visibility: Visibility, view: View) -> Option<Vec<BodyId>> {
     let language = id.file.language(db);
-    let variable = db.front_end(language).variable(db, id);
     let is_offered = match variable.owner {
-        Some(owner) => variable.writers >= Visibility::Visible && world::has_open_subclass(db, owner),
-        None => world::is_offered(db, id.file, variable.writers),
+        Some(owner) => visibility >= Visibility::Visible && world::has_open_subclass(db, owner),
+        None => world::is_offered(db, id.file, visibility),
     };
     if !variable.is_traced
         || is_offered
@@ -147,18 +212,20 @@ fn stores_in_view(db: &dyn Db, stored: Stored) -> Option<Vec<(BodyId, u32)>> {
     {
         return None;
     }
-    let scope = if variable.writers == Visibility::File { Scope::File(id.file) } else { Scope::Project(language) };
-    let mut stores = Vec::new();
-    for &body in bodies_naming(db, variable.name, scope)?.iter().filter(|each| view.has_file(db, each.file(db))) {
-        let facts = body.get(db);
-        if is_doubted(facts, variable.name, Effects::WRITE) {
-            return None;
-        }
-        stores
-            .extend((0..).zip(&facts.stores).filter(|(_, store)| store.variable == id).map(|(index, _)| (body, index)));
-    }
-    let is_overwritten = |owner| !stores.is_empty() && is_handed_out(db, owner, Effects::WRITE);
-    (!variable.owner.is_some_and(is_overwritten)).then_some(stores)
+    let scope = if visibility == Visibility::File { Scope::File(id.file) } else { Scope::Project(language) };
+    let naming = bodies_naming(db, variable.name, scope)?.iter().filter(|each| view.has_file(db, each.file(db)));
+    naming.map(|&body| (!is_doubted(body.get(db), variable.name, Effects::WRITE)).then_some(body)).collect()
+}
+
+fn is_overwritten(db: &dyn Db, variable: &Variable) -> bool {
+    variable.owner.is_some_and(|owner| is_handed_out(db, owner, Effects::WRITE))
+}
+
+pub(super) fn may_hide_a_return(body: &Body) -> bool {
+    let is_unread = |cause| {
+        matches!(cause, Cause::BrokenCode | Cause::AmbiguousBackslash | Cause::Limit | Cause::UnknownMacro(_))
+    };
+    body.doubts.iter().any(|doubt| is_unread(doubt.cause))
 }
 
 pub(super) fn is_doubted(body: &Body, name: Name, effects: Effects) -> bool {

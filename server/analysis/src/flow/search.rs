@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 
 use devirt_model::{
-    BodyId, CallId, Callee, Cause, ClassId, Db, Effects, MethodId, MethodKind, Owner, Value, VariableId, VirtualCall,
+    BodyId, CallId, ClassId, Db, Effects, MethodKind, Operation, Owner, Span, Value, VariableId, VirtualCall,
 };
 use rustc_hash::FxHashSet;
 
-use super::edges::{callers, is_doubted, stores};
+use super::containers::puts;
+use super::edges::{callees_by, callers, is_doubted, may_hide_a_return, stores, view_at};
 use crate::hierarchy::{Slot, derives};
-use crate::verdict::{by_declarations, by_instantiation, is_direct};
+use crate::verdict::{Answer, without_flow};
 use crate::view::View;
 
 /// How many values one question may visit, those of the questions inside it included.
@@ -17,8 +18,6 @@ const BUDGET: u32 = 600;
 /// How deep calls are told apart by their caller, and how deep the targets of calls on the way are sharpened.
 const MAX_FRAMES: u32 = 4;
 const MAX_NESTING: u32 = 2;
-/// A call with more targets than this is not entered.
-const MAX_CALLEES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Origin {
@@ -32,6 +31,8 @@ pub(crate) enum Step {
     Assigned(BodyId, u32),
     /// By the store of this index in the body.
     Stored(BodyId, u32),
+    /// Into a container, at this place in the body.
+    Put(BodyId, Span),
     Passed(CallId),
     Received(CallId),
     Returned(CallId),
@@ -144,6 +145,13 @@ impl<'a> Search<'a> {
         if is_doubted(body.get(db), local.name, Effects::WRITE) {
             return self.widen(node);
         }
+        if let Some(puts) = self.puts_of_item(body, node.value) {
+            let node = match local.sources[..] {
+                [Value::Within(class)] => self.narrowed(node, Some(class)),
+                _ => node,
+            };
+            return self.follow_puts(node, &puts);
+        }
         for &value in &local.sources {
             self.follow(Node { value, ..node }, Step::Assigned(body, index))?;
         }
@@ -184,11 +192,14 @@ impl<'a> Search<'a> {
         let db = self.db;
         let call = id.body.get(db).calls.get(id.index as usize)?;
         let narrowed = self.narrowed(node, call.result);
+        if let Some(puts) = self.puts_of_item(id.body, node.value) {
+            return self.follow_puts(narrowed, &puts);
+        }
         let Some(bodies) = self.callee_bodies(node, id) else { return self.widen(narrowed) };
         let frame = self.enter(id, node.frame);
         for body in bodies {
             let facts = body.get(db);
-            if facts.doubts.iter().any(|doubt| may_hide_a_return(doubt.cause)) {
+            if may_hide_a_return(facts) {
                 self.widen(narrowed)?;
             }
             for &value in &facts.returns {
@@ -209,32 +220,40 @@ impl<'a> Search<'a> {
         Some(())
     }
 
-    /// `None` unless they are all known.
-    fn callee_bodies(&mut self, node: Node, id: CallId) -> Option<Vec<BodyId>> {
-        let db = self.db;
-        let bodies = match &id.body.get(db).calls.get(id.index as usize)?.callee {
-            Callee::Function(bodies) => Some(bodies.to_vec()),
-            Callee::Method(method) => definitions(db, &[*method]),
-            Callee::Virtual(callee) => self.targets(node, id, callee).and_then(|targets| definitions(db, &targets)),
-            Callee::Unknown => None,
-        };
-        bodies.filter(|bodies| !bodies.is_empty())
+    /// All that can have put a value into the container that it is taken from, if there is one and that is known.
+    fn puts_of_item(&self, body: BodyId, value: Value) -> Option<Vec<(BodyId, u32)>> {
+        let mut all = Vec::new();
+        for contents in body.get(self.db).containers.sources_of(value) {
+            all.extend_from_slice(puts(self.db, body, contents, self.shared.view)?);
+        }
+        (!all.is_empty()).then_some(all)
     }
 
-    /// The bodies that a call on the way can run, if they are all known and few.
-    fn targets(&mut self, node: Node, id: CallId, call: &VirtualCall) -> Option<Vec<MethodId>> {
-        let db = self.db;
-        let view = if id.body.file(db).is_test(db) { View::WithTests } else { self.shared.view };
-        let slot = Slot::of_call(db, call).in_view(db, view);
-        let mut answer =
-            if is_direct(db, call) { by_declarations(db, call, view) } else { by_instantiation(db, slot) }.clone();
-        if !(answer.is_closed && answer.targets_outside_tests().len() == 1) && self.nesting < MAX_NESTING {
-            let receiver = Node { value: id.get(db).receiver, bound: slot.root(db), ..node };
-            let trace = Search::run(db, self.shared, receiver, self.nesting + 1);
-            answer = trace.and_then(|trace| super::answer_from(db, slot, &trace)).unwrap_or(answer);
+    fn follow_puts(&mut self, node: Node, puts: &[(BodyId, u32)]) -> Option<()> {
+        for &(body, index) in puts {
+            if let Operation::Put { value, span, .. } = body.get(self.db).containers.operations[index as usize] {
+                self.follow(Node { body: Some(body), value, frame: None, ..node }, Step::Put(body, span))?;
+            }
         }
-        let targets = answer.targets_outside_tests();
-        (answer.is_closed && targets.len() <= MAX_CALLEES).then(|| targets.to_vec())
+        Some(())
+    }
+
+    /// `None` unless they are all known.
+    fn callee_bodies(&mut self, node: Node, id: CallId) -> Option<Vec<BodyId>> {
+        callees_by(self.db, id, |call| self.sharpened(node, id, call))
+    }
+
+    /// What a call on the way can reach.
+    fn sharpened(&mut self, node: Node, id: CallId, call: &VirtualCall) -> Answer {
+        let (db, view) = (self.db, view_at(self.db, id, self.shared.view));
+        let known = without_flow(db, call, view);
+        if known.is_closed && known.targets_outside_tests().len() == 1 || self.nesting >= MAX_NESTING {
+            return known.clone();
+        }
+        let slot = Slot::of_call(db, call).in_view(db, view);
+        let receiver = Node { value: id.get(db).receiver, bound: slot.root(db), ..node };
+        let trace = Search::run(db, self.shared, receiver, self.nesting + 1);
+        trace.and_then(|trace| super::answer_from(db, slot, &trace)).unwrap_or_else(|| known.clone())
     }
 
     fn enter(&mut self, call: CallId, caller: Option<usize>) -> Option<usize> {
@@ -281,18 +300,4 @@ impl<'a> Search<'a> {
         }
         Some(())
     }
-}
-
-fn may_hide_a_return(cause: Cause) -> bool {
-    matches!(cause, Cause::BrokenCode | Cause::AmbiguousBackslash | Cause::Limit | Cause::UnknownMacro(_))
-}
-
-/// `None` unless each method has a body in the project.
-fn definitions(db: &dyn Db, methods: &[MethodId]) -> Option<Vec<BodyId>> {
-    let mut all = Vec::new();
-    for &method in methods {
-        let bodies = method.class.front_end(db).definitions(db, method);
-        all.extend((!bodies.is_empty()).then_some(bodies)?);
-    }
-    Some(all)
 }

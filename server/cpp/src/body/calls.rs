@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::foreign::ForeignCallee;
 use super::invocation::{Dispatch, Invocation, Site};
+use super::lambdas::{is_in_std, lambda_on_elements};
 use super::{Place, Receiver, Typed, Typer};
 use crate::index::declarations::{Declared, declarations};
 use crate::index::symbols::Entity;
@@ -36,7 +37,13 @@ impl<'r> Typer<'r> {
                 if let (Some(target), true) = (written.first(), library::overwrites_memory(name.path.name)) {
                     self.note_overwritten_by(name, target);
                 }
-                self.call_by_name(name, open, whole.span, &arguments)
+                let result = self.call_by_name(name, open, whole.span, &arguments);
+                if !is_in_std(&name.path) {
+                    result
+                } else {
+                    let unbound = arguments.len() - usize::from(lambda_on_elements(name, written).is_some());
+                    self.container_function(name.path.name, &arguments[..unbound], result, name.span)
+                }
             }
             ExpressionKind::Member { object: written, is_arrow, name } => {
                 let (pointer, object) = self.object(written, *is_arrow, name.span);
@@ -49,8 +56,9 @@ impl<'r> Typer<'r> {
                     is_simple: is_named && (is_raw || !is_arrow),
                     is_dereferenceable: !is_arrow || self.pointee(pointer.ty).is_some(),
                 };
-                self.call_pointer_method(object, name, &arguments, assign)
-                    .unwrap_or_else(|| self.call_member((object, receiver), name, (open, whole.span), &arguments))
+                let result = self.call_pointer_method(object, name, &arguments, assign)
+                    .unwrap_or_else(|| self.call_member((object, receiver), name, (open, whole.span), &arguments));
+                self.container_method(&object, name.path.name, &arguments, result, name.span)
             }
             _ => {
                 let callee = self.expression(callee);
@@ -75,7 +83,10 @@ impl<'r> Typer<'r> {
                 self.doubt(name.path.name, Effects::CONSTRUCT, Cause::Unresolved);
                 (Functions::new(), Found::Nothing)
             }
-            Found::Type(ty) => return self.construct(ty, arguments, name.span),
+            Found::Type(ty) => {
+                let made = self.construct(ty, arguments, name.span);
+                return self.made_from(made, ty, arguments, name.span);
+            }
             Found::Functions(functions) => (functions, Found::Nothing),
             found @ (Found::Nothing | Found::Unknown) => (Functions::new(), found),
             found => {
@@ -288,7 +299,9 @@ impl<'r> Typer<'r> {
             let mut types = signature.types(self.db);
             let result = types.next().unwrap_or_default();
             for &argument in arguments {
-                self.bind(argument, types.next().unwrap_or_default());
+                let parameter = types.next().unwrap_or_default();
+                self.hand_over(&argument, parameter, None, site.span);
+                self.bind(argument, parameter);
             }
             return self.typed_as(result);
         }

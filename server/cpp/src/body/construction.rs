@@ -33,7 +33,8 @@ impl Typer<'_> {
                 (arguments, value)
             }
         };
-        Typed { value, ..arguments.first().copied().unwrap_or_default() }
+        let handle = self.made_from(Typed::of(ty), ty, &arguments, span).handle;
+        Typed { value, handle, ..arguments.first().copied().unwrap_or_default() }
     }
 
     /// `T x = source;` or `return source;`.
@@ -253,6 +254,9 @@ impl Typer<'_> {
     fn initialize_variable(&mut self, variable: VariableRef, initializer: &Initializer, span: Span) {
         let ty = self.resolver.variable_type(variable);
         let source = self.initialize(ty, Some(initializer), span);
+        if let Some(container) = self.container_in(variable, ty) {
+            self.initialize_container(container, ty, &source, span);
+        }
         if self.tracked(ty).is_some() && variables::is_traced(self.db, variable) {
             self.assign(Place::Variable(variables::id(variable), span), source.value, Some(&source));
         }

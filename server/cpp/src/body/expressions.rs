@@ -3,7 +3,7 @@
 use devirt_cpp_syntax::ast::{
     Expression, ExpressionKind, Flags, Layer, Literal, NameUse, Path, Qualifier, Scope, Statement, Type, TypeBase,
 };
-use devirt_model::{Cause, Effects, Name, Span, Value, name};
+use devirt_model::{Cause, Container, Effects, Name, Span, Value, name};
 
 use super::invocation::Site;
 use super::operators::promoted;
@@ -24,6 +24,11 @@ pub fn builtin(name: Name) -> Typed {
 
 impl Typer<'_> {
     pub(super) fn expression(&mut self, expression: &Expression) -> Typed {
+        let typed = self.by_kind(expression);
+        self.renewed(typed)
+    }
+
+    fn by_kind(&mut self, expression: &Expression) -> Typed {
         match &expression.kind {
             ExpressionKind::Name(name) => self.name_value(name),
             ExpressionKind::This => self.this.map_or_else(Typed::default, |this| Typed {
@@ -38,6 +43,7 @@ impl Typer<'_> {
                 let is_foreign =
                     matches!(found, Found::Nothing | Found::Unknown) && self.has_foreign_members(object.ty);
                 let typed = self.found_value(found, Some(object), name);
+                let typed = self.half_of(&object, name.path.name, typed, name.span);
                 if is_foreign { Typed { ty: Base::Foreign(Name::default()).into(), ..typed } } else { typed }
             }
             ExpressionKind::Call { callee, open, arguments } => {
@@ -54,8 +60,8 @@ impl Typer<'_> {
             }
             ExpressionKind::Construct(created, initializer) => {
                 let ty = self.written_type(created);
-                let value = self.initialize(ty, Some(initializer), expression.span).value;
-                Typed { value, ..self.typed_as(ty) }
+                let Typed { value, handle, .. } = self.initialize(ty, Some(initializer), expression.span);
+                Typed { value, handle, ..self.typed_as(ty) }
             }
             ExpressionKind::New { created, initializer, extra } => {
                 self.each(extra);
@@ -111,6 +117,11 @@ impl Typer<'_> {
         all
     }
 
+    pub(super) fn discard(&mut self, expression: &Expression) {
+        let typed = self.expression(expression);
+        self.claim(&typed);
+    }
+
     fn unevaluated(&mut self, operands: &[Expression]) {
         for operand in operands {
             match &operand.kind {
@@ -122,7 +133,7 @@ impl Typer<'_> {
                         .iter_mut()
                         .for_each(|trace| trace.demands.add_written(self.resolver, &written, &context));
                 }
-                _ => _ = self.expression(operand),
+                _ => self.discard(operand),
             }
         }
     }
@@ -146,6 +157,7 @@ impl Typer<'_> {
             }
         }
         self.body.returns.push(Value::Unknown);
+        self.note_other_result();
         Typed::default()
     }
 
@@ -185,7 +197,10 @@ impl Typer<'_> {
                 self.note_type_as_value(ty, name.span);
                 Typed::default()
             }
-            _ => Typed { place: Place::Unresolved(name.path.name), ..Typed::default() },
+            _ => {
+                self.note_unresolved(name.path.name);
+                Typed { place: Place::Unresolved(name.path.name), ..Typed::default() }
+            }
         }
     }
 
@@ -211,7 +226,17 @@ impl Typer<'_> {
         if let (Value::Variable(id), Some(_)) = (typed.value, self.pointee(typed.ty)) {
             typed.place = Place::Variable(id, span);
         }
-        typed
+        match self.container_in(variable, typed.ty) {
+            Some(container) => self.leading_to(container, typed),
+            None => typed,
+        }
+    }
+
+    pub(super) fn container_in(&self, variable: VariableRef, ty: Ty) -> Option<Container> {
+        self.layout(ty)?;
+        let id = variables::id(variable);
+        let declared = variables::variable(self.db, id);
+        (declared.is_traced && declared.readers.is_some()).then_some(Container::Variable(id))
     }
 
     fn read_variable(&self, variable: VariableRef) -> Typed {
@@ -226,7 +251,11 @@ impl Typer<'_> {
             return (Typed::of(pointer.ty.with(Layer::Pointer)), pointer);
         }
         let operand = self.expression(written);
-        (operand, if is_arrow { self.arrow(operand, span) } else { operand })
+        if !is_arrow {
+            return (operand, operand);
+        }
+        let object = self.arrow(operand, span);
+        (operand, self.found_in(&operand, object, span))
     }
 
     fn arrow(&mut self, mut pointer: Typed, span: Span) -> Typed {

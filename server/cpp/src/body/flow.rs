@@ -5,7 +5,7 @@
 //! those of `goto` and `switch`, under which no local is started.
 
 use devirt_cpp_syntax::ast::Layer;
-use devirt_model::{Cause, ClassId, Effects, Local, Name, Span, Store, Value};
+use devirt_model::{Cause, ClassId, Container, Effects, Local, Name, Span, Store, Value};
 use smallvec::SmallVec;
 
 use super::{Place, Typed, Typer};
@@ -160,7 +160,7 @@ impl Typer<'_> {
         ty.class().is_some_and(|class| class.is_library(self.db) && library::keeps_references(self.db, class))
     }
 
-    fn convert(&self, from: &Typed, to: Ty) -> Value {
+    pub(super) fn convert(&self, from: &Typed, to: Ty) -> Value {
         let (Some(id), Some(target)) = (self.tracked(to), self.referent(to)) else { return Value::Unknown };
         let is_pointer = |ty| self.pointee(ty).is_some();
         match (is_pointer(to), from.ty.class()) {
@@ -174,6 +174,10 @@ impl Typer<'_> {
 
     /// `position` is `None` where not every caller is found.
     pub(super) fn declare_parameter(&mut self, name: Name, ty: Ty, position: Option<u32>) {
+        if let Some(position) = position.filter(|_| self.declared_layout(ty).is_some()) {
+            let container = self.body.containers.alias(Container::Parameter(position));
+            return self.name_container(name, Span::default(), ty, container, false);
+        }
         let sources = position.is_none().then_some(Value::Unknown).into_iter().collect();
         let local = Local { name, parameter: position, sources, ..Local::default() };
         let Some(output) = self.addressed(ty) else {
@@ -205,7 +209,7 @@ impl Typer<'_> {
         Some(index)
     }
 
-    fn add_local(&mut self, local: Local) -> u32 {
+    pub(super) fn add_local(&mut self, local: Local) -> u32 {
         self.body.locals.push(local);
         self.body.locals.len() as u32 - 1
     }
@@ -218,6 +222,9 @@ impl Typer<'_> {
 
     pub(super) fn read_local(&mut self, number: u32, declared: Ty) -> Typed {
         let typed = Typed { is_lvalue: true, ..self.typed_as(declared) };
+        if let Some(container) = self.local_container(number) {
+            return self.leading_to(container, typed);
+        }
         if number != UNTRACKED && self.addressed(declared).is_some() {
             self.escape(Place::Local(number));
             return typed;
@@ -252,6 +259,7 @@ impl Typer<'_> {
                 self.body.stores.push(Store { variable, value, span });
                 trace.into_iter().for_each(|trace| trace.variable_sources.push((variable, class)));
             }
+            Place::Item(item) => self.assign_item(item, value),
             Place::Unresolved(name) => self.doubt(name, Effects::WRITE, Cause::Unresolved),
             Place::List(list) => {
                 self.lists[list as usize].clone().iter().for_each(|each| self.assign(each.place, value, source));
@@ -288,6 +296,9 @@ impl Typer<'_> {
     /// Its address or a mutable reference to it goes where we do not follow.
     pub(super) fn escape(&mut self, place: Place) {
         match place {
+            Place::Local(number) if let Some(container) = self.local_container(number) => {
+                self.body.containers.escape(container);
+            }
             Place::Local(number) => self.flow.touch(number).into_iter().for_each(|each| each.has_escaped = true),
             Place::List(list) => self.lists[list as usize].clone().iter().for_each(|each| self.escape(each.place)),
             _ => self.assign(place, Value::Unknown, None),
@@ -295,6 +306,7 @@ impl Typer<'_> {
     }
 
     pub(super) fn escape_all(&mut self, arguments: &[Typed]) {
+        arguments.iter().for_each(|each| self.disclaim(each));
         arguments.iter().filter(|each| !each.ty.is_const()).for_each(|each| self.escape(each.place));
     }
 

@@ -136,6 +136,7 @@ impl Typer<'_> {
             return Typed {
                 value: source.value,
                 place: if is_same_pointer { source.place } else { Place::None },
+                handle: source.handle.filter(|_| is_same_pointer),
                 ..result
             };
         }
@@ -149,7 +150,14 @@ impl Typer<'_> {
         let call = self.record(candidate, invocation, values);
         let is_followed = !outputs.is_empty() && !is_specialized();
         self.fill_outputs(outputs, call.filter(|_| is_followed));
+        let has_containers = candidate.signature.parameters.iter().any(|&each| self.layout(each).is_some());
+        if has_containers && !self.is_described(candidate) {
+            self.pass_containers(candidate, &arguments, call.filter(|_| !is_specialized()), invocation.site.span);
+        }
         match call {
+            Some(index) if self.layout(declared).is_some() && !is_specialized() => {
+                self.returned_container(result, declared, index)
+            }
             Some(index) if !result.is_exact && self.tracked(declared).is_some() && !is_specialized() => {
                 self.body.calls[index as usize].result = self.tracked(declared);
                 Typed { value: Value::Result(index), ..result }
@@ -158,11 +166,17 @@ impl Typer<'_> {
         }
     }
 
+    /// What the library's own functions do with containers is for the table to say.
+    fn is_described(&self, candidate: &Candidate) -> bool {
+        let file = candidate.function.file;
+        library::is_builtin(self.db, file) && !is_operator(candidate.function.syntax(self.db).path.name)
+    }
+
     pub(super) fn deduced_result(&self, file: File, body: u32, bindings: Bindings) -> Ty {
         let steps_left = match self.purpose {
             Purpose::Types { deductions: 0 } => return Ty::default(),
             Purpose::Types { deductions } => deductions - 1,
-            Purpose::Facts | Purpose::Trace => MAX_DEDUCTIONS - 1,
+            Purpose::Facts | Purpose::Calls | Purpose::Trace => MAX_DEDUCTIONS - 1,
         };
         deduced_result(self.db, Deduction::new(self.db, BodyId::new(self.db, file, body), bindings, steps_left))
     }
@@ -276,6 +290,7 @@ impl Typer<'_> {
             let ty = self.addressed(ty).unwrap_or(ty);
             self.tracked(ty).is_some()
                 || ty.base.is_wild()
+                || self.layout(ty).is_some()
                 || self.pointee(ty).is_some_and(|pointee| pointee.base.is_wild())
         };
         let has_object =

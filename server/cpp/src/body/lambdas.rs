@@ -1,9 +1,10 @@
 //! Lambdas, and what they make of the variables that they capture.
 
-use devirt_cpp_syntax::ast::{Expression, ExpressionKind, Lambda, Layer, NameUse, TypeBase};
-use devirt_model::{Name, Value, name};
+use devirt_cpp_syntax::ast::{Expression, ExpressionKind, Lambda, Layer, NameUse, Path, TypeBase};
+use devirt_model::{Local, Name, Span, Value, name};
 use rustc_hash::FxHashSet;
 
+use super::containers::is_container;
 use super::flow::UNTRACKED;
 use super::invocation::Site;
 use super::{Place, Typed, Typer};
@@ -12,25 +13,51 @@ use crate::library;
 use crate::resolve::{Found, LocalMeaning, as_parameter};
 use crate::ty::{Base, Bindings, Ty};
 
+pub fn is_in_std(path: &Path) -> bool {
+    path.detail.is_some() && with_qualifiers(path).last().is_some_and(|first| first.name == name!("std"))
+}
+
+/// The lambda that a standard algorithm calls with the elements of its range, and the arguments before it.
+pub fn lambda_on_elements<'a>(function: &NameUse, written: &'a [Expression]) -> Option<(&'a Lambda, &'a [Expression])> {
+    let (Expression { kind: ExpressionKind::Lambda(lambda), .. }, earlier @ [_, ..]) = written.split_last()? else {
+        return None;
+    };
+    let is_listed = is_in_std(&function.path) && library::calls_with_elements(function.path.name, lambda.parameters.len());
+    is_listed.then_some((lambda, earlier))
+}
+
 impl Typer<'_> {
-    /// A standard algorithm calls a generic lambda with the elements of its range.
     pub(super) fn arguments_of(&mut self, function: &NameUse, written: &[Expression]) -> Vec<Typed> {
-        let Some((Expression { kind: ExpressionKind::Lambda(lambda), span }, earlier @ [_, ..])) = written.split_last()
-        else {
-            return self.arguments(written);
-        };
-        let is_standard = with_qualifiers(&function.path).last().is_some_and(|first| first.name == name!("std"));
-        if !is_standard || !library::calls_with_elements(function.path.name, lambda.parameters.len()) {
-            return self.arguments(written);
-        }
+        let Some((lambda, earlier)) = lambda_on_elements(function, written) else { return self.arguments(written) };
+        let span = written[earlier.len()].span;
         let mut arguments = self.arguments(earlier);
         let first = Typed { place: Place::None, ..arguments.first().copied().unwrap_or_default() };
         let element = match earlier.len() {
-            1 => self.element_of(first, *span),
-            _ => self.dereference(first, Site::implicit(name!("operator*"), *span)),
+            1 => self.element_of(first, span),
+            _ => {
+                let element = self.dereference(first, Site::implicit(name!("operator*"), span));
+                self.found_in(&first, element, span)
+            }
         };
+        if let Some(first) = arguments.first_mut() {
+            *first = self.renewed(*first);
+        }
         arguments.push(self.lambda(lambda, Typed { is_lvalue: true, ..element }));
         arguments
+    }
+
+    /// A parameter that is given an item of a container, and nothing else.
+    fn declare_from_item(&mut self, name: Name, ty: Ty, item: Typed) {
+        let item = self.renewed(item);
+        if ty.is(Layer::Pack) {
+            self.escape(item.place);
+        }
+        if let Some(container) = self.initialized(ty, &[item], Span::default()) {
+            self.name_container(name, Span::default(), ty, container, false);
+        } else if !self.declare_item(name, Span::default(), ty, &item) {
+            let value = self.bind(item, ty);
+            self.declare(ty, Local { name, sources: [value].into(), ..Local::default() });
+        }
     }
 
     /// `argument` is what each parameter of type `auto` is given.
@@ -54,7 +81,11 @@ impl Typer<'_> {
                     _ => as_parameter(typer.written_type(&parameter.declared)),
                 };
                 typer.note_object(ty);
-                typer.declare_parameter(parameter.name, ty, None);
+                if argument.handle.is_some() || matches!(argument.value, Value::Local(_)) && typer.pointee(argument.ty).is_some() {
+                    typer.declare_from_item(parameter.name, ty, argument);
+                } else {
+                    typer.declare_parameter(parameter.name, ty, None);
+                }
                 signature.push(ty);
             }
             lambda.result.iter().for_each(|written| typer.note_type(written));
@@ -79,6 +110,8 @@ impl Typer<'_> {
         let copied = self.names.iter().rev().filter(|local| is_copied(local.name, lambda.copies_by_default));
         let visible = copied.filter(|local| inner.insert(local.name) && !self.statics.contains(&local.name));
         let objects = visible.filter_map(|local| match local.meaning {
+            // A copy holds no more than the container that it is taken for.
+            LocalMeaning::Found(Found::Local(number, _)) if is_container(number) => None,
             LocalMeaning::Found(Found::Local(_, ty)) if ty.class().is_some() && self.pointee(ty).is_none() => {
                 Some((local.name, as_copy(ty)))
             }

@@ -2,6 +2,7 @@
 
 mod calls;
 mod construction;
+mod containers;
 mod crossings;
 mod expressions;
 mod flow;
@@ -22,6 +23,7 @@ use devirt_model::{
 };
 use rustc_hash::FxHashMap;
 
+use self::containers::Handles;
 use self::flow::Flow;
 pub use self::trace::{CallShape, Receiver, Trace};
 use crate::item::{ClassRef, FunctionRef, VariableRef, is_constructor, is_destructor, is_operator, outline};
@@ -41,7 +43,7 @@ fn source(db: &dyn Db, id: BodyId) -> Option<BodySource> {
 #[salsa::tracked]
 pub fn body(db: &dyn Db, id: BodyId) -> Body {
     let (file, index) = (id.file(db), id.index(db));
-    let mut body = facts(&mut Resolver::new(db), file, index, source(db, id).as_ref());
+    let mut body = facts(&mut Resolver::new(db), (file, index), source(db, id).as_ref(), Purpose::Facts);
     body.calls.shrink_to_fit();
     body.locals.shrink_to_fit();
     body.doubts.shrink_to_fit();
@@ -52,12 +54,13 @@ pub fn body(db: &dyn Db, id: BodyId) -> Body {
 pub fn skim(db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, &Body)) {
     let (mut resolver, text) = (Resolver::new(db), file.content(db).text.peek());
     for &index in bodies {
-        visit(index, &facts(&mut resolver, file, index, body_source(db, file, &text, index).as_ref()));
+        let source = body_source(db, file, &text, index);
+        visit(index, &facts(&mut resolver, (file, index), source.as_ref(), Purpose::Calls));
     }
 }
 
-fn facts(resolver: &mut Resolver, file: File, index: u32, source: Option<&BodySource>) -> Body {
-    let typed = guarded(|| read(resolver, (file, index), source, Bindings::NONE, Purpose::Facts).finish());
+fn facts(resolver: &mut Resolver, body: (File, u32), source: Option<&BodySource>, purpose: Purpose) -> Body {
+    let typed = guarded(|| read(resolver, body, source, Bindings::NONE, purpose).finish());
     typed.unwrap_or_else(|_| {
         *resolver = Resolver::new(resolver.db);
         unread(source.map_or("", BodySource::text))
@@ -66,7 +69,7 @@ fn facts(resolver: &mut Resolver, file: File, index: u32, source: Option<&BodySo
 
 /// Without any call where it cannot be typed, but then every name in it is in doubt.
 pub fn instance_facts(resolver: &Resolver, id: BodyId, bindings: Bindings) -> Body {
-    let typed = guarded(|| read_kept(resolver, id, bindings, Purpose::Facts).finish());
+    let typed = guarded(|| read_kept(resolver, id, bindings, Purpose::Calls).finish());
     typed.unwrap_or_else(|_| unread(id.text(resolver.db)))
 }
 
@@ -168,6 +171,8 @@ fn read<'r>(
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
     Facts,
+    /// The same, but containers are not followed.
+    Calls,
     Trace,
     /// Only types are wanted, so nothing is asked of the model.
     Types {
@@ -205,6 +210,7 @@ struct Typer<'r> {
     /// The fields and globals that it has read, apart from the object that they belong to.
     variables: FxHashMap<VariableRef, Typed>,
     flow: Flow,
+    handles: Handles,
     body: Body,
     trace: Option<Trace>,
 }
@@ -225,6 +231,8 @@ struct Typed {
     unseen_source: Option<Name>,
     /// Into [`Typer::addresses`], for an argument that is the address of a pointer.
     address: Option<u32>,
+    /// Into [`Typer::handles`], if it leads to a container.
+    handle: Option<u32>,
 }
 
 /// The pointer that an expression denotes, as far as writing to it matters.
@@ -238,6 +246,8 @@ enum Place {
     Unresolved(Name),
     /// The branches of `?:`, or the elements of a braced list.
     List(u32),
+    /// Of a container.
+    Item(u32),
 }
 
 impl Typed {
@@ -284,6 +294,7 @@ impl<'r> Typer<'r> {
             variables: FxHashMap::default(),
             addresses: Vec::new(),
             flow: Flow::default(),
+            handles: Handles::default(),
             body: Body::default(),
             trace: (purpose == Purpose::Trace).then(Trace::default),
         }
@@ -307,6 +318,11 @@ impl<'r> Typer<'r> {
     }
 
     fn name(&mut self, name: Name, found: Found) {
+        if let Some(&Found::Local(number, _)) = self.earlier_meaning(name)
+            && containers::is_container(number)
+        {
+            self.escape(Place::Local(number));
+        }
         let found = match (self.earlier_meaning(name), found) {
             (Some(Found::Type(earlier)), Found::Type(ty)) if *earlier != ty => {
                 Found::Type(Base::Dependent(name).into())
@@ -371,6 +387,7 @@ impl<'r> Typer<'r> {
 
     fn finish(mut self) -> Body {
         self.flow.finish(&mut self.body.locals);
+        self.finish_containers();
         let mut body = self.body;
         body.is_generic = self.resolver.is_in_template(&self.outer);
         invocation::merge_repeated_sites(&mut body.calls);

@@ -22,7 +22,10 @@ impl<'r> Typer<'r> {
         let operand = if symbol(operator.name) == "!" { self.inspected(written) } else { self.expression(written) };
         let (site, is_postfix) = (Site::of_operator(operator, whole.span), operator.span.start > written.span.start);
         match symbol(operator.name) {
-            "*" => self.dereference(operand, site),
+            "*" => {
+                let result = self.dereference(operand, site);
+                self.found_in(&operand, result, operator.span)
+            }
             "&" => self.address(operand, written),
             "!" => {
                 self.call_project_operator(site, operand, &[]);
@@ -31,7 +34,7 @@ impl<'r> Typer<'r> {
             "++" | "--" if operand.ty.class().is_some() => {
                 let marker = [builtin(name!("int"))];
                 let result = self.call_project_operator(site, operand, &marker[..is_postfix.into()]);
-                result.unwrap_or(Typed::of(operand.ty))
+                self.stepped(&operand, result.unwrap_or(Typed::of(operand.ty)))
             }
             "++" | "--" => Typed { is_lvalue: !is_postfix, ..operand },
             _ if operand.ty.class().is_some() => self.call_operator(site, operand, &[]).unwrap_or_default(),
@@ -63,7 +66,8 @@ impl<'r> Typer<'r> {
             return Typed::default();
         }
         let value = if self.pointee(operand.ty).is_none() { operand.value } else { Value::Unknown };
-        Typed { value, ..Typed::of(operand.ty.with(Layer::Pointer)) }
+        let address = Typed { value, ..Typed::of(operand.ty.with(Layer::Pointer)) };
+        if self.layout(address.ty).is_some() { self.found_in(&operand, address, written.span) } else { address }
     }
 
     fn is_instance_member(&self, path: &Path) -> bool {
@@ -86,7 +90,7 @@ impl<'r> Typer<'r> {
         if matches!(symbol(operator.name), "[]" | "+" | "-") {
             self.note_arithmetic_on_field(&operands[0], whole.span);
         }
-        match symbol(operator.name) {
+        let result = match symbol(operator.name) {
             "," => right,
             _ if is_test => self.call_project_operator(site, left, &[right]).unwrap_or(builtin(name!("bool"))),
             ".*" | "->*" => match right.ty.bare() {
@@ -98,7 +102,8 @@ impl<'r> Typer<'r> {
             }
             symbol if is_scalar(left.ty) && is_scalar(right.ty) => arithmetic(symbol, left, right),
             _ => self.call_operator(site, left, &[right]).unwrap_or_else(|| self.free_operator(site, [left, right])),
-        }
+        };
+        self.container_operator(symbol(operator.name), [left, right], result, operator.span)
     }
 
     /// Leaves out the library's operators, where their result is known anyway.
@@ -150,6 +155,7 @@ impl<'r> Typer<'r> {
         if self.pointee(target.ty).is_none() && self.call_project_operator(site, target, &[source]).is_some() {
             return target;
         }
+        self.assign_container(&target, &source, operands[0].span);
         let value = self.bind(source, target.ty.plain().with(Layer::Const));
         assign(self, target.place, value, Some(&source), operands[0].span);
         if self.pointee(target.ty).is_some() { Typed { value, ..target } } else { target }

@@ -34,7 +34,11 @@ impl Typer<'_> {
     pub(super) fn inspected(&mut self, expression: &Expression) -> Typed {
         match self.through_output(expression) {
             Some(pointer) => Typed::of(pointer.ty.with(Layer::Pointer)),
-            None => self.expression(expression),
+            None => {
+                let typed = self.expression(expression);
+                self.claim(&typed);
+                typed
+            }
         }
     }
 

@@ -119,6 +119,10 @@ impl Typer<'_> {
             initializer => {
                 let ty = self.written_type(&declaration.declared);
                 let source = self.initialize(ty, initializer.as_ref(), declaration.span);
+                if source.handle.is_some() {
+                    let container = self.claim(&source);
+                    return self.declare_container(declaration, ty, container);
+                }
                 self.declare_variable(declaration, ty, source.value, &source);
             }
         }
@@ -129,11 +133,19 @@ impl Typer<'_> {
             TypeBase::Auto => self.deduce(declaration.declared.layers, &source),
             _ => self.written_type(&declaration.declared),
         };
+        let is_plain = declaration.bindings.is_empty() && !declaration.is_static;
+        if is_plain && self.declare_item(declaration.name, declaration.span, ty, &source) {
+            return;
+        }
         let value = self.copy_initialize(ty, source, declaration.declared.base == TypeBase::Auto);
-        if declaration.bindings.is_empty() {
-            self.declare_variable(declaration, ty, value, &source);
+        if !declaration.bindings.is_empty() {
+            if !self.bind_halves(declaration, ty, &source) {
+                self.structured_bindings(&declaration.bindings, ty);
+            }
+        } else if let Some(container) = self.initialized(ty, &[source], declaration.span) {
+            self.declare_container(declaration, ty, container);
         } else {
-            self.structured_bindings(&declaration.bindings, ty);
+            self.declare_variable(declaration, ty, value, &source);
         }
     }
 
@@ -229,13 +241,15 @@ impl Typer<'_> {
             }
             None => range,
         };
-        self.dereference(Typed { place: Place::None, ..iterator }, site(name!("operator*")))
+        let element = self.dereference(Typed { place: Place::None, ..iterator }, site(name!("operator*")));
+        self.found_in(&range, element, span)
     }
 
     fn return_value(&mut self, expression: &Expression) {
         let source = self.expression(expression);
         let ty = self.result.unwrap_or_else(|layers| self.deduce(layers, &source));
         let value = self.copy_initialize(ty, source, self.result.is_err());
+        self.return_container(&source, ty, expression.span);
         self.returned = self.returned.or(Some(ty).filter(|ty| ty.base != Base::Unknown));
         if self.flow.lambda_depth == 0 && self.is_recording() && !self.body.returns.ends_with(&[value]) {
             self.body.returns.push(value);
@@ -256,14 +270,15 @@ impl Typer<'_> {
 
     /// An expression that is a statement of its own in a block.
     fn effect(&mut self, expression: &Expression) {
-        match &expression.kind {
+        let result = match &expression.kind {
             ExpressionKind::Binary(operator, operands) if operator.name == name!("operator=") => {
-                self.assignment(*operator, operands, Self::reassign);
+                self.assignment(*operator, operands, Self::reassign)
             }
             ExpressionKind::Call { callee, open, arguments } => {
-                _ = self.call(expression, (callee, *open, arguments), Self::reassign)
+                self.call(expression, (callee, *open, arguments), Self::reassign)
             }
-            _ => _ = self.expression(expression),
-        }
+            _ => self.expression(expression),
+        };
+        self.claim(&result);
     }
 }

@@ -2,11 +2,13 @@
 
 use devirt_cpp_syntax::ast::ConversionKind;
 use devirt_cpp_syntax::{conversions, mutable_cast_key};
-use devirt_model::{Db, File, Name};
+use devirt_model::{Db, File, Key, KeyKind, Name};
 use rustc_hash::FxHashSet;
 
 use super::aliases::names_of_class;
 use super::keys::each_template_parameter;
+use super::mentions::files_naming;
+use super::written::any_name;
 use crate::item::{ClassRef, outline};
 use crate::resolve::ClassKey;
 
@@ -19,6 +21,39 @@ pub fn may_lose_constness(db: &dyn Db, class: ClassRef) -> bool {
 fn is_cast(db: &dyn Db, key: ClassKey) -> bool {
     let (names, is_generic) = cast_names(db);
     *is_generic || names_of_class(db, key.class(db)).whole().map_or(true, |all| all.iter().any(|it| names.contains(it)))
+}
+
+/// Whether a cast is to an alias that may be of a container of the class, as in `(Shapes&) constant`.
+pub fn is_cast_by_alias(db: &dyn Db, class: ClassRef) -> bool {
+    has_cast_alias(db, ClassKey::new(db, class.pattern()))
+}
+
+#[salsa::tracked(returns(copy))]
+fn has_cast_alias(db: &dyn Db, key: ClassKey) -> bool {
+    const MAX_ALIASES: usize = 64;
+    let Ok(own) = names_of_class(db, key.class(db)).whole() else { return true };
+    let mut names = own.clone();
+    let mut next = 0;
+    while let Some(&name) = names.get(next) {
+        next += 1;
+        for alias in db.lookup(Key::new(KeyKind::Aliases, &name)).iter().flat_map(|&file| &outline(db, file).aliases) {
+            if !names.contains(&alias.name) && any_name(&alias.target, &mut |each| each == name) {
+                names.push(alias.name);
+            }
+        }
+        if names.len() > own.len() + MAX_ALIASES {
+            return true;
+        }
+    }
+    let is_cast = |&name: &Name| files_naming(db, name).iter().any(|&file| indirect_casts_in(db, file).contains(&name));
+    names[own.len()..].iter().any(is_cast)
+}
+
+/// The names in the types of a file's casts to references and pointers.
+#[salsa::tracked]
+fn indirect_casts_in(db: &dyn Db, file: File) -> FxHashSet<Name> {
+    let is_indirect = |kind| matches!(kind, ConversionKind::MutableCast | ConversionKind::PlainCast);
+    conversions(db, file).iter().filter(|each| is_indirect(each.kind)).map(|each| each.name).collect()
 }
 
 /// The names in the types of all such casts, and whether a template's parameter is among them.

@@ -1,5 +1,7 @@
 //! What is known of libraries: their classes in headers of our own, and here the few names that mean more.
 
+pub mod containers;
+
 use devirt_cpp_syntax::ast::{self, Flags, Layer, Path, PathDetail, Qualifier};
 use devirt_model::{Db, File, Key, KeyKind, Name, Origin, name};
 

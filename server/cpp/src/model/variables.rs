@@ -10,6 +10,7 @@ use crate::index::declarations::declarations;
 use crate::index::symbols::{Container, Linkage, symbols};
 use crate::item::{ClassRef, SAYS_VIRTUAL, VariableRef, is_constructor, is_qualified, outline};
 use crate::library;
+use crate::library::containers::Layout;
 use crate::resolve::Resolver;
 use crate::ty::Bindings;
 
@@ -58,13 +59,16 @@ fn describe(db: &dyn Db, key: VariableKey) -> Variable {
         .map_or_else(|| visibility::of_scope(db, variable.file, syntax.scope), |class| visibility::of_class(db, class));
     // Another file can declare a global anew, and its templates can be given an object of this file's own class.
     let visible = if owner.is_some() || !is_internal { visible.max(Visibility::Project) } else { visible };
+    let writers = if is_internal { visible.min(Visibility::Project) } else { visible };
+    let is_container = !ty.is_reference() && Layout::of(&resolver, ty).is_some_and(|layout| layout.is_owner());
     Variable {
         name: syntax.path.name,
         owner: owner.map(|class| pattern_id(db, class)),
         access: syntax.access,
         declared,
-        writers: if is_internal { visible.min(Visibility::Project) } else { visible },
-        is_traced: declared.is_some()
+        writers,
+        readers: is_container.then_some(writers),
+        is_traced: (declared.is_some() || is_container)
             && has_one_declaration(db, variable, is_internal)
             && owner.is_none_or(|class| {
                 !resolver.is_specialized(class) && (fills_by_name(db, class) || syntax.flags.contains(Flags::STATIC))

@@ -2,6 +2,7 @@
 
 pub mod annotations;
 pub mod contact;
+pub mod containers;
 pub mod crossings;
 pub mod doubts;
 pub mod libraries;

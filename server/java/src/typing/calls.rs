@@ -198,6 +198,7 @@ impl<'a> Typer<'a> {
             self.doubt(&site.name, Effects::CALL);
         }
         let index = self.callee(&site, chosen).map(|callee| self.record(&site, callee, values, result));
+        self.note_call(site.span, chosen, index);
         if let Form::Pending { call, .. } = &mut form {
             *call = index;
         }

@@ -40,7 +40,7 @@ impl Typer<'_> {
 
     /// An element of an array or of an `Iterable`.
     pub(super) fn taken_from(&mut self, container: Operand, of: Type) -> Operand {
-        let own = self.any_value(of);
+        let own = self.any_element(container, of);
         if !self.is_loose(of) {
             return Operand { of, value: own };
         }

@@ -20,7 +20,7 @@ use crate::types::Type;
 use crate::types::list::List;
 
 /// How many facts of each kind there were.
-pub struct FactMark([usize; 9]);
+pub struct FactMark([usize; 10]);
 
 impl Typer<'_> {
     pub fn span(&self, node: Node) -> Span {
@@ -47,7 +47,9 @@ impl Typer<'_> {
         }
         let local = Local { name: Name::new(name), span, declared: self.erased_class(of), ..Local::default() };
         self.typed.body.locals.push(local);
-        Some(self.typed.body.locals.len() as u32 - 1)
+        let index = self.typed.body.locals.len() as u32 - 1;
+        self.note_declared(span, index, of);
+        Some(index)
     }
 
     pub(super) fn assign_local(&mut self, local: Option<u32>, value: Value) {
@@ -67,6 +69,7 @@ impl Typer<'_> {
     pub(super) fn store(&mut self, variable: Option<VariableId>, of: Type, value: Value, at: Node) {
         if let Some(variable) = variable.filter(|_| !of.is_primitive()) {
             self.pass_on(value, of);
+            self.note_type(of);
             let span = self.span(at);
             self.typed.body.stores.push(Store { variable, value, span });
         }
@@ -118,6 +121,9 @@ impl Typer<'_> {
         for index in statement {
             let (before, word) = (tokens.kind(index.wrapping_sub(1)), tokens.spelling(index));
             let is_assigned = tokens.is(index + 1, b'=') && !tokens.is(index + 2, b'=');
+            if tokens.kind(index) == TokenKind::Word && (tokens.is(index + 1, b'.') || tokens.is(index + 1, b'[')) {
+                body.containers.unresolved.push(Name::new(word));
+            }
             let effects = match tokens.kind(index) {
                 TokenKind::Word if tokens.is(index + 1, b'(') || before == TokenKind::DoubleColon => {
                     Effects::CALL | Effects::CONSTRUCT
@@ -163,11 +169,13 @@ impl Typer<'_> {
             body.crossings.len(),
             body.carriers.len(),
             body.insertions.len(),
+            self.notes.list.len(),
         ])
     }
 
     pub(super) fn forget_facts(&mut self, FactMark(counts): FactMark) {
-        let [calls, locals, stores, constructed, doubts, lambdas, crossings, carriers, insertions] = counts;
+        let [calls, locals, stores, constructed, doubts, lambdas, crossings, carriers, insertions, notes] = counts;
+        self.notes.list.truncate(notes);
         let body = &mut self.typed.body;
         body.calls.truncate(calls);
         body.locals.truncate(locals);
@@ -218,6 +226,7 @@ impl Typer<'_> {
         body.crossings.shrink_to_fit();
         body.carriers.shrink_to_fit();
         body.insertions.shrink_to_fit();
+        body.containers.finish();
         lambdas.shrink_to_fit();
         Typed { body, lambdas }
     }
@@ -245,7 +254,12 @@ fn values_in(body: &mut Body) -> impl Iterator<Item = &mut Value> {
     let of_calls = body.calls.iter_mut().flat_map(|call| call.arguments.iter_mut().chain([&mut call.receiver]));
     let of_locals = body.locals.iter_mut().flat_map(|local| &mut local.sources);
     let of_carriers = body.carriers.iter_mut().map(|carrier| &mut carrier.own);
+    let of_containers = body.containers.operations.iter_mut().filter_map(|operation| match operation {
+        Operation::Put { value, .. } => Some(value),
+        _ => None,
+    });
     of_calls
+        .chain(of_containers)
         .chain(of_locals)
         .chain(of_carriers)
         .chain(body.stores.iter_mut().map(|store| &mut store.value))

@@ -4,6 +4,7 @@ mod calls;
 mod candidates;
 mod carriers;
 mod classes;
+mod containers;
 mod creation;
 mod crossings;
 mod expressions;
@@ -28,6 +29,7 @@ use devirt_model::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use self::containers::Notes;
 use self::inference::Inference;
 use self::names::{Binding, Environment};
 use self::poly::Prepared;
@@ -71,7 +73,7 @@ pub enum LambdaTarget {
 
 #[salsa::tracked]
 pub fn typed(db: &dyn Db, body: BodyId) -> Typed {
-    facts_of(db, body, body_source(db, body).as_ref())
+    facts_of(db, body, body_source(db, body).as_ref(), Notes::wanted())
 }
 
 /// Keeps neither the facts nor the unpacked text.
@@ -79,15 +81,17 @@ pub fn skim(db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, 
     let text = file.content(db).text.peek();
     for &index in bodies {
         let source = BodySource::new(db, file, &text, index);
-        visit(index, &facts_of(db, BodyId::new(db, file, index), source.as_ref()).body);
+        visit(index, &facts_of(db, BodyId::new(db, file, index), source.as_ref(), Notes::default()).body);
     }
 }
 
-fn facts_of(db: &dyn Db, body: BodyId, source: Option<&BodySource>) -> Typed {
+fn facts_of(db: &dyn Db, body: BodyId, source: Option<&BodySource>, notes: Notes) -> Typed {
     let Some(source) = source else { return Typed::default() };
     let understood = guarded(|| {
         with_typer(db, body, source, |mut typer, code| {
+            typer.notes = notes;
             typer.whole_body(code);
+            typer.lower_containers(code);
             typer.doubt_what_was_passed_over(code);
             typer.finish()
         })
@@ -126,6 +130,7 @@ pub fn with_typer<T>(
         probe_depth: 0,
         resolved: FxHashMap::default(),
         study: None,
+        notes: Notes::default(),
         has_supplies: false,
         visited: FxHashSet::default(),
         provenances: Vec::new(),
@@ -165,6 +170,7 @@ pub struct Typer<'a> {
     probe_depth: u8,
     resolved: FxHashMap<(Scope, &'a str), Type>,
     study: Option<study::Study>,
+    notes: Notes,
     /// The expressions with facts that have been typed.
     visited: FxHashSet<Span>,
     /// Of each of [`Body::carriers`].

@@ -226,8 +226,14 @@ impl<'a> Typer<'a> {
     pub(super) fn qualifier(&mut self, node: Node<'a>) -> Qualifier {
         match node.kind() {
             Kind::Identifier | Kind::TypeIdentifier => match self.slot_named(node.text()) {
-                Some(slot) => Qualifier::Value(self.read(slot)),
-                None => self.type_or_package(TypeName::Simple(node.name(), List::EMPTY)),
+                Some(slot) => {
+                    self.note_slot(node, &slot);
+                    Qualifier::Value(self.read(slot))
+                }
+                None => {
+                    let found = self.type_or_package(TypeName::Simple(node.name(), List::EMPTY));
+                    self.noting_miss(node, found)
+                }
             },
             Kind::FieldAccess | Kind::ScopedType => {
                 self.selected(node).map_or_else(|other| other, |field| Qualifier::Value(self.read(Slot::Field(field))))
@@ -239,6 +245,20 @@ impl<'a> Typer<'a> {
 
     /// The field that `a.b` names, or else what it is.
     pub(super) fn selected(&mut self, node: Node<'a>) -> Result<Field, Qualifier> {
+        let field = self.member_after_dot(node).map_err(|other| self.noting_miss(node.last().unwrap_or(node), other))?;
+        self.note_slot(node, &Slot::Field(field));
+        Ok(field)
+    }
+
+    /// A name that was not found may be a field that holds a container.
+    fn noting_miss(&mut self, name: Node, found: Qualifier) -> Qualifier {
+        if matches!(found, Qualifier::Package(_) | Qualifier::Value(Operand { of: Type::Unknown, .. })) {
+            self.note_unresolved(name.name());
+        }
+        found
+    }
+
+    fn member_after_dot(&mut self, node: Node<'a>) -> Result<Field, Qualifier> {
         let unknown = Qualifier::Value(Operand::default());
         let (Some(object), Some(last)) = (node.first(), node.last()) else { return Err(unknown) };
         if last.kind() == Kind::This {
