@@ -3,9 +3,9 @@
 use devirt_model::{ClassId, Db, File, Location, MethodId, Patch, Safety};
 
 use crate::comments::silencing_edit;
-use crate::hierarchy::dispatch_of;
+use crate::dispatch::dispatch_of;
 use crate::hot::guard_fix;
-use crate::rules::{final_class, final_method};
+use crate::finality;
 use crate::{Analysis, Depth, Finding, Fix, Verdict, world};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ impl Analysis<'_> {
         let (db, file) = (self.db, range.file);
         let is_in_range = |name: Location| name.span.overlaps(range.span);
         let mut actions = Vec::new();
-        for class in db.front_end(file.language(db)).classes(db, file) {
+        for class in file.semantics(db).classes(db, file) {
             let Some(declaration) = class.declaration(db).filter(|each| is_in_range(each.whole)) else { continue };
             if self.has_unseen_relative(class) {
                 continue;
@@ -65,19 +65,19 @@ impl Analysis<'_> {
 }
 
 fn mark_class_final(db: &dyn Db, file: File, class: ClassId) -> Option<Action> {
-    if class.is_library(db) || final_class::hindrance(db, class).is_some() {
+    if class.is_library(db) || finality::hindrance(db, class).is_some() {
         return None;
     }
-    let fix = final_class::fix(db, class);
+    let fix = finality::class_fix(db, class);
     let fix = if world::is_extensible(db, class) { at_the_users_risk(fix) } else { fix };
     action(db, file, ActionKind::MarkFinal, &fix)
 }
 
 fn mark_method_final(db: &dyn Db, file: File, method: MethodId) -> Option<Action> {
-    if method.class.is_library(db) || !final_method::is_eligible(db, method) {
+    if method.class.is_library(db) || !finality::is_eligible(db, method) {
         return None;
     }
-    let fix = final_method::is_never_overridden(db, method).then(|| final_method::fix(db, method))?;
+    let fix = finality::is_never_overridden(db, method).then(|| finality::method_fix(db, method))?;
     let fix = if dispatch_of(db, method).extensible.is_some() { at_the_users_risk(fix) } else { fix };
     action(db, file, ActionKind::MarkFinal, &fix)
 }

@@ -8,9 +8,10 @@ use devirt_model::{Cause, ClassId, Db, Effects, File, Location, MethodId, Method
 use rustc_hash::FxHashMap;
 
 use crate::doubts::{self, Obstacle};
-use crate::hierarchy::{children, dispatch_of, overriders};
+use crate::hierarchy::children;
+use crate::dispatch::{dispatch_of, overriders};
 use crate::reason::{Reason, Why};
-use crate::rules::final_class::{Hindrance, hindrance};
+use crate::finality::{Hindrance, hindrance};
 use crate::usage::Usage;
 use crate::{Analysis, world};
 
@@ -59,7 +60,7 @@ impl Analysis<'_> {
             }
         }
         let usage = Usage::of(db);
-        for class in db.front_end(file.language(db)).classes(db, file) {
+        for class in file.semantics(db).classes(db, file) {
             losses.of_findings.extend(against_final(db, &usage, class));
             losses.of_findings.extend(class.methods(db).filter_map(|(id, _)| against_advice_on(db, &usage, id)));
         }

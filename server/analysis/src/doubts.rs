@@ -101,7 +101,7 @@ fn is_unaware(db: &dyn Db, raised: &RaisedDoubt, class: ClassId, asked: Effects)
     !may_use
         && file.is_source(db)
         && obeys_scope(doubt.cause)
-        && !class.front_end(db).sees(db, file, own)
+        && !class.semantics(db).sees(db, file, own)
         && cone(db, class).iter().all(|each| each.file(db) != Some(file))
 }
 
@@ -152,7 +152,7 @@ pub(crate) fn has_pending_overrider(db: &dyn Db, method: MethodId) -> bool {
 
 /// Of the class or of a subclass. It may type many bodies, so it is the last thing to ask.
 pub(crate) fn about_handouts(db: &dyn Db, class: ClassId, effects: Effects) -> Option<Obstacle> {
-    let mut all = cone(db, class).iter().flat_map(|&each| each.front_end(db).handouts(db, each));
+    let mut all = cone(db, class).iter().flat_map(|&each| each.semantics(db).handouts(db, each));
     all.find(|raised| raised.doubt.effects.intersects(effects)).map(|raised| Obstacle::from(*raised))
 }
 

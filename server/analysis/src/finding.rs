@@ -117,7 +117,7 @@ impl Finding {
 impl Fix {
     /// `None` where it cannot be written, or would touch a file that is not the project's own.
     pub fn patch(&self, db: &dyn Db, file: File) -> Option<Patch> {
-        let mut patch = db.front_end(file.language(db)).rewrite(db, &self.rewrite)?;
+        let mut patch = file.rewriter(db).rewrite(db, &self.rewrite)?;
         patch.safety = patch.safety.max(self.safety);
         let is_ours = patch.edits.iter().all(|edit| edit.location.file.origin(db) == Origin::Project);
         (is_ours && !patch.edits.is_empty()).then_some(patch)

@@ -40,7 +40,7 @@ impl FixRound {
                 let stays = |(id, method): (MethodId, &Method)| {
                     method.is_virtual && !lost.contains(&id) && !losing.contains(&id)
                 };
-                class.language(db) == Language::Java || class.methods(db).any(stays)
+                !class.language(db).rules().has_virtual_keyword || class.methods(db).any(stays)
             };
             let is_unclaimed =
                 |class: &ClassId| claims.get(class).is_none_or(|&rule| rule == finding.rule.name && can_share(*class));

@@ -5,7 +5,8 @@ use rustc_hash::FxHashSet;
 
 use crate::doubts::Obstacle;
 use crate::reason::{Caveats, Why};
-use crate::verdict::{self, Answer};
+use crate::verdict;
+use crate::answer::Answer;
 use crate::view::View;
 use crate::world;
 
@@ -21,11 +22,11 @@ pub struct InstanceCall {
 /// For a call whose callee is unknown. `None` if it is virtual in no instance.
 pub(crate) fn answer(db: &dyn Db, id: CallId) -> Option<Answer> {
     let (file, name) = (id.body.file(db), id.get(db).name);
-    let front_end = db.front_end(file.language(db));
-    if let Some(overrides) = front_end.overrides_of_library(db, id) {
+    let semantics = file.semantics(db);
+    if let Some(overrides) = semantics.overrides_of_library(db, id) {
         return Some(Answer::of_library(db, name, View::of_calls_in(db, file), overrides));
     }
-    let instances = id.body.get(db).is_generic.then(|| front_end.instances(db, id.body)).flatten();
+    let instances = id.body.get(db).is_generic.then(|| semantics.instances(db, id.body)).flatten();
     let Some((instances, gap)) = instances.map(|all| all.parts()) else { return Some(Answer::unknown(name)) };
     let is_unknown = |callee: &Callee| *callee == Callee::Unknown;
     let is_partial = gap.is_some() || callees(db, id).any(|(_, callee)| callee.is_some_and(is_unknown));
@@ -63,9 +64,9 @@ pub(crate) fn virtual_calls(db: &dyn Db, id: CallId) -> impl Iterator<Item = &Vi
 }
 
 fn callees(db: &dyn Db, id: CallId) -> impl Iterator<Item = (Name, Option<&Callee>)> {
-    let (call, front_end) = (id.get(db), db.front_end(id.body.file(db).language(db)));
+    let (call, semantics) = (id.get(db), id.body.file(db).semantics(db));
     let is_dependent = call.callee == Callee::Unknown && id.body.get(db).is_generic;
-    let instances = is_dependent.then(|| front_end.instances(db, id.body)).flatten();
+    let instances = is_dependent.then(|| semantics.instances(db, id.body)).flatten();
     instances.into_iter().flat_map(|all| all.parts().0).map(|instance| {
         let mut calls = instance.calls.iter();
         let same = calls.find(|(span, name, _)| (*span, *name) == (call.span, call.name));
@@ -79,7 +80,7 @@ fn answer_to(db: &dyn Db, id: CallId, call: &VirtualCall) -> Answer {
 
 /// Whether a template's body, which leaves this name unresolved as it is written, may use one of the methods.
 pub(crate) fn may_use(db: &dyn Db, body: BodyId, name: Name, methods: &FxHashSet<MethodId>) -> bool {
-    let instances = db.front_end(body.file(db).language(db)).instances(db, body);
+    let instances = body.file(db).semantics(db).instances(db, body);
     let Some(Ok(instances)) = instances.map(|all| all.whole()) else { return true };
     instances.iter().any(|instance| {
         instance.doubted.contains(&name)

@@ -4,7 +4,8 @@ use devirt_model::{
     Body, Callee, ClassId, ClassKind, Db, Effects, Key, KeyKind, Language, MethodId, MethodKind, Name, Value,
 };
 
-use crate::hierarchy::{Slots, closure};
+use crate::hierarchy::closure;
+use crate::dispatch::Slots;
 use crate::mentions::{Scope, bodies_naming};
 use crate::view::View;
 use crate::world;
@@ -45,10 +46,10 @@ fn may_be_constructed_by(db: &dyn Db, id: ClassId, view: View) -> bool {
         bodies
             .is_none_or(|bodies| bodies.iter().any(|body| view.has_file(db, body.file(db)) && constructs(body.get(db))))
     };
-    let mut own_bodies = id.methods(db).flat_map(|(method, _)| id.front_end(db).definitions(db, method));
+    let mut own_bodies = id.methods(db).flat_map(|(method, _)| id.semantics(db).definitions(db, method));
     constructs_under(class.name)
-        || id.language(db) == Language::Cpp && own_bodies.any(|body| constructs(body.get(db)))
-        || id.front_end(db).names_that_yield(db, id).into_iter().any(constructs_under)
+        || id.language(db).rules().copies_objects && own_bodies.any(|body| constructs(body.get(db)))
+        || id.semantics(db).names_that_yield(db, id).into_iter().any(constructs_under)
 }
 
 /// With `using Default = Circle;` a body can construct a `Circle` and not name it.
@@ -59,7 +60,7 @@ pub(crate) fn has_alias(db: &dyn Db, class: ClassId) -> bool {
 /// While a C++ base is built or destroyed the object is of that class, even if it is abstract or never constructed:
 /// `Base() { init(); }` with `void init() { hook(); }` runs `Base::hook`.
 pub(crate) fn may_receive_under_construction(db: &dyn Db, class: ClassId, name: Name) -> bool {
-    class.language(db) == Language::Cpp
+    class.language(db).rules().dispatches_to_base_in_construction
         && calls_under_construction(db, class).as_ref().is_none_or(|all| all.contains(&name))
 }
 
@@ -71,7 +72,7 @@ fn calls_under_construction(db: &dyn Db, class: ClassId) -> Option<Vec<Name>> {
     for (start, _) in class.methods(db).filter(|(_, method)| is_special(method.kind)) {
         closure(start, |method| {
             let mut callees: Vec<MethodId> = Vec::new();
-            for body in class.front_end(db).definitions(db, method).into_iter().map(|body| body.get(db)) {
+            for body in class.semantics(db).definitions(db, method).into_iter().map(|body| body.get(db)) {
                 escapes |= lets_this_go(body);
                 for call in body.calls.iter().filter(|call| call.receiver == Value::This) {
                     match &call.callee {

@@ -4,7 +4,11 @@
 //! language server both ask an [`Analysis`].
 
 mod actions;
+mod accepting;
+mod answer;
 mod baseline;
+mod dispatch;
+mod finality;
 mod comments;
 mod costs;
 mod crossings;
@@ -43,7 +47,7 @@ pub use evidence::{CallCost, Compiled, Evidence, Observed, ObservedTarget, Outco
 pub use explain::{Explanation, Line, Section};
 pub use finding::{Finding, Fix, Level, Related};
 pub use fix::{FixRound, apply_edits};
-pub use hot::{HotCall, Remedy, RemedyKind, TargetShare, percent};
+pub use hot::{HotCall, Remedy, RemedyKind, TargetShare};
 pub use instances::InstanceCall;
 pub use overview::{ClassOverview, MethodOverview};
 pub use reason::Reason;
@@ -51,8 +55,8 @@ pub use rules::{Example, Guessing, RULES, Rule, RuleSet};
 pub use site::{Depth, Instruction, Site};
 pub use test_code::is_in_test;
 pub use usage::{PlacedCall, catch_up, prepare};
-pub use verdict::{Answer, Proof, Verdict};
-pub use wording::{counted, short_name};
+pub use answer::{Answer, Proof, Verdict};
+pub use wording::{counted, percent, short_name};
 
 /// What the answers depend on besides the sources.
 #[derive(Clone, Default)]

@@ -21,7 +21,7 @@ fn crosses_boundary(db: &dyn Db, call: PlacedCall) -> bool {
         return false;
     }
     let Callee::Virtual(callee) = &call.id.get(db).callee else { return false };
-    let bodies = callee.method.class.front_end(db).definitions(db, callee.method);
+    let bodies = callee.method.class.semantics(db).definitions(db, callee.method);
     let declaring = callee.method.class.file(db).filter(|_| bodies.is_empty());
     bodies.iter().map(|body| body.file(db)).chain(declaring).any(|file| !caller.can_link_to(file.build(db)))
 }

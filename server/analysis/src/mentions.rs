@@ -15,11 +15,11 @@ pub(crate) enum Scope {
 
 /// `None` where there are too many.
 pub(crate) fn bodies_naming(db: &dyn Db, name: Name, scope: Scope) -> Option<&[BodyId]> {
-    search(db, Search::new(db, name, scope)).as_deref()
+    search(db, MentionQuery::new(db, name, scope)).as_deref()
 }
 
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
-struct Search {
+struct MentionQuery {
     #[returns(copy)]
     name: Name,
     #[returns(copy)]
@@ -27,7 +27,7 @@ struct Search {
 }
 
 #[salsa::tracked]
-fn search(db: &dyn Db, search: Search) -> Option<Vec<BodyId>> {
+fn search(db: &dyn Db, search: MentionQuery) -> Option<Vec<BodyId>> {
     let word = Word::new(&search.name(db));
     let files: Vec<File> = match search.scope(db) {
         Scope::File(file) => vec![file],

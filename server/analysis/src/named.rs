@@ -9,7 +9,7 @@ impl Analysis<'_> {
     pub fn explain_name(&self, file: File, name: &str) -> Vec<Explanation> {
         let (db, wanted) = (self.db, parts(name.trim_end_matches("()")));
         let mut places: Vec<Location> = Vec::new();
-        for class in db.front_end(file.language(db)).classes(db, file) {
+        for class in file.semantics(db).classes(db, file) {
             let scope = parts(class.get(db).qualified_name.as_str());
             if !class.get(db).name.is_empty() && scope.ends_with(&wanted) {
                 places.extend(class.declaration(db).map(|declaration| declaration.name));

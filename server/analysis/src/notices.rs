@@ -26,7 +26,7 @@ impl Analysis<'_> {
 
 fn missing_packages(db: &dyn Db) -> Option<String> {
     const MAX_NAMED: usize = 10;
-    let of_file = |file: File| db.front_end(file.language(db)).missing_packages(db, file);
+    let of_file = |file: File| file.semantics(db).missing_packages(db, file);
     let packages: BTreeSet<_> = reported_files(db).flat_map(of_file).collect();
     let named: Vec<&str> = packages.iter().take(MAX_NAMED).map(|package| package.as_str()).collect();
     let rest = if packages.len() > MAX_NAMED { ", …" } else { "" };
@@ -43,7 +43,7 @@ fn missing_packages(db: &dyn Db) -> Option<String> {
 fn undecided_world(db: &dyn Db) -> Option<String> {
     let is_undecided = |file: &File| file.surface(db) == Surface::Undecided;
     let mut classes =
-        reported_files(db).filter(is_undecided).flat_map(|file| db.front_end(file.language(db)).classes(db, file));
+        reported_files(db).filter(is_undecided).flat_map(|file| file.semantics(db).classes(db, file));
     classes.any(|class| world::is_open_by_default(db, class)).then(|| {
         "for advice on public classes, pass --world closed or put world = \"closed\" in devirt.toml. They count as \
          API, since devirt cannot tell whether other code uses this project"

@@ -7,7 +7,7 @@ const GETTER_TOKENS: u32 = 5;
 
 #[salsa::tracked]
 pub(crate) fn shape(db: &dyn Db, body: BodyId) -> BodyShape {
-    db.front_end(body.file(db).language(db)).shape(db, body)
+    body.file(db).semantics(db).shape(db, body)
 }
 
 pub(crate) fn owner_name(db: &dyn Db, body: BodyId) -> Name {
@@ -33,11 +33,7 @@ pub(crate) fn loops_around(db: &dyn Db, body: BodyId, offset: u32) -> impl Itera
 
 /// Whether a compiler would inline the method, and the call is much of what it costs.
 pub(crate) fn is_short(db: &dyn Db, method: MethodId) -> bool {
-    // GCC inlines less at `-O2` than HotSpot does at a hot call.
-    let limit = match method.class.language(db) {
-        Language::Cpp => 64,
-        Language::Java => 100,
-    };
+    let limit = method.class.language(db).rules().inlining_limit;
     size(db, method).is_some_and(|tokens| tokens <= limit)
 }
 
@@ -68,5 +64,5 @@ pub(crate) fn passes_on(db: &dyn Db, method: MethodId) -> bool {
 
 pub(crate) fn definitions(db: &dyn Db, method: MethodId) -> Vec<BodyId> {
     let has_none = method.class.is_library(db) || method.class.get(db).kind == ClassKind::Lambda;
-    if has_none { Vec::new() } else { method.class.front_end(db).definitions(db, method) }
+    if has_none { Vec::new() } else { method.class.semantics(db).definitions(db, method) }
 }

@@ -7,7 +7,9 @@ use devirt_model::{
 
 use crate::hierarchy::is_top;
 use crate::instances::{self, InstanceCall};
-use crate::verdict::{Answer, by_all_means, by_declarations};
+use crate::verdict::by_declarations;
+use crate::flow::by_all_means;
+use crate::answer::Answer;
 use crate::view::View;
 use crate::{Analysis, CallCost, Compiled, Observed};
 
@@ -119,7 +121,7 @@ pub(crate) fn dispatching_bodies(db: &dyn Db, file: File) -> impl Iterator<Item 
 
 #[salsa::tracked(returns(deref))]
 fn dispatching_indexes(db: &dyn Db, file: File) -> Vec<u32> {
-    db.front_end(file.language(db)).dispatching_bodies(db, file)
+    file.semantics(db).dispatching_bodies(db, file)
 }
 
 fn site(db: &dyn Db, id: CallId, call: &Call, origin: u32, answer: &Answer) -> Site {
@@ -150,7 +152,7 @@ fn instruction(db: &dyn Db, method: MethodId, receiver: ClassId) -> Option<Instr
     let is_interface = |class: ClassId| matches!(class.get(db).kind, ClassKind::Interface | ClassKind::Annotation);
     let is_through_interface = is_interface(receiver) && !is_top(db, method.class);
     let instruction = if is_through_interface { Instruction::InvokeInterface } else { Instruction::InvokeVirtual };
-    (receiver.language(db) == Language::Java).then_some(instruction)
+    receiver.language(db).rules().has_jit.then_some(instruction)
 }
 
 #[salsa::tracked(returns(deref))]

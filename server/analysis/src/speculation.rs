@@ -6,12 +6,16 @@ use devirt_model::{
 };
 use rustc_hash::FxHashSet;
 
-use crate::hierarchy::{Slot, cone, derives, dispatch};
+use crate::wording::{class_text, method_text};
+use crate::hierarchy::{children, cone, derives};
+use crate::dispatch::{Slot, dispatch};
 use crate::instantiation::may_be_constructed_by_project;
 use crate::shapes::owner_name;
-use crate::verdict::{by_hierarchy, guard_limit};
+use crate::verdict::by_hierarchy;
+use crate::answer::guard_limit;
 use crate::{Site, Verdict};
 
+pub(crate) const CLANG_LTO: &str = "`-flto -fwhole-program-vtables -fvisibility=hidden`";
 /// The first version that guards for more than one body.
 const GCC_WITH_SEVERAL_GUARDS: u32 = 16;
 const MAX_COMPILING_FILES: usize = 24;
@@ -28,12 +32,12 @@ pub(crate) enum Binding {
 
 /// The source files that compile a body: its own, or for a header those that include it and name its function.
 pub(crate) fn compiling_files(db: &dyn Db, body: BodyId) -> Vec<File> {
-    let (file, front_end) = (body.file(db), db.front_end(Language::Cpp));
+    let (file, semantics) = (body.file(db), db.front_end(Language::Cpp).semantics);
     let file_name = paths::file_name(file.path(db));
     let includes_it =
-        |other: &File| *other != file && front_end.is_unit(db, *other) && front_end.sees(db, *other, file);
+        |other: &File| *other != file && semantics.is_unit(db, *other) && semantics.sees(db, *other, file);
     let keys = [Key::new(KeyKind::Mentions, &owner_name(db, body)), Key::new(KeyKind::Includes, file_name)];
-    let users = keys.into_iter().filter(|_| !front_end.is_unit(db, file)).map(|key| {
+    let users = keys.into_iter().filter(|_| !semantics.is_unit(db, file)).map(|key| {
         let mut files = Vec::from_iter(db.lookup(key).iter().copied().filter(|it| it.is_source(db)));
         files.retain(|other| other.language(db) == Language::Cpp);
         files.sort_by_key(|other| (other.is_test(db), other.path(db)));
@@ -45,8 +49,8 @@ pub(crate) fn compiling_files(db: &dyn Db, body: BodyId) -> Vec<File> {
 /// The bodies that GCC counts for a call in `file`. Abstract classes and those that nothing constructs have theirs
 /// counted too, but in an anonymous namespace, where GCC knows better.
 pub(crate) fn visible_bodies(db: &dyn Db, file: File, slot: Slot) -> Vec<MethodId> {
-    let front_end = db.front_end(file.language(db));
-    let sees = |other: File| other == file || front_end.sees(db, file, other);
+    let semantics = file.semantics(db);
+    let sees = |other: File| other == file || semantics.sees(db, file, other);
     let receivers = dispatch(db, slot).receivers.iter().filter(|receiver| {
         let is_known_dead = || !receiver.is_concrete || !may_be_constructed_by_project(db, receiver.class);
         receiver.class.file(db).is_some_and(sees) && !(receiver.class.get(db).has_internal_linkage && is_known_dead())
@@ -54,7 +58,7 @@ pub(crate) fn visible_bodies(db: &dyn Db, file: File, slot: Slot) -> Vec<MethodI
     let mut seen = FxHashSet::default();
     let bodies = receivers.map(|receiver| receiver.body).filter(|body| seen.insert(*body));
     let is_likely = |body: &MethodId| !body.get(db).is_abstract && !body.get(db).is_cold;
-    let is_in_sight = |body: &MethodId| front_end.definitions(db, *body).iter().any(|each| sees(each.file(db)));
+    let is_in_sight = |body: &MethodId| semantics.definitions(db, *body).iter().any(|each| sees(each.file(db)));
     bodies.filter(is_likely).filter(is_in_sight).collect()
 }
 
@@ -97,4 +101,20 @@ pub(crate) fn binding_of(db: &dyn Db, call: &VirtualCall, file: File) -> Option<
 pub(crate) fn is_inlined_by_hotspot(db: &dyn Db, site: &Site) -> bool {
     let has_few_classes = site.answer.class_count() <= guard_limit(Language::Java) as usize;
     site.answer.verdict.is_complete() && has_few_classes || binding(db, site).is_some()
+}
+
+/// What makes a C++ call direct, given that the hierarchy leaves it one body.
+pub(crate) fn remedy(db: &dyn Db, slot: Slot) -> String {
+    final_remedy(db, slot)
+        .unwrap_or_else(|| format!("it needs LTO to become direct (Clang: {CLANG_LTO}); `final` does not help"))
+}
+
+pub(crate) fn final_remedy(db: &dyn Db, slot: Slot) -> Option<String> {
+    let (root, target) = (slot.root(db), *by_hierarchy(db, slot).targets.first()?);
+    if children(db, root).classes.is_empty() {
+        Some(format!("`final` on {} makes it direct", class_text(db, root)))
+    } else {
+        let is_alone = target == slot.method(db) && dispatch(db, slot).methods().count() == 1;
+        is_alone.then(|| format!("`final` on {} makes it direct", method_text(db, target)))
+    }
 }

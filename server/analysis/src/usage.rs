@@ -134,7 +134,7 @@ fn may_be_used_in_passed_over_body(db: &dyn Db, name: Name, methods: &FxHashSet<
 
 #[salsa::tracked(returns(deref))]
 fn passed_over_bodies(db: &dyn Db, file: File) -> Vec<u32> {
-    let (mut bodies, likely) = (db.front_end(file.language(db)).dispatching_bodies(db, file), likely_bodies(db, file));
+    let (mut bodies, likely) = (file.semantics(db).dispatching_bodies(db, file), likely_bodies(db, file));
     bodies.retain(|index| likely.binary_search(index).is_err());
     bodies
 }
@@ -188,7 +188,7 @@ struct FileUsage {
 
 #[salsa::tracked]
 fn file_usage(db: &dyn Db, file: File) -> FileUsage {
-    let (front_end, mut usage) = (db.front_end(file.language(db)), FileUsage::default());
+    let (semantics, mut usage) = (file.semantics(db), FileUsage::default());
     let named = crossings::crossing_bodies(db, file);
     let is_named = |index: &u32| named.binary_search(index).is_ok();
     // Only where edits are expected is each body worth keeping, so that the next one leaves the others valid.
@@ -203,7 +203,7 @@ fn file_usage(db: &dyn Db, file: File) -> FileUsage {
     };
     kept.into_iter().for_each(|index| add(index, BodyId::new(db, file, index).get(db)));
     if !skimmed.is_empty() {
-        front_end.skim(db, file, &skimmed, &mut add);
+        semantics.skim(db, file, &skimmed, &mut add);
     }
     // The order must not depend on which bodies were kept.
     usage.uses.sort_by_key(|(_, each)| each.call.id.body.index(db));
@@ -226,7 +226,7 @@ fn file_usage(db: &dyn Db, file: File) -> FileUsage {
 /// It looks up every word, so most changes that make it run again must stop here.
 #[salsa::tracked(returns(deref))]
 fn likely_bodies(db: &dyn Db, file: File) -> Box<[u32]> {
-    db.front_end(file.language(db)).likely_dispatching_bodies(db, file).into()
+    file.semantics(db).likely_dispatching_bodies(db, file).into()
 }
 
 impl FileUsage {

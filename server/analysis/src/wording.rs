@@ -35,7 +35,7 @@ pub(crate) fn class_text(db: &dyn Db, class: ClassId) -> String {
 }
 
 pub(crate) fn method_text(db: &dyn Db, method: MethodId) -> String {
-    let separator = method.class.language(db).scope_separator();
+    let separator = method.class.language(db).rules().scope_separator;
     format!("`{}{separator}{}`", short_name(db, method.class), method.get(db).name)
 }
 
@@ -45,5 +45,15 @@ pub(crate) fn listed(items: impl IntoIterator<Item = String>) -> String {
     match items.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => items.concat(),
+    }
+}
+
+/// `12%`, `1.5%`, `<0.1%`.
+pub fn percent(share: f64) -> String {
+    match 100.0 * share {
+        0.0 => "0%".to_owned(),
+        ..0.05 => "<0.1%".to_owned(),
+        percent @ ..9.95 => format!("{percent:.1}%"),
+        percent => format!("{percent:.0}%"),
     }
 }

@@ -12,9 +12,8 @@ use std::path::Path;
 
 use devirt_cpp_syntax::ast::Outline;
 use devirt_cpp_syntax::{body_source, broken_declarations, parse_body};
-use devirt_model::{Change, Config, Db, File, Location, STACK_BYTES, Span};
+use devirt_model::{Change, Config, Db, File, Location, STACK_BYTES, Span, paths};
 
-const EXTENSIONS: [&str; 13] = ["c", "cc", "cpp", "cxx", "h", "hh", "hpp", "hxx", "inc", "def", "inl", "ipp", "tcc"];
 
 fn main() -> std::io::Result<()> {
     let folder = std::env::args().nth(1).expect("a folder is given");
@@ -38,7 +37,7 @@ fn collect(folder: &Path, root: &str, changes: &mut Vec<Change>) -> std::io::Res
         let (path, kind) = entry.and_then(|entry| Ok((entry.path(), entry.file_type()?)))?;
         if kind.is_dir() {
             collect(&path, root, changes)?;
-        } else if kind.is_file() && EXTENSIONS.iter().any(|it| path.extension() == Some(it.as_ref())) {
+        } else if kind.is_file() && paths::extensions::has(&path.to_string_lossy(), paths::extensions::CPP) {
             let relative = path.strip_prefix(root).unwrap_or(&path).to_string_lossy();
             changes.push(Change::Saved(front_end::source(&relative, &String::from_utf8_lossy(&std::fs::read(&path)?))));
         }

@@ -1,7 +1,7 @@
 //! Which files must be read again when the directives of one have changed.
 
 use devirt_model::paths::file_name;
-use devirt_model::{Data, Db, File, Key, KeyKind, Word, Words, spelling};
+use devirt_model::{Data, Database, File, Key, KeyKind, Word, Words, spelling};
 use rustc_hash::FxHashSet;
 
 use crate::closure::Closure;
@@ -10,7 +10,7 @@ use crate::preprocess::{applies_anywhere, is_chosen_by_includes, preferred_over}
 use crate::scan::Directives;
 
 /// Besides its identifiers, a file mentions its own path and the name of each file that it includes.
-pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
+pub fn affected_words(db: &Database, file: File, old: &Data) -> Vec<Word> {
     let (old, new) = (old.get::<Directives>(), Directives::of(db, file));
     let name = file_name(file.path(db));
     let comes_or_goes = old.is_none() || new.is_none();
@@ -59,7 +59,7 @@ pub fn affected_words(db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
 
 /// The macros that an includer may now choose otherwise. A namesake may have been what its `#include` meant.
 fn words_that_came_or_went(
-    db: &dyn Db,
+    db: &Database,
     file: File,
     before: &ResolvedIncludes,
     after: &ResolvedIncludes,
@@ -78,7 +78,7 @@ fn words_that_came_or_went(
     macros.chain(frameworks.macro_words()).collect()
 }
 
-fn includers_that_mention(db: &dyn Db, file: File, words: FxHashSet<Word>) -> impl Iterator<Item = File> {
+fn includers_that_mention(db: &Database, file: File, words: FxHashSet<Word>) -> impl Iterator<Item = File> {
     let mut includers = FxHashSet::default();
     let mut unvisited = Vec::from_iter((!words.is_empty()).then_some(file));
     while let Some(file) = unvisited.pop() {

@@ -10,16 +10,15 @@ use crate::brackets;
 use crate::lexer::Lexer;
 use crate::parse::Parser;
 use crate::preprocess::{Macro, replay};
-use crate::read::Syntax;
 use crate::stored_tokens::StoredTokens;
 use crate::token::Kind;
 
 /// All that a body's syntax depends on. An edit elsewhere in the file leaves it equal.
 #[derive(Clone)]
 pub struct BodySource {
-    text: Arc<str>,
-    range: Range<usize>,
-    recipe: Recipe,
+    pub(crate) text: Arc<str>,
+    pub(crate) range: Range<usize>,
+    pub(crate) recipe: Recipe,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,13 +61,6 @@ impl std::fmt::Debug for BodySource {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(formatter, "BodySource({:?})", self.range)
     }
-}
-
-/// `text` is the file's.
-pub fn body_source(db: &dyn Db, file: File, text: &Arc<str>, index: BodyIndex) -> Option<BodySource> {
-    let content = file.content(db);
-    let recipe = content.syntax.get::<Syntax>()?.recipes.get(index as usize)?.clone();
-    Some(BodySource { text: text.clone(), range: content.bodies.get(index as usize)?.span.range(), recipe })
 }
 
 pub fn parse_body(source: &BodySource) -> BodySyntax {

@@ -1,6 +1,6 @@
 //! Pairs brackets, and mends half-typed code so that one missing bracket costs only the construct that it is in.
 
-use devirt_model::Span;
+use devirt_model::{BraceRepair, BraceRole, Laid, Span, repair_braces};
 
 use crate::token::{Kind, Marks, Token};
 
@@ -48,65 +48,49 @@ fn close<'a>(opener: &Token, output: &mut Vec<Token<'a>>) {
     output.push(opener.closer(output.last().map_or(0, |last| last.span.end), Marks::REPAIRED));
 }
 
-struct Block<'a> {
-    opener: Token<'a>,
-    /// Of the statement or declaration that it belongs to.
-    indent: u16,
-    /// What a namespace holds need not be indented.
-    is_namespace: bool,
-}
-
-/// Adds or drops just as many braces as are amiss, at the first places where the indentation disagrees with them.
 fn with_balanced_braces<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
-    let count = |kind| tokens.iter().filter(|token| token.kind == kind).count() as isize;
-    let mut missing = count(Kind::OpenBrace) - count(Kind::CloseBrace);
-    let mut output = Vec::with_capacity(tokens.len() + 8);
-    let mut blocks: Vec<Block> = Vec::new();
-    let (mut indent, mut is_namespace) = (u16::MAX, false);
+    let mut repairs = repair_braces(&layout(tokens)).repairs.into_iter().peekable();
+    let (mut output, mut openers) = (Vec::with_capacity(tokens.len() + 8), Vec::new());
     for (at, token) in tokens.iter().enumerate() {
-        let shows_layout = token.starts_line() && token.is_plain();
-        let next = tokens.get(at + 1).map_or(Kind::End, |next| next.kind);
-        let is_label = matches!(token.kind, Kind::Access | Kind::Case | Kind::Default) || next == Kind::Colon;
-        if shows_layout && !is_label {
-            let is_outside = |block: &mut Block| {
-                let least = block.indent.saturating_add(u16::from(token.kind != Kind::CloseBrace));
-                !block.is_namespace && token.indent < least
-            };
-            while let Some(block) = blocks.pop_if(|block| missing > 0 && is_outside(block)) {
-                close(&block.opener, &mut output);
-                output.push(Token {
-                    marks: Marks::REPAIRED,
-                    ..Token::new(Kind::Semicolon, ";", Span::empty(token.span.start))
-                });
-                missing -= 1;
-            }
+        while repairs.next_if_eq(&BraceRepair::CloseBefore(at)).is_some() {
+            close(openers.pop().expect("only an open block is closed"), &mut output);
+            let semicolon = Token::new(Kind::Semicolon, ";", Span::empty(token.span.start));
+            output.push(Token { marks: Marks::REPAIRED, ..semicolon });
         }
-        if token.is_written() && !is_label && token.kind != Kind::Colon {
-            indent = indent.min(token.indent);
+        if repairs.next_if_eq(&BraceRepair::Drop(at)).is_some() {
+            continue;
         }
-        is_namespace |= matches!(token.kind, Kind::Namespace | Kind::Extern | Kind::Export);
-        is_namespace &= token.kind != Kind::OpenParen;
         match token.kind {
-            Kind::OpenBrace => {
-                blocks.push(Block { opener: *token, indent, is_namespace: is_namespace || !token.is_plain() })
-            }
-            Kind::CloseBrace => {
-                let is_surplus = |block: &Block| missing < 0 && shows_layout && token.indent > block.indent;
-                if blocks.last().is_none_or(is_surplus) {
-                    missing += 1;
-                    continue;
-                }
-                blocks.pop();
-            }
+            Kind::OpenBrace => openers.push(token),
+            Kind::CloseBrace => _ = openers.pop(),
             _ => {}
-        }
-        if token.kind.ends_statement() || (token.kind == Kind::Colon && at > 0 && tokens[at - 1].kind == Kind::Access) {
-            (indent, is_namespace) = (u16::MAX, false);
         }
         output.push(*token);
     }
-    blocks.iter().rev().for_each(|block| close(&block.opener, &mut output));
+    openers.iter().rev().for_each(|opener| close(opener, &mut output));
     output
+}
+
+fn layout(tokens: &[Token]) -> Vec<Laid> {
+    let (mut laid, mut is_namespace) = (Vec::with_capacity(tokens.len()), false);
+    for (at, token) in tokens.iter().enumerate() {
+        is_namespace |= matches!(token.kind, Kind::Namespace | Kind::Extern | Kind::Export);
+        is_namespace &= token.kind != Kind::OpenParen;
+        let role = match token.kind {
+            Kind::OpenBrace if is_namespace || !token.is_plain() => BraceRole::OpensFlat,
+            Kind::OpenBrace => BraceRole::Opens,
+            Kind::CloseBrace => BraceRole::Closes,
+            Kind::Colon if at > 0 && tokens[at - 1].kind == Kind::Access => BraceRole::EndsStatement,
+            kind if kind.ends_statement() => BraceRole::EndsStatement,
+            _ => BraceRole::Other,
+        };
+        is_namespace &= role == BraceRole::Other;
+        let is_label = matches!(token.kind, Kind::Access | Kind::Case | Kind::Default | Kind::Colon)
+            || tokens.get(at + 1).is_some_and(|next| next.kind == Kind::Colon);
+        let indent = (token.is_written() && !is_label).then_some(usize::from(token.indent));
+        laid.push(Laid { role, indent, starts_line: token.starts_line() && token.is_plain() });
+    }
+    laid
 }
 
 /// The braces are balanced already, and no other bracket reaches across one.

@@ -14,20 +14,20 @@ use crate::preprocess::FrameworkSet;
 
 /// Whether `file` is `other` or includes it.
 pub fn sees(db: &dyn Db, file: File, other: File) -> bool {
-    file == other || Sight::of(db, file).contains(other)
+    file == other || IncludeClosure::of(db, file).contains(other)
 }
 
 /// A file and all that it includes. Files of one folder have neighbouring ids, so these are kept as runs of bits.
 #[derive(PartialEq, Eq)]
-pub struct Sight {
+pub struct IncludeClosure {
     /// In order. Each stands for 64 ids.
     runs: Box<[u32]>,
     bits: Box<[u64]>,
 }
 
-impl Sight {
+impl IncludeClosure {
     pub fn of(db: &dyn Db, file: File) -> &Self {
-        sight(db, file)
+        include_closure(db, file)
     }
 
     #[inline]
@@ -38,11 +38,11 @@ impl Sight {
 }
 
 #[salsa::tracked]
-fn sight(db: &dyn Db, file: File) -> Sight {
+fn include_closure(db: &dyn Db, file: File) -> IncludeClosure {
     let ids = Vec::from_iter(Closure::of(db, [file]).files().map(|seen| seen.as_id().index()));
     let run = |ids: &[u32]| (ids[0] / 64, ids.iter().fold(0, |bits, id| bits | 1 << (id % 64)));
     let (runs, bits): (Vec<_>, Vec<u64>) = ids.chunk_by(|one, other| one / 64 == other / 64).map(run).unzip();
-    Sight { runs: runs.into(), bits: bits.into() }
+    IncludeClosure { runs: runs.into(), bits: bits.into() }
 }
 
 /// Some files, and all that they include.

@@ -23,14 +23,14 @@ mod token;
 mod written;
 
 pub use affected::affected_words;
-pub use body_source::{BodySource, body_source, parse_body};
-pub use closure::{Sight, sees};
+pub use body_source::{BodySource, parse_body};
+pub use closure::{IncludeClosure, sees};
 pub use includes::{included_files, is_included};
 pub use level::{LevelSign, level_sign};
 pub use lexer::has_statement;
 pub use macro_role::{MacroRole, macro_role};
 pub use read::{
-    asks_about_hierarchy, binding_key, broken_declarations, conversions, mutable_cast_key, positions, read,
+    SyntaxKey, asks_about_hierarchy, body_source, broken_declarations, conversions, positions, read,
     template_arguments,
 };
 pub use scan::{includes, scan};

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use devirt_model::paths::{extension, file_name};
+use devirt_model::paths::extensions::{self, HEADERS, MODULES, UNITS};
 use devirt_model::{Config, Data, Db, File, Key, KeyKind, Scan, Word, Words};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -80,9 +81,9 @@ impl Directives {
             scanner.follow(directive, is_nested);
         }
         let extension = extension(path).to_ascii_lowercase();
-        let is_header = !matches!(&*extension, "c" | "cc" | "cpp" | "cxx" | "c++" | "cp" | "cppm" | "ixx" | "ccm");
+        let is_header = !extensions::has(path, &[UNITS, MODULES]);
         let is_read_once = has_guard || lines.iter().any(|(directive, _)| matches!(directive, Directive::PragmaOnce));
-        let is_named_as_header = matches!(&*extension, "" | "h" | "hh" | "hpp" | "hxx" | "h++");
+        let is_named_as_header = extension.is_empty() || extensions::has(path, &[HEADERS]);
         let is_fragment =
             is_header && !is_read_once && (!is_named_as_header || starts_with_call(text) || has_loose_members(text));
         let defined = scanner.macros.keys().copied().collect();

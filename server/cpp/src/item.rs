@@ -119,3 +119,9 @@ pub fn qualifier_name(path: &ast::Path) -> Option<Name> {
 pub fn is_qualified(path: &ast::Path) -> bool {
     *path.qualifier() != ast::Qualifier::None
 }
+
+#[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
+pub struct ClassKey {
+    #[returns(copy)]
+    pub class: ClassRef,
+}

@@ -4,6 +4,7 @@
 //! meaning, `model` makes classes of them, `body` types the code, and `rewrite` spells the fixes.
 
 mod body;
+mod builtins;
 mod index;
 mod instances;
 mod item;
@@ -16,18 +17,16 @@ mod ty;
 use std::borrow::Cow;
 
 use devirt_cpp_syntax as syntax;
-use devirt_model::{
-    Body, BodyId, BodyInstance, BodyShape, Bounded, CallId, Class, ClassId, Config, Crossing, Data, Db, Declaration,
-    File, FrontEnd, Language, Location, MethodId, Name, Patch, RaisedDoubt, Reading, Refusal, Rewrite, Scan,
-    Subclasses, Tag, Variable, VariableId, Word,
-};
+use devirt_model::*;
 
 use crate::item::outline;
 use crate::resolve::Instance;
 
 pub struct Cpp;
 
-impl FrontEnd for Cpp {
+pub const FRONT_END: FrontEnd = FrontEnd { reader: &Cpp, semantics: &Cpp, rewriter: &Cpp };
+
+impl Reader for Cpp {
     fn builtins(&self, _: &Config) -> Vec<(&'static str, Cow<'static, str>)> {
         library::HEADERS.map(|(path, text)| (path, text.into())).into()
     }
@@ -40,16 +39,18 @@ impl FrontEnd for Cpp {
         syntax::scan(config, path, text)
     }
 
-    fn affected_words(&self, db: &dyn Db, file: File, old: &Data) -> Vec<Word> {
+    fn affected_words(&self, db: &Database, file: File, old: &Data) -> Vec<Word> {
         syntax::affected_words(db, file, old)
     }
 
-    fn read(&self, db: &dyn Db, file: File, text: &str) -> Reading {
+    fn read(&self, db: &Database, file: File, text: &str) -> Reading {
         let mut reading = syntax::read(db, file, text);
         index::keys::complete(file.path(db), &mut reading);
         reading
     }
+}
 
+impl Semantics for Cpp {
     fn classes(&self, db: &dyn Db, file: File) -> Vec<ClassId> {
         let indexes = 0..outline(db, file).classes.len() as u32;
         indexes.map(|index| ClassId::new(db, Language::Cpp, Some(file), index, Tag::None)).collect()
@@ -93,10 +94,14 @@ impl FrontEnd for Cpp {
         model::crossings::classes_in_signature(db, method)
     }
 
+    fn can_carry(&self, db: &dyn Db, class: ClassId) -> bool {
+        class.is_library(db)
+    }
+
     fn instance_count(&self, db: &dyn Db, template: ClassId) -> Option<u32> {
         let template = Instance::Class(model::identity::class_of(db, template)?);
         let all = instances::search::instances(db, template).found.whole().ok()?;
-        all.iter().all(|each| !each.bindings().is_vague(db)).then_some(all.len() as u32)
+        all.iter().all(|each| !each.bindings().has_unknown_part(db)).then_some(all.len() as u32)
     }
 
     fn names_that_yield(&self, db: &dyn Db, class: ClassId) -> Vec<Name> {
@@ -166,7 +171,9 @@ impl FrontEnd for Cpp {
     fn undefined_callees(&self, db: &dyn Db, body: BodyId) -> Vec<Name> {
         model::linking::undefined_callees(db, body)
     }
+}
 
+impl Rewriter for Cpp {
     fn suits(&self, db: &dyn Db, rewrite: &Rewrite) -> bool {
         rewrite::suits(db, rewrite)
     }

@@ -150,10 +150,10 @@ impl Ty {
     }
 
     /// It is not wholly known, so it may not be the type that it equals.
-    pub fn is_vague(self, db: &dyn Db) -> bool {
+    pub fn has_unknown_part(self, db: &dyn Db) -> bool {
         self.base.is_nameless()
             || matches!(self.base, Base::Parameter(_) | Base::Dependent(_) | Base::Slot(_))
-            || self.inner().is_vague(db)
+            || self.inner().has_unknown_part(db)
     }
 
     /// The types that it is made of.
@@ -172,7 +172,7 @@ pub fn holds_by_value(layers: Layers) -> bool {
 
 impl Base {
     /// It may stand for any type at all.
-    pub fn is_wild(self) -> bool {
+    pub fn may_be_any_type(self) -> bool {
         self.is_nameless() || matches!(self, Self::Parameter(_) | Self::Dependent(_) | Self::Opaque(..) | Self::Slot(_))
     }
 
@@ -189,7 +189,7 @@ struct List {
     #[returns(copy)]
     nesting: u8,
     #[returns(copy)]
-    is_vague: bool,
+    has_unknown_part: bool,
 }
 
 /// An interned list of types, each under the name of the template parameter that it stands for, if there is one.
@@ -204,8 +204,8 @@ impl Bindings {
         let limited = |(name, ty)| (name, if nesting_of(ty) < MAX_NESTING { ty } else { Ty::default() });
         let entries: Box<[_]> = entries.into_iter().map(limited).collect();
         let nesting = entries.iter().map(|&(_, ty)| nesting_of(ty) + 1).max();
-        let is_vague = entries.iter().any(|(_, ty)| ty.is_vague(db));
-        Self(nesting.map(|nesting| List::new(db, entries, nesting, is_vague)))
+        let has_unknown_part = entries.iter().any(|(_, ty)| ty.has_unknown_part(db));
+        Self(nesting.map(|nesting| List::new(db, entries, nesting, has_unknown_part)))
     }
 
     pub fn unnamed(db: &dyn Db, types: impl IntoIterator<Item = Ty>) -> Self {
@@ -241,8 +241,8 @@ impl Bindings {
         if are_theirs { Self::new(db, kept.iter().copied()) } else { self }
     }
 
-    pub fn is_vague(self, db: &dyn Db) -> bool {
-        self.0.is_some_and(|list| list.is_vague(db))
+    pub fn has_unknown_part(self, db: &dyn Db) -> bool {
+        self.0.is_some_and(|list| list.has_unknown_part(db))
     }
 
     pub fn to_number(self) -> Option<u64> {

@@ -8,7 +8,7 @@ use devirt_evidence::{Gathered, Inputs};
 use devirt_model::{Database, FrontEnds};
 use devirt_project::{Project, RuleLevel, Settings};
 
-pub const FRONT_ENDS: FrontEnds = FrontEnds { cpp: &devirt_cpp::Cpp, java: &devirt_java::Java };
+pub const FRONT_ENDS: FrontEnds = FrontEnds { cpp: devirt_cpp::FRONT_END, java: devirt_java::FRONT_END };
 
 pub struct Workspace {
     pub project: Project,
@@ -33,7 +33,7 @@ impl Workspace {
 
     /// Reads every file. `progress` is told how many are read, and of how many.
     pub fn load(&mut self, progress: &(dyn Fn(usize, usize) + Sync)) {
-        let changes = self.project.load(FRONT_ENDS.cpp);
+        let changes = self.project.load(FRONT_ENDS.cpp.reader);
         tracing::info!(files = changes.len(), "read the files and the build");
         self.database.apply_with_progress(changes, progress);
         tracing::info!("parsed the declarations");

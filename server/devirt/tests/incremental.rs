@@ -114,7 +114,7 @@ impl Session {
             } else {
                 ids.push(file.as_id());
                 ids.extend(bodies.map(|(body, _)| body.as_id()));
-                ids.extend(db.front_end(self.program.language).classes(db, file).iter().map(AsId::as_id));
+                ids.extend(db.front_end(self.program.language).semantics.classes(db, file).iter().map(AsId::as_id));
             }
         }
         ids.iter().map(|id| format!("({id:?})")).collect()

@@ -4,17 +4,11 @@ use devirt::workspace::FRONT_ENDS;
 use devirt_analysis::{Analysis, Context};
 use devirt_model::*;
 
-/// A front end that panics on reading a file with `PANIC` in it.
-struct Faulty(&'static dyn FrontEnd);
+/// It panics on reading a file with `PANIC` in it.
+struct Faulty(&'static dyn Reader);
 
-macro_rules! delegate {
-    ($($name:ident($argument:ty) -> $result:ty;)*) => {
-        $(fn $name(&self, db: &dyn Db, argument: $argument) -> $result { self.0.$name(db, argument) })*
-    };
-}
-
-impl FrontEnd for Faulty {
-    fn read(&self, db: &dyn Db, file: File, text: &str) -> Reading {
+impl Reader for Faulty {
+    fn read(&self, db: &Database, file: File, text: &str) -> Reading {
         assert!(!text.contains("PANIC"), "a fault");
         self.0.read(db, file, text)
     }
@@ -26,39 +20,13 @@ impl FrontEnd for Faulty {
     fn scan(&self, config: &Config, path: &str, text: &str) -> Scan {
         self.0.scan(config, path, text)
     }
-
-    fn class<'db>(&self, db: &'db dyn Db, class: ClassId) -> &'db Class {
-        self.0.class(db, class)
-    }
-
-    fn body<'db>(&self, db: &'db dyn Db, body: BodyId) -> &'db Body {
-        self.0.body(db, body)
-    }
-
-    fn handouts<'db>(&self, db: &'db dyn Db, class: ClassId) -> &'db [RaisedDoubt] {
-        self.0.handouts(db, class)
-    }
-
-    delegate! {
-        expects_subclass(ClassId) -> Option<Location>;
-        names_that_yield(ClassId) -> Vec<Name>;
-        shape(BodyId) -> BodyShape;
-        refusal(&Rewrite) -> Option<Refusal>;
-        classes(File) -> Vec<ClassId>;
-        subclasses(ClassId) -> Subclasses;
-        class_declaration(ClassId) -> Option<Declaration>;
-        method_declaration(MethodId) -> Option<Declaration>;
-        definitions(MethodId) -> Vec<BodyId>;
-        variables(File) -> Vec<VariableId>;
-        variable(VariableId) -> Variable;
-        variable_declaration(VariableId) -> Option<Declaration>;
-        suits(&Rewrite) -> bool;
-        rewrite(&Rewrite) -> Option<Patch>;
-    }
 }
 
-static CPP: Faulty = Faulty(FRONT_ENDS.cpp);
-static JAVA: Faulty = Faulty(FRONT_ENDS.java);
+static CPP: Faulty = Faulty(FRONT_ENDS.cpp.reader);
+static JAVA: Faulty = Faulty(FRONT_ENDS.java.reader);
+
+const FAULTY: FrontEnds =
+    FrontEnds { cpp: FrontEnd { reader: &CPP, ..FRONT_ENDS.cpp }, java: FrontEnd { reader: &JAVA, ..FRONT_ENDS.java } };
 
 #[test]
 fn a_panic_costs_its_file_until_the_next_edit() {
@@ -81,7 +49,7 @@ fn a_panic_costs_its_file_until_the_next_edit() {
                 text: text.into(),
             })
         };
-        let mut database = Database::new(Config::default(), FrontEnds { cpp: &CPP, java: &JAVA });
+        let mut database = Database::new(Config::default(), FAULTY);
         let mut outcome_with = |text: &str| {
             database.apply(vec![saved(farm, animals), saved(kitten, text)]);
             let analysis = Analysis { db: &database, context: &Context::default() };

@@ -25,7 +25,7 @@ use devirt_model::{Db, guarded};
 
 pub use self::facts::*;
 use self::lines::LineReader;
-pub use self::sampling::{Edge, Frame, Place, Timing, Weight};
+pub use self::sampling::{Edge, Frame, SourcePosition, Timing, Weight};
 use self::sampling::{collapsed, perf_script};
 use self::sources::Sources;
 pub use self::symbol::{Function, Signature};

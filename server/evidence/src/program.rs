@@ -7,7 +7,7 @@ use addr2line::gimli::{Dwarf, EndianSlice, RunTimeEndian, SectionId};
 use object::{Object, ObjectSection, ObjectSegment, ObjectSymbol, ReadCache, SymbolKind};
 use typed_arena::Arena;
 
-use crate::sampling::{Frame, Place};
+use crate::sampling::{Frame, SourcePosition};
 use crate::sources::Sources;
 use crate::{Function, lines};
 
@@ -98,7 +98,7 @@ impl<'a> Program<'a> {
                 let function = name.and_then(|name| Function::of_native_frame(&name));
                 let place = frame.location.and_then(|location| {
                     let column = location.column.filter(|column| *column > 0);
-                    Some(Place { file: sources.at_path(location.file?)?, line: location.line?, column })
+                    Some(SourcePosition { file: sources.at_path(location.file?)?, line: location.line?, column })
                 });
                 frames.push(Frame {
                     function: function.unwrap_or(Frame::nameless().function),

@@ -42,7 +42,7 @@ impl<'a> Sources<'a> {
     pub fn in_package(&self, package: &str, name: &str) -> Vec<File> {
         let package = package.replace('/', ".");
         let is_in_package = |file: &File| {
-            let first = self.db.front_end(file.language(self.db)).classes(self.db, *file).first().copied();
+            let first = file.semantics(self.db).classes(self.db, *file).first().copied();
             let qualified = first.map(|class| class.get(self.db).qualified_name.as_str());
             qualified.is_some_and(|name| name.rsplit_once('.').map_or("", |(own, _)| own) == package)
         };
@@ -64,24 +64,24 @@ impl<'a> Sources<'a> {
             let declares_it = |file: &File| {
                 let is_of_java = file.is_source(db) && file.language(db) == Language::Java;
                 is_of_java && file.origin(db) != Origin::Library && {
-                    let classes = db.front_end(Language::Java).classes(db, *file);
+                    let classes = db.front_end(Language::Java).semantics.classes(db, *file);
                     classes.iter().any(|each| &*each.get(db).qualified_name == outermost)
                 }
             };
-            keys.into_iter().find_map(|key| only(db.peek(key).iter().copied().filter(declares_it)))
+            keys.into_iter().find_map(|key| only(db.lookup(key).iter().copied().filter(declares_it)))
         })
     }
 
     /// Whether the project has the function's name.
     pub fn may_have(&self, function: &Function) -> bool {
         let files = [KeyKind::Mentions, KeyKind::Virtual, KeyKind::Defines]
-            .map(|kind| self.db.peek(Key::new(kind, &function.name)));
+            .map(|kind| self.db.lookup(Key::new(kind, &function.name)));
         !function.name.is_empty() && files.into_iter().flatten().any(|file| file.origin(self.db) != Origin::Library)
     }
 
     /// Whether a call of a function of this name can be a site.
     pub fn may_be_virtual(&self, name: &str) -> bool {
-        name.starts_with('~') || !self.db.peek(Key::new(KeyKind::Virtual, name)).is_empty()
+        name.starts_with('~') || !self.db.lookup(Key::new(KeyKind::Virtual, name)).is_empty()
     }
 
     pub fn saved_state(&self, file: File) -> FileFacts {
@@ -94,7 +94,7 @@ impl<'a> Sources<'a> {
 
     fn named(&self, name: &str) -> impl Iterator<Item = File> {
         let is_named = move |file: &File| file_name(file.path(self.db)) == name;
-        let files = self.db.peek(Key::new(KeyKind::FileName, name)).iter().copied();
+        let files = self.db.lookup(Key::new(KeyKind::FileName, name)).iter().copied();
         files.filter(is_named).filter(|file| file.origin(self.db) != Origin::Library)
     }
 }

@@ -1,5 +1,6 @@
 //! Which reader a file gets, by its path.
 
+use devirt_model::paths::extensions;
 use devirt_model::{FileKind, Language};
 
 /// Ends the path of a file that stands for the strings of a C or C++ source that calls into Java.
@@ -48,7 +49,6 @@ const EMBEDS_JAVA: &[&str] = &["g4", "g", "jj", "jjt", "cup", "flex", "jflex", "
 const EMBEDS_CPP: &[&str] =
     &["mm", "cu", "cuh", "hip", "y", "yy", "ypp", "yxx", "l", "lpp", "lxx", "rl", "re2c", "td", "lemon"];
 const BINDINGS: &[&str] = &["i", "swg", "swig", "sip", "pyx", "pxd"];
-const CPP_SOURCES: &[&str] = &["cpp", "cc", "cxx", "c++", "c", "h", "hpp", "hh", "hxx", "h++", "inl", "ipp", "inc"];
 /// As in `config.h.in` and `Buffer.java.template`.
 const TEMPLATE_SUFFIXES: &[&str] = &["in", "cmake", "cmakein", "template", "tmpl", "j2", "jinja", "erb", "mako"];
 
@@ -110,7 +110,7 @@ impl Format {
         }
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         let name = name.to_ascii_lowercase();
-        let place = Place { folder, name: &name };
+        let place = PathParts { folder, name: &name };
         Self::of_code(&name).or_else(|| Self::of_resource(place).filter(|_| !place.is_descriptive()))
     }
 
@@ -143,12 +143,12 @@ impl Format {
             _ if BINDINGS.contains(&extension) => Self::Binding,
             _ if !TEMPLATE_SUFFIXES.contains(&extension) => return None,
             _ if inner == "java" => Self::Jvm(Dialect::Java),
-            _ if CPP_SOURCES.contains(&inner) => Self::Cpp,
+            _ if extensions::is_in(inner, extensions::CPP) => Self::Cpp,
             _ => return None,
         })
     }
 
-    fn of_resource(place: Place) -> Option<Self> {
+    fn of_resource(place: PathParts) -> Option<Self> {
         let extension = place.name.rsplit_once('.').map_or("", |(_, extension)| extension);
         let is_packaged = place.is_in(PACKAGED_FOLDERS);
         if place.folder.ends_with("META-INF/services")
@@ -174,13 +174,13 @@ impl Format {
 }
 
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct PathParts<'a> {
     folder: &'a str,
     /// In lower case.
     name: &'a str,
 }
 
-impl Place<'_> {
+impl PathParts<'_> {
     fn is_in(self, folders: &[&str]) -> bool {
         self.folder.split('/').any(|folder| folders.contains(&folder))
     }

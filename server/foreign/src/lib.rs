@@ -7,6 +7,7 @@ mod class_names;
 mod cpp;
 mod format;
 mod jvm;
+mod keep_rules;
 mod notes;
 mod resources;
 mod scripts;

@@ -6,7 +6,7 @@ use crate::class_names::{self, CROSSED, USED};
 use crate::format::Dialect;
 use crate::notes::Notes;
 use crate::tokens::Tokens;
-use crate::{cpp, jvm, resources};
+use crate::{cpp, jvm, keep_rules};
 
 /// What opens and closes an expression, in the template languages.
 #[rustfmt::skip]
@@ -68,7 +68,7 @@ pub fn read_page(notes: &mut Notes, text: &str) {
 pub fn read_unknown(notes: &mut Notes, text: &str) {
     members(notes, text, Cause::Script);
     class_names::read(notes, text, CROSSED, Cause::Resource);
-    resources::read_keep_rules(notes, text);
+    keep_rules::read(notes, text);
     written_cpp(notes, text);
     for head in text.lines().filter(|line| is_head_of_java_class(line)) {
         jvm::read_supertypes(notes, &Tokens::of(head), Dialect::Java);

@@ -9,6 +9,7 @@ mod keys;
 mod layout;
 mod lookup;
 mod outline;
+mod positions;
 mod read;
 mod rewrite;
 mod shape;
@@ -23,14 +24,16 @@ use devirt_model::*;
 use crate::hierarchy::lambdas::{as_lambda, lambda_class, lambda_declaration};
 use crate::hierarchy::variables::field_of;
 use crate::lookup::packages::source_class;
-use crate::outline::{ClassPlaces, Flags, Place, class_outline, outline};
+use crate::outline::{ClassPlaces, Flags, DeclarationSpans, class_outline, outline};
 
 /// What is known of the core library without a JDK: one Java file for each package, joined.
 const CORE_LIBRARY: &str = include_str!("../data/core.txt");
 
 pub struct Java;
 
-impl FrontEnd for Java {
+pub const FRONT_END: FrontEnd = FrontEnd { reader: &Java, semantics: &Java, rewriter: &Java };
+
+impl Reader for Java {
     fn builtins(&self, config: &Config) -> Vec<(&'static str, Cow<'static, str>)> {
         let has_jdk = config.class_path.as_ref().is_some_and(|class_path| class_path.has_class("java/lang/Object"));
         let file = |rest: &str| {
@@ -40,10 +43,12 @@ impl FrontEnd for Java {
         if has_jdk { Vec::new() } else { CORE_LIBRARY.split("package ").filter_map(file).collect() }
     }
 
-    fn read(&self, db: &dyn Db, file: File, text: &str) -> Reading {
+    fn read(&self, db: &Database, file: File, text: &str) -> Reading {
         read::read(db, file, text)
     }
+}
 
+impl Semantics for Java {
     fn classes(&self, db: &dyn Db, file: File) -> Vec<ClassId> {
         (0..outline(db, file).classes.len() as u32).map(|index| source_class(db, file, index)).collect()
     }
@@ -94,7 +99,7 @@ impl FrontEnd for Java {
     }
 
     fn dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
-        let bodies = (0..).zip(&read::syntax(db, file).bodies);
+        let bodies = (0..).zip(&positions::syntax(db, file).bodies);
         bodies.filter(|(_, body)| body.needs_typing).map(|(index, _)| index).collect()
     }
 
@@ -140,7 +145,9 @@ impl FrontEnd for Java {
     fn missing_packages(&self, db: &dyn Db, file: File) -> Vec<Name> {
         lookup::imports::missing_packages(db, file)
     }
+}
 
+impl Rewriter for Java {
     fn suits(&self, _: &dyn Db, _: &Rewrite) -> bool {
         true
     }
@@ -158,10 +165,10 @@ fn declaration(
     db: &dyn Db,
     class: ClassId,
     flags: Flags,
-    pick: impl Fn(&ClassPlaces) -> Option<Place>,
+    pick: impl Fn(&ClassPlaces) -> Option<DeclarationSpans>,
 ) -> Option<Declaration> {
     let file = class.file(db)?;
-    let Place { name, whole } = pick(read::syntax(db, file).places.get(class.index(db) as usize)?)?;
+    let DeclarationSpans { name, whole } = pick(positions::syntax(db, file).places.get(class.index(db) as usize)?)?;
     let at = |span| Location { file, span };
     Some(Declaration { name: at(name), whole: at(whole), is_written: !flags.contains(Flags::IMPLIED) })
 }

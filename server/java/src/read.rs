@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use devirt_model::*;
 
+use crate::positions::{Parsed, Syntax, syntax};
 use crate::frameworks::is_binding;
 use crate::frameworks::tokens::{Mentions, mentions};
-use crate::keys;
+use crate::keys::{self, JavaKey};
 use crate::layout::{self, BodySyntax};
-use crate::outline::{ClassPlaces, Outline, Place, Places, source};
+use crate::outline::{ClassPlaces, Outline, DeclarationSpans, Places, source};
 use crate::syntax::brackets::{Balance, paired_tokens};
 use crate::syntax::damage::Damage;
 use crate::syntax::escapes::disguised_code;
@@ -20,33 +21,6 @@ use crate::syntax::tree::Tree;
 
 /// The declarations of a file are not parsed if, without comments and code, they are longer than this.
 const MAX_SKELETON_BYTES: usize = 8 << 20;
-
-/// All of a file that has positions.
-#[derive(Default, PartialEq)]
-pub struct Syntax {
-    pub places: Places,
-    pub imports: Vec<Span>,
-    /// The opening brace of each class with the class's index, in the order of the text.
-    pub class_braces: Vec<(u32, u32)>,
-    pub bodies: Vec<BodySyntax>,
-    /// Nothing outside its bodies was mended or left out.
-    pub is_sound: bool,
-    /// See [`Mentions::qualified_types`].
-    pub qualified_types: Vec<Name>,
-    parsed: Option<Parsed>,
-}
-
-/// What serves again for as long as the skeleton stays the same.
-#[derive(Clone, PartialEq)]
-struct Parsed {
-    fingerprint: u64,
-    places_in_skeleton: Arc<Places>,
-}
-
-pub fn syntax(db: &dyn Db, file: File) -> &Syntax {
-    static EMPTY: std::sync::LazyLock<Syntax> = std::sync::LazyLock::new(Syntax::default);
-    file.content(db).syntax.get().unwrap_or(&EMPTY)
-}
 
 pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     let (tokens, balance) = paired_tokens(text);
@@ -61,7 +35,7 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     let Mentions { mut keys, mut doubts, qualified_types } = mentions(db.config(), &tokens, &preamble);
     if file.origin(db) != Origin::Library {
         keys.push(Key::crossings(file.path(db)));
-        keys.extend(preamble.imports.iter().any(|import| is_binding(db.config(), &import.qualifier)).then(keys::binds));
+        keys.extend(preamble.imports.iter().any(|import| is_binding(db.config(), &import.qualifier)).then(|| Key::from(JavaKey::Binds)));
     }
     let mut hasher = DefaultHasher::new();
     (&skeleton.text, preamble.package, &preamble.imports).hash(&mut hasher);
@@ -153,7 +127,7 @@ fn in_source(class: &ClassPlaces, skeleton: &Skeleton, text: &str) -> ClassPlace
         let Span { start, end } = skeleton.source_span(span);
         Span::from(text.floor_char_boundary(start as usize)..text.floor_char_boundary(end as usize))
     };
-    let place = |place: &Place| Place { name: span(place.name), whole: span(place.whole) };
+    let place = |place: &DeclarationSpans| DeclarationSpans { name: span(place.name), whole: span(place.whole) };
     ClassPlaces {
         class: place(&class.class),
         brace: skeleton.source_offset(class.brace),

@@ -184,7 +184,7 @@ impl BodyId {
     }
 
     pub fn get(self, db: &dyn Db) -> &Body {
-        db.front_end(self.file(db).language(db)).body(db, self)
+        self.file(db).semantics(db).body(db, self)
     }
 
     pub fn layout(self, db: &dyn Db) -> Option<&BodyLayout> {

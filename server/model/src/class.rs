@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Db, Doubt, File, FrontEnd, Language, Location, Name, RaisedDoubt};
+use crate::{Db, Doubt, File, Language, Location, Name, RaisedDoubt, Rewriter, Semantics};
 
 /// Identifies a class. What `index` and `tag` mean is the front end's business.
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
@@ -52,7 +52,7 @@ pub struct Class {
     /// Those that it declares, virtual or not, and an implicit destructor that overrides a virtual one.
     pub methods: Vec<Method>,
     /// Inherited methods that override others only from this class on: `class B extends A implements I {}`.
-    pub adoptions: Vec<Adoption>,
+    pub inherited_overrides: Vec<InheritedOverride>,
     /// What is in doubt about this very class, such as by its annotations. The names in them are only for display.
     pub doubts: Vec<Doubt>,
 }
@@ -95,7 +95,7 @@ pub struct Base {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Adoption {
+pub struct InheritedOverride {
     pub overrider: MethodId,
     pub overridden: MethodId,
 }
@@ -194,12 +194,16 @@ pub struct Declaration {
 }
 
 impl ClassId {
-    pub fn front_end(self, db: &dyn Db) -> &'static dyn FrontEnd {
-        db.front_end(self.language(db))
+    pub fn semantics(self, db: &dyn Db) -> &'static dyn Semantics {
+        db.front_end(self.language(db)).semantics
+    }
+
+    pub fn rewriter(self, db: &dyn Db) -> &'static dyn Rewriter {
+        db.front_end(self.language(db)).rewriter
     }
 
     pub fn get(self, db: &dyn Db) -> &Class {
-        self.front_end(db).class(db, self)
+        self.semantics(db).class(db, self)
     }
 
     pub fn methods(self, db: &dyn Db) -> impl Iterator<Item = (MethodId, &Method)> + Clone {
@@ -208,7 +212,7 @@ impl ClassId {
 
     /// `None` for a library's class.
     pub fn declaration(self, db: &dyn Db) -> Option<Declaration> {
-        if self.is_library(db) { None } else { self.front_end(db).class_declaration(db, self) }
+        if self.is_library(db) { None } else { self.semantics(db).class_declaration(db, self) }
     }
 
     pub fn is_library(self, db: &dyn Db) -> bool {
@@ -224,11 +228,11 @@ impl MethodId {
 
     /// `None` for a library's method.
     pub fn declaration(self, db: &dyn Db) -> Option<Declaration> {
-        if self.class.is_library(db) { None } else { self.class.front_end(db).method_declaration(db, self) }
+        if self.class.is_library(db) { None } else { self.class.semantics(db).method_declaration(db, self) }
     }
 
     pub fn qualified_name(self, db: &dyn Db) -> String {
-        let separator = self.class.language(db).scope_separator();
+        let separator = self.class.language(db).rules().scope_separator;
         format!("{}{separator}{}", self.class.get(db).qualified_name, self.get(db).name)
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use salsa::Database as _;
 
-use crate::index::Index;
+use crate::index::{Index, WriterKey};
 use crate::{Config, File, FrontEnd, Key, Language};
 
 #[salsa::db]
@@ -37,10 +37,12 @@ pub(crate) struct Entry {
 
 #[derive(Clone, Copy)]
 pub struct FrontEnds {
-    pub cpp: &'static dyn FrontEnd,
-    pub java: &'static dyn FrontEnd,
+    pub cpp: FrontEnd,
+    pub java: FrontEnd,
 }
 
+/// What is read past salsa is asked of this type, which no query is given.
+///
 /// A clone is a snapshot for another thread. A write cancels the queries of all clones and waits for them to drop.
 #[salsa::db]
 #[derive(Clone)]
@@ -86,15 +88,25 @@ impl Database {
         self
     }
 
-    /// Maps on every core and keeps the order. Not for use inside a query.
+    /// Like `lookup`, but salsa does not learn of it.
+    pub fn peek(&self, key: Key) -> &[File] {
+        self.shared.index.peek(key)
+    }
+
+    /// Counts the changes to any file's directives, so that [`crate::Reader::read`] can tell what still holds of a reading.
+    pub fn directive_changes(&self) -> usize {
+        self.shared.directive_changes
+    }
+
+    /// Maps on every core and keeps the order.
     pub fn map_in_parallel<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&dyn Db, &T) -> R + Sync) -> Vec<R> {
-        self.consume_in_parallel(items.iter().collect(), work)
+        self.consume_in_parallel(items.iter().collect(), |db, item| work(db, item))
     }
 
     pub(crate) fn consume_in_parallel<T: Send, R: Send>(
         &self,
         items: Vec<T>,
-        work: impl Fn(&dyn Db, T) -> R + Sync,
+        work: impl Fn(&Self, T) -> R + Sync,
     ) -> Vec<R> {
         if items.len() == 1 {
             return items.into_iter().map(|only| work(self, only)).collect();
@@ -116,7 +128,7 @@ impl dyn Db + '_ {
         &self.shared().config
     }
 
-    pub fn front_end(&self, language: Language) -> &'static dyn FrontEnd {
+    pub fn front_end(&self, language: Language) -> FrontEnd {
         let FrontEnds { cpp, java } = self.shared().front_ends;
         match language {
             Language::Cpp => cpp,
@@ -125,34 +137,30 @@ impl dyn Db + '_ {
     }
 
     /// The files that published `key`, in the order of their paths.
-    pub fn lookup(&self, key: Key) -> &[File] {
-        self.shared().index.lookup(self, key)
+    pub fn lookup(&self, key: impl Into<Key>) -> &[File] {
+        self.shared().index.lookup(self, key.into())
     }
 
-    /// Like [`Self::lookup`], but salsa does not learn of it, as befits [`FrontEnd::read`], which runs outside any query.
-    pub fn peek(&self, key: Key) -> &[File] {
-        self.shared().index.peek(key)
-    }
-
-    /// Counts the changes to any file's directives, so that [`FrontEnd::read`] can tell what still holds of a reading.
-    /// Not for use inside a query.
-    pub fn directive_changes(&self) -> usize {
-        self.shared().directive_changes
+    /// Runs a query that looks `key` up, unless no file has published that. The asker then depends on that query alone,
+    /// which stands between it and the changes to other keys of the same stamp.
+    pub fn if_published<T>(&self, key: Key, query: impl FnOnce() -> T) -> Option<T> {
+        if self.shared().index.peek(key).is_empty() && self.lookup(key).is_empty() { None } else { Some(query()) }
     }
 
     /// Every file that can include or be included, for a query that is to run again whenever any [`crate::Scan::includes`] differs.
     pub fn including_files(&self) -> impl Iterator<Item = File> {
-        self.lookup(Key::any_includes());
+        self.lookup(WriterKey::AnyIncludes);
         self.shared().files.values().filter(|entry| entry.includes.is_some()).map(|entry| entry.file)
     }
 
-    /// Every file, in the order of their paths. Not for use inside a query.
+    /// Every file, in the order of their paths.
     pub fn files(&self) -> impl Iterator<Item = File> {
+        self.lookup(WriterKey::AnyFile);
         self.shared().files.values().filter(|entry| entry.is_present).map(|entry| entry.file)
     }
 
-    /// Not for use inside a query.
     pub fn file(&self, path: &str) -> Option<File> {
+        self.lookup(WriterKey::AnyFile);
         self.shared().files.get(path).filter(|entry| entry.is_present).map(|entry| entry.file)
     }
 }

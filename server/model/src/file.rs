@@ -4,23 +4,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{BuildFacts, Cause, Db, Doubt, Lines, Role, Span, StoredText, Words};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Language {
-    Cpp,
-    Java,
-}
-
-impl Language {
-    /// What stands between a class's name and its member's.
-    pub fn scope_separator(self) -> &'static str {
-        match self {
-            Self::Cpp => "::",
-            Self::Java => ".",
-        }
-    }
-}
+use crate::{BuildFacts, Cause, Db, Doubt, Language, Lines, Role, Span, StoredText, Words};
 
 /// How a file's text is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,7 +84,7 @@ pub struct File {
     pub surface: Surface,
     #[returns(copy)]
     pub build: BuildFacts,
-    /// What [`crate::FrontEnd::scan`] made of it.
+    /// What [`crate::Reader::scan`] made of it.
     pub directives: Data,
     /// Its declarations, free of positions, so that an edit in a body leaves this input untouched.
     pub outline: Data,

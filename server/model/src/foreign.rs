@@ -1,6 +1,6 @@
 //! What is known of a file that no front end parses: code in another language, a script or a resource.
 
-use crate::{Data, Db, Doubt, Effects, File, Key, KeyKind, Name, RaisedDoubt, Reading, Span, Word};
+use crate::{Data, Db, Doubt, Effects, File, Key, PrivateKey, Publisher, Name, RaisedDoubt, Reading, Span, Word};
 
 /// Is given the path and the text.
 pub type ForeignReader = fn(&str, &str) -> ForeignReading;
@@ -49,13 +49,13 @@ impl ClassPattern {
 impl ForeignReading {
     pub(crate) fn into_reading(self) -> Reading {
         let Self { doubts, outline, places } = self;
-        let mut keys = Vec::from_iter(outline.functions.iter().map(|doubt| Key::new(KeyKind::Lambda, &doubt.name)));
-        keys.extend(outline.carriers.iter().map(|(carried, _)| carrier_key(carried)));
+        let mut keys = Vec::from_iter(outline.functions.iter().map(|doubt| Key::from(ForeignKey::Function(Word::new(&doubt.name)))));
+        keys.extend(outline.carriers.iter().map(|(carried, _)| Key::from(ForeignKey::Carrier(carried))));
         if !outline.functions.is_empty() {
-            keys.push(any_function_key());
+            keys.push(ForeignKey::AnyFunction.into());
         }
         if !outline.patterns.is_empty() {
-            keys.push(pattern_key());
+            keys.push(ForeignKey::Pattern.into());
         }
         let outline = if outline == ForeignOutline::default() { Data::default() } else { Data::new(outline) };
         Reading { doubts, keys, outline, syntax: Data::new(Places(places)), ..Reading::default() }
@@ -90,27 +90,27 @@ pub fn class_patterns(db: &dyn Db, effects: Effects) -> impl Iterator<Item = (Cl
     let of_file = move |&file: &File| {
         outline(db, file).into_iter().flat_map(|outline| &outline.patterns).map(move |&pattern| (pattern, file))
     };
-    db.lookup(pattern_key())
+    db.lookup(ForeignKey::Pattern)
         .iter()
         .flat_map(of_file)
         .filter(move |(pattern, _)| pattern.doubt.effects.intersects(effects))
 }
 
 pub fn has_foreign_functions(db: &dyn Db) -> bool {
-    !db.lookup(any_function_key()).is_empty()
+    !db.lookup(ForeignKey::AnyFunction).is_empty()
 }
 
 /// The functions in foreign code that may become objects of the type `name`. `carriers` are the words that can give a
 /// lambda that type in the project's own sources.
 pub fn foreign_functions_for(db: &dyn Db, name: Name, carriers: &[Word]) -> Vec<RaisedDoubt> {
     let mut words = carriers.to_vec();
-    for outline in db.lookup(carrier_key(&name)).iter().filter_map(|&file| outline(db, file)) {
+    for outline in db.lookup(ForeignKey::Carrier(&name)).iter().filter_map(|&file| outline(db, file)) {
         let from = &outline.carriers[outline.carriers.partition_point(|(carried, _)| *carried < name)..];
         words.extend(from.iter().take_while(|(carried, _)| *carried == name).map(|(_, member)| Word::new(member)));
     }
     let mut raised = Vec::new();
     for word in words {
-        for &file in db.lookup(Key::of_word(KeyKind::Lambda, word)) {
+        for &file in db.lookup(ForeignKey::Function(word)) {
             let functions = outline(db, file).into_iter().flat_map(|outline| &outline.functions);
             raised.extend(functions.filter(|it| Word::new(&it.name) == word).map(|&doubt| RaisedDoubt { doubt, file }));
         }
@@ -122,14 +122,16 @@ fn outline(db: &dyn Db, file: File) -> Option<&ForeignOutline> {
     if file.is_source(db) { None } else { file.outline(db).get() }
 }
 
-fn carrier_key(name: &str) -> Key {
-    Key::scoped(KeyKind::Lambda, "<foreign carrier>", name)
+#[derive(Hash)]
+enum ForeignKey<'a> {
+    /// The file has a function in a context of this name.
+    Function(Word),
+    AnyFunction,
+    /// It has a member that can give a function this type.
+    Carrier(&'a str),
+    Pattern,
 }
 
-fn any_function_key() -> Key {
-    Key::scoped(KeyKind::Lambda, "<foreign>", "function")
-}
-
-fn pattern_key() -> Key {
-    Key::scoped(KeyKind::Declares, "<foreign>", "pattern")
+impl PrivateKey for ForeignKey<'_> {
+    const PUBLISHER: Publisher = Publisher::Foreign;
 }

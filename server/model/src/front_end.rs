@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 
 use crate::{
-    Body, BodyId, BodyInstance, BodyLayout, Bounded, CallId, Class, ClassId, Config, Crossing, Data, Db, Declaration,
+    Body, BodyId, BodyInstance, BodyLayout, Bounded, CallId, Class, ClassId, Config, Crossing, Data, Database, Db, Declaration,
     Doubt, File, Key, Location, MethodId, Name, Patch, RaisedDoubt, Refusal, Rewrite, Span, Subclasses, Variable,
     VariableId, Word,
 };
@@ -49,7 +49,29 @@ pub struct BodyShape {
     pub calls: Vec<(Name, u32)>,
 }
 
-pub trait FrontEnd: Send + Sync {
+#[derive(Clone, Copy)]
+pub struct FrontEnd {
+    pub reader: &'static dyn Reader,
+    pub semantics: &'static dyn Semantics,
+    pub rewriter: &'static dyn Rewriter,
+}
+
+impl File {
+    pub fn reader(self, db: &dyn Db) -> &'static dyn Reader {
+        db.front_end(self.language(db)).reader
+    }
+
+    pub fn semantics(self, db: &dyn Db) -> &'static dyn Semantics {
+        db.front_end(self.language(db)).semantics
+    }
+
+    pub fn rewriter(self, db: &dyn Db) -> &'static dyn Rewriter {
+        db.front_end(self.language(db)).rewriter
+    }
+}
+
+/// Text to outlines. The writer calls it, outside any query.
+pub trait Reader: Send + Sync {
     /// The paths and texts of the library files that are loaded along with the first source of the language.
     fn builtins(&self, _config: &Config) -> Vec<(&'static str, Cow<'static, str>)> {
         Vec::new()
@@ -66,14 +88,17 @@ pub trait FrontEnd: Send + Sync {
     }
 
     /// The directives of `file` were `old`. Every file that mentions one of the words given back is read again.
-    fn affected_words(&self, _db: &dyn Db, _file: File, _old: &Data) -> Vec<Word> {
+    fn affected_words(&self, _db: &Database, _file: File, _old: &Data) -> Vec<Word> {
         Vec::new()
     }
 
-    /// The writer's second pass, outside any query. Every file's scan is in place. The outline and the content of
+    /// The writer's second pass. Every file's scan is in place. The outline and the content of
     /// `file` are still the previous ones, so what has not changed can be taken from them.
-    fn read(&self, db: &dyn Db, file: File, text: &str) -> Reading;
+    fn read(&self, db: &Database, file: File, text: &str) -> Reading;
+}
 
+/// What declarations and bodies mean.
+pub trait Semantics: Send + Sync {
     /// The classes that a file's outline lists.
     fn classes(&self, db: &dyn Db, file: File) -> Vec<ClassId>;
 
@@ -115,14 +140,10 @@ pub trait FrontEnd: Send + Sync {
     fn body<'db>(&self, db: &'db dyn Db, body: BodyId) -> &'db Body;
 
     /// Shows `visit` what [`Self::body`] would give for these bodies of a file, and need keep nothing of them.
-    fn skim(&self, db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, &Body)) {
-        bodies.iter().for_each(|&index| visit(index, self.body(db, BodyId::new(db, file, index))));
-    }
+    fn skim(&self, db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, &Body));
 
     /// The indexes of a file's bodies, in order, less those that by their words neither use nor doubt a virtual method.
-    fn dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
-        (0..file.content(db).bodies.len() as u32).collect()
-    }
+    fn dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32>;
 
     /// Of those, the ones that can use one if the file has in sight just what it seems to.
     fn likely_dispatching_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
@@ -133,24 +154,16 @@ pub trait FrontEnd: Send + Sync {
     /// be few. Those of other bodies only keep methods from being unused.
     ///
     /// Like [`Self::declared_crossings`] it is asked only of a file that has published [`Key::crossings`].
-    fn crossing_bodies(&self, db: &dyn Db, file: File) -> Vec<u32> {
-        (0..file.content(db).bodies.len() as u32).collect()
-    }
+    fn crossing_bodies(&self, db: &dyn Db, file: File) -> Vec<u32>;
 
     /// The crossings outside its bodies, such as the type of a mocked field.
-    fn declared_crossings(&self, _db: &dyn Db, _file: File) -> Vec<Crossing> {
-        Vec::new()
-    }
+    fn declared_crossings(&self, db: &dyn Db, file: File) -> Vec<Crossing>;
 
     /// The classes that a method takes and returns, also as elements. [`crate::Powers::onward`] spreads by them.
-    fn classes_in_signature(&self, _db: &dyn Db, _method: MethodId) -> Vec<ClassId> {
-        Vec::new()
-    }
+    fn classes_in_signature(&self, db: &dyn Db, method: MethodId) -> Vec<ClassId>;
 
     /// Whether an object of the class may hold or stand for objects of any other, as a library's container does.
-    fn can_carry(&self, db: &dyn Db, class: ClassId) -> bool {
-        class.is_library(db)
-    }
+    fn can_carry(&self, db: &dyn Db, class: ClassId) -> bool;
 
     /// The bodies whose owner it is: none for a library's or an undefined one, several where `#if` chooses.
     fn definitions(&self, db: &dyn Db, method: MethodId) -> Vec<BodyId>;
@@ -193,7 +206,10 @@ pub trait FrontEnd: Send + Sync {
     fn missing_packages(&self, _db: &dyn Db, _file: File) -> Vec<Name> {
         Vec::new()
     }
+}
 
+/// Fixes to edits.
+pub trait Rewriter: Send + Sync {
     /// Whether a change makes sense in this project, whether or not it can be written: its language level has the
     /// words, and what would go has no job but to be called.
     fn suits(&self, db: &dyn Db, rewrite: &Rewrite) -> bool;

@@ -4,7 +4,7 @@
 //! on every file. A lookup depends on one of a fixed number of stamps, which the writer touches when a key changes.
 
 use std::collections::hash_map::Entry;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::sync::OnceLock;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -16,8 +16,8 @@ use crate::{Database, Db, File, Word};
 pub const FILE_GROUPS: u32 = 32;
 const STAMPS: usize = 1 << 14;
 
+/// The keys that several crates know. Each also has [`PrivateKey`]s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(u8)]
 pub enum KeyKind {
     /// Published by the writer: the identifier is somewhere in the file.
     Mentions,
@@ -27,28 +27,87 @@ pub enum KeyKind {
     HierarchyDoubt,
     /// Published by the writer: the last part of the file's path.
     FileName,
-    /// Published by the writer: see [`Key::file_group`].
-    FileGroup,
-    /// See [`Key::crossings`].
-    Crosses,
     Macro,
     /// The file includes one of this name.
     Includes,
     Declares,
     /// The file has the body of a function of this name.
     Defines,
-    /// The file has a class with a base of this name.
-    Extends,
     /// The file declares another name for this one.
     Aliases,
-    /// The file gives the template of this name its arguments, or this name as an argument.
-    Instantiates,
-    /// The file declares something of this name that a cast or a call can turn into a polymorphic object.
-    Leads,
     /// The file declares a virtual method of this name.
     Virtual,
-    /// The file has a lambda or a method reference in a context of this name.
-    Lambda,
+}
+
+/// What it takes to change a key. Those that typing in a body changes have stamps of their own, which are less durable.
+#[derive(Clone, Copy)]
+enum Churn {
+    AnyKeystroke,
+    BrokenCode,
+    Declaration,
+}
+
+impl KeyKind {
+    fn churn(self) -> Churn {
+        match self {
+            Self::Mentions | Self::UseDoubt => Churn::AnyKeystroke,
+            Self::HierarchyDoubt => Churn::BrokenCode,
+            Self::FileName
+            | Self::Macro
+            | Self::Includes
+            | Self::Declares
+            | Self::Defines
+            | Self::Aliases
+            | Self::Virtual => Churn::Declaration,
+        }
+    }
+}
+
+impl Churn {
+    const ALL: [Self; 3] = [Self::AnyKeystroke, Self::BrokenCode, Self::Declaration];
+
+    fn durability(self) -> Durability {
+        match self {
+            Self::AnyKeystroke => Durability::LOW,
+            Self::BrokenCode => Durability::MEDIUM,
+            Self::Declaration => Durability::HIGH,
+        }
+    }
+}
+
+/// An enum of keys that only its own language or module publishes and looks up. They should change seldom.
+pub trait PrivateKey: Hash {
+    /// Keeps the keys of different enums apart.
+    const PUBLISHER: Publisher;
+}
+
+#[derive(Clone, Copy, Hash)]
+pub enum Publisher {
+    Writer,
+    Foreign,
+    CppSyntax,
+    Cpp,
+    Java,
+}
+
+#[derive(Hash)]
+pub(crate) enum WriterKey {
+    FileGroup(u32),
+    CrossingGroup(u32),
+    /// No file publishes it. The writer touches it when what any file includes has changed.
+    AnyIncludes,
+    /// The same, when a file comes or goes.
+    AnyFile,
+}
+
+impl PrivateKey for WriterKey {
+    const PUBLISHER: Publisher = Publisher::Writer;
+}
+
+impl<K: PrivateKey> From<K> for Key {
+    fn from(key: K) -> Self {
+        Self::of_hash(FxBuildHasher.hash_one((K::PUBLISHER, key)), Self::PRIVATE, Churn::Declaration)
+    }
 }
 
 /// A kind and a name, hashed. A lookup gives candidates, which the caller checks.
@@ -56,6 +115,9 @@ pub enum KeyKind {
 pub struct Key(u64);
 
 impl Key {
+    /// In the place of a [`KeyKind`].
+    const PRIVATE: u8 = 0x3f;
+
     /// The names of files are the same in any letter case.
     pub fn new(kind: KeyKind, name: &str) -> Self {
         if matches!(kind, KeyKind::FileName | KeyKind::Includes) {
@@ -65,17 +127,12 @@ impl Key {
     }
 
     pub fn of_word(kind: KeyKind, word: Word) -> Self {
-        Self::of_hash(kind, word.0.into())
-    }
-
-    /// For a name inside a namespace, a package or a class.
-    pub fn scoped(kind: KeyKind, scope: &str, name: &str) -> Self {
-        Self::of_hash(kind, FxBuildHasher.hash_one((scope.as_bytes(), name.as_bytes())))
+        Self::of_hash(word.0.into(), kind as u8, kind.churn())
     }
 
     /// Every file is in one of [`FILE_GROUPS`] groups, so that a sum over the project is redone one group at a time.
     pub fn file_group(group: u32) -> Self {
-        Self::of_hash(KeyKind::FileGroup, (group % FILE_GROUPS).into())
+        WriterKey::FileGroup(group % FILE_GROUPS).into()
     }
 
     /// A front end publishes it for the file at `path`, if that may have a [`crate::Crossing`].
@@ -85,26 +142,16 @@ impl Key {
 
     /// The files of one group that have published [`Self::crossings`].
     pub fn crossing_group(group: u32) -> Self {
-        Self::of_hash(KeyKind::Crosses, (group % FILE_GROUPS).into())
+        WriterKey::CrossingGroup(group % FILE_GROUPS).into()
     }
 
-    /// No file publishes it. The writer touches it when what any includes has changed.
-    pub(crate) fn any_includes() -> Self {
-        Self::of_hash(KeyKind::FileGroup, FILE_GROUPS.into())
+    fn of_hash(hash: u64, kind: u8, churn: Churn) -> Self {
+        Self(hash << 8 | u64::from(kind) << 2 | churn as u64)
     }
 
-    fn of_hash(kind: KeyKind, hash: u64) -> Self {
-        Self(hash << 8 | kind as u64)
-    }
-
-    /// Keys that typing in a body changes have stamps of their own, which are less durable.
     fn stamp(self) -> (usize, Durability) {
-        let (set, durability) = match self.0 as u8 {
-            kind if kind <= KeyKind::UseDoubt as u8 => (0, Durability::LOW),
-            kind if kind == KeyKind::HierarchyDoubt as u8 => (1, Durability::MEDIUM),
-            _ => (2, Durability::HIGH),
-        };
-        (set * STAMPS + FxBuildHasher.hash_one(self.0) as usize % STAMPS, durability)
+        let set = self.0 as usize & 3;
+        (set * STAMPS + FxBuildHasher.hash_one(self.0) as usize % STAMPS, Churn::ALL[set].durability())
     }
 }
 
@@ -125,7 +172,7 @@ pub(crate) struct Index {
 
 impl Default for Index {
     fn default() -> Self {
-        let stamps = std::iter::repeat_with(OnceLock::new).take(3 * STAMPS).collect();
+        let stamps = std::iter::repeat_with(OnceLock::new).take(Churn::ALL.len() * STAMPS).collect();
         let (sole_files, files, paths, stale) = Default::default();
         Self { sole_files, files, paths, stamps, stale }
     }
@@ -191,8 +238,8 @@ impl Index {
         files.insert(at, file);
     }
 
-    pub(crate) fn mark_stale(&mut self, key: Key) {
-        let (slot, durability) = key.stamp();
+    pub(crate) fn mark_stale(&mut self, key: impl Into<Key>) {
+        let (slot, durability) = key.into().stamp();
         if self.stamps[slot].get().is_some() {
             self.stale.insert(slot, durability);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Content, Data, Db, Doubt, File, FileKind, Key, KeyKind, MAX_FILE_BYTES, Reading, Scan, Step, StoredText, Word,
+    Content, Data, Database, Db, Doubt, File, FileKind, Key, KeyKind, MAX_FILE_BYTES, Reading, Scan, Step, StoredText, Word,
     backslashes, guarded, unparsed,
 };
 
@@ -35,7 +35,7 @@ impl Pending {
         self.text.clone().unwrap_or_else(|| self.file.content(db).text.peek())
     }
 
-    pub(crate) fn finish(self, db: &dyn Db) -> Finished {
+    pub(crate) fn finish(self, db: &Database) -> Finished {
         let (Self { file, is_edited, .. }, text) = (&self, self.text(db));
         let _step = Step::begin(db, *file, "parsing");
         let (path, is_affected) = (file.path(db), self.text.is_none());
@@ -60,8 +60,8 @@ pub(crate) fn scan(db: &dyn Db, pending: &Pending) -> Scan {
     if db.file(path).is_none() || !file.is_source(db) {
         return Scan::default();
     }
-    let front_end = db.front_end(file.language(db));
-    let scanned = (text.len() <= MAX_FILE_BYTES).then(|| guarded(|| front_end.scan(db.config(), path, text)).ok());
+    let reader = file.reader(db);
+    let scanned = (text.len() <= MAX_FILE_BYTES).then(|| guarded(|| reader.scan(db.config(), path, text)).ok());
     let mut scan = scanned.flatten().unwrap_or_else(|| Scan { includes: Some(0), ..Scan::default() });
     scan.keys.push(Key::new(KeyKind::FileName, devirt_paths::file_name(path)));
     scan.keys.push(Key::file_group(Word::new(path).0));
@@ -71,7 +71,8 @@ pub(crate) fn scan(db: &dyn Db, pending: &Pending) -> Scan {
 }
 
 /// Reads a file, and adds the keys that follow from its words and doubts.
-fn read(db: &dyn Db, file: File, text: &str) -> Reading {
+fn read(database: &Database, file: File, text: &str) -> Reading {
+    let db = database.as_db();
     if db.file(file.path(db)).is_none() {
         return Reading::default();
     }
@@ -79,7 +80,7 @@ fn read(db: &dyn Db, file: File, text: &str) -> Reading {
         FileKind::Source(_) if text.len() > MAX_FILE_BYTES => {
             skipped(text, format!("it is larger than {} MB", MAX_FILE_BYTES >> 20))
         }
-        FileKind::Source(language) => guarded(|| db.front_end(language).read(db, file, text))
+        FileKind::Source(_) => guarded(|| file.reader(db).read(database, file, text))
             .unwrap_or_else(|panic| skipped(text, format!("devirt failed on it ({panic})"))),
         FileKind::Foreign(_) | FileKind::Resource(_) | FileKind::Other => match db.config().foreign_reader {
             Some(read) => guarded(|| read(file.path(db), text).into_reading())

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use salsa::{Durability, Setter};
 
 use crate::database::{Entry, Shared};
+use crate::index::WriterKey;
 use crate::pending::{Finished, Pending, scan};
 use crate::{BuildFacts, Content, Data, Database, Db, File, FileKind, Key, KeyKind, Origin, Surface, Word};
 
@@ -124,7 +125,7 @@ impl Database {
         let mut builtins = Vec::new();
         for kind in kinds {
             let FileKind::Source(language) = kind else { continue };
-            for (path, text) in db.front_end(language).builtins(db.config()) {
+            for (path, text) in db.front_end(language).reader.builtins(db.config()) {
                 if db.file(path).is_none() {
                     let (origin, surface, build) = (Origin::Library, Surface::Public, BuildFacts::default());
                     let source = SourceFile { path: path.to_owned(), kind, origin, surface, build, text: text.into() };
@@ -146,6 +147,7 @@ impl Database {
             let file = file.hierarchy_doubts_durability(Durability::MEDIUM).new(self);
             let entry = Entry { file, is_present: true, scan_keys: [].into(), reading_keys: [].into(), includes: None };
             self.shared_mut().files.insert(path, entry);
+            self.shared_mut().index.mark_stale(WriterKey::AnyFile);
             return Some(Pending { file, text: Some(text), is_edited: false });
         };
         let is_same = is_present
@@ -153,7 +155,7 @@ impl Database {
             && file.origin(self) == origin
             && file.content(self).text.equals(&text);
         if !is_present {
-            self.entry_mut(file).is_present = true;
+            self.set_presence(file, true);
         }
         if file.kind(self) != kind {
             file.set_kind(self).with_durability(Durability::HIGH).to(kind);
@@ -172,8 +174,13 @@ impl Database {
 
     fn unregister(&mut self, path: &str) -> Option<Pending> {
         let file = self.as_db().file(path)?;
-        self.entry_mut(file).is_present = false;
+        self.set_presence(file, false);
         Some(Pending { file, text: Some(Arc::default()), is_edited: false })
+    }
+
+    fn set_presence(&mut self, file: File, is_present: bool) {
+        self.entry_mut(file).is_present = is_present;
+        self.shared_mut().index.mark_stale(WriterKey::AnyFile);
     }
 
     /// Publishes the directives, and gives the words whose meaning they may have changed.
@@ -190,15 +197,15 @@ impl Database {
         }
         self.shared_mut().directive_changes += usize::from(!changed.is_empty());
         if has_new_includes {
-            self.shared_mut().index.mark_stale(Key::any_includes());
+            self.shared_mut().index.mark_stale(WriterKey::AnyIncludes);
         }
         // A front end may ask queries about the directives while it reads.
         self.touch_stale_keys();
         if is_first_load {
             return Vec::new();
         }
-        let db = self.as_db();
-        changed.iter().flat_map(|(file, old)| db.front_end(file.language(db)).affected_words(db, *file, old)).collect()
+        let db = &*self;
+        changed.iter().flat_map(|(file, old)| file.reader(db).affected_words(db, *file, old)).collect()
     }
 
     fn publish(&mut self, Finished { file, outline, keys, hierarchy_doubts, content }: Finished) {

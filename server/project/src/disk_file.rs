@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use devirt_model::{FileKind, FrontEnd, Language, MAX_FILE_BYTES, Name};
+use devirt_model::{FileKind, Reader, Language, MAX_FILE_BYTES, Name};
 use rustc_hash::FxHashSet;
 
 use crate::facts::{Facts, banner};
@@ -59,7 +59,7 @@ impl<'a> Transition<'a> {
 }
 
 impl DiskFile {
-    pub fn read(path: &Path, asked: FileKind, cpp: &dyn FrontEnd) -> Self {
+    pub fn read(path: &Path, asked: FileKind, cpp: &dyn Reader) -> Self {
         let Content { kind, text, stamp, problem } = Content::read(path, asked);
         let facts = match kind {
             FileKind::Source(Language::Cpp) => Facts::of_cpp(&text, cpp),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use devirt_model::{FrontEnd, Name, is_identifier_char};
+use devirt_model::{Reader, Name, is_identifier_char};
 use memchr::memmem;
 
 /// Generators say what they are in the first lines, at most after a licence.
@@ -24,7 +24,7 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn of_cpp(text: &str, cpp: &dyn FrontEnd) -> Self {
+    pub fn of_cpp(text: &str, cpp: &dyn Reader) -> Self {
         let includes = devirt_model::guarded(|| cpp.includes(text)).unwrap_or_default();
         let calls_java = memmem::find(text.as_bytes(), b"JNIEnv").is_some();
         Self {

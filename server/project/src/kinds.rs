@@ -1,14 +1,13 @@
 //! What a file is, by its path.
 
+use std::path::Path;
+
 use devirt_foreign::Format;
 use devirt_model::{FileKind, Language};
 
+use crate::paths::extensions::{self, CPP, FRAGMENTS, HEADERS, SKETCHES, UNITS};
 use crate::settings::SETTINGS_FILE;
-use crate::{class_path, paths};
-
-const CPP_UNITS: &[&str] = &["cpp", "cc", "cxx", "c++", "cp", "c", "ino"];
-const CPP_MODULES: &[&str] = &["cppm", "ccm", "cxxm", "c++m", "ixx", "mpp", "mxx"];
-const CPP_HEADERS: &[&str] = &["h", "hpp", "hh", "hxx", "h++", "hp", "inl", "ipp", "tpp", "tcc", "txx", "icc", "inc"];
+use crate::paths;
 
 #[rustfmt::skip]
 pub const BUILD_FILE_NAMES: &[&str] = &[
@@ -33,25 +32,46 @@ pub fn kind_of(path: &str) -> Option<FileKind> {
 }
 
 fn source_language(extension: &str) -> Option<Language> {
-    let is_cpp = [CPP_UNITS, CPP_HEADERS, CPP_MODULES].iter().any(|list| is_among(extension, list));
+    let is_cpp = extensions::is_in(extension, CPP);
     if is_cpp { Some(Language::Cpp) } else { extension.eq_ignore_ascii_case("java").then_some(Language::Java) }
 }
 
 /// Whether a C++ file is compiled on its own and offers nothing to others, unless one includes it.
 pub fn is_translation_unit(path: &str) -> bool {
-    is_among(paths::extension(path), CPP_UNITS)
+    extensions::has(path, &[UNITS, SKETCHES])
 }
 
 pub fn is_header(path: &str) -> bool {
-    is_among(paths::extension(path), CPP_HEADERS)
+    extensions::has(path, &[HEADERS, FRAGMENTS])
 }
 
 pub fn shapes_project(path: &str) -> bool {
     SHAPING_NAMES.contains(&paths::file_name(path))
-        || class_path::declares_dependencies(path)
-        || class_path::is_bundled_jar(path)
+        || paths::ends_with(path, "pom.xml")
+        || declares_gradle_dependencies(path)
+        || is_bundled_jar(path)
 }
 
 pub fn is_among(word: &str, list: &[&str]) -> bool {
     list.iter().any(|each| each.eq_ignore_ascii_case(word))
+}
+
+pub fn declares_gradle_dependencies(path: &str) -> bool {
+    is_gradle_script(path)
+        || path.ends_with(".versions.toml")
+        || matches!(paths::file_name(path), "gradle.properties" | "gradle.lockfile")
+}
+
+pub fn is_gradle_script(path: &str) -> bool {
+    path.ends_with(".gradle") || path.ends_with(".gradle.kts")
+}
+
+/// Projects built with Ant, or by hand, keep their libraries beside the sources.
+pub fn is_bundled_jar(path: &str) -> bool {
+    let is_for_libraries = |folder| matches!(folder, "lib" | "libs");
+    is_jar(Path::new(path)) && paths::parent(path).split('/').any(is_for_libraries) && !path.contains("resources/")
+}
+
+pub fn is_jar(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jar") || extension == "aar")
 }

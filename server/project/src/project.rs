@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use devirt_model::{Change, ClassPath, Config, FrontEnd, Language, Origin, SourceFile};
+use devirt_model::{Change, ClassPath, Config, Reader, Language, Origin, SourceFile};
 
 use crate::RealPath;
 use crate::origin::leaves_root;
@@ -82,7 +82,7 @@ impl Project {
     }
 
     /// Reads every file, on every core. `cpp` tells which headers a text includes.
-    pub fn load(&mut self, cpp: &dyn FrontEnd) -> Vec<Change> {
+    pub fn load(&mut self, cpp: &dyn Reader) -> Vec<Change> {
         self.survey = Survey::default();
         self.survey.refresh(&self.setup, cpp)
     }
@@ -116,7 +116,7 @@ impl Project {
     /// What changes on disk mean. Afterwards the files are what a fresh [`Self::load`] would give.
     ///
     /// The changes are those of the disk, also for a file that an editor has open: see [`Self::source_file`].
-    pub fn update(&mut self, changes: &DiskChanges, cpp: &dyn FrontEnd) -> Update {
+    pub fn update(&mut self, changes: &DiskChanges, cpp: &dyn Reader) -> Update {
         if let DiskChanges::Paths(changed) = changes {
             if changed.iter().any(|path| self.setup.class_path.has_loose_class(path)) {
                 return Update::Reload;

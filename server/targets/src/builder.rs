@@ -2,9 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::paths::extensions::{self, FRAGMENTS, HEADERS, UNITS};
 use crate::tree::{Tree, is_wildcard};
 use crate::value::{self, EXTERNAL, UNKNOWN};
-use crate::{Audience, Build, Graph, Kind, Offer, Place, System, Target, paths};
+use crate::{Audience, Build, Graph, Kind, Offer, BuildLocation, System, Target, paths};
 
 /// What scripts are told are the absolute paths of the project's root and of its build folder.
 pub const SOURCE_ROOT: &str = "/<source>";
@@ -12,9 +13,8 @@ pub const BUILD_ROOT: &str = "/<build>";
 
 const MAX_TARGETS: usize = 50_000;
 
-const HEADER_EXTENSIONS: &[&str] =
-    &["h", "hpp", "hh", "hxx", "h++", "hp", "inl", "ipp", "tpp", "tcc", "txx", "icc", "inc", "cuh"];
-pub const UNIT_EXTENSIONS: &[&str] = &["cpp", "cc", "cxx", "c++", "cp", "c", "mm", "m", "cu"];
+const HEADER_EXTENSIONS: &[&[&str]] = &[HEADERS, FRAGMENTS, &["cuh"]];
+pub const UNIT_EXTENSIONS: &[&[&str]] = &[UNITS, &["mm", "m", "cu"]];
 
 /// Where in a build something is said.
 #[derive(Clone, Debug)]
@@ -26,13 +26,13 @@ pub struct Site {
     pub project: String,
     /// Where relative paths start.
     pub folder: String,
-    pub place: Place,
+    pub place: BuildLocation,
 }
 
 impl Site {
     pub fn of_file(system: System, path: &str) -> Self {
         let folder = paths::parent(path).to_owned();
-        let place = Place { file: path.into(), line: 0 };
+        let place = BuildLocation { file: path.into(), line: 0 };
         Self { system, root: folder.clone(), project: folder.clone(), folder, place }
     }
 
@@ -72,11 +72,11 @@ pub fn absolute_from(base: &str, written: &str) -> String {
 }
 
 pub fn is_header(path: &str) -> bool {
-    HEADER_EXTENSIONS.iter().any(|each| each.eq_ignore_ascii_case(paths::extension(path)))
+    extensions::has(path, HEADER_EXTENSIONS)
 }
 
 pub fn is_unit(path: &str) -> bool {
-    UNIT_EXTENSIONS.iter().any(|each| each.eq_ignore_ascii_case(paths::extension(path)))
+    extensions::has(path, UNIT_EXTENSIONS)
 }
 
 /// `config.h.in`, `version.hpp.cmake`.
@@ -239,7 +239,7 @@ impl<'a> Builder<'a> {
             self.described.push(site.clone());
         }
         for written in value::possible_items(list) {
-            if !value::is_vague(&written) || is_header(&written) || !is_for_other_files(destination) {
+            if !value::has_unknown_part(&written) || is_header(&written) || !is_for_other_files(destination) {
                 self.offer(site, &written);
             }
         }
@@ -247,7 +247,7 @@ impl<'a> Builder<'a> {
 
     pub fn offer(&mut self, site: &Site, list: &str) {
         for written in value::possible_items(list) {
-            let doubt = value::is_vague(&written).then(|| "what it installs could not be worked out".to_owned());
+            let doubt = value::has_unknown_part(&written).then(|| "what it installs could not be worked out".to_owned());
             self.offer_written(site, &written, doubt);
         }
     }

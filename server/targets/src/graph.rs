@@ -27,7 +27,7 @@ pub struct Target {
     pub name: String,
     pub kind: Kind,
     pub system: System,
-    pub place: Place,
+    pub place: BuildLocation,
     /// The folder that it is declared for.
     pub folder: String,
     /// The folder of the outermost build that it is part of.
@@ -87,7 +87,7 @@ pub enum Audience {
 pub struct Offer {
     /// Files, and folders with all below them.
     pub paths: Vec<String>,
-    pub place: Place,
+    pub place: BuildLocation,
     pub system: System,
     /// The folder of the outermost build that makes it.
     pub root: String,
@@ -96,13 +96,13 @@ pub struct Offer {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct BuildLocation {
     pub file: Arc<str>,
     /// From 1, or 0 for the file as a whole.
     pub line: u32,
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for BuildLocation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
             0 => formatter.write_str(&self.file),

@@ -24,7 +24,7 @@ pub fn is_exact(text: &str) -> bool {
 }
 
 /// Whether an alternative has a part that is not known.
-pub fn is_vague(text: &str) -> bool {
+pub fn has_unknown_part(text: &str) -> bool {
     text.contains([UNKNOWN, EXTERNAL])
 }
 
@@ -141,7 +141,7 @@ pub fn map_whole(text: &str, mut change: impl FnMut(&str) -> String) -> String {
 
 /// The answer, if it is the same for every alternative.
 pub fn decide(text: &str, mut test: impl FnMut(&str) -> Option<bool>) -> Option<bool> {
-    let mut answers = alternatives(text).into_iter().map(|each| if is_vague(&each) { None } else { test(&each) });
+    let mut answers = alternatives(text).into_iter().map(|each| if has_unknown_part(&each) { None } else { test(&each) });
     let first = answers.next()??;
     answers.all(|answer| answer == Some(first)).then_some(first)
 }
@@ -156,7 +156,7 @@ pub fn or(one: Option<bool>, other: Option<bool>) -> Option<bool> {
 
 /// For people: the first alternative, with `*` for what is not known.
 pub fn shown(text: &str) -> String {
-    let first = possible_items(text).min_by_key(|each| is_vague(each)).unwrap_or_default();
+    let first = possible_items(text).min_by_key(|each| has_unknown_part(each)).unwrap_or_default();
     first.replace([UNKNOWN, EXTERNAL], "*").replace(char::is_control, "")
 }
 

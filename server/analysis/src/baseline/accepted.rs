@@ -9,17 +9,17 @@ use crate::Finding;
 const MAX_CODE_CHARS: usize = 120;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct AcceptedFinding {
+pub(crate) struct AcceptedFinding {
     subject: String,
-    pub(super) rule: String,
-    pub(super) path: String,
+    pub(crate) rule: String,
+    pub(crate) path: String,
     /// Its line with single spaces, which tells overloads apart.
     code: String,
 }
 
 /// Takes the accepted ones from the findings of one file. An entry accepts one finding: by preference one whose line
 /// is unchanged, then one of the same name, then one whose class was renamed. The entries are sorted.
-pub(super) fn drop_accepted(db: &dyn Db, entries: &[AcceptedFinding], findings: &mut Vec<Finding>) {
+pub(crate) fn drop_accepted(db: &dyn Db, entries: &[AcceptedFinding], findings: &mut Vec<Finding>) {
     if entries.is_empty() {
         return;
     }
@@ -48,7 +48,7 @@ pub(super) fn drop_accepted(db: &dyn Db, entries: &[AcceptedFinding], findings: 
 }
 
 impl AcceptedFinding {
-    pub(super) fn of(db: &dyn Db, finding: &Finding) -> Self {
+    pub(crate) fn of(db: &dyn Db, finding: &Finding) -> Self {
         let file = finding.location.file;
         let line = &file.text(db)[file.lines(db).span_of(finding.location.line(db) - 1).range()];
         let spaced = line.split_whitespace().flat_map(|word| " ".chars().chain(word.chars()));
@@ -72,7 +72,7 @@ fn only_difference<'a>(old: &'a str, new: &'a str) -> Option<(&'a str, &'a str)>
 /// The word names a class or a scope around the finding's class, and the file that had the old one no longer declares it.
 fn is_renaming(db: &dyn Db, finding: &Finding, old: &AcceptedFinding, before: &str, after: &str) -> bool {
     let has_class_within = |file: File, word: &str| {
-        let classes = db.front_end(file.language(db)).classes(db, file);
+        let classes = file.semantics(db).classes(db, file);
         classes
             .iter()
             .any(|class| class.get(db).qualified_name.split(|next| !is_identifier_char(next)).any(|each| each == word))

@@ -10,7 +10,7 @@ use crate::hierarchy::closure;
 /// Sorted.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(from = "Vec<RecordedCall>")]
-pub(super) struct RecordedCalls(Vec<RecordedCall>);
+pub(crate) struct RecordedCalls(Vec<RecordedCall>);
 
 /// Stands for all the calls of one method in one caller, by the one with the most targets.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -13,10 +13,10 @@ use crate::hierarchy::{ancestry, children, cone};
 /// Sorted, with one entry for a name.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(from = "Vec<RecordedClass>")]
-pub(super) struct RecordedClasses(Vec<RecordedClass>);
+pub(crate) struct RecordedClasses(Vec<RecordedClass>);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct RecordedClass {
+pub(crate) struct RecordedClass {
     name: String,
     /// The direct ones, by simple name. A name is repeated for each that has it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -42,7 +42,7 @@ impl From<Vec<RecordedClass>> for RecordedClasses {
 }
 
 impl RecordedClasses {
-    pub(super) fn of<'a>(db: &dyn Db, subclasses: &[ClassId], sites: impl Iterator<Item = &'a Site>) -> Self {
+    pub(crate) fn of<'a>(db: &dyn Db, subclasses: &[ClassId], sites: impl Iterator<Item = &'a Site>) -> Self {
         let entry =
             |class: ClassId| RecordedClass { name: class.get(db).qualified_name.to_string(), ..Default::default() };
         let mut entries = Vec::new();
@@ -58,27 +58,27 @@ impl RecordedClasses {
         entries.into()
     }
 
-    pub(super) fn joined(parts: Vec<Self>) -> Self {
+    pub(crate) fn joined(parts: Vec<Self>) -> Self {
         Vec::from_iter(parts.into_iter().flat_map(|part| part.0)).into()
     }
 
-    pub(super) fn entries(&self) -> &[RecordedClass] {
+    pub(crate) fn entries(&self) -> &[RecordedClass] {
         &self.0
     }
 
-    pub(super) fn subclass_count(&self) -> usize {
+    pub(crate) fn subclass_count(&self) -> usize {
         self.0.iter().map(|entry| entry.subclasses.len()).sum()
     }
 
     /// A listed name that the class no longer has may have been this one.
-    pub(super) fn lists_as_megamorphic(&self, db: &dyn Db, site: &Site) -> bool {
+    pub(crate) fn lists_as_megamorphic(&self, db: &dyn Db, site: &Site) -> bool {
         let Some(class) = site.receiver else { return false };
         let is_that_call = |name: &String| **name == *site.name || !has_method(db, class, name);
         self.entry_of(db, class).is_some_and(|entry| entry.megamorphic.iter().any(is_that_call))
     }
 
     /// Each recorded name that is gone stands for the unrecorded one most like it, which is taken to be renamed.
-    pub(super) fn new_subclasses(&self, db: &dyn Db, base: ClassId) -> Vec<ClassId> {
+    pub(crate) fn new_subclasses(&self, db: &dyn Db, base: ClassId) -> Vec<ClassId> {
         let mut new = Vec::from_iter(children(db, base).classes.iter().copied().filter(|&each| is_shipped(db, each)));
         if new.is_empty() {
             return new;
@@ -137,13 +137,13 @@ impl RecordedClasses {
 }
 
 /// The direct bases that are the project's.
-pub(super) fn own_bases(db: &dyn Db, class: ClassId) -> impl Iterator<Item = ClassId> {
+pub(crate) fn own_bases(db: &dyn Db, class: ClassId) -> impl Iterator<Item = ClassId> {
     class.get(db).bases.iter().map(|base| base.class).filter(move |base| !base.is_library(db))
 }
 
 /// `Circle`, or for a class without a name `Main.lambda` and `Main.new Shape`.
 fn recorded_name(db: &dyn Db, id: ClassId) -> String {
-    let (class, separator) = (id.get(db), id.language(db).scope_separator());
+    let (class, separator) = (id.get(db), id.language(db).rules().scope_separator);
     if !class.name.is_empty() {
         return class.name.to_string();
     }
@@ -179,6 +179,6 @@ fn is_declared(db: &dyn Db, qualified: &str) -> bool {
 #[salsa::tracked]
 fn declared_names(db: &dyn Db) -> FxHashSet<&'static str> {
     let files = (0..FILE_GROUPS).flat_map(|group| db.lookup(Key::file_group(group))).filter(|file| file.is_source(db));
-    let classes = files.flat_map(|&file| db.front_end(file.language(db)).classes(db, file));
+    let classes = files.flat_map(|&file| file.semantics(db).classes(db, file));
     classes.map(|class| pattern_of(class.get(db).qualified_name.as_str())).collect()
 }

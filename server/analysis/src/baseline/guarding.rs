@@ -4,7 +4,7 @@ use devirt_model::{ClassId, Db, Language, MethodId};
 use rustc_hash::FxHashSet;
 
 use crate::Site;
-use crate::verdict::guard_limit;
+use crate::answer::guard_limit;
 
 pub(crate) fn is_unguarded(db: &dyn Db, site: &Site) -> bool {
     width(db, site) > limit_at(db, site)

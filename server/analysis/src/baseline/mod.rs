@@ -11,12 +11,10 @@ pub(crate) mod guarding;
 use devirt_model::{Db, File};
 use serde::{Deserialize, Serialize};
 
-use self::accepted::AcceptedFinding;
+pub(crate) use self::accepted::AcceptedFinding;
 use self::calls::RecordedCalls;
-use self::classes::RecordedClasses;
+pub(crate) use self::classes::RecordedClasses;
 pub(crate) use self::comparison::Comparison;
-use crate::rules::{dispatch_regression, new_target};
-use crate::usage::Usage;
 use crate::{Analysis, Finding};
 
 const VERSION: u32 = 2;
@@ -24,12 +22,12 @@ const VERSION: u32 = 2;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Baseline {
     /// Sorted.
-    findings: Vec<AcceptedFinding>,
-    dispatch: Dispatch,
+    pub(crate) findings: Vec<AcceptedFinding>,
+    pub(crate) dispatch: Dispatch,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-enum Dispatch {
+pub(crate) enum Dispatch {
     /// Only pins guard the calls.
     #[default]
     Unrecorded,
@@ -80,46 +78,6 @@ impl Baseline {
         format!("{{\n  \"version\": {version},\n  \"findings\": {}{dispatch}\n}}\n", json_lines(&self.findings))
     }
 
-    /// What accepts a file as it is now. The analysis must have no baseline of its own.
-    pub fn accepting(analysis: Analysis<'_>, file: File) -> Self {
-        // A pin is the user's own limit, which no baseline lifts.
-        let findings = analysis.findings(file).into_iter().filter(|each| *each.rule != dispatch_regression::RULE);
-        let findings = findings.map(|finding| AcceptedFinding::of(analysis.db, &finding)).collect();
-        Self { findings, ..Self::default().keeping(analysis, file) }
-    }
-
-    /// The record of a file that is not being accepted: without the classes and the calls that this baseline reports.
-    pub fn keeping(&self, analysis: Analysis<'_>, file: File) -> Self {
-        let db = analysis.db;
-        if !records_dispatch(analysis) || !analysis.context.reports(db, file) {
-            return Self::default();
-        }
-        let (comparison, usage) = (Comparison::new(db, self), Usage::of(db));
-        let mut subclasses = new_target::subclasses_in(db, file);
-        subclasses.retain(|&class| new_target::widened_calls(analysis, &usage, &comparison, class).is_empty());
-        let sites = analysis.sites(file);
-        let accepted = sites.iter().filter(|site| !comparison.has_outgrown_guards(site, &sites));
-        Self { findings: Vec::new(), dispatch: Dispatch::Classes(RecordedClasses::of(db, &subclasses, accepted)) }
-    }
-
-    /// The parts take the place of the entries of the rules that ran, in the files that `covers` names.
-    pub fn renewed(mut self, analysis: Analysis<'_>, covers: impl Fn(&str) -> bool, parts: Vec<Self>) -> Self {
-        let has_run = |name: &str| analysis.context.rules.iter().any(|rule| rule.name == name);
-        self.findings.retain(|entry| !(covers(&entry.path) && has_run(&entry.rule)));
-        let mut records = Vec::new();
-        for part in parts {
-            self.findings.extend(part.findings);
-            if let Dispatch::Classes(classes) = part.dispatch {
-                records.push(classes);
-            }
-        }
-        self.findings.sort();
-        if records_dispatch(analysis) {
-            self.dispatch = Dispatch::Classes(RecordedClasses::joined(records));
-        }
-        self
-    }
-
     pub fn finding_count(&self) -> usize {
         self.findings.len()
     }
@@ -135,10 +93,6 @@ impl Baseline {
     pub(crate) fn drop_accepted(&self, db: &dyn Db, findings: &mut Vec<Finding>) {
         accepted::drop_accepted(db, &self.findings, findings);
     }
-}
-
-fn records_dispatch(analysis: Analysis<'_>) -> bool {
-    analysis.context.rules.iter().any(|rule| *rule == dispatch_regression::RULE)
 }
 
 fn json_lines<T: Serialize>(entries: &[T]) -> String {

@@ -24,7 +24,7 @@ pub(super) fn callers(db: &dyn Db, body: BodyId) -> Found<CallId> {
     let language = file.language(db);
     let (name, is_private_to_file, is_called_back) = match owner {
         Owner::Method(id) => {
-            let is_private = language == Language::Java && id.get(db).access == Access::Private;
+            let is_private = language.rules().keeps_private_to_file && id.get(db).access == Access::Private;
             (id.get(db).name, is_private, is_called_back(db, id))
         }
         Owner::Function(name, visibility) => (name, visibility == Visibility::File, false),
@@ -74,7 +74,7 @@ pub(super) fn callees(db: &dyn Db, call: &Call) -> Found<BodyId> {
     };
     let mut known = Vec::new();
     for method in methods {
-        let bodies = method.class.front_end(db).definitions(db, method);
+        let bodies = method.class.semantics(db).definitions(db, method);
         is_whole &= !bodies.is_empty() || method.get(db).is_abstract;
         known.extend(bodies);
     }
@@ -85,7 +85,7 @@ fn implementations(db: &dyn Db, declared: MethodId) -> Vec<MethodId> {
     let name = declared.get(db).name;
     let in_class = |&class: &ClassId| {
         let own = class.methods(db).filter(move |(_, method)| method.name == name).map(|(id, _)| id);
-        own.chain(class.get(db).adoptions.iter().map(|adoption| adoption.overrider))
+        own.chain(class.get(db).inherited_overrides.iter().map(|inherited| inherited.overrider))
     };
     let all = cone(db, declared.class).iter().flat_map(in_class);
     all.filter(|&method| method.get(db).name == name && may_run_for(db, method, declared)).collect()
@@ -94,8 +94,8 @@ fn implementations(db: &dyn Db, declared: MethodId) -> Vec<MethodId> {
 /// Whether `method` overrides `declared`, or implements it in a subclass.
 fn may_run_for(db: &dyn Db, method: MethodId, declared: MethodId) -> bool {
     let is_adopted_in = |&class: &ClassId| {
-        let mut adoptions = class.get(db).adoptions.iter();
-        derives(db, class, declared.class) && adoptions.any(|adoption| adoption.overrider == method)
+        let mut inherited_overrides = class.get(db).inherited_overrides.iter();
+        derives(db, class, declared.class) && inherited_overrides.any(|inherited| inherited.overrider == method)
     };
     overridden(db, method).contains(&declared) || cone(db, method.class).iter().any(is_adopted_in)
 }
@@ -122,7 +122,7 @@ pub(super) fn aliases(db: &dyn Db, body: BodyId, value: Value) -> Vec<Alias> {
         add(body, Value::Carrier(index), None);
     }
     for store in facts.stores.iter().filter(|store| store.value == value) {
-        let declared = db.front_end(store.variable.file.language(db)).variable(db, store.variable).declared;
+        let declared = store.variable.file.semantics(db).variable(db, store.variable).declared;
         for user in accessors(db, store.variable).known {
             add(user, Value::Variable(store.variable), declared);
         }
@@ -148,8 +148,8 @@ pub(super) fn aliases(db: &dyn Db, body: BodyId, value: Value) -> Vec<Alias> {
 /// The bodies that can read or write a variable.
 pub(super) fn accessors(db: &dyn Db, id: VariableId) -> Found<BodyId> {
     let language = id.file.language(db);
-    let variable = db.front_end(language).variable(db, id);
-    let is_private_to_file = language == Language::Java && variable.access == Access::Private;
+    let variable = db.front_end(language).semantics.variable(db, id);
+    let is_private_to_file = language.rules().keeps_private_to_file && variable.access == Access::Private;
     let scope = if is_private_to_file { Scope::File(id.file) } else { Scope::Project(language) };
     let found = users(db, variable.name, scope, Effects::WRITE);
     Found { is_whole: found.is_whole && variable.is_traced, ..found }

@@ -25,7 +25,7 @@ pub(crate) struct Exposure {
     pub(crate) route: Route,
     /// A test's, if the class crosses only when that test runs. Otherwise the file of the crossing.
     pub(crate) file: File,
-    place: Place,
+    place: CrossingId,
 }
 
 /// How a class comes to a crossing.
@@ -40,7 +40,7 @@ pub(crate) enum Route {
 
 /// A crossing, by its index among those of a body or of a file's declarations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Place {
+enum CrossingId {
     InBody(BodyId, usize),
     Declared(File, usize),
 }
@@ -48,8 +48,8 @@ enum Place {
 impl Exposure {
     pub(crate) fn location(self, db: &dyn Db) -> Option<Location> {
         match self.place {
-            Place::InBody(body, index) => Some(body.locate(db, body.get(db).crossings.get(index)?.span)),
-            Place::Declared(file, index) => Some(Location { file, span: declared(db, file).get(index)?.span }),
+            CrossingId::InBody(body, index) => Some(body.locate(db, body.get(db).crossings.get(index)?.span)),
+            CrossingId::Declared(file, index) => Some(Location { file, span: declared(db, file).get(index)?.span }),
         }
     }
 }
@@ -115,7 +115,7 @@ fn arrivals_in_group(db: &dyn Db, group: Group) -> Vec<Arrival> {
 pub(crate) fn arrivals_in_file(db: &dyn Db, file: File) -> Vec<Arrival> {
     let mut arrivals = Vec::new();
     for (index, crossing) in declared(db, file).iter().enumerate() {
-        add_arrivals(db, crossing, Place::Declared(file, index), &mut arrivals);
+        add_arrivals(db, crossing, CrossingId::Declared(file, index), &mut arrivals);
     }
     for &index in crossing_bodies(db, file) {
         arrivals.extend(arrivals_in_body(db, BodyId::new(db, file, index)));
@@ -129,11 +129,11 @@ pub(crate) fn crossing_bodies(db: &dyn Db, file: File) -> Box<[u32]> {
     if !may_cross(db, file) {
         return Box::default();
     }
-    db.front_end(file.language(db)).crossing_bodies(db, file).into()
+    file.semantics(db).crossing_bodies(db, file).into()
 }
 
 fn declared(db: &dyn Db, file: File) -> Vec<Crossing> {
-    if may_cross(db, file) { db.front_end(file.language(db)).declared_crossings(db, file) } else { Vec::new() }
+    if may_cross(db, file) { file.semantics(db).declared_crossings(db, file) } else { Vec::new() }
 }
 
 fn may_cross(db: &dyn Db, file: File) -> bool {
@@ -145,16 +145,16 @@ fn may_cross(db: &dyn Db, file: File) -> bool {
 pub(crate) fn arrivals_in_body(db: &dyn Db, body: BodyId) -> Box<[Arrival]> {
     let mut arrivals = Vec::new();
     for (index, crossing) in body.get(db).crossings.iter().enumerate() {
-        add_arrivals(db, crossing, Place::InBody(body, index), &mut arrivals);
+        add_arrivals(db, crossing, CrossingId::InBody(body, index), &mut arrivals);
     }
     arrivals.into()
 }
 
-fn add_arrivals(db: &dyn Db, crossing: &Crossing, place: Place, arrivals: &mut Vec<Arrival>) {
+fn add_arrivals(db: &dyn Db, crossing: &Crossing, place: CrossingId, arrivals: &mut Vec<Arrival>) {
     let &Crossing { what, mut powers, cause, .. } = crossing;
     let (file, body) = match place {
-        Place::InBody(body, _) => (body.file(db), Some(body)),
-        Place::Declared(file, _) => (file, None),
+        CrossingId::InBody(body, _) => (body.file(db), Some(body)),
+        CrossingId::Declared(file, _) => (file, None),
     };
     if is_dismissed(db, file, cause) {
         return;

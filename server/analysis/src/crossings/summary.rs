@@ -181,7 +181,7 @@ fn classes_in_signatures(db: &dyn Db, class: ClassId) -> Vec<ClassId> {
         method.kind != MethodKind::Constructor && (method.is_virtual || method.access >= Access::Protected)
     });
     let mut classes = Vec::new();
-    for other in within_reach.flat_map(|(id, _)| class.front_end(db).classes_in_signature(db, id)) {
+    for other in within_reach.flat_map(|(id, _)| class.semantics(db).classes_in_signature(db, id)) {
         if !other.is_library(db) && !classes.contains(&other) {
             classes.push(other);
         }

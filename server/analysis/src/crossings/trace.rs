@@ -25,7 +25,7 @@ pub(super) struct Reached {
 
 pub(super) fn trace(db: &dyn Db, file: File, body: Option<BodyId>, value: Value, question: Question) -> Vec<Reached> {
     let (pending, seen, reached) = Default::default();
-    let mut search = Search { db, file, pending, seen, reached, test: None };
+    let mut search = Tracer { db, file, pending, seen, reached, test: None };
     match body {
         Some(body) => search.follow(question, body, value, Bound::NONE),
         None => search.visit_constant(value, Bound::NONE),
@@ -82,7 +82,7 @@ pub(super) enum Question {
     Uses,
 }
 
-struct Search<'db> {
+struct Tracer<'db> {
     db: &'db dyn Db,
     file: File,
     /// Shipped code comes first, so that tests do not spend its budget.
@@ -93,7 +93,7 @@ struct Search<'db> {
     test: Option<File>,
 }
 
-impl Search<'_> {
+impl Tracer<'_> {
     fn visit(&mut self, node: Node) {
         let facts = node.body.get(self.db);
         match node.value {
@@ -150,7 +150,7 @@ impl Search<'_> {
 
     fn visit_variable(&mut self, node: Node, variable: VariableId) {
         let db = self.db;
-        let declared = db.front_end(variable.file.language(db)).variable(db, variable).declared;
+        let declared = variable.file.semantics(db).variable(db, variable).declared;
         if self.stops_at(declared, node.bound) {
             return;
         }
@@ -204,7 +204,7 @@ impl Search<'_> {
             users.into_iter().for_each(|user| self.follow(Question::Uses, user, *container, Bound::NONE));
         }
         for alias in aliases(db, body, value) {
-            match alias.declared.filter(|&class| !is_top(db, class) && !class.front_end(db).can_carry(db, class)) {
+            match alias.declared.filter(|&class| !is_top(db, class) && !class.semantics(db).can_carry(db, class)) {
                 Some(class) if is_own(&class) => self.reach(Subject::Class(class)),
                 Some(_) => {}
                 None => self.follow(Question::Uses, alias.body, alias.value, Bound::NONE),
@@ -215,7 +215,7 @@ impl Search<'_> {
     /// Whether a declared class tells all that is needed of a value. If so, that is noted.
     fn stops_at(&mut self, declared: Option<ClassId>, bound: Bound) -> bool {
         let Some(class) = declared.filter(|&class| !is_top(self.db, class)) else { return false };
-        let can_carry = class.front_end(self.db).can_carry(self.db, class);
+        let can_carry = class.semantics(self.db).can_carry(self.db, class);
         if can_carry {
             return false;
         }
@@ -256,7 +256,7 @@ impl Search<'_> {
     fn may_be_filled(&self, declared: Option<ClassId>) -> bool {
         let db = self.db;
         declared.is_none_or(|class| {
-            !is_top(db, class) && !class.get(db).is_final && class.front_end(db).can_carry(db, class)
+            !is_top(db, class) && !class.get(db).is_final && class.semantics(db).can_carry(db, class)
         })
     }
 

@@ -4,7 +4,7 @@ use devirt_model::{ClassId, Rewrite};
 
 use super::wording::grouped;
 use super::{Evidence, Observed, compiled, observed, sizes, surprises};
-use crate::verdict::by_all_means;
+use crate::flow::by_all_means;
 use crate::{Analysis, Finding, counted};
 
 impl Analysis<'_> {
@@ -35,7 +35,7 @@ impl Analysis<'_> {
             Some(Rewrite::Guard(..) | Rewrite::Hoist(..)) | None => {
                 let is_subject =
                     |class: &ClassId| class.declaration(db).is_some_and(|each| each.name == finding.location);
-                db.front_end(file.language(db)).classes(db, file).into_iter().filter(is_subject).collect()
+                file.semantics(db).classes(db, file).into_iter().filter(is_subject).collect()
             }
         };
         self.observed_gains(evidence, finding).any(|observed| observed.unexpected().is_some())

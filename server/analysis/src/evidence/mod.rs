@@ -22,7 +22,7 @@ use self::cost::Costs;
 pub(crate) use self::cost::{HOT_SHARE, Share};
 pub use self::observed::{Observed, ObservedTarget, Spread};
 pub(crate) use self::observed::{is_class_of_target, label};
-use self::surprises::Stranger;
+use self::surprises::UnexpectedReceiver;
 pub use self::wording::grouped;
 pub(crate) use self::wording::section;
 use crate::doubts::Obstacle;
@@ -32,7 +32,7 @@ use crate::{Analysis, Site, Verdict};
 #[salsa::input]
 pub struct Evidence {
     facts: Facts,
-    strangers: Vec<Stranger>,
+    unexpected_receivers: Vec<UnexpectedReceiver>,
     pub(crate) costs: Costs,
 }
 
@@ -41,8 +41,8 @@ impl Evidence {
     pub fn store(db: &mut Database, previous: Option<Self>, facts: Facts) -> Self {
         let evidence = previous.unwrap_or_else(|| Self::new(db, Facts::default(), Vec::new(), Costs::default()));
         evidence.set_facts(db).with_durability(Durability::HIGH).to(facts);
-        let strangers = surprises::strangers(db, evidence);
-        evidence.set_strangers(db).with_durability(Durability::HIGH).to(strangers);
+        let unexpected_receivers = surprises::unexpected_receivers(db, evidence);
+        evidence.set_unexpected_receivers(db).with_durability(Durability::HIGH).to(unexpected_receivers);
         let costs = Costs::of(db, evidence);
         evidence.set_costs(db).with_durability(Durability::HIGH).to(costs);
         evidence

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::Evidence;
 use super::placing::{facts_at, family_name, is_spelled_out};
-use crate::hierarchy::{Slot, dispatch};
-use crate::verdict::guard_limit;
+use crate::dispatch::{Slot, dispatch};
+use crate::answer::guard_limit;
 use crate::{Answer, Verdict, short_name};
 
 /// HotSpot guards a single receiver among many from this share on.
@@ -138,7 +138,7 @@ impl Matcher<'_> {
         let (name, label, receiver) = match matches[..] {
             [(class, body)] => (body.qualified_name(db), Name::new(&short_name(db, class)), Some((class, body))),
             _ => (
-                format!("{}{}{}", shown_class(function), language.scope_separator(), function.name),
+                format!("{}{}{}", shown_class(function), language.rules().scope_separator, function.name),
                 label(function),
                 None,
             ),
@@ -200,7 +200,7 @@ pub(crate) fn is_class_of_target(db: &dyn Db, id: ClassId, target: &Function) ->
         }
     };
     let has_outermost =
-        |file| id.front_end(db).classes(db, file).iter().any(|each| &*each.get(db).qualified_name == outermost);
+        |file| id.semantics(db).classes(db, file).iter().any(|each| &*each.get(db).qualified_name == outermost);
     is_alike && id.file(db).is_some_and(has_outermost)
 }
 

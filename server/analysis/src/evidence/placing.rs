@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Evidence;
 use super::line_text::{balanced, called_names, loop_update, written_calls};
 use super::observed::is_class_of_target;
-use crate::hierarchy::{Slot, dispatch};
+use crate::dispatch::{Slot, dispatch};
 
 /// Methods that compilers call where the source does not name them: in a for-each, a `switch`, a concatenation.
 const IMPLICIT_NAMES: &[&str] = &[
@@ -67,9 +67,9 @@ pub(super) fn placed(db: &dyn Db, evidence: Evidence, file: File) -> Placed {
     let Some(of_file) = evidence.facts(db).by_file.get(&file) else { return Placed::default() };
     let calls = Calls::named_by(db, file, &of_file.facts);
     let searches = Vec::from_iter(of_file.facts.iter().map(|fact| calls.search(fact)));
-    let count = |test: fn(&Search) -> bool| searches.iter().filter(|search| test(search)).count();
+    let count = |test: fn(&CallMatch) -> bool| searches.iter().filter(|search| test(search)).count();
     let (found, missing) =
-        (count(|each| matches!(each, Search::Found(..))), count(|each| matches!(each, Search::Missing)));
+        (count(|each| matches!(each, CallMatch::Found(..))), count(|each| matches!(each, CallMatch::Missing)));
     // An optimiser puts a few calls on lines that do not name them.
     let has_moved = 10 * missing > found;
     let is_edited = *of_file.saved_text != *file.text(db);
@@ -79,13 +79,13 @@ pub(super) fn placed(db: &dyn Db, evidence: Evidence, file: File) -> Placed {
         let has_changed = has_moved || is_edited || fact.predates_source;
         placed.has_changed |= has_changed;
         match search {
-            Search::Found(call, is_certain)
+            CallMatch::Found(call, is_certain)
                 if !has_changed || is_certain && missing == 0 && calls.is_unmistakable(call, fact) =>
             {
                 placed.by_call.entry(call.id).or_default().push(Placement { fact: index, is_certain });
             }
-            Search::Found(..) | Search::Missing | Search::Ambiguous if has_changed => placed.stale_count += 1,
-            Search::Ambiguous => placed.ambiguous_lines.push(fact.line),
+            CallMatch::Found(..) | CallMatch::Missing | CallMatch::Ambiguous if has_changed => placed.stale_count += 1,
+            CallMatch::Ambiguous => placed.ambiguous_lines.push(fact.line),
             _ => {}
         }
     }
@@ -93,7 +93,7 @@ pub(super) fn placed(db: &dyn Db, evidence: Evidence, file: File) -> Placed {
     placed
 }
 
-enum Search<'a> {
+enum CallMatch<'a> {
     Found(&'a Candidate<'a>, bool),
     Ambiguous,
     /// The line should name the target, and does not.
@@ -141,23 +141,23 @@ impl<'db> Calls<'db> {
         calls
     }
 
-    fn search(&self, fact: &Fact) -> Search<'_> {
+    fn search(&self, fact: &Fact) -> CallMatch<'_> {
         // The linker folds identical bodies, so one instruction's targets can have several names.
         let mut searches = fact.targets().map(|target| self.search_named(fact, target.name, Some(target)));
         let first = searches.next().unwrap_or_else(|| {
             let name = self.offset_of(fact).and_then(|offset| self.by_start.get(&offset));
-            name.map_or(Search::Unrelated, |&name| self.search_named(fact, name, None))
+            name.map_or(CallMatch::Unrelated, |&name| self.search_named(fact, name, None))
         });
-        let is_found = |search: &Search| matches!(search, Search::Found(..));
+        let is_found = |search: &CallMatch| matches!(search, CallMatch::Found(..));
         match if is_found(&first) { first } else { searches.find(is_found).unwrap_or(first) } {
-            Search::Found(found, _) if !matches!(found.call.callee, Callee::Virtual(_) | Callee::Unknown) => {
-                Search::Unrelated
+            CallMatch::Found(found, _) if !matches!(found.call.callee, Callee::Virtual(_) | Callee::Unknown) => {
+                CallMatch::Unrelated
             }
             search => search,
         }
     }
 
-    fn search_named(&self, fact: &Fact, name: Name, target: Option<&Function>) -> Search<'_> {
+    fn search_named(&self, fact: &Fact, name: Name, target: Option<&Function>) -> CallMatch<'_> {
         let (text, line) = (self.file.text(self.db), self.file.lines(self.db).span_of(fact.line.wrapping_sub(1)));
         let is_at =
             |offset: &u32, start: &str| text.get(*offset as usize..).is_some_and(|rest| rest.starts_with(start));
@@ -166,7 +166,7 @@ impl<'db> Calls<'db> {
             return self
                 .within(name, Span::new(start, start + 1))
                 .first()
-                .map_or(Search::Unrelated, |call| Search::Found(call, true));
+                .map_or(CallMatch::Unrelated, |call| CallMatch::Found(call, true));
         }
         // GCC gives a call that is an argument the place of the call that takes it.
         if let Some(open) = offset.filter(|offset| is_at(offset, "(")) {
@@ -178,21 +178,21 @@ impl<'db> Calls<'db> {
         }
         let (on_line, written) = (self.within(name, line), written_calls(&text[line.range()], name));
         let search = match (fact.position, on_line) {
-            (Position::Nth { .. }, []) => Search::Unrelated,
+            (Position::Nth { .. }, []) => CallMatch::Unrelated,
             (Position::Nth { index, count }, _) if count as usize == on_line.len() => {
                 let mut in_order = Vec::from_iter(on_line);
                 in_order.sort_by_key(|each| each.span.end);
                 let is_reordered =
                     loop_update(&text[line.range()]).is_some_and(|update| written_calls(update, name) > 0);
                 if is_reordered && count > 1 {
-                    Search::Ambiguous
+                    CallMatch::Ambiguous
                 } else {
-                    Search::Found(in_order[index as usize], true)
+                    CallMatch::Found(in_order[index as usize], true)
                 }
             }
             // A `finally` block is compiled once for each way out.
-            (Position::Nth { .. }, [only]) if written == 1 && !is_implicit(name) => Search::Found(only, true),
-            (Position::Nth { .. }, _) => Search::Ambiguous,
+            (Position::Nth { .. }, [only]) if written == 1 && !is_implicit(name) => CallMatch::Found(only, true),
+            (Position::Nth { .. }, _) => CallMatch::Ambiguous,
             // The destructors of members and bases are on the same line as a `delete`, but not at its place.
             _ if !is_spelled_out(name) => {
                 let mut around = on_line.iter().filter(|each| offset.is_none_or(|offset| each.span.touches(offset)));
@@ -202,7 +202,7 @@ impl<'db> Calls<'db> {
         };
         let near = &text[balanced(text, line).range()];
         let is_missing = !near.contains(&*name) && !is_implicit(name) && !self.may_hide_calls(near);
-        if is_missing && matches!(search, Search::Unrelated) { Search::Missing } else { search }
+        if is_missing && matches!(search, CallMatch::Unrelated) { CallMatch::Missing } else { search }
     }
 
     /// The calls whose names start in a span.
@@ -212,12 +212,12 @@ impl<'db> Calls<'db> {
         &named[before(span.start)..before(span.end)]
     }
 
-    fn choose(&self, name: Name, span: Span, target: Option<&Function>, is_precise: bool) -> Search<'_> {
+    fn choose(&self, name: Name, span: Span, target: Option<&Function>, is_precise: bool) -> CallMatch<'_> {
         let text = &self.file.text(self.db)[span.range()];
         match self.within(name, span) {
             [only] => {
                 let is_alone = written_calls(text, name) == 1 && only.call.form == CallForm::Written;
-                Search::Found(only, is_precise && is_alone && !self.may_hide_calls(text))
+                CallMatch::Found(only, is_precise && is_alone && !self.may_hide_calls(text))
             }
             several => self.only_able(&mut several.iter(), target),
         }
@@ -227,12 +227,12 @@ impl<'db> Calls<'db> {
         &self,
         calls: &mut dyn Iterator<Item = &'a Candidate<'db>>,
         target: Option<&Function>,
-    ) -> Search<'a> {
+    ) -> CallMatch<'a> {
         let mut able = calls.filter(|each| target.is_none_or(|target| self.can_reach(each.call, target)));
         match (able.next(), able.next()) {
-            (None, _) => Search::Unrelated,
-            (Some(only), None) => Search::Found(only, false),
-            _ => Search::Ambiguous,
+            (None, _) => CallMatch::Unrelated,
+            (Some(only), None) => CallMatch::Found(only, false),
+            _ => CallMatch::Ambiguous,
         }
     }
 

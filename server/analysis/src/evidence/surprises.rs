@@ -6,15 +6,17 @@ use devirt_model::{CallId, Callee, ClassId, Db, Name};
 use super::observed::{self, is_class_of_target};
 use super::placing::placed;
 use super::{Evidence, ObservedTarget};
-use crate::hierarchy::{Slot, ancestry, cone};
-use crate::verdict::{by_all_means, by_declarations};
+use crate::hierarchy::{ancestry, cone};
+use crate::dispatch::Slot;
+use crate::verdict::by_declarations;
+use crate::flow::by_all_means;
 use crate::view::View;
 use crate::{Proof, Site};
 
 /// A class that ran, and that the project's hierarchy lacks. It is kept by name from when the evidence was read, so
 /// that it outlasts an edit, or a fix, in the file where it was seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Stranger {
+pub struct UnexpectedReceiver {
     /// The qualified name of the receiver's static class.
     below: Name,
     function: Function,
@@ -28,7 +30,7 @@ pub(super) fn all(db: &dyn Db, evidence: Evidence) -> Vec<(CallId, ObservedTarge
     placed_calls(db, evidence).filter_map(surprise).collect()
 }
 
-pub(super) fn strangers(db: &dyn Db, evidence: Evidence) -> Vec<Stranger> {
+pub(super) fn unexpected_receivers(db: &dyn Db, evidence: Evidence) -> Vec<UnexpectedReceiver> {
     let at_call = |call: CallId| {
         let Callee::Virtual(callee) = &call.get(db).callee else { return Vec::new() };
         let root = Slot::of_call(db, callee).root(db);
@@ -40,11 +42,11 @@ pub(super) fn strangers(db: &dyn Db, evidence: Evidence) -> Vec<Stranger> {
             .flat_map(|each| each.targets)
             .filter(|each| each.is_unexpected && each.receiver.is_none());
         unknown
-            .map(|each| Stranger { below: root.get(db).qualified_name, function: each.function, label: each.label })
+            .map(|each| UnexpectedReceiver { below: root.get(db).qualified_name, function: each.function, label: each.label })
             .collect()
     };
     let mut seen = rustc_hash::FxHashSet::default();
-    placed_calls(db, evidence).flat_map(at_call).filter(|stranger| seen.insert(*stranger)).collect()
+    placed_calls(db, evidence).flat_map(at_call).filter(|unexpected| seen.insert(*unexpected)).collect()
 }
 
 fn placed_calls(db: &dyn Db, evidence: Evidence) -> impl Iterator<Item = CallId> {
@@ -58,15 +60,15 @@ fn placed_calls(db: &dyn Db, evidence: Evidence) -> impl Iterator<Item = CallId>
 /// A class that was seen and that may be below `class`, though the project does not show it.
 #[salsa::tracked(returns(copy))]
 pub(super) fn around(db: &dyn Db, evidence: Evidence, class: ClassId) -> Option<Name> {
-    if evidence.strangers(db).is_empty() || class.is_library(db) {
+    if evidence.unexpected_receivers(db).is_empty() || class.is_library(db) {
         return None;
     }
     let relatives = [ancestry(db, class), cone(db, class)].concat();
-    let is_still_unknown = |stranger: &&Stranger| {
-        let mut roots = relatives.iter().filter(|each| each.get(db).qualified_name == stranger.below);
-        roots.any(|&root| !cone(db, root).iter().any(|&each| is_class_of_target(db, each, &stranger.function)))
+    let is_still_unknown = |unexpected: &&UnexpectedReceiver| {
+        let mut roots = relatives.iter().filter(|each| each.get(db).qualified_name == unexpected.below);
+        roots.any(|&root| !cone(db, root).iter().any(|&each| is_class_of_target(db, each, &unexpected.function)))
     };
-    evidence.strangers(db).iter().find(is_still_unknown).map(|stranger| stranger.label)
+    evidence.unexpected_receivers(db).iter().find(is_still_unknown).map(|unexpected| unexpected.label)
 }
 
 /// The same, for a site that counts on knowing the whole hierarchy. One that is only a bet has said so already.

@@ -4,7 +4,7 @@ use devirt_model::{Callee, ClassId, Db, MethodId, VirtualCall, World};
 
 use super::{Explanation, Line, Section, forecast, tree};
 use crate::flow::{self, Origin, Step};
-use crate::hierarchy::{Slot, is_abstract};
+use crate::dispatch::{Slot, is_abstract};
 use crate::instantiation::may_be_constructed_in;
 use crate::overview::definitions::body_of;
 use crate::verdict::by_hierarchy;
@@ -158,7 +158,7 @@ fn step_line(db: &dyn Db, step: Step) -> Option<Line> {
         }
         Step::Stored(body, index) => {
             let store = body.get(db).stores[index as usize];
-            let variable = db.front_end(body.file(db).language(db)).variable(db, store.variable);
+            let variable = body.file(db).semantics(db).variable(db, store.variable);
             (format!("stored in `{}`", variable.name), body.locate(db, store.span))
         }
         Step::Put(body, span) => ("put into a container".to_owned(), body.locate(db, span)),

@@ -4,8 +4,9 @@ use devirt_model::{ClassId, Db, Effects, Location, MethodId};
 
 use super::{Explanation, Line, Section, tree};
 use crate::doubts::{self, Obstacle};
-use crate::hierarchy::{cone, dispatch_of, overriders};
-use crate::rules::final_class::{Hindrance, hindrance};
+use crate::hierarchy::cone;
+use crate::dispatch::{dispatch_of, overriders};
+use crate::finality::{Hindrance, hindrance};
 use crate::wording::{class_text, counted, method_text};
 use crate::world;
 

@@ -3,13 +3,14 @@
 use devirt_model::{Compiler, CompilerFamily, Db, File, Language, MethodId};
 
 use super::{Line, Section};
-use crate::hierarchy::{Slot, children, dispatch};
-use crate::speculation::{Binding, binding, compiling_files, gcc_guard_limit, is_single, visible_bodies};
-use crate::verdict::{by_hierarchy, guard_limit};
+use crate::hierarchy::children;
+use crate::dispatch::{Slot, dispatch};
+use crate::speculation::{Binding, CLANG_LTO, final_remedy, binding, compiling_files, gcc_guard_limit, is_single, visible_bodies};
+use crate::verdict::by_hierarchy;
+use crate::answer::guard_limit;
 use crate::wording::{class_text, counted, listed, method_text};
 use crate::{Instruction, Site, Verdict};
 
-const CLANG_LTO: &str = "`-flto -fwhole-program-vtables -fvisibility=hidden`";
 const MAX_SIGHTS: usize = 3;
 
 pub(super) fn of(db: &dyn Db, site: &Site, slot: Slot) -> Section {
@@ -89,22 +90,6 @@ fn speculation(db: &dyn Db, site: &Site, bodies: &[MethodId], from: &str, versio
     let is_lost = site.answer.verdict.is_complete() && !lost.is_empty();
     let loss = is_lost.then(|| format!("its bet on {} is lost: no object that runs it arrives here", names(&lost)));
     [text].into_iter().chain(loss).collect()
-}
-
-/// What makes a C++ call direct, given that the hierarchy leaves it one body.
-pub(crate) fn remedy(db: &dyn Db, slot: Slot) -> String {
-    final_remedy(db, slot)
-        .unwrap_or_else(|| format!("it needs LTO to become direct (Clang: {CLANG_LTO}); `final` does not help"))
-}
-
-fn final_remedy(db: &dyn Db, slot: Slot) -> Option<String> {
-    let (root, target) = (slot.root(db), *by_hierarchy(db, slot).targets.first()?);
-    if children(db, root).classes.is_empty() {
-        Some(format!("`final` on {} makes it direct", class_text(db, root)))
-    } else {
-        let is_alone = target == slot.method(db) && dispatch(db, slot).methods().count() == 1;
-        is_alone.then(|| format!("`final` on {} makes it direct", method_text(db, target)))
-    }
 }
 
 fn java(db: &dyn Db, site: &Site, slot: Slot) -> Vec<String> {

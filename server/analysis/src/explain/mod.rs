@@ -7,7 +7,6 @@ mod forecast;
 use devirt_model::{ClassId, Db, File, Location, Span};
 use rustc_hash::FxHashSet;
 
-pub(crate) use self::forecast::remedy;
 use crate::hierarchy::children;
 use crate::wording::{class_text, counted};
 use crate::{Analysis, Depth, Site};
@@ -49,7 +48,7 @@ impl Analysis<'_> {
     /// For each class, virtual method and site whose name overlaps the range, in the order of the text.
     pub fn explain(&self, range: Location) -> Vec<Explanation> {
         let is_in_range = |name: Location| name.span.overlaps(range.span);
-        let classes = self.db.front_end(range.file.language(self.db)).classes(self.db, range.file).into_iter();
+        let classes = range.file.semantics(self.db).classes(self.db, range.file).into_iter();
         let classes = classes.filter_map(|class| Some((class, class.declaration(self.db)?.name)));
         let classes = classes.filter(|(_, name)| name.file == range.file && is_in_range(*name));
         let methods =

@@ -34,7 +34,7 @@ struct Filled {
 #[salsa::tracked(returns(as_deref))]
 fn puts_in_view(db: &dyn Db, filled: Filled) -> Option<Vec<(BodyId, u32)>> {
     let mut search =
-        Search { db, view: filled.view(db), pending: Vec::new(), seen: FxHashSet::default(), puts: Vec::new() };
+        ContainerSearch { db, view: filled.view(db), pending: Vec::new(), seen: FxHashSet::default(), puts: Vec::new() };
     search.ask(Question::Origins(Some(filled.part(db))), filled.node(db))?;
     while let Some((question, node)) = search.pending.pop() {
         match (question, node) {
@@ -71,7 +71,7 @@ enum Question {
 }
 
 /// Every method gives `None` once the trail is lost.
-struct Search<'db> {
+struct ContainerSearch<'db> {
     db: &'db dyn Db,
     view: View,
     pending: Vec<(Question, Node)>,
@@ -79,7 +79,7 @@ struct Search<'db> {
     puts: Vec<(BodyId, u32)>,
 }
 
-impl Search<'_> {
+impl ContainerSearch<'_> {
     fn ask(&mut self, question: Question, node: Node) -> Option<()> {
         if matches!(node, Node::InBody(_, Container::Unknown)) || self.seen.len() >= BUDGET {
             return None;

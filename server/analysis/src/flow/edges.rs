@@ -5,10 +5,12 @@ use devirt_model::{
     Variable, VariableId, VirtualCall, Visibility,
 };
 
-use crate::hierarchy::{Slot, cone, dispatch, dispatch_of, family};
+use crate::hierarchy::cone;
+use crate::dispatch::{Slot, dispatch, dispatch_of, family};
 use crate::instantiation::has_alias;
 use crate::mentions::{Scope, bodies_naming};
-use crate::verdict::{Answer, without_flow};
+use crate::verdict::without_flow;
+use crate::answer::Answer;
 use crate::view::View;
 use crate::{crossings, doubts, world};
 
@@ -46,7 +48,7 @@ pub(super) fn view_at(db: &dyn Db, call: CallId, view: View) -> View {
 fn definitions(db: &dyn Db, methods: &[MethodId]) -> Option<Vec<BodyId>> {
     let mut all = Vec::new();
     for &method in methods {
-        let bodies = method.class.front_end(db).definitions(db, method);
+        let bodies = method.class.semantics(db).definitions(db, method);
         all.extend((!bodies.is_empty()).then_some(bodies)?);
     }
     Some(all)
@@ -77,7 +79,7 @@ fn callers_in_view(db: &dyn Db, called: Called) -> Option<Vec<CallId>> {
     let language = file.language(db);
     let (name, is_private_to_file) = match owner {
         Owner::Method(method) if has_known_callers(db, method, view) => {
-            (method.get(db).name, language == Language::Java && method.get(db).access == Access::Private)
+            (method.get(db).name, language.rules().keeps_private_to_file && method.get(db).access == Access::Private)
         }
         Owner::Function(name, visibility) => {
             let is_unseen =
@@ -129,7 +131,7 @@ fn is_handed_out(db: &dyn Db, class: ClassId, effects: Effects) -> bool {
     let is_too_wide = || {
         cone(db, class).len() > MAX_CLASSES || bodies_naming(db, class.get(db).name, Scope::Project(language)).is_none()
     };
-    language == Language::Cpp && (is_too_wide() || doubts::about_handouts(db, class, effects).is_some())
+    language.rules().has_templates && (is_too_wide() || doubts::about_handouts(db, class, effects).is_some())
 }
 
 fn has_known_callers(db: &dyn Db, id: MethodId, view: View) -> bool {
@@ -173,7 +175,7 @@ pub(super) fn stores(db: &dyn Db, variable: VariableId, view: View) -> Option<&[
 #[salsa::tracked(returns(as_deref))]
 fn stores_in_view(db: &dyn Db, stored: Stored) -> Option<Vec<(BodyId, u32)>> {
     let (id, view) = (stored.variable(db), stored.view(db));
-    let variable = db.front_end(id.file.language(db)).variable(db, id);
+    let variable = id.file.semantics(db).variable(db, id);
     let mut stores = Vec::new();
     for body in users(db, id, &variable, variable.writers, view)? {
         let in_body = (0..).zip(&body.get(db).stores).filter(|(_, store)| store.variable == id);
@@ -190,7 +192,7 @@ pub(super) fn accessors(db: &dyn Db, variable: VariableId, view: View) -> Option
 #[salsa::tracked(returns(as_deref))]
 fn accessors_in_view(db: &dyn Db, stored: Stored) -> Option<Vec<BodyId>> {
     let id = stored.variable(db);
-    let variable = db.front_end(id.file.language(db)).variable(db, id);
+    let variable = id.file.semantics(db).variable(db, id);
     let bodies = users(db, id, &variable, variable.readers?, stored.view(db))?;
     let is_unresolved = bodies.iter().any(|body| body.get(db).containers.unresolved.contains(&variable.name));
     (!is_unresolved && !is_overwritten(db, &variable)).then_some(bodies)

@@ -6,13 +6,37 @@
 mod edges;
 mod search;
 
-use devirt_model::{BodyId, CallId, ClassId, Db, Holder, Value};
+use devirt_model::{BodyId, CallId, Callee, ClassId, Db, Holder, Value};
 use rustc_hash::FxHashSet;
 pub(crate) use search::{Origin, Step, Trace};
 
-use crate::hierarchy::{Slot, dispatch, may_derive};
-use crate::verdict::{Answer, Proof, Reach, by_instantiation, on_exact_class};
+use crate::hierarchy::may_derive;
+use crate::dispatch::{Slot, dispatch};
+use crate::verdict::{by_declarations, by_instantiation, is_direct, on_exact_class};
+use crate::answer::{Answer, Proof, Reach};
 use crate::view::View;
+
+/// The best answer that any analysis gives.
+pub(crate) fn by_all_means(db: &dyn Db, id: CallId) -> Answer {
+    let Callee::Virtual(call) = &id.get(db).callee else { return Answer::unknown(id.get(db).name) };
+    let view = View::of_calls_in(db, id.body.file(db));
+    if is_direct(db, call) {
+        return by_declarations(db, call, view).clone();
+    }
+    let slot = Slot::of_call(db, call).in_view(db, view);
+    let known = by_instantiation(db, slot);
+    if known.has_one_target() && !known.bets_on_crossing() {
+        return known.clone();
+    }
+    match answer(db, id, slot, known) {
+        // Flow has only lifted the bet. The proof is that of the list.
+        Some(answer) if known.verdict.is_complete() && answer.targets == known.targets => {
+            Answer { proof: known.proof, ..answer }
+        }
+        Some(answer) => answer,
+        None => known.clone(),
+    }
+}
 
 /// `None` where flow says no more than `known` does.
 pub(crate) fn answer(db: &dyn Db, call: CallId, slot: Slot, known: &Answer) -> Option<Answer> {

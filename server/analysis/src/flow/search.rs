@@ -9,8 +9,10 @@ use rustc_hash::FxHashSet;
 
 use super::containers::puts;
 use super::edges::{callees_by, callers, is_doubted, may_hide_a_return, stores, view_at};
-use crate::hierarchy::{Slot, derives};
-use crate::verdict::{Answer, without_flow};
+use crate::hierarchy::derives;
+use crate::dispatch::Slot;
+use crate::verdict::without_flow;
+use crate::answer::Answer;
 use crate::view::View;
 
 /// How many values one question may visit, those of the questions inside it included.
@@ -130,7 +132,7 @@ impl<'a> Search<'a> {
 
     fn visit_variable(&mut self, node: Node, variable: VariableId) -> Option<()> {
         let db = self.db;
-        let node = self.narrowed(node, db.front_end(variable.file.language(db)).variable(db, variable).declared);
+        let node = self.narrowed(node, variable.file.semantics(db).variable(db, variable).declared);
         let Some(stores) = stores(db, variable, self.shared.view) else { return self.widen(node) };
         stores.iter().try_for_each(|&(body, index)| {
             let value = body.get(db).stores[index as usize].value;

@@ -7,7 +7,7 @@ use super::guards::is_in_sight;
 use super::targets::{Target, named};
 use crate::shapes::owner_name;
 use crate::speculation::is_inlined_by_hotspot;
-use crate::verdict::guard_limit;
+use crate::answer::guard_limit;
 use crate::wording::{class_text, counted, listed};
 use crate::{Site, Verdict, flow};
 

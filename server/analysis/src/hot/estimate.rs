@@ -2,7 +2,7 @@
 
 use devirt_model::{BodyId, CallId, Callee, Db, Language, Owner};
 
-use crate::hierarchy::{Slot, dispatch};
+use crate::dispatch::{Slot, dispatch};
 use crate::mentions::{Scope, bodies_naming};
 use crate::shapes::{loop_depth, loops_around, owner_name, shape, size};
 use crate::speculation::is_inlined_by_hotspot;

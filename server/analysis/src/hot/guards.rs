@@ -6,7 +6,7 @@ use super::targets::Target;
 use crate::hierarchy::{ancestry, derives};
 use crate::shapes::{definitions, is_short, passes_on};
 use crate::speculation::{MAX_PRESUMED_CLASSES, is_inlined_by_hotspot};
-use crate::verdict::guard_limit;
+use crate::answer::guard_limit;
 use crate::{Site, Spread};
 
 const MAX_CASES: usize = 3;
@@ -33,8 +33,8 @@ pub(super) fn cases(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<Case
 
 /// Whether the compiler has the body before it at the call.
 pub(super) fn is_in_sight(db: &dyn Db, site: &Site, body: MethodId) -> bool {
-    let (file, front_end) = (site.location.file, body.class.front_end(db));
-    definitions(db, body).iter().any(|each| each.file(db) == file || front_end.sees(db, file, each.file(db)))
+    let (file, semantics) = (site.location.file, body.class.semantics(db));
+    definitions(db, body).iter().any(|each| each.file(db) == file || semantics.sees(db, file, each.file(db)))
 }
 
 /// C++ tests for a class itself, so each that runs a body takes a test.

@@ -14,6 +14,7 @@ pub(crate) use self::remedy::guard_fix;
 pub use self::remedy::{Remedy, RemedyKind};
 pub(crate) use self::section::section;
 use self::targets::Target;
+use crate::wording::percent;
 use crate::evidence::HOT_SHARE;
 use crate::{Analysis, Site, Verdict};
 
@@ -130,12 +131,3 @@ impl Site {
     }
 }
 
-/// `12%`, `1.5%`, `<0.1%`.
-pub fn percent(share: f64) -> String {
-    match 100.0 * share {
-        0.0 => "0%".to_owned(),
-        ..0.05 => "<0.1%".to_owned(),
-        percent @ ..9.95 => format!("{percent:.1}%"),
-        percent => format!("{percent:.0}%"),
-    }
-}

@@ -7,8 +7,9 @@ use super::guards::{self, Cases, is_in_sight};
 use super::targets::{self, Target};
 use super::{HotCall, advice, cause};
 use crate::evidence::HOT_SHARE;
-use crate::hierarchy::{derives, dispatch_of};
-use crate::rules::{final_class, final_method};
+use crate::hierarchy::derives;
+use crate::dispatch::dispatch_of;
+use crate::finality;
 use crate::shapes::loop_depth;
 use crate::wording::{class_text, listed};
 use crate::{Analysis, Fix, Site, Verdict, flow, world};
@@ -80,7 +81,7 @@ pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
         if fix.patch(db, site.location.file).is_some() {
             return Remedy { fix: Some(fix.clone()), notes, ..plain(kind, in_lower_case(&fix.title)) };
         }
-        let reason = db.front_end(site.location.file.language(db)).refusal(db, &fix.rewrite);
+        let reason = site.location.file.rewriter(db).refusal(db, &fix.rewrite);
         refusal = reason.filter(|_| kind == RemedyKind::Guard).map(|reason| (fix, reason)).or(refusal);
     }
     let refused = refusal.as_ref().map(|(fix, _)| in_lower_case(&fix.title));
@@ -145,20 +146,20 @@ fn nothing_to_gain(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<&'sta
 fn finality(db: &dyn Db, site: &Site) -> Option<Fix> {
     let (class, method) = site.receiver.zip(site.method)?;
     if can_be_final(db, class) {
-        return Some(final_class::fix(db, class));
+        return Some(finality::class_fix(db, class));
     }
     let is_fit = !method.class.is_library(db)
         && !method.class.get(db).is_template
-        && final_method::is_eligible(db, method)
+        && finality::is_eligible(db, method)
         && !world::has_open_subclass(db, method.class)
         && dispatch_of(db, method).is_closed_and_whole()
-        && final_method::is_never_overridden(db, method);
-    is_fit.then(|| final_method::fix(db, method))
+        && finality::is_never_overridden(db, method);
+    is_fit.then(|| finality::method_fix(db, method))
 }
 
 fn can_be_final(db: &dyn Db, class: ClassId) -> bool {
     let is_ours = !class.is_library(db) && !class.get(db).is_template && !world::is_open(db, class);
-    is_ours && final_class::hindrance(db, class).is_none()
+    is_ours && finality::hindrance(db, class).is_none()
 }
 
 /// It pays only with `final` on the class, which is the call's next remedy.
@@ -167,7 +168,7 @@ fn narrowing(db: &dyn Db, site: &Site) -> Option<Fix> {
     let Callee::Virtual(callee) = &call.callee else { return None };
     let (holder, name) = match call.receiver {
         Value::Variable(id) => {
-            let variable = db.front_end(id.file.language(db)).variable(db, id);
+            let variable = id.file.semantics(db).variable(db, id);
             (variable.access == Access::Private).then_some((Holder::Variable(id), variable.name))?
         }
         Value::Local(index) => {
@@ -180,7 +181,7 @@ fn narrowing(db: &dyn Db, site: &Site) -> Option<Fix> {
     let declared = callee.receivers[0];
     let class =
         flow::only_class(db, holder, declared).filter(|&class| class != declared && derives(db, class, declared))?;
-    let says_final = || final_class::fix(db, class).patch(db, site.location.file).is_some();
+    let says_final = || finality::class_fix(db, class).patch(db, site.location.file).is_some();
     let title = match class.get(db).is_final {
         true => format!("Declare `{name}` as {}", class_text(db, class)),
         false if can_be_final(db, class) && says_final() => {

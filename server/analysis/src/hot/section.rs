@@ -2,7 +2,8 @@
 
 use devirt_model::Db;
 
-use super::{RemedyKind, percent, remedy, targets};
+use super::{RemedyKind, remedy, targets};
+use crate::wording::percent;
 use crate::{Line, Section, Site, Verdict};
 
 const MAX_TARGETS: usize = 8;

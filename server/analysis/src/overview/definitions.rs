@@ -6,9 +6,9 @@ use crate::Analysis;
 
 fn bodies_of(db: &dyn Db, method: MethodId) -> Vec<Location> {
     let Some(declaration) = method.declaration(db) else { return Vec::new() };
-    let front_end = method.class.front_end(db);
+    let semantics = method.class.semantics(db);
     let apart = defining_bodies(db, method.class, method.index).iter();
-    let names = Vec::from_iter(apart.filter_map(|&body| Some(front_end.out_of_line(db, body)?.1.name)));
+    let names = Vec::from_iter(apart.filter_map(|&body| Some(semantics.out_of_line(db, body)?.1.name)));
     if names.is_empty() { vec![declaration.name] } else { names }
 }
 
@@ -19,7 +19,7 @@ pub(crate) fn body_of(db: &dyn Db, method: MethodId) -> Option<Location> {
 
 #[salsa::tracked(returns(deref))]
 fn defining_bodies(db: &dyn Db, class: ClassId, index: u32) -> Vec<BodyId> {
-    class.front_end(db).definitions(db, MethodId { class, index })
+    class.semantics(db).definitions(db, MethodId { class, index })
 }
 
 impl Analysis<'_> {
@@ -30,8 +30,8 @@ impl Analysis<'_> {
 
     /// Each place in a file that declares a virtual method, or defines one outside its class.
     pub fn virtual_methods_and_definitions(&self, file: File) -> Vec<(MethodId, Declaration)> {
-        let (db, front_end) = (self.db, self.db.front_end(file.language(self.db)));
-        let defined = BodyId::all_in(db, file).filter_map(|(body, _)| front_end.out_of_line(db, body));
+        let (db, semantics) = (self.db, file.semantics(self.db));
+        let defined = BodyId::all_in(db, file).filter_map(|(body, _)| semantics.out_of_line(db, body));
         let mut all = self.virtual_methods(file);
         all.extend(defined.filter(|(method, definition)| definition.is_written && method.get(db).is_virtual));
         all

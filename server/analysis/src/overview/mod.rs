@@ -6,7 +6,9 @@ mod target_names;
 
 use devirt_model::{ClassId, Declaration, File, Language, MethodId};
 
-use crate::hierarchy::{children, cone, is_abstract, is_top, overriders, pure_methods};
+use crate::rules::written_in;
+use crate::hierarchy::{children, cone, is_top};
+use crate::dispatch::{is_abstract, overriders, pure_methods};
 use crate::usage::{PlacedCall, Usage};
 use crate::{Analysis, world};
 
@@ -28,7 +30,7 @@ impl<'a> Analysis<'a> {
     pub fn polymorphic_classes(&self, file: File) -> Vec<(ClassId, Declaration)> {
         let db = self.db;
         let has_virtual = |class: &ClassId| class.get(db).methods.iter().any(|method| method.is_virtual);
-        let classes = db.front_end(file.language(db)).classes(db, file).into_iter();
+        let classes = file.semantics(db).classes(db, file).into_iter();
         let polymorphic = classes.filter(|&class| crate::hierarchy::ancestry(db, class).iter().any(has_virtual));
         polymorphic.filter_map(|class| Some((class, written_in(file, class.declaration(db))?))).collect()
     }
@@ -36,7 +38,7 @@ impl<'a> Analysis<'a> {
     /// The virtual methods written in a file.
     pub fn virtual_methods(&self, file: File) -> Vec<(MethodId, Declaration)> {
         let db = self.db;
-        let methods = db.front_end(file.language(db)).classes(db, file).into_iter().flat_map(|class| class.methods(db));
+        let methods = file.semantics(db).classes(db, file).into_iter().flat_map(|class| class.methods(db));
         let virtuals = methods.filter(|(_, method)| method.is_virtual);
         virtuals.filter_map(|(id, _)| Some((id, written_in(file, id.declaration(db))?))).collect()
     }
@@ -55,7 +57,7 @@ impl<'a> Analysis<'a> {
     /// Whether it says so, or declares or surely inherits a pure method.
     pub fn is_abstract(&self, class: ClassId) -> bool {
         let db = self.db;
-        is_abstract(db, class) || class.language(db) == Language::Cpp && !pure_methods(db, class).is_empty()
+        is_abstract(db, class) || class.language(db).rules().has_pure_methods && !pure_methods(db, class).is_empty()
     }
 
     pub fn method_overview(&self, method: MethodId) -> MethodOverview {
@@ -73,6 +75,3 @@ impl<'a> Analysis<'a> {
     }
 }
 
-pub(crate) fn written_in(file: File, declaration: Option<Declaration>) -> Option<Declaration> {
-    declaration.filter(|declaration| declaration.is_written && declaration.name.file == file)
-}

@@ -28,7 +28,7 @@ impl Analysis<'_> {
 
 /// The shortest end of a qualified name that none of the others has.
 fn distinct_suffix(db: &dyn Db, class: ClassId, others: &[ClassId]) -> Option<&'static str> {
-    let separator = class.language(db).scope_separator();
+    let separator = class.language(db).rules().scope_separator;
     let suffixes = |class: ClassId| {
         let whole = class.get(db).qualified_name.as_str();
         whole.rmatch_indices(separator).map(move |(at, _)| &whole[at + separator.len()..]).chain([whole])

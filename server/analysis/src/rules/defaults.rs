@@ -2,8 +2,9 @@
 
 use devirt_model::{File, Language, MethodKind, Rewrite, World};
 
+use crate::finality;
 use super::{Checked, Rule, final_class, final_method, needless_virtual};
-use crate::hierarchy::family;
+use crate::dispatch::family;
 use crate::{Analysis, Context, Finding, Level, world};
 
 impl Context {
@@ -37,7 +38,7 @@ pub(super) fn soften_intent(Analysis { db, context }: Analysis<'_>, findings: &m
     let is_about_final =
         |finding: &&mut Finding| *finding.rule == final_class::RULE || *finding.rule == final_method::RULE;
     for finding in findings.iter_mut().filter(is_about_final) {
-        if finding.location.file.language(db) == Language::Java {
+        if finding.location.file.language(db).rules().has_jit {
             finding.is_fixed_on_request = !context.asks_for(finding.rule);
             if !context.has_level_for(finding.rule) {
                 finding.level = Level::Hint;
@@ -58,7 +59,7 @@ impl Analysis<'_> {
         let open =
             checked.classes.iter().copied().filter(|&class| world::is_open(db, class) && !class.get(db).is_template);
         let called = open.filter(|&class| !checked.usage().virtual_calls_on(class).is_empty());
-        let leaves = called.filter(|&class| final_class::hindrance(db, class).is_none());
+        let leaves = called.filter(|&class| finality::hindrance(db, class).is_none());
 
         let is_used = |method| checked.usage().uses(method).next().is_some();
         let roots = checked
@@ -66,7 +67,7 @@ impl Analysis<'_> {
             .filter(|(id, method)| method.overrides.is_empty() && method.kind == MethodKind::Ordinary && !is_used(*id));
         let uncalled = roots.filter(|&(id, method)| {
             let members = family(db, id).map(|family| &family.members);
-            let takes_part = |members: &&Vec<_>| checked.is_cpp() || method.is_abstract || members.len() > 1;
+            let takes_part = |members: &&Vec<_>| checked.language().has_virtual_keyword || method.is_abstract || members.len() > 1;
             world::is_callable(db, id)
                 && members.filter(takes_part).is_some_and(|all| !all.iter().copied().any(is_used))
         });
@@ -85,7 +86,7 @@ impl Analysis<'_> {
             return;
         };
         let is_pure = |finding: &&mut Finding| {
-            finding.location.file.language(db) == Language::Cpp
+            finding.location.file.language(db).rules().has_pure_methods
                 && finding.dead_methods.iter().any(|each| each.get(db).is_abstract)
         };
         if let Some(finding) = findings.filter(is_pure).min_by_key(|finding| finding.rank(db)) {

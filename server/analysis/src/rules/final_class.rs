@@ -2,9 +2,11 @@
 
 use devirt_model::{ClassId, ClassKind, Db, Language, Location, Rewrite, Safety};
 
+use crate::finality::{class_fix, hindrance};
 use super::{Checked, Example, Rule, with_gaining_calls};
 use crate::doubts::{self, Obstacle};
-use crate::hierarchy::{children, is_abstract, is_top};
+use crate::hierarchy::{children, is_top};
+use crate::dispatch::is_abstract;
 use crate::usage::Usage;
 use crate::wording::{class_text, counted};
 use crate::{Finding, Fix, Level, linking, world};
@@ -56,42 +58,6 @@ fn finding(checked: &Checked<'_>, class: ClassId) -> Option<Finding> {
         counted(calls.len(), "call")
     );
     let finding = Finding::new(&RULE, location, class.get(db).qualified_name.to_string(), message);
-    Some(with_gaining_calls(db, Finding { fix: Some(fix(db, class)), ..finding }, &calls))
+    Some(with_gaining_calls(db, Finding { fix: Some(class_fix(db, class)), ..finding }, &calls))
 }
 
-/// Why a class cannot be marked `final`, whatever outside code does.
-pub(crate) enum Hindrance {
-    IsFinal,
-    IsAbstract,
-    /// An enum, a class without a name, or any in C++98.
-    CannotSayIt,
-    HasSubclasses,
-    Doubt(Obstacle),
-    /// The code here would no longer compile.
-    Expected(Location),
-}
-
-pub(crate) fn hindrance(db: &dyn Db, id: ClassId) -> Option<Hindrance> {
-    let class = id.get(db);
-    match class.kind {
-        _ if class.is_final => Some(Hindrance::IsFinal),
-        _ if !children(db, id).classes.is_empty() || is_top(db, id) => Some(Hindrance::HasSubclasses),
-        _ if is_abstract(db, id) => Some(Hindrance::IsAbstract),
-        _ if !id.front_end(db).suits(db, &Rewrite::MarkClassFinal(id)) => Some(Hindrance::CannotSayIt),
-        ClassKind::Class if !class.name.is_empty() => doubts::about_subclasses(db, id)
-            .or_else(|| doubts::about_pending_subclass(db, id))
-            .map(Hindrance::Doubt)
-            .or_else(|| expecting_code(db, id).map(Hindrance::Expected)),
-        _ => Some(Hindrance::CannotSayIt),
-    }
-}
-
-fn expecting_code(db: &dyn Db, class: ClassId) -> Option<Location> {
-    let in_body = || (class.language(db) == Language::Java).then(|| Usage::of(db).cross_cast_of(db, class))?;
-    class.front_end(db).expects_subclass(db, class).or_else(in_body)
-}
-
-pub(crate) fn fix(db: &dyn Db, class: ClassId) -> Fix {
-    let title = format!("Mark {} final", class_text(db, class));
-    Fix { title, rewrite: Rewrite::MarkClassFinal(class), safety: Safety::Safe }
-}

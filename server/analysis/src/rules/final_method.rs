@@ -2,8 +2,10 @@
 
 use devirt_model::{ClassKind, Db, MethodId, MethodKind, Rewrite, Safety};
 
+use crate::finality::{is_eligible, is_never_overridden, method_fix};
 use super::{Checked, Example, Rule, needless_virtual, with_gaining_calls};
-use crate::hierarchy::{children, dispatch_of};
+use crate::hierarchy::children;
+use crate::dispatch::dispatch_of;
 use crate::wording::{counted, method_text};
 use crate::{Finding, Fix, Level, doubts, linking, world};
 
@@ -59,30 +61,6 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
         counted(calls.len(), "call")
     );
     let finding = Finding::new(&RULE, location, method.qualified_name(db), message);
-    Some(with_gaining_calls(db, Finding { fix: Some(fix(db, method)), ..finding }, &calls))
+    Some(with_gaining_calls(db, Finding { fix: Some(method_fix(db, method)), ..finding }, &calls))
 }
 
-/// Whether the language lets it say `final`, and its class cannot say it instead.
-pub(crate) fn is_eligible(db: &dyn Db, id: MethodId) -> bool {
-    let method = id.get(db);
-    method.is_virtual
-        && !method.is_final
-        && !method.is_abstract
-        && method.kind != MethodKind::Destructor
-        && matches!(id.class.get(db).kind, ClassKind::Class | ClassKind::Enum)
-        && !children(db, id.class).classes.is_empty()
-        && id.class.front_end(db).suits(db, &Rewrite::MarkMethodFinal(id))
-}
-
-/// In the project, and beyond doubt.
-pub(crate) fn is_never_overridden(db: &dyn Db, method: MethodId) -> bool {
-    let dispatch = dispatch_of(db, method);
-    dispatch.obstacle.is_none()
-        && dispatch.receivers.iter().all(|receiver| receiver.body == method)
-        && !doubts::has_pending_overrider(db, method)
-}
-
-pub(crate) fn fix(db: &dyn Db, method: MethodId) -> Fix {
-    let title = format!("Mark {} final", method_text(db, method));
-    Fix { title, rewrite: Rewrite::MarkMethodFinal(method), safety: Safety::Safe }
-}

@@ -1,7 +1,7 @@
 //! A call that costs time, and that a rewrite makes cheaper.
 
 use super::{Checked, Example, Rule};
-use crate::hot::percent;
+use crate::wording::percent;
 use crate::shapes::owner_name;
 use crate::wording::method_text;
 use crate::{Finding, HotCall, Level};

@@ -3,7 +3,8 @@
 use devirt_model::{CallId, Callee, ClassId, Db, MethodId};
 
 use super::{Checked, Example, Rule, bodies_apart};
-use crate::hierarchy::{Slot, closure, cone};
+use crate::hierarchy::{closure, cone};
+use crate::dispatch::Slot;
 use crate::instantiation::may_be_constructed_by_project;
 use crate::speculation::{compiling_files, is_guarded, visible_bodies};
 use crate::usage::PlacedCall;
@@ -36,7 +37,7 @@ int main() {}
 };
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
-    if !checked.is_cpp() {
+    if checked.language().has_jit {
         return Vec::new();
     }
     checked.virtual_methods().filter_map(|(method, _)| finding(checked, method)).collect()
@@ -44,15 +45,15 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
 
 fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
     let (db, class) = (checked.db, method.class);
-    let front_end = class.front_end(db);
-    let [body] = front_end.definitions(db, method)[..] else { return None };
-    if !front_end.is_inline(db, body) || has_emitted_vtable(db, class) {
+    let semantics = class.semantics(db);
+    let [body] = semantics.definitions(db, method)[..] else { return None };
+    if !semantics.is_inline(db, body) || has_emitted_vtable(db, class) {
         return None;
     }
     let declarations = closure(method, |each| each.get(db).overrides.iter().copied());
     let mut calls = declarations.into_iter().flat_map(|each| checked.usage().virtual_calls_of(each)).peekable();
     calls.peek()?;
-    let undefined = front_end.undefined_callees(db, body);
+    let undefined = semantics.undefined_callees(db, body);
     if undefined.is_empty() || cone(db, class).iter().any(|&each| may_be_constructed_by_project(db, each)) {
         return None;
     }

@@ -15,11 +15,10 @@ mod variant_candidate;
 use std::cell::OnceCell;
 use std::fmt;
 
-use devirt_model::{ClassId, Db, Declaration, File, Language, Location, Method, MethodId, Origin};
+use devirt_model::{ClassId, Db, Declaration, File, LanguageRules, Location, Method, MethodId, Origin};
 
 pub use self::hot_call::Guessing;
 use crate::comments::Comments;
-use crate::overview::written_in;
 use crate::usage::{PlacedCall, Usage};
 use crate::{Analysis, Finding, Level, Related};
 
@@ -157,7 +156,7 @@ pub(crate) struct Checked<'a> {
 
 impl<'a> Checked<'a> {
     fn new(analysis @ Analysis { db, .. }: Analysis<'a>, file: File) -> Self {
-        let classes = db.front_end(file.language(db)).classes(db, file);
+        let classes = file.semantics(db).classes(db, file);
         Self { analysis, db, file, classes, usage: OnceCell::new(), comments: OnceCell::new() }
     }
 
@@ -169,8 +168,8 @@ impl<'a> Checked<'a> {
         self.comments.get_or_init(|| Comments::of(self.db, self.file))
     }
 
-    pub(crate) fn is_cpp(&self) -> bool {
-        self.file.language(self.db) == Language::Cpp
+    pub(crate) fn language(&self) -> &'static LanguageRules {
+        self.file.language(self.db).rules()
     }
 
     pub(crate) fn virtual_methods(&self) -> impl Iterator<Item = (MethodId, &'a Method)> {
@@ -186,7 +185,7 @@ impl<'a> Checked<'a> {
 /// The bodies of a method that stand outside its class.
 fn bodies_apart(db: &dyn Db, method: MethodId) -> impl Iterator<Item = Location> {
     let whole = method.declaration(db).map(|declaration| declaration.whole);
-    let bodies = method.class.front_end(db).definitions(db, method).into_iter();
+    let bodies = method.class.semantics(db).definitions(db, method).into_iter();
     let places = bodies.filter_map(|body| Some(Location { file: body.file(db), span: body.layout(db)?.span }));
     places.filter(move |body| whole.is_some_and(|whole| body.file != whole.file || !body.span.overlaps(whole.span)))
 }
@@ -195,7 +194,7 @@ fn bodies_apart(db: &dyn Db, method: MethodId) -> impl Iterator<Item = Location>
 fn with_gaining_calls(db: &dyn Db, mut finding: Finding, calls: &[PlacedCall]) -> Finding {
     finding.calls = calls.len();
     finding.gaining_calls = calls.iter().map(|call| call.id).collect();
-    if finding.location.file.language(db) == Language::Java {
+    if finding.location.file.language(db).rules().has_jit {
         let note = "HotSpot inlines these calls anyway while no subclass is loaded; `final` states the intent, and \
                     spares the deoptimization that a subclass would cause";
         finding.notes.push(note.to_owned());
@@ -203,4 +202,8 @@ fn with_gaining_calls(db: &dyn Db, mut finding: Finding, calls: &[PlacedCall]) -
     let related =
         |call: &PlacedCall| Related { location: call.location(db), message: "this call becomes direct".to_owned() };
     finding.with_related(db, calls.iter().map(related))
+}
+
+pub(crate) fn written_in(file: File, declaration: Option<Declaration>) -> Option<Declaration> {
+    declaration.filter(|declaration| declaration.is_written && declaration.name.file == file)
 }

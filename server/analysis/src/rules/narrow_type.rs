@@ -63,10 +63,10 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
 
 fn fields(checked: &Checked<'_>) -> Vec<Candidate> {
     let (db, language) = (checked.db, checked.file.language(checked.db));
-    let front_end = db.front_end(language);
-    let scope = if language == Language::Java { Scope::File(checked.file) } else { Scope::Project(language) };
+    let semantics = db.front_end(language).semantics;
+    let scope = if language.rules().keeps_private_to_file { Scope::File(checked.file) } else { Scope::Project(language) };
     let candidate = |id| {
-        let variable = Some(front_end.variable(db, id)).filter(|variable| variable.access == Access::Private)?;
+        let variable = Some(semantics.variable(db, id)).filter(|variable| variable.access == Access::Private)?;
         let name = variable.name;
         let calls_on = |source| {
             let in_bodies = bodies_naming(db, name, scope)?.iter();
@@ -78,11 +78,11 @@ fn fields(checked: &Checked<'_>) -> Vec<Candidate> {
             Some(calls) => (None, Element::of_receiver(db, calls[0])?.declared, calls),
             None => (Some(Holder::Variable(id)), variable.declared?, calls_on(Source::Value(Value::Variable(id)))?),
         };
-        let subject = format!("{}{}{name}", variable.owner?.get(db).qualified_name, language.scope_separator());
-        let location = checked.written(front_end.variable_declaration(db, id))?.name;
+        let subject = format!("{}{}{name}", variable.owner?.get(db).qualified_name, language.rules().scope_separator);
+        let location = checked.written(semantics.variable_declaration(db, id))?.name;
         Some(Candidate { holder, name, subject, declared, location, calls })
     };
-    front_end.variables(db, checked.file).into_iter().filter_map(candidate).collect()
+    semantics.variables(db, checked.file).into_iter().filter_map(candidate).collect()
 }
 
 /// One that is taken from a container can be no narrower than that.

@@ -2,10 +2,10 @@
 
 use devirt_model::{MethodId, MethodKind, Rewrite, Safety};
 
-use super::final_method::is_never_overridden;
+use crate::finality::is_never_overridden;
 use super::unused_virtual::dead_family;
 use super::{Checked, Example, Rule, with_gaining_calls};
-use crate::hierarchy::dispatch_of;
+use crate::dispatch::dispatch_of;
 use crate::wording::method_text;
 use crate::{Finding, Fix, Level, linking, world};
 
@@ -40,7 +40,7 @@ pub(super) fn finding(checked: &Checked<'_>, id: MethodId) -> Option<Finding> {
     let db = checked.db;
     let method = id.get(db);
     let stands_alone = method.overrides.is_empty() && !method.claims_override && !method.is_abstract;
-    if !checked.is_cpp() || !stands_alone || method.kind == MethodKind::Destructor || id.class.get(db).is_template {
+    if !checked.language().has_virtual_keyword || !stands_alone || method.kind == MethodKind::Destructor || id.class.get(db).is_template {
         return None;
     }
     if world::has_open_subclass(db, id.class) || checked.usage().uses(id).next().is_none() {
@@ -52,7 +52,7 @@ pub(super) fn finding(checked: &Checked<'_>, id: MethodId) -> Option<Finding> {
     if linking::is_called_across_modules(db, checked.usage(), id) {
         return None;
     }
-    if dead_family(db, checked.usage(), id).is_some() || !id.class.front_end(db).suits(db, &Rewrite::DropVirtual(id)) {
+    if dead_family(db, checked.usage(), id).is_some() || !id.class.rewriter(db).suits(db, &Rewrite::DropVirtual(id)) {
         return None;
     }
     let location = checked.written(id.declaration(db))?.name;

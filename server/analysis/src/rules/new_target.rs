@@ -48,7 +48,7 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
 
 /// The shipped classes of a file, and the lambdas for its interfaces, which no file's outline lists.
 pub(crate) fn subclasses_in(db: &dyn Db, file: File) -> Vec<ClassId> {
-    let mut classes = db.front_end(file.language(db)).classes(db, file);
+    let mut classes = file.semantics(db).classes(db, file);
     let is_unlisted = |class: &&ClassId| matches!(class.get(db).kind, ClassKind::Lambda | ClassKind::Instance);
     let is_first_base = |base: ClassId, class: ClassId| {
         class.get(db).bases.iter().map(|each| each.class).find(|each| !each.is_library(db)) == Some(base)

@@ -4,7 +4,7 @@ use devirt_model::{ClassKind, Db, Effects, Location, MethodId, MethodKind, Rewri
 use rustc_hash::FxHashSet;
 
 use super::{Checked, Example, Rule, bodies_apart};
-use crate::hierarchy::{Family, dispatch_of, family};
+use crate::dispatch::{Family, dispatch_of, family};
 use crate::usage::{Usage, may_be_used_out_of_sight};
 use crate::wording::{counted, method_text};
 use crate::{Finding, Fix, Level, Related, doubts, world};
@@ -51,11 +51,11 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
 fn finding(checked: &Checked<'_>, root: MethodId) -> Option<Finding> {
     let db = checked.db;
     let family = dead_family(db, checked.usage(), root)?;
-    if !checked.is_cpp() && family.members.len() == 1 && !root.get(db).is_abstract {
+    if !checked.language().has_virtual_keyword && family.members.len() == 1 && !root.get(db).is_abstract {
         return None;
     }
     let rewrite = Rewrite::DeleteMethods(family.members.clone());
-    if !root.class.front_end(db).suits(db, &rewrite) {
+    if !root.class.rewriter(db).suits(db, &rewrite) {
         return None;
     }
     let is_reportable = |method: &&MethodId| {

@@ -28,7 +28,7 @@ int main() { return weight(Click{}) + weight(Key{}) - 3; }
 };
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
-    if !checked.is_cpp() {
+    if !checked.language().copies_objects {
         return Vec::new();
     }
     checked.classes.iter().filter_map(|&class| finding(checked, class)).collect()

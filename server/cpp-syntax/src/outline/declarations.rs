@@ -5,7 +5,7 @@ use devirt_model::{Span, name};
 use super::{Context, Head, Reader};
 use crate::ast::{Alias, BodyOwner, Enum, Flags, ForwardClass, Path, Type, TypeBase, Variable, VariablePosition};
 use crate::body_source::BodyKind;
-use crate::parse::{Angles, Declarator, Place, Specifiers};
+use crate::parse::{Angles, Declarator, DeclarationContext, Specifiers};
 use crate::token::{Kind, looks_like_macro};
 
 /// A declarator that has a name.
@@ -26,7 +26,7 @@ impl<'a> Reader<'_, 'a> {
         {
             specifiers.base = (self.parser.kind() == Kind::Identifier).then_some(TypeBase::Unknown);
         }
-        let place = Place::Outline(context.class_name);
+        let place = DeclarationContext::Outline(context.class_name);
         self.parser.specifiers(&mut specifiers, place)?;
         if specifiers.has_unknown_macro
             && self.parser.kind_at(head.start) == Kind::Identifier
@@ -111,7 +111,7 @@ impl<'a> Reader<'_, 'a> {
         mut start: usize,
         context: Context<'a>,
     ) -> Option<()> {
-        let place = Place::Outline(context.class_name);
+        let place = DeclarationContext::Outline(context.class_name);
         self.parser.specifiers(&mut specifiers, place)?;
         head.flags |= specifiers.flags;
         let has_type = specifiers.base.is_some();

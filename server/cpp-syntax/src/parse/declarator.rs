@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::grammar::{self, Symbol};
 use super::specifiers::layer_of;
-use super::{Angles, Parser, Place, Specifiers};
+use super::{Angles, Parser, DeclarationContext, Specifiers};
 use crate::ast::{Flags, FunctionType, Layer, Parameter, Path, TemplateParameter, Type, TypeBase};
 use crate::limits::MAX_NESTING;
 use crate::token::{Kind, looks_like_macro};
@@ -67,7 +67,7 @@ fn function_type(result: Type, signature: Signature) -> Type {
 
 impl Parser<'_, '_> {
     /// Stops before a `(` that holds an initializer.
-    pub fn declarator(&mut self, base: Type, place: Place) -> Option<Declarator> {
+    pub fn declarator(&mut self, base: Type, place: DeclarationContext) -> Option<Declarator> {
         if self.is_done() {
             return Some(Declarator { name: None, declared: base, signature: None });
         }
@@ -86,7 +86,7 @@ impl Parser<'_, '_> {
         Some(found)
     }
 
-    fn declarator_parts(&mut self, parts: &mut Parts, place: Place) -> Option<()> {
+    fn declarator_parts(&mut self, parts: &mut Parts, place: DeclarationContext) -> Option<()> {
         self.pointer_parts(parts, place)?;
         parts.is_pack |= self.eat(Kind::Ellipsis);
         let is_grouped = self.kind() == Kind::OpenParen && self.is_grouping(self.at)
@@ -98,7 +98,7 @@ impl Parser<'_, '_> {
             })?;
             parts.push(Symbol::Close, Part::Parenthesis);
         } else {
-            if place != Place::Type
+            if place != DeclarationContext::Type
                 && matches!(self.kind(), Kind::Identifier | Kind::Scope | Kind::Tilde | Kind::Operator)
             {
                 parts.name = Some(self.path(Angles::InType)?);
@@ -108,12 +108,12 @@ impl Parser<'_, '_> {
         while parts.shape.len() < MAX_NESTING {
             match self.kind() {
                 Kind::Attribute | Kind::OpenBracket if self.is_attribute(self.at) => _ = self.attributes(),
-                Kind::OpenBracket if parts.name.is_some() || place != Place::Body => {
+                Kind::OpenBracket if parts.name.is_some() || place != DeclarationContext::Body => {
                     self.skip();
                     parts.push(Symbol::Array, Part::Array);
                 }
                 Kind::OpenParen if parts.shape.last() == Some(&Symbol::Parameters) => return Some(()),
-                Kind::OpenParen if place != Place::Body || is_grouped || self.holds_parameters(self.at) => {
+                Kind::OpenParen if place != DeclarationContext::Body || is_grouped || self.holds_parameters(self.at) => {
                     let Some(signature) = self.attempt(|parser| parser.signature(place)) else { return Some(()) };
                     parts.push(Symbol::Parameters, Part::Parameters(signature));
                 }
@@ -123,7 +123,7 @@ impl Parser<'_, '_> {
         None
     }
 
-    fn pointer_parts(&mut self, parts: &mut Parts, place: Place) -> Option<()> {
+    fn pointer_parts(&mut self, parts: &mut Parts, place: DeclarationContext) -> Option<()> {
         while parts.shape.len() < MAX_NESTING {
             match (self.kind(), layer_of(self.kind())) {
                 (Kind::Const | Kind::Volatile, Some(layer)) => {
@@ -158,13 +158,13 @@ impl Parser<'_, '_> {
     }
 
     /// `void WINAPI run()` or `char FAR* text`, but not `int count GUARDED_BY(mutex)`.
-    fn is_annotation_before_name(&self, at: usize, place: Place) -> bool {
+    fn is_annotation_before_name(&self, at: usize, place: DeclarationContext) -> bool {
         let is_macro = |at: usize| looks_like_macro(self.text_at(at));
         match self.kind_at(at + 1) {
-            Kind::Identifier if is_macro(at) => place != Place::Type,
-            Kind::Identifier => matches!(place, Place::Outline(_)) && !is_macro(at + 1) && !self.starts_line_at(at + 1),
+            Kind::Identifier if is_macro(at) => place != DeclarationContext::Type,
+            Kind::Identifier => matches!(place, DeclarationContext::Outline(_)) && !is_macro(at + 1) && !self.starts_line_at(at + 1),
             Kind::Star | Kind::Ampersand | Kind::Operator | Kind::Const => {
-                is_macro(at) || !matches!(place, Place::Type | Place::Body)
+                is_macro(at) || !matches!(place, DeclarationContext::Type | DeclarationContext::Body)
             }
             _ => false,
         }
@@ -193,9 +193,9 @@ impl Parser<'_, '_> {
             && self.path_end(open + 1).is_some_and(|(end, _)| end + 1 == self.after(open))
     }
 
-    fn may_have_parenthesized_name(&self, place: Place) -> bool {
-        matches!(place, Place::Outline(_))
-            || place == Place::Parameter && self.kind_at(self.after(self.at)) == Kind::OpenParen
+    fn may_have_parenthesized_name(&self, place: DeclarationContext) -> bool {
+        matches!(place, DeclarationContext::Outline(_))
+            || place == DeclarationContext::Parameter && self.kind_at(self.after(self.at)) == Kind::OpenParen
     }
 
     /// In a body, `T name(...)` declares a function only where the parentheses cannot hold arguments.
@@ -208,12 +208,12 @@ impl Parser<'_, '_> {
     }
 
     /// At the `(`. Also reads the qualifiers that are part of a function's type.
-    pub(super) fn signature(&mut self, place: Place) -> Option<Signature> {
+    pub(super) fn signature(&mut self, place: DeclarationContext) -> Option<Signature> {
         let mut signature = Signature { open: self.at, ..Signature::default() };
         // A member's parentheses are never an initializer, so a parameter that is not understood costs only its type.
-        let is_lenient = matches!(place, Place::Outline(class) if !class.is_empty())
+        let is_lenient = matches!(place, DeclarationContext::Outline(class) if !class.is_empty())
             || matches!(self.kind_at(self.after(self.at)), Kind::OpenBrace | Kind::Const | Kind::Colon)
-                && place != Place::Type;
+                && place != DeclarationContext::Type;
         let mut parameters = Vec::new();
         self.deeper(|parser| {
             parser.inside(|parser| {
@@ -266,9 +266,9 @@ impl Parser<'_, '_> {
     fn parameter(&mut self) -> Option<Parameter> {
         let is_object = self.kind() == Kind::This;
         let mut specifiers = Specifiers::default();
-        self.specifiers(&mut specifiers, Place::Parameter)?;
+        self.specifiers(&mut specifiers, DeclarationContext::Parameter)?;
         specifiers.base.as_ref()?;
-        let mut declarator = self.declarator(specifiers.take_type(), Place::Parameter)?;
+        let mut declarator = self.declarator(specifiers.take_type(), DeclarationContext::Parameter)?;
         let name = match declarator.name.take() {
             Some((path, _)) => path.detail.is_none().then_some(path.name)?,
 

@@ -3,7 +3,7 @@
 use devirt_model::Name;
 
 use super::expression::Reach;
-use super::{Angles, Parser, Place, Specifiers};
+use super::{Angles, Parser, DeclarationContext, Specifiers};
 use crate::ast::{Alias, Declaration, Flags, Initializer, Statement, Type, TypeBase, Using};
 use crate::token::{Kind, looks_like_macro};
 
@@ -97,7 +97,7 @@ impl Parser<'_, '_> {
 
     fn local_declaration(&mut self, output: &mut Vec<Statement>) -> Option<()> {
         let mut specifiers = Specifiers::default();
-        self.specifiers(&mut specifiers, Place::Body)?;
+        self.specifiers(&mut specifiers, DeclarationContext::Body)?;
         if self.kind() == Kind::Enum {
             let (name, enumerators, _) = self.enum_definition()?;
             output.push(Statement::Enum(name, enumerators));
@@ -136,7 +136,7 @@ impl Parser<'_, '_> {
     /// Also says whether it declares a function.
     fn local_declarator(&mut self, base: Type, specifiers: &Specifiers) -> Option<(Declaration, bool)> {
         let mut declarator =
-            self.declarator(base, if specifiers.is_typedef { Place::Parameter } else { Place::Body })?;
+            self.declarator(base, if specifiers.is_typedef { DeclarationContext::Parameter } else { DeclarationContext::Body })?;
         let (start, mut bindings) = (self.at, Box::default());
         let (name, span) = match declarator.name.take() {
             Some((path, token)) => (path.detail.is_none().then_some(path.name)?, self.span_at(token)),
@@ -173,7 +173,7 @@ impl Parser<'_, '_> {
     /// What a `catch` or a range-based `for` declares.
     pub(super) fn single_declaration(&mut self) -> Option<Declaration> {
         let mut specifiers = Specifiers::default();
-        self.specifiers(&mut specifiers, Place::Body)?;
+        self.specifiers(&mut specifiers, DeclarationContext::Body)?;
         specifiers.base.as_ref()?;
         Some(self.local_declarator(specifiers.take_type(), &specifiers)?.0)
     }

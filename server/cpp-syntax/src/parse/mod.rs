@@ -18,7 +18,7 @@ use devirt_model::{Name, Span};
 
 pub(crate) use self::declarator::{Declarator, Signature};
 pub(crate) use self::names::Angles;
-pub(crate) use self::specifiers::{Place, Specifiers};
+pub(crate) use self::specifiers::{DeclarationContext, Specifiers};
 use crate::ast::Type;
 use crate::limits::MAX_NESTING;
 use crate::token::{Kind, Token, identifiers};

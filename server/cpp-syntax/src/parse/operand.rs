@@ -3,7 +3,7 @@
 use devirt_model::name;
 
 use super::expression::Reach;
-use super::{Angles, Parser, Place, Specifiers};
+use super::{Angles, Parser, DeclarationContext, Specifiers};
 use crate::ast::{
     Declaration, Expression, ExpressionKind, Initializer, Lambda, Layer, Literal, NameUse, Statement, Type, TypeBase,
 };
@@ -103,7 +103,7 @@ impl Parser<'_, '_> {
     /// `int(x)` or `typename T::Part{x}`.
     fn construction(&mut self) -> Option<ExpressionKind> {
         let mut specifiers = Specifiers::default();
-        self.specifiers(&mut specifiers, Place::Type)?;
+        self.specifiers(&mut specifiers, DeclarationContext::Type)?;
         Some(ExpressionKind::Construct(Box::new(specifiers.take_type()), Box::new(self.bracketed_initializer()?)))
     }
 
@@ -180,7 +180,7 @@ impl Parser<'_, '_> {
             match self.kind() {
                 Kind::OpenBrace => break,
                 Kind::OpenParen if !std::mem::replace(&mut has_parameters, true) => {
-                    let signature = self.signature(Place::Outline("lambda"))?;
+                    let signature = self.signature(DeclarationContext::Outline("lambda"))?;
                     (lambda.parameters, lambda.result) = (signature.parameters, signature.trailing_result);
                 }
                 Kind::Arrow => lambda.result = Some(self.trailing_result()?),

@@ -9,7 +9,7 @@ use crate::ast::{Flags, Layer, Type, TypeBase};
 use crate::token::{Kind, looks_like_macro};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Place<'n> {
+pub(crate) enum DeclarationContext<'n> {
     /// In a namespace, or in the class of this name.
     Outline(&'n str),
     Body,
@@ -69,7 +69,7 @@ impl Specifiers {
 
 impl Parser<'_, '_> {
     /// Stops at the declarator, or at the definition of a class or an enum, after which it can be called again.
-    pub fn specifiers(&mut self, found: &mut Specifiers, place: Place) -> Option<()> {
+    pub fn specifiers(&mut self, found: &mut Specifiers, place: DeclarationContext) -> Option<()> {
         loop {
             let start = self.at;
             match self.kind() {
@@ -95,7 +95,7 @@ impl Parser<'_, '_> {
                 }
                 Kind::Ignored if self.text() == "mutable" => found.flags |= Flags::MUTABLE,
                 Kind::Ignored | Kind::Typename => {}
-                Kind::This if place == Place::Parameter => {}
+                Kind::This if place == DeclarationContext::Parameter => {}
                 Kind::Attribute | Kind::OpenBracket if self.is_attribute(start) => {
                     found.flags |= self.attributes();
                     continue;
@@ -113,17 +113,17 @@ impl Parser<'_, '_> {
                     found.base_tokens = start..self.at;
                     continue;
                 }
-                Kind::Identifier if place != Place::Type && self.is_annotation(start, place) => {
+                Kind::Identifier if place != DeclarationContext::Type && self.is_annotation(start, place) => {
                     found.has_unknown_macro = true
                 }
                 Kind::Identifier | Kind::Scope | Kind::Decltype => {
                     if !found.is_typedef
-                        && matches!(place, Place::Outline(class) if self.is_typeless_function(start, class))
+                        && matches!(place, DeclarationContext::Outline(class) if self.is_typeless_function(start, class))
                     {
                         return Some(());
                     }
                     found.base = Some(TypeBase::Named(self.path(Angles::InType)?.0));
-                    if matches!(place, Place::Outline(_) | Place::Parameter) && self.is_call_that_gives_type(start) {
+                    if matches!(place, DeclarationContext::Outline(_) | DeclarationContext::Parameter) && self.is_call_that_gives_type(start) {
                         found.base = Some(TypeBase::Unknown);
                         self.skip();
                     }
@@ -207,8 +207,8 @@ impl Parser<'_, '_> {
     }
 
     /// Whether the identifier at `at` stands where no type can, as in `API void f()` or `API Shape* make()`.
-    fn is_annotation(&self, at: usize, place: Place) -> bool {
-        let class = if let Place::Outline(class) = place { class } else { "" };
+    fn is_annotation(&self, at: usize, place: DeclarationContext) -> bool {
+        let class = if let DeclarationContext::Outline(class) = place { class } else { "" };
         let is_macro = || looks_like_macro(self.tokens[at].text);
         let mut next = at + 1;
         while matches!(self.kind_at(next), Kind::Const | Kind::Volatile | Kind::Attribute)
@@ -231,15 +231,15 @@ impl Parser<'_, '_> {
             | Kind::Extern
             | Kind::Friend
             | Kind::Typedef => return is_macro(),
-            Kind::Tilde => return place != Place::Body,
+            Kind::Tilde => return place != DeclarationContext::Body,
             // `API operator bool()`, but `T operator+(T)`.
             Kind::Operator => return matches!(self.kind_at(next + 1), Kind::Builtin | Kind::Const | Kind::Identifier),
             _ => return false,
         }
         if self.kind_at(next) != Kind::Identifier {
-            return self.kind_at(next).is_word() && (is_macro() || place != Place::Body);
+            return self.kind_at(next).is_word() && (is_macro() || place != DeclarationContext::Body);
         }
-        if place == Place::Body && !is_macro() {
+        if place == DeclarationContext::Body && !is_macro() {
             return false;
         }
         let Some((end, last)) = self.path_end(next) else { return false };
@@ -256,7 +256,7 @@ impl Parser<'_, '_> {
             }
             Kind::Identifier => is_macro() || !self.starts_line_at(end),
             kind if kind.is_word() => is_macro() && !matches!(kind, Kind::Attribute | Kind::Asm),
-            _ => matches!(place, Place::Outline(_)) && self.is_typeless_function(next, class),
+            _ => matches!(place, DeclarationContext::Outline(_)) && self.is_typeless_function(next, class),
         }
     }
 
@@ -316,9 +316,9 @@ impl Parser<'_, '_> {
     pub fn type_alone(&mut self) -> Option<Type> {
         self.deeper(|parser| {
             let mut specifiers = Specifiers::default();
-            parser.specifiers(&mut specifiers, Place::Type)?;
+            parser.specifiers(&mut specifiers, DeclarationContext::Type)?;
             specifiers.base.as_ref()?;
-            Some(parser.declarator(specifiers.take_type(), Place::Type)?.into_type())
+            Some(parser.declarator(specifiers.take_type(), DeclarationContext::Type)?.into_type())
         })
     }
 
@@ -329,7 +329,7 @@ impl Parser<'_, '_> {
     /// A type up to its last `*` or `&`, as after `new` or `operator`.
     pub(super) fn pointer_type(&mut self) -> Option<Type> {
         let mut specifiers = Specifiers::default();
-        self.deeper(|parser| parser.specifiers(&mut specifiers, Place::Type))?;
+        self.deeper(|parser| parser.specifiers(&mut specifiers, DeclarationContext::Type))?;
         specifiers.base.as_ref()?;
         let mut found = specifiers.take_type();
         while let Some(layer) = layer_of(self.kind()) {

@@ -6,7 +6,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use devirt_model::{Db, File, Key, KeyKind, Word};
+use devirt_model::{Database, Db, File, Key, KeyKind, Word};
 use rustc_hash::FxHashMap;
 
 use super::definition::Macro;
@@ -62,14 +62,14 @@ fn exports(definition: &Macro) -> bool {
 }
 
 pub(crate) struct OuterMacros<'db> {
-    db: &'db dyn Db,
+    db: &'db Database,
     file: File,
     configured: &'db FxHashMap<Word, Vec<Arc<Macro>>>,
     closure: OnceCell<Closure<'db>>,
 }
 
 impl<'db> OuterMacros<'db> {
-    pub fn new(db: &'db dyn Db, file: File) -> Self {
+    pub fn new(db: &'db Database, file: File) -> Self {
         Self { db, file, configured: configured_macros(db), closure: OnceCell::new() }
     }
 
@@ -121,7 +121,7 @@ pub(crate) fn preferred_over(db: &dyn Db, header: File, word: Word) -> Option<&'
 }
 
 /// Whether the files that use a macro can read otherwise when they start or cease to include it.
-pub(crate) fn is_chosen_by_includes(db: &dyn Db, definition: &Macro) -> bool {
+pub(crate) fn is_chosen_by_includes(db: &Database, definition: &Macro) -> bool {
     let is_only_one = match db.peek(Key::of_word(KeyKind::Macro, definition.word)) {
         &[only] => Directives::of(db, only).is_some_and(|it| it.is_header),
         _ => false,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use devirt_model::paths::{extension, file_name};
-use devirt_model::{Cause, Db, Doubt, Effects, File, Name, Span, Word};
+use devirt_model::{Cause, Database, Doubt, Effects, File, Name, Span, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expander::Source;
@@ -17,7 +17,7 @@ use crate::scan::{Directives, Fragment, Include};
 use crate::token::{Kind, Marks, Token, identifiers};
 
 pub(super) struct FileSource<'a> {
-    db: &'a dyn Db,
+    db: &'a Database,
     text: &'a str,
     input: Input<'a>,
     /// What goes on when `input` ends: its includers, and other files that the same `#include` may mean.
@@ -113,7 +113,7 @@ impl<'a> Source<'a> for FileSource<'a> {
 }
 
 impl<'a> FileSource<'a> {
-    pub fn new(db: &'a dyn Db, file: File, text: &'a str, lexer: Lexer<'a>) -> Self {
+    pub fn new(db: &'a Database, file: File, text: &'a str, lexer: Lexer<'a>) -> Self {
         Self {
             db,
             text,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use devirt_model::{Db, File, Word};
+use devirt_model::{Database, File, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choice::{Choice, OuterMacros};
@@ -38,7 +38,7 @@ impl<'db> MacroTable<'db> {
     /// Of more definitions than this in the branches of a file, the earlier ones are not considered.
     const MAX_ALTERNATIVES: usize = 256;
 
-    pub fn new(db: &'db dyn Db, file: File, expected_words: usize) -> Self {
+    pub fn new(db: &'db Database, file: File, expected_words: usize) -> Self {
         Self {
             conditionals: Conditionals::default(),
             outer: OuterMacros::new(db, file),

@@ -12,7 +12,7 @@ mod macro_table;
 
 use std::sync::Arc;
 
-use devirt_model::{Db, Doubt, File, Span, Word};
+use devirt_model::{Database, Doubt, File, Span, Word};
 
 pub(crate) use self::choice::{applies_anywhere, is_chosen_by_includes, preferred_over};
 pub(crate) use self::conditionals::{BranchId, Conditionals};
@@ -57,7 +57,7 @@ impl Notes {
     }
 }
 
-pub(crate) fn preprocess<'a>(db: &'a dyn Db, file: File, text: &'a str) -> (Vec<Token<'a>>, Notes) {
+pub(crate) fn preprocess<'a>(db: &'a Database, file: File, text: &'a str) -> (Vec<Token<'a>>, Notes) {
     let mut source = FileSource::new(db, file, text, Lexer::of_file(text));
     let mut tokens = expand(&mut source, (text.len() / BYTES_PER_TOKEN).min(1 << 18));
     let mut notes = source.finish();
@@ -70,7 +70,7 @@ pub(crate) fn preprocess<'a>(db: &'a dyn Db, file: File, text: &'a str) -> (Vec<
 /// The same for a part of a file, in which `own` are the macros in force of those that the file defines.
 /// `None` if the part holds a directive, or a comment that it does not close.
 pub(crate) fn preprocess_part<'a>(
-    db: &'a dyn Db,
+    db: &'a Database,
     file: File,
     text: &'a str,
     part: Span,

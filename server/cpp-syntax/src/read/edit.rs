@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use devirt_model::{Data, Db, Doubt, File, Key, Reading, Span, Word, Words};
+use devirt_model::{Data, Database, Doubt, File, Key, Reading, Span, Word, Words};
 use rustc_hash::FxHashSet;
 
 use super::uses::{self, Uses};
@@ -38,7 +38,7 @@ struct Lasting {
 
 impl Reusable {
     pub fn new(
-        db: &dyn Db,
+        db: &Database,
         tokens: &[Token],
         bodies: &[FoundBody],
         notes: &Notes,
@@ -66,7 +66,7 @@ impl Reusable {
     }
 }
 
-pub(super) fn read_edited_body(db: &dyn Db, file: File, text: &str) -> Option<Reading> {
+pub(super) fn read_edited_body(db: &Database, file: File, text: &str) -> Option<Reading> {
     let content = file.content(db);
     let syntax = content.syntax.get::<Syntax>()?;
     let reusable = syntax.reusable.as_deref().filter(|it| it.lasting.directive_changes == db.directive_changes())?;
@@ -135,7 +135,7 @@ struct Part<'a> {
 
 impl<'a> Part<'a> {
     /// `None` unless it is a plain body that nothing in it reaches out of.
-    fn expand(db: &'a dyn Db, file: File, text: &'a str, span: Span, indent: u16, own: &[Arc<Macro>]) -> Option<Self> {
+    fn expand(db: &'a Database, file: File, text: &'a str, span: Span, indent: u16, own: &[Arc<Macro>]) -> Option<Self> {
         let (mut tokens, notes) = preprocess_part(db, file, text, span, indent, own)?;
         let last = *tokens.last()?;
         // An open parenthesis may be a macro's, whose arguments end only at a brace that starts its line.

@@ -8,14 +8,14 @@ mod uses;
 use std::sync::Arc;
 
 use devirt_model::paths::extension;
-use devirt_model::{BodyLayout, Data, Db, Doubt, Effects, File, Reading, Word};
+use devirt_model::{BodyLayout, Data, Database, Db, Doubt, Effects, File, Reading, Word};
 use rustc_hash::FxHashSet;
 
 use self::edit::Reusable;
 use self::uses::Uses;
-pub use self::uses::{asks_about_hierarchy, binding_key, mutable_cast_key};
-use crate::ast::{Conversion, Flags, Outline, Positions, Scope, TemplateArgument};
-use crate::body_source::Recipe;
+pub use self::uses::{SyntaxKey, asks_about_hierarchy};
+use crate::ast::{BodyIndex, Conversion, Flags, Outline, Positions, Scope, TemplateArgument};
+use crate::body_source::{BodySource, Recipe};
 use crate::brackets;
 use crate::includes::is_only_read_inside;
 use crate::lexer::Lexer;
@@ -43,7 +43,7 @@ pub(crate) struct Syntax {
 /// caller's to add.
 ///
 /// A body's words hold its identifiers after expansion, `delete`, and the names in the head of what it belongs to.
-pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
+pub fn read(db: &Database, file: File, text: &str) -> Reading {
     let path = file.path(db);
     let fragment = Directives::of(db, file).and_then(|directives| directives.fragment.as_deref());
     let mut reading = if fragment.is_some_and(|it| is_only_read_inside(db, file, it)) {
@@ -55,6 +55,13 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     };
     reading.mentions.push(Word::new(path));
     reading
+}
+
+/// `text` is the file's.
+pub fn body_source(db: &dyn Db, file: File, text: &Arc<str>, index: BodyIndex) -> Option<BodySource> {
+    let content = file.content(db);
+    let recipe = content.syntax.get::<Syntax>()?.recipes.get(index as usize)?.clone();
+    Some(BodySource { text: text.clone(), range: content.bodies.get(index as usize)?.span.range(), recipe })
 }
 
 pub fn positions(db: &dyn Db, file: File) -> Option<&Positions> {
@@ -101,7 +108,7 @@ fn is_cpp(text: &str) -> bool {
     })
 }
 
-fn read_whole(db: &dyn Db, file: File, text: &str) -> Reading {
+fn read_whole(db: &Database, file: File, text: &str) -> Reading {
     let (mut tokens, mut notes) = preprocess(db, file, text);
     let old = &file.content(db).text;
     let is_edited = old.length() > 0 && !old.equals(text);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use devirt_model::{Cause, Doubt, Effects, Key, KeyKind};
+use devirt_model::{Cause, Doubt, Effects, Key, PrivateKey, Publisher, Word};
 
 use super::conversions;
 use crate::ast::{Conversion, ConversionKind, TemplateArgument};
@@ -18,14 +18,21 @@ pub(super) struct Uses {
     pub deepest_nesting: usize,
 }
 
-/// The file binds mutable references to this many parts of something: `auto& [x, y] = point;`.
-pub fn binding_key(count: usize) -> Key {
-    Key::scoped(KeyKind::Lambda, "<binding>", &count.to_string())
+/// What a file's tokens show.
+#[derive(Hash)]
+pub enum SyntaxKey<'a> {
+    /// It binds mutable references to this many parts of something: `auto& [x, y] = point;`.
+    Binding(usize),
+    /// It has a [`ConversionKind::MutableCast`].
+    MutableCast,
+    /// It gives a function of this name an argument in braces.
+    GivesBraces(Word),
+    /// It gives a template this name as an argument.
+    TemplateArgument(&'a str),
 }
 
-/// The file has a [`ConversionKind::MutableCast`].
-pub fn mutable_cast_key() -> Key {
-    Key::scoped(KeyKind::Lambda, "<cast>", "mutable")
+impl PrivateKey for SyntaxKey<'_> {
+    const PUBLISHER: Publisher = Publisher::CppSyntax;
 }
 
 /// A trait of the standard library whose answer a fix could change.
@@ -55,14 +62,14 @@ impl Uses {
                     let call = open.last().filter(|&&paren| tokens[paren].kind == Kind::OpenParen);
                     let callee = call.and_then(|&paren| callee(parser, paren));
                     uses.keys
-                        .extend(callee.map(|at| (token.span.start, Key::of_word(KeyKind::Lambda, tokens[at].word))));
+                        .extend(callee.map(|at| (token.span.start, SyntaxKey::GivesBraces(tokens[at].word).into())));
                 }
                 if token.kind == Kind::OpenBracket
                     && previous(1).is_some_and(|it| matches!(it.kind, Kind::Ampersand | Kind::And))
                     && previous(2).is_some_and(|it| it.kind == Kind::Auto)
                     && previous(3).is_none_or(|it| it.kind != Kind::Const)
                 {
-                    uses.keys.push((token.span.start, binding_key(arguments(parser, at, parser.partner(at)).count())));
+                    uses.keys.push((token.span.start, SyntaxKey::Binding(arguments(parser, at, parser.partner(at)).count()).into()));
                 }
                 open.push(at);
                 uses.deepest_nesting = uses.deepest_nesting.max(open.len());
@@ -71,7 +78,7 @@ impl Uses {
             }
         }
         let mutable = uses.conversions.iter().filter(|each| each.kind == ConversionKind::MutableCast);
-        uses.keys.extend(mutable.map(|each| (each.offset, mutable_cast_key())));
+        uses.keys.extend(mutable.map(|each| (each.offset, SyntaxKey::MutableCast.into())));
         uses
     }
 
@@ -82,7 +89,7 @@ impl Uses {
         for at in arguments(parser, open, close).filter_map(|range| name_in(parser, range)) {
             let argument = tokens[at].name();
             self.template_arguments.push(TemplateArgument { template: template.name(), argument, offset });
-            self.keys.push((offset, Key::new(KeyKind::Instantiates, &argument)));
+            self.keys.push((offset, SyntaxKey::TemplateArgument(&argument).into()));
         }
     }
 }

@@ -116,7 +116,7 @@ impl<'r> Typer<'r> {
                 None => self.call_unresolved(Some(site).filter(|_| may_be_ours), invocation.arguments),
             }
         });
-        let target = types.as_ref().and_then(|types| types.first()).filter(|_| result.ty.base.is_wild());
+        let target = types.as_ref().and_then(|types| types.first()).filter(|_| result.ty.base.may_be_any_type());
         if let (Some(&target), [operand], true) = (target, arguments, library::is_checked_cast(site.name)) {
             return self.checked_cast(target, operand, site.name);
         }
@@ -342,7 +342,7 @@ impl<'r> Typer<'r> {
         let signature = self.resolver.signature(only);
         let types = [signature.result].into_iter().chain(signature.parameters);
         let ty = Ty::from(Base::Function(Bindings::unnamed(self.db, types)));
-        if ty.is_vague(self.db) { Typed::default() } else { Typed::lvalue(ty) }
+        if ty.has_unknown_part(self.db) { Typed::default() } else { Typed::lvalue(ty) }
     }
 }
 

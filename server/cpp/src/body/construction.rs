@@ -104,7 +104,7 @@ impl Typer<'_> {
                 self.call_constructor(class, typed, arguments, span);
                 typed.value
             }
-            _ if ty.base.is_wild() => {
+            _ if ty.base.may_be_any_type() => {
                 if let Base::Opaque(name, _) = ty.base {
                     self.hand_out(name, arguments, false, span);
                 }
@@ -132,7 +132,7 @@ impl Typer<'_> {
             // The implicit copy constructor beats those that would convert.
             constructors.retain(|each| {
                 let first = self.resolver.signature(*each).parameters.first().copied().unwrap_or_default();
-                first.class().is_some() || first.base.is_wild()
+                first.class().is_some() || first.base.may_be_any_type()
             });
         }
         let object = Some(Typed { ty: class.into(), ..object });

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Typed, Typer, declared_type};
 use crate::index::declarations::declarations;
-use crate::index::keys;
+use crate::index::keys::CppKey;
 use crate::index::symbols::{Entity, symbols};
 use crate::instances::arguments::classes_within;
 use crate::item::{ClassRef, VariableRef};
@@ -254,7 +254,7 @@ impl Typer<'_> {
             .iter()
             .chain(&all.private)
             .any(|each| !matches!(each.entity, Entity::Function(_)) && !each.is_builtin)
-            || !self.db.lookup(keys::polymorphic_class(&name)).is_empty()
+            || !self.db.lookup(CppKey::PolymorphicClass(&name)).is_empty()
     }
 
     pub(super) fn may_hold_project_class(&self, types: Bindings) -> bool {

@@ -354,7 +354,7 @@ impl Typer<'_> {
             _ if gives_way(other) => one.ty,
             _ if gives_way(one) => other.ty,
             _ if first == second => one.ty.with_constness_of(other.ty),
-            _ if first.base.is_wild() || second.base.is_wild() => Ty::default(),
+            _ if first.base.may_be_any_type() || second.base.may_be_any_type() => Ty::default(),
             (Some(ours), Some(theirs)) if ours == theirs => {
                 if constness(first) {
                     one.ty
@@ -387,7 +387,7 @@ impl Typer<'_> {
             _ => from.is_zero || from.ty.base == Base::Null,
         };
         let value = if is_same_object && self.tracked(to).is_some() { self.value_of(&from) } else { Value::Unknown };
-        let keeps_place = to.is_reference() || to.bare().is_some_and(Base::is_wild);
+        let keeps_place = to.is_reference() || to.bare().is_some_and(Base::may_be_any_type);
         Typed { value, place: if keeps_place { from.place } else { Place::None }, ..Typed::of(to) }
     }
 

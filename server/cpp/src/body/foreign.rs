@@ -7,7 +7,7 @@ use super::calls::given_types;
 use super::invocation::{Dispatch, Invocation, Site};
 use super::{Typed, Typer};
 use crate::index::declarations::declarations;
-use crate::index::keys;
+use crate::index::keys::CppKey;
 use crate::index::written::with_qualifiers;
 use crate::item::is_qualified;
 use crate::model::library_overrides::overrides_of_library;
@@ -61,7 +61,7 @@ impl Typer<'_> {
         let Invocation { site, arguments, types, .. } = invocation;
         self.hand_out(site.name, arguments, callee == ForeignCallee::Function, site.span);
         if let (Some(types), Some(trace), ForeignCallee::Member) = (types, &mut self.trace, callee)
-            && self.db.lookup(keys::member_template(&site.name)).is_empty()
+            && self.db.lookup(CppKey::MemberTemplate(&site.name)).is_empty()
         {
             trace.demands.add_foreign_template(self.resolver, site.name, types);
         }

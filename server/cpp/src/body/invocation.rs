@@ -118,7 +118,7 @@ impl Typer<'_> {
             |each: &FunctionRef| each.class(self.db) == Some(class) && each.syntax(self.db).result == *written;
         let is_virtual = functions.iter().any(|&each| self.virtual_method(each).is_some());
         let is_inert = others.iter().all(is_alike) && !is_virtual;
-        Some(self.resolver.signature(*first).result).filter(|result| is_inert && !result.is_vague(self.db))
+        Some(self.resolver.signature(*first).result).filter(|result| is_inert && !result.has_unknown_part(self.db))
     }
 
     fn invoke_candidate(&mut self, candidate: &Candidate, invocation: Invocation) -> Typed {
@@ -278,7 +278,7 @@ impl Typer<'_> {
         self.trace.iter_mut().for_each(|trace| trace.callees.push(function));
         let syntax = function.syntax(self.db);
         let class = function.class(self.db);
-        let is_in_mixin = |class: ClassRef| class.bindings.is_vague(self.db) || class.bindings == Bindings::NONE;
+        let is_in_mixin = |class: ClassRef| class.bindings.has_unknown_part(self.db) || class.bindings == Bindings::NONE;
         if class.is_some_and(|class| is_in_mixin(class) && identity::is_mixin(self.db, class))
             && matches!(dispatch, Dispatch::Dynamic(_))
             && is_virtual_name(self.db, syntax.path.name)
@@ -289,9 +289,9 @@ impl Typer<'_> {
         let may_flow = |ty: Ty| {
             let ty = self.addressed(ty).unwrap_or(ty);
             self.tracked(ty).is_some()
-                || ty.base.is_wild()
+                || ty.base.may_be_any_type()
                 || self.layout(ty).is_some()
-                || self.pointee(ty).is_some_and(|pointee| pointee.base.is_wild())
+                || self.pointee(ty).is_some_and(|pointee| pointee.base.may_be_any_type())
         };
         let has_object =
             class.is_some_and(|class| !syntax.flags.contains(Flags::STATIC) && self.resolver.may_be_polymorphic(class));

@@ -121,7 +121,7 @@ impl<'r> Typer<'r> {
         if is_overloadable {
             self.add_associated(&mut functions, site, &operands);
         }
-        let is_known = operands.iter().all(|each| !each.ty.base.is_wild());
+        let is_known = operands.iter().all(|each| !each.ty.base.may_be_any_type());
         let invocation =
             Invocation { site, object: None, arguments: &operands, types: None, dispatch: Dispatch::Static };
         // A lone overload in sight need not be the one, as the library's may be missing.

@@ -8,7 +8,7 @@ use devirt_model::{Db, File, Key, KeyKind, Name, Origin};
 use super::symbols::{Container, Entity, symbols};
 use super::units::is_unit;
 use crate::item::outline;
-use crate::library;
+use crate::builtins;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Declared {
@@ -34,9 +34,7 @@ pub struct Declarations {
 pub fn declarations(db: &dyn Db, name: Name) -> &Declarations {
     static NONE: LazyLock<Declarations> = LazyLock::new(Declarations::default);
     let key = Key::new(KeyKind::Declares, &name);
-    // For a declared name the query stands between its asker and the changes to other names of the same stamp.
-    let is_undeclared = db.peek(key).is_empty() && db.lookup(key).is_empty();
-    if is_undeclared { &NONE } else { declarations_named(db, NameKey::new(db, name)) }
+    db.if_published(key, || declarations_named(db, NameKey::new(db, name))).unwrap_or(&NONE)
 }
 
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
@@ -50,7 +48,7 @@ fn declarations_named(db: &dyn Db, key: NameKey) -> Declarations {
     let name = key.name(db);
     let [mut shared, mut forward, mut specializations, mut private] = [const { Vec::new() }; 4];
     for &file in db.lookup(Key::new(KeyKind::Declares, &name)) {
-        let (is_builtin, is_unit) = (library::is_builtin(db, file), is_unit(db, file));
+        let (is_builtin, is_unit) = (builtins::is_builtin(db, file), is_unit(db, file));
         for symbol in symbols(db, file).named(Container::Namespaces, name) {
             let list = match symbol.entity {
                 Entity::Specialization(_) => &mut specializations,
@@ -70,7 +68,7 @@ fn declarations_named(db: &dyn Db, key: NameKey) -> Declarations {
     // but for its smart pointers.
     for builtin in Vec::from_iter(shared.iter().filter(|each| each.is_builtin).copied()) {
         let is_rival = |each: &Declared| !each.is_builtin && each.namespace == builtin.namespace;
-        if library::is_standard(db, builtin.file) || stands_for_installed(db, builtin, &shared) {
+        if builtins::is_standard(db, builtin.file) || stands_for_installed(db, builtin, &shared) {
             for list in [&mut shared, &mut forward, &mut specializations] {
                 list.retain(|each| !is_rival(each));
             }
@@ -85,7 +83,7 @@ fn declarations_named(db: &dyn Db, key: NameKey) -> Declarations {
 /// Flow knows a smart pointer only by its built-in declaration.
 fn stands_for_installed(db: &dyn Db, builtin: Declared, all: &[Declared]) -> bool {
     let Entity::Class(index) = builtin.entity else { return false };
-    library::is_smart_pointer(&outline(db, builtin.file).classes[index as usize])
+    builtins::is_smart_pointer(&outline(db, builtin.file).classes[index as usize])
         && all.iter().all(|each| each.namespace != builtin.namespace || each.file.origin(db) == Origin::Library)
 }
 

@@ -1,12 +1,12 @@
 //! Which bodies may use a virtual method, as far as their words tell.
 
-use devirt_cpp_syntax::Sight;
+use devirt_cpp_syntax::IncludeClosure;
 use devirt_model::{Db, File, Key, KeyKind};
 use rustc_hash::FxHashMap;
 
-use super::keys;
+use super::keys::{self, CppKey};
 use super::units::is_unit;
-use crate::library;
+use crate::builtins;
 
 /// A name that this many files declare is taken to be in sight of all.
 const WIDESPREAD: usize = 256;
@@ -21,8 +21,8 @@ pub fn likely(db: &dyn Db, file: File) -> Vec<u32> {
     if !is_unit(db, file) {
         return possible(db, file);
     }
-    let sight = Sight::of(db, file);
-    let is_in_sight = |&other: &File| sight.contains(other) || library::is_builtin(db, other);
+    let sight = IncludeClosure::of(db, file);
+    let is_in_sight = |&other: &File| sight.contains(other) || builtins::is_builtin(db, other);
     naming(db, file, |declaring| declaring.len() >= WIDESPREAD || declaring.iter().any(is_in_sight))
 }
 
@@ -40,7 +40,7 @@ fn naming(db: &dyn Db, file: File, counts: impl Fn(&[File]) -> bool) -> Vec<u32>
 
 /// Any expression may call one. Outside `std` the built-in library stands in for a project's own copy of it.
 fn sees_virtual_operator(db: &dyn Db, file: File) -> bool {
-    let sees_any = |key| db.lookup(key).iter().any(|&other| Sight::of(db, file).contains(other));
+    let sees_any = |key| db.lookup(key).iter().any(|&other| IncludeClosure::of(db, file).contains(other));
     sees_any(keys::virtual_operator())
-        || sees_any(keys::standard_virtual_operator()) && db.lookup(keys::namespace("", "std")).contains(&file)
+        || sees_any(CppKey::StandardVirtualOperator) && db.lookup(CppKey::Namespace("", "std")).contains(&file)
 }

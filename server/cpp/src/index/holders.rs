@@ -12,7 +12,7 @@ use super::symbols::lexical_scopes;
 use super::units::is_unit;
 use super::written::{any_name, last_name};
 use crate::item::{ClassRef, outline};
-use crate::resolve::ClassKey;
+use crate::item::ClassKey;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Holders {

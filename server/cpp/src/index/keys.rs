@@ -1,7 +1,7 @@
 //! The keys by which a file's declarations are found, and the doubts that follow from their syntax alone.
 
 use devirt_cpp_syntax::ast::{self, BodyOwner, Layer, Outline, Type, TypeBase};
-use devirt_model::{Cause, Db, Doubt, Effects, Key, KeyKind, Name, Reading, Word};
+use devirt_model::{Cause, Db, Doubt, Effects, Key, KeyKind, PrivateKey, Publisher, Name, Reading, Word};
 use rustc_hash::FxHashSet;
 
 use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors, lexical_scopes, nearest_namespace};
@@ -9,78 +9,49 @@ use super::units::has_source_extension;
 use super::written::{Named, any_name, held_name, last_name, walk_path, walk_type};
 use crate::item::{SAYS_VIRTUAL, is_destructor, is_operator, is_qualified, parameters_of};
 
-/// The file opens this namespace.
-pub fn namespace(parent: &str, name: &str) -> Key {
-    Key::scoped(KeyKind::Declares, parent, name)
+#[derive(Hash)]
+pub enum CppKey<'a> {
+    /// The file opens this namespace.
+    Namespace(&'a str, &'a str),
+    /// The file has a namespace, a class or a template's parameter of this name, at any depth.
+    Scope(&'a str),
+    /// The file defines `qualifier::name` out of line.
+    OutOfLine(&'a str, &'a str),
+    /// The file declares a template of this name in a class.
+    MemberTemplate(&'a str),
+    /// A header with `using namespace` or an inline namespace.
+    Directive,
+    /// The file declares an alias of this name, in any scope.
+    Alias(&'a str),
+    /// The file has a class with a base.
+    HasBases,
+    /// The file has a class that [`may_have_dependent_base`].
+    HasDependentBases,
+    /// The same, of this name.
+    DependentBase(&'a str),
+    /// The file has a class with a base and with a method of this name, which may override one that is not seen.
+    MethodBelowBase(&'a str),
+    /// The file has a class of this name with a virtual method or a base.
+    PolymorphicClass(&'a str),
+    /// The same, or it has an alias of this name for a type that names another, or a pointer to function of this name.
+    LeadsToObject(Word),
+    /// The file has an alias of this name for a function or a pointer to one.
+    FunctionAlias(&'a str),
+    /// The same for a class in `std`.
+    StandardVirtualOperator,
+    /// The file has a function that can take a temporary of this class by reference.
+    TakesTemporary(&'a str),
+    /// The file has a class with a base of this name.
+    Extends(&'a str),
 }
 
-/// The file has a namespace, a class or a template's parameter of this name, at any depth.
-pub fn scope(name: &str) -> Key {
-    Key::scoped(KeyKind::Declares, "::", name)
-}
-
-/// The file defines `qualifier::name` out of line.
-pub fn out_of_line(qualifier: &str, name: &str) -> Key {
-    Key::scoped(KeyKind::Defines, qualifier, name)
-}
-
-/// The file declares a template of this name in a class.
-pub fn member_template(name: &str) -> Key {
-    Key::scoped(KeyKind::Declares, "template", name)
-}
-
-/// A header with `using namespace` or an inline namespace.
-pub fn directive() -> Key {
-    Key::new(KeyKind::Aliases, "using namespace")
-}
-
-/// The file declares an alias of this name, in any scope.
-pub fn alias(name: &str) -> Key {
-    Key::scoped(KeyKind::Aliases, "using", name)
-}
-
-/// The file has a class with a base.
-pub fn has_bases() -> Key {
-    Key::new(KeyKind::Extends, "class")
-}
-
-/// The file has a class that [`may_have_dependent_base`].
-pub fn has_dependent_bases() -> Key {
-    Key::new(KeyKind::Extends, "typename")
-}
-
-/// The same, of this name.
-pub fn dependent_base(class: &str) -> Key {
-    Key::scoped(KeyKind::Extends, "typename", class)
-}
-
-/// The file has a class with a base and with a method of this name, which may override one that is not seen.
-pub fn method_below_base(name: &str) -> Key {
-    Key::scoped(KeyKind::Virtual, "override", name)
+impl PrivateKey for CppKey<'_> {
+    const PUBLISHER: Publisher = Publisher::Cpp;
 }
 
 /// The file defines a function of this name out of line.
 pub fn defines(function: &str) -> Key {
     Key::new(KeyKind::Defines, function)
-}
-
-/// The file has a class of this name with a virtual method or a base.
-pub fn polymorphic_class(name: &str) -> Key {
-    Key::scoped(KeyKind::Declares, "virtual", name)
-}
-
-/// The same, or it has an alias of this name for a type that names another, or a pointer to function of this name.
-pub fn leads_to_object(name: &str) -> Key {
-    leads_to_object_by_word(Word::new(name))
-}
-
-pub fn leads_to_object_by_word(word: Word) -> Key {
-    Key::of_word(KeyKind::Leads, word)
-}
-
-/// The file has an alias of this name for a function or a pointer to one.
-pub fn function_alias(name: &str) -> Key {
-    Key::scoped(KeyKind::Aliases, "()", name)
 }
 
 /// Whether some method of this name says that it is virtual.
@@ -91,16 +62,6 @@ pub fn is_virtual_name(db: &dyn Db, name: Name) -> bool {
 /// The file declares a virtual operator, which any expression may call.
 pub fn virtual_operator() -> Key {
     Key::new(KeyKind::Virtual, "operator")
-}
-
-/// The same for a class in `std`.
-pub fn standard_virtual_operator() -> Key {
-    Key::new(KeyKind::Virtual, "std::operator")
-}
-
-/// The file has a function that can take a temporary of this class by reference.
-pub fn takes_temporary(class: &str) -> Key {
-    Key::scoped(KeyKind::Instantiates, "const&", class)
 }
 
 /// The name of the class whose temporaries a parameter can bind.
@@ -130,14 +91,14 @@ pub fn complete(path: &str, reading: &mut Reading) {
 }
 
 fn add_declaration_keys(path: &str, outline: &Outline, namespaces: &Namespaces, keys: &mut Vec<Key>) {
-    keys.extend(outline.namespaces.iter().map(|each| namespace(&namespaces.path(each.scope), &each.name)));
+    keys.extend(outline.namespaces.iter().map(|each| Key::from(CppKey::Namespace(&namespaces.path(each.scope), &each.name))));
     let scopes = outline.namespaces.iter().map(|each| each.name);
     let scopes = scopes.chain(outline.classes.iter().map(|each| each.path.name));
-    keys.extend(scopes.chain(each_template_parameter(outline).map(|each| each.name)).map(|name| scope(&name)));
+    keys.extend(scopes.chain(each_template_parameter(outline).map(|each| each.name)).map(|name| Key::from(CppKey::Scope(&name))));
     each_symbol(outline, namespaces, |symbol| match symbol.container {
         Container::Namespaces => keys.push(Key::new(KeyKind::Declares, &symbol.name)),
         Container::Qualifier(qualifier) => {
-            keys.extend([out_of_line(&qualifier, &symbol.name), defines(&symbol.name)]);
+            keys.extend([Key::from(CppKey::OutOfLine(&qualifier, &symbol.name)), defines(&symbol.name)]);
         }
         Container::Class(_) | Container::Body(_) => {}
     });
@@ -148,36 +109,36 @@ fn add_declaration_keys(path: &str, outline: &Outline, namespaces: &Namespaces, 
     let variables = outline.variables.iter().map(|each| (each.path.name, &each.template, each.scope));
     let all = classes.chain(functions).chain(aliases).chain(forward).chain(variables);
     let members = all.filter(|(_, template, scope)| template.is_some() && matches!(scope, ast::Scope::Class(_)));
-    keys.extend(members.map(|(name, ..)| member_template(&name)));
+    keys.extend(members.map(|(name, ..)| Key::from(CppKey::MemberTemplate(&name))));
     let has_directive =
         outline.usings.iter().any(|using| using.is_directive) || outline.namespaces.iter().any(|each| each.is_inline);
-    keys.extend((has_directive && !has_source_extension(path)).then(directive));
+    keys.extend((has_directive && !has_source_extension(path)).then(|| Key::from(CppKey::Directive)));
     let parameters = outline.functions.iter().flat_map(|function| &function.parameters);
-    keys.extend(parameters.filter_map(temporary_name).map(|class| takes_temporary(&class)));
+    keys.extend(parameters.filter_map(temporary_name).map(|class| Key::from(CppKey::TakesTemporary(&class))));
 }
 
 fn add_hierarchy_keys(outline: &Outline, namespaces: &Namespaces, keys: &mut Vec<Key>) {
     for function in outline.functions.iter().filter(|function| function.flags.intersects(SAYS_VIRTUAL)) {
         let name = function.path.name;
         if matches!(function.scope, ast::Scope::Class(class) if !outline.classes[class as usize].bases.is_empty()) {
-            keys.push(method_below_base(&name));
+            keys.push(Key::from(CppKey::MethodBelowBase(&name)));
         }
         keys.push(Key::new(KeyKind::Virtual, if is_destructor(name) { "delete" } else { &name }));
         if is_operator(name) {
             let is_standard = namespaces.path(nearest_namespace(outline, function.scope)).starts_with("std::");
-            keys.push(if is_standard { standard_virtual_operator() } else { virtual_operator() });
+            keys.push(if is_standard { Key::from(CppKey::StandardVirtualOperator) } else { virtual_operator() });
         }
     }
     for (index, class) in (0..).zip(&outline.classes).filter(|(_, class)| !class.bases.is_empty()) {
-        keys.push(has_bases());
+        keys.push(Key::from(CppKey::HasBases));
         let names = class.bases.iter().filter_map(|base| last_name(&base.class));
-        keys.extend(names.map(|name| Key::new(KeyKind::Extends, &name)));
+        keys.extend(names.map(|name| Key::from(CppKey::Extends(&name))));
         if may_have_dependent_base(outline, index) {
-            keys.extend([has_dependent_bases(), dependent_base(&class.path.name)]);
+            keys.extend([Key::from(CppKey::HasDependentBases), Key::from(CppKey::DependentBase(&class.path.name))]);
         }
     }
     for each in &outline.aliases {
-        keys.push(alias(&each.name));
+        keys.push(Key::from(CppKey::Alias(&each.name)));
         let classes = lexical_scopes(outline, each.scope).filter_map(|scope| match scope {
             ast::Scope::Class(index) => Some(&outline.classes[index as usize].template),
             _ => None,
@@ -196,15 +157,15 @@ fn add_crossing_keys(path: &str, outline: &Outline, keys: &mut Vec<Key>) {
         _ => None,
     });
     for class in with_virtuals.chain(outline.classes.iter().filter(|class| !class.bases.is_empty())) {
-        keys.extend([polymorphic_class(&class.path.name), leads_to_object(&class.path.name)]);
+        keys.extend([Key::from(CppKey::PolymorphicClass(&class.path.name)), Key::from(CppKey::LeadsToObject(Word::new(&class.path.name)))]);
     }
     let is_function = |written: &Type| matches!(written.base, TypeBase::Function(_));
     for alias in outline.aliases.iter().filter(|alias| any_name(&alias.target, &mut |_| true)) {
-        keys.push(leads_to_object(&alias.name));
-        keys.extend(is_function(&alias.target).then(|| function_alias(&alias.name)));
+        keys.push(Key::from(CppKey::LeadsToObject(Word::new(&alias.name))));
+        keys.extend(is_function(&alias.target).then(|| Key::from(CppKey::FunctionAlias(&alias.name))));
     }
     let pointers = outline.variables.iter().filter(|variable| is_function(&variable.declared));
-    keys.extend(pointers.map(|variable| leads_to_object(&variable.path.name)));
+    keys.extend(pointers.map(|variable| Key::from(CppKey::LeadsToObject(Word::new(&variable.path.name)))));
 }
 
 pub fn each_template_parameter(outline: &Outline) -> impl Iterator<Item = &ast::TemplateParameter> {

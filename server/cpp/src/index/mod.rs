@@ -1,6 +1,5 @@
 //! Finding declarations by name, before any name is resolved.
 
-pub mod aliases;
 pub mod declarations;
 pub mod dispatching;
 pub mod holders;

@@ -1,7 +1,7 @@
 //! A pointer that is passed as `const` can be written after all, where the project casts that away.
 
 use devirt_cpp_syntax::ast::ConversionKind;
-use devirt_cpp_syntax::{conversions, mutable_cast_key};
+use devirt_cpp_syntax::{conversions, SyntaxKey};
 use devirt_model::{Db, File, Key, KeyKind, Name};
 use rustc_hash::FxHashSet;
 
@@ -10,11 +10,11 @@ use super::keys::each_template_parameter;
 use super::mentions::files_naming;
 use super::written::any_name;
 use crate::item::{ClassRef, outline};
-use crate::resolve::ClassKey;
+use crate::item::ClassKey;
 
 /// Whether some cast gives mutable access to a pointer that may be one to this class.
 pub fn may_lose_constness(db: &dyn Db, class: ClassRef) -> bool {
-    !db.lookup(mutable_cast_key()).is_empty() && is_cast(db, ClassKey::new(db, class.pattern()))
+    !db.lookup(SyntaxKey::MutableCast).is_empty() && is_cast(db, ClassKey::new(db, class.pattern()))
 }
 
 #[salsa::tracked(returns(copy))]
@@ -60,7 +60,7 @@ fn indirect_casts_in(db: &dyn Db, file: File) -> FxHashSet<Name> {
 #[salsa::tracked]
 fn cast_names(db: &dyn Db) -> (FxHashSet<Name>, bool) {
     let mut all = (FxHashSet::default(), false);
-    for &file in db.lookup(mutable_cast_key()) {
+    for &file in db.lookup(SyntaxKey::MutableCast) {
         let (names, is_generic) = cast_names_in(db, file);
         all.0.extend(names);
         all.1 |= is_generic;

@@ -1,5 +1,6 @@
 //! Telling the files that are compiled from those that are included.
 
+use devirt_model::paths::extensions;
 use devirt_cpp_syntax::is_included;
 use devirt_model::{Db, File};
 
@@ -9,5 +10,5 @@ pub fn is_unit(db: &dyn Db, file: File) -> bool {
 }
 
 pub fn has_source_extension(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| matches!(extension, "cc" | "cpp" | "cxx" | "c++" | "c" | "C"))
+    extensions::has(path, &[extensions::UNITS])
 }

@@ -3,7 +3,7 @@
 use devirt_cpp_syntax::ast::{Expression, ExpressionKind, Path, Qualifier, Type, TypeBase};
 use devirt_model::Name;
 
-use crate::library;
+use crate::builtins;
 use crate::ty::holds_by_value;
 
 /// One thing that a written type names.
@@ -38,7 +38,7 @@ pub fn walk_path<'a>(path: &'a Path, visit: &mut dyn FnMut(Named<'a>)) {
     let Some(arguments) = path.arguments() else { return };
     visit(Named::Instance(path));
     for argument in arguments {
-        if holds_by_value(argument.layers) && !library::only_refers_to_arguments(path.name) {
+        if holds_by_value(argument.layers) && !builtins::only_refers_to_arguments(path.name) {
             visit(Named::Argument(argument));
         }
         walk_type(argument, visit);

@@ -63,7 +63,7 @@ pub fn mixin_instances(db: &dyn Db, mixin: ClassRef) -> &Instances {
 #[salsa::tracked]
 fn search(db: &dyn Db, key: InstanceKey, max_depth: u8) -> Instances {
     let target = key.instance(db);
-    let mut search = Search {
+    let mut search = InstanceSearch {
         resolver: Resolver::new(db),
         templates: vec![target],
         depths: vec![0],
@@ -89,7 +89,7 @@ fn search(db: &dyn Db, key: InstanceKey, max_depth: u8) -> Instances {
     Instances { found: Bounded::new(all, search.gap), given: search.given }
 }
 
-struct Search<'db> {
+struct InstanceSearch<'db> {
     resolver: Resolver<'db>,
     /// The patterns of the target and of all that lead to it.
     templates: Vec<Instance>,
@@ -110,7 +110,7 @@ struct Search<'db> {
     given: Given,
 }
 
-impl Search<'_> {
+impl InstanceSearch<'_> {
     fn collect_users(&mut self, max_depth: u8) {
         let db = self.resolver.db;
         let mut next = 0;
@@ -229,7 +229,7 @@ impl Search<'_> {
         if !self.given.types.contains(&types) {
             self.given.types.push(types);
         }
-        if types.is_vague(self.resolver.db) && !self.given.unresolved_in.contains(&file) {
+        if types.has_unknown_part(self.resolver.db) && !self.given.unresolved_in.contains(&file) {
             self.given.unresolved_in.push(file);
         }
     }

@@ -5,27 +5,10 @@ pub mod containers;
 use devirt_cpp_syntax::ast::{self, Flags, Layer, Path, PathDetail, Qualifier};
 use devirt_model::{Db, File, Key, KeyKind, Name, Origin, name};
 
+pub use crate::builtins::*;
 use crate::item::{ClassRef, parameters_of};
 use crate::resolve::{Context, Found, Resolver, Want};
 use crate::ty::{Base, Ty};
-
-const STANDARD: &str = "<standard library>";
-
-pub const HEADERS: [(&str, &str); 2] =
-    [(STANDARD, include_str!("standard.h")), ("<framework classes>", include_str!("frameworks.h"))];
-
-pub fn builtins(db: &dyn Db) -> impl Iterator<Item = File> {
-    let named = HEADERS.into_iter().flat_map(|(path, _)| db.lookup(Key::new(KeyKind::FileName, path)));
-    named.copied().filter(|&file| is_builtin(db, file))
-}
-
-pub fn is_builtin(db: &dyn Db, file: File) -> bool {
-    file.path(db).starts_with('<') && file.origin(db) == Origin::Library
-}
-
-pub fn is_standard(db: &dyn Db, file: File) -> bool {
-    file.path(db) == STANDARD
-}
 
 /// The built-in header lists only some of the class's virtual methods, or none.
 pub fn is_abridged(db: &dyn Db, class: ClassRef) -> bool {
@@ -46,10 +29,6 @@ pub fn standard_type(resolver: &Resolver, name: Name, context: &Context) -> Ty {
 pub fn smart_pointee(resolver: &Resolver, ty: Ty) -> Option<Ty> {
     let &(parameter, pointee) = ty.class()?.bindings.entries(resolver.db).first()?;
     (parameter == name!("__Pointee")).then(|| if pointee.is(Layer::Array) { pointee.peeled() } else { pointee })
-}
-
-pub fn is_smart_pointer(template: &ast::Class) -> bool {
-    parameters_of(&template.template).first().is_some_and(|first| first.name == name!("__Pointee"))
 }
 
 /// As `pair<Shape*&, int>` does, through which what it was made from can be written.
@@ -84,11 +63,6 @@ pub fn pointer_method(name: Name) -> Option<PointerMethod> {
     }
 }
 
-/// It constructs its first template argument from all its arguments. Many projects have one of their own.
-pub fn is_factory(name: Name) -> bool {
-    name == name!("make_unique") || name == name!("make_shared")
-}
-
 /// It keeps a copy of what it is given, of the type that it deduces.
 pub fn copies_its_arguments(function: Name) -> bool {
     matches!(&*function, "make_pair" | "make_tuple" | "make_optional" | "bind" | "thread" | "variant" | "exchange")
@@ -109,24 +83,6 @@ pub fn is_checked_cast(name: Name) -> bool {
         &*name,
         "cast" | "dyn_cast" | "cast_or_null" | "dyn_cast_or_null" | "cast_if_present" | "dyn_cast_if_present"
     )
-}
-
-/// The template never holds an argument by value.
-pub fn only_refers_to_arguments(template: Name) -> bool {
-    is_factory(template)
-        || matches!(
-            &*template,
-            "unique_ptr"
-                | "shared_ptr"
-                | "weak_ptr"
-                | "auto_ptr"
-                | "reference_wrapper"
-                | "enable_shared_from_this"
-                | "static_pointer_cast"
-                | "dynamic_pointer_cast"
-                | "const_pointer_cast"
-                | "default_delete"
-        )
 }
 
 /// Its result refers to the object of its first argument, which the headers show by naming that `__same`.

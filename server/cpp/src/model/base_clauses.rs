@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::identity::{class_id, is_mixin, sure_id};
 use super::mixins::is_mixin_name;
 use super::suspects::suspects;
-use crate::index::keys;
+use crate::index::keys::CppKey;
 use crate::index::units::is_unit;
 use crate::index::written::{last_name, with_qualifiers};
 use crate::instances::arguments::classes_within;
@@ -114,7 +114,7 @@ impl Link {
     pub fn may_be_unlinked(self, db: &dyn Db, class: ClassRef) -> bool {
         match self {
             Self::Resolved { derived, base } => {
-                let is_open = base.bindings == Bindings::NONE || base.bindings.is_vague(db);
+                let is_open = base.bindings == Bindings::NONE || base.bindings.has_unknown_part(db);
                 let may_be_it = sure_id(db, base).is_none_or(|id| id == class_id(db, class))
                     || class.bindings != Bindings::NONE && is_open;
                 base.has_same_pattern(class) && !derived.has_same_pattern(class) && may_be_it
@@ -135,7 +135,7 @@ pub fn links_by_name(db: &dyn Db, file: File, name: Name) -> Vec<Link> {
 #[salsa::tracked]
 pub fn indirect_links(db: &dyn Db) -> Links {
     let mut all = Links::default();
-    for &file in db.lookup(keys::has_bases()) {
+    for &file in db.lookup(CppKey::HasBases) {
         let Some(links) = indirect_links_in(db, file) else { continue };
         for (&name, links) in &links.by_name {
             all.by_name.entry(name).or_default().extend(links);
@@ -170,14 +170,14 @@ fn links_in(db: &dyn Db, file: File, is_wanted: impl Fn(&BaseClause) -> bool) ->
 fn is_plain(db: &dyn Db, file: File, written: &Type) -> bool {
     let TypeBase::Named(path) = &written.base else { return false };
     let is_in_reach = |&other: &File| other == file || !is_unit(db, other) || !is_unit(db, file);
-    let is_alias = |name: Name| db.lookup(keys::alias(&name)).iter().any(is_in_reach);
+    let is_alias = |name: Name| db.lookup(CppKey::Alias(&name)).iter().any(is_in_reach);
     with_qualifiers(path).all(|part| !is_alias(part.name) && !matches!(part.qualifier(), Qualifier::Decltype(_)))
         && with_qualifiers(path).skip(1).all(|qualifier| qualifier.arguments().is_none())
 }
 
 fn is_library_template(db: &dyn Db, written: &Type) -> bool {
     let TypeBase::Named(path) = &written.base else { return false };
-    path.arguments().is_some() && db.lookup(keys::scope(&path.name)).is_empty()
+    path.arguments().is_some() && db.lookup(CppKey::Scope(&path.name)).is_empty()
 }
 
 fn has_expression(written: &Type) -> bool {

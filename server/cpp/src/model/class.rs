@@ -10,7 +10,7 @@ use super::identity::{class_id, class_of, is_mixin, pattern_id, sure_id};
 use super::rivals::{Rivalry, rivalry, runs_another_body};
 use super::{overriding, unread_members, visibility};
 use crate::index::declarations::declarations;
-use crate::index::keys;
+use crate::index::keys::{self, CppKey};
 use crate::index::symbols::{Container, Entity, Linkage, symbols};
 use crate::index::units::is_unit;
 use crate::index::written::last_name;
@@ -219,7 +219,7 @@ fn is_built_unnamed(resolver: &Resolver, class: ClassRef) -> bool {
     let is_copy =
         |each: &ast::Function| each.parameters.first().is_some_and(|first| last_name(&first.declared) == Some(name));
     let own = Vec::from_iter(constructors.iter().map(|each| each.syntax(db)).filter(|each| !is_copy(each)));
-    let takers = db.lookup(keys::takes_temporary(&name));
+    let takers = db.lookup(CppKey::TakesTemporary(&name));
     if own.iter().any(|each| is_converting(each)) {
         return true;
     }
@@ -230,7 +230,7 @@ fn is_built_unnamed(resolver: &Resolver, class: ClassRef) -> bool {
     }
     takers.iter().flat_map(|&file| &outline(db, file).functions).any(|function| {
         let mut taking = function.parameters.iter().filter(|each| keys::temporary_name(each) == Some(name)).peekable();
-        let is_given_braces = || !db.lookup(Key::new(KeyKind::Lambda, &function.path.name)).is_empty();
+        let is_given_braces = || !db.lookup(devirt_cpp_syntax::SyntaxKey::GivesBraces(Word::new(&function.path.name))).is_empty();
         taking.peek().is_some() && (taking.any(|each| each.has_default) || is_given_braces())
     })
 }

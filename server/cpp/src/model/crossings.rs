@@ -13,7 +13,7 @@ use super::handovers::may_cast_to_argument;
 use super::identity::{class_id, function_of};
 use super::linking::is_defined;
 use crate::index::declarations::declarations;
-use crate::index::keys;
+use crate::index::keys::{self, CppKey};
 use crate::index::mentions::bodies_naming;
 use crate::index::written::any_name;
 use crate::instances::arguments::classes_within;
@@ -91,15 +91,15 @@ fn erased_in(db: &dyn Db, file: File) -> Vec<ClassRef> {
 /// Those whose tokens say that an object may come in, each with the first offset that does.
 #[salsa::tracked(returns(deref))]
 fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
-    let may_lead_in = |name: Name| !db.lookup(keys::leads_to_object(&name)).is_empty();
+    let may_lead_in = |name: Name| !db.lookup(CppKey::LeadsToObject(Word::new(&name))).is_empty();
     let names_object = |offset| {
         let mut words = BodyId::around(db, file, offset).flat_map(|(_, layout)| layout.words.iter());
-        words.any(|word| !db.lookup(keys::leads_to_object_by_word(word)).is_empty())
+        words.any(|word| !db.lookup(CppKey::LeadsToObject(word)).is_empty())
     };
     let matters = |each: &&Conversion| match each.kind {
         ConversionKind::Cast | ConversionKind::PlainCast => may_lead_in(each.name),
         ConversionKind::ResultOf(callee) => may_lead_in(each.name) && !is_declared(db, callee),
-        ConversionKind::FunctionalCast => !db.lookup(keys::function_alias(&each.name)).is_empty(),
+        ConversionKind::FunctionalCast => !db.lookup(CppKey::FunctionAlias(&each.name)).is_empty(),
         ConversionKind::CastOfAddress => names_object(each.offset),
         ConversionKind::QualifiedCall => !is_known_scope(db, each.name) && names_object(each.offset),
         ConversionKind::MutableCast | ConversionKind::Placement => false,
@@ -107,7 +107,7 @@ fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
     let casts = conversions(db, file).iter().filter(matters).map(|each| each.offset);
     let arguments = template_arguments(db, file).iter().filter(|each| may_lead_in(each.argument));
     let arguments = arguments.filter(|each| {
-        may_cast_to_argument(db, each.template) || !db.lookup(keys::function_alias(&each.argument)).is_empty()
+        may_cast_to_argument(db, each.template) || !db.lookup(CppKey::FunctionAlias(&each.argument)).is_empty()
     });
     let mut offsets = Vec::from_iter(casts.chain(arguments.map(|each| each.offset)));
     offsets.sort_unstable();
@@ -122,7 +122,7 @@ fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
 }
 
 fn is_known_scope(db: &dyn Db, name: Name) -> bool {
-    !db.lookup(keys::scope(&name)).is_empty() || !db.lookup(keys::alias(&name)).is_empty()
+    !db.lookup(CppKey::Scope(&name)).is_empty() || !db.lookup(CppKey::Alias(&name)).is_empty()
 }
 
 fn is_declared(db: &dyn Db, function: Name) -> bool {
@@ -139,7 +139,7 @@ fn undefined_results(db: &dyn Db, file: File) -> Vec<(u32, ClassId)> {
     let (resolver, mut results) = (Resolver::new(db), Vec::new());
     for (index, syntax) in (0..).zip(&outline(db, file).functions) {
         let function = FunctionRef::new(file, index, Bindings::NONE);
-        let names_object = |written| any_name(written, &mut |name| !db.lookup(keys::leads_to_object(&name)).is_empty());
+        let names_object = |written| any_name(written, &mut |name| !db.lookup(CppKey::LeadsToObject(Word::new(&name))).is_empty());
         if !is_bodiless_function(syntax)
             || !syntax.result.as_ref().is_some_and(names_object)
             || is_defined(db, function)

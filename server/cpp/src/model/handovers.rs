@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::identity::is_mixin;
 use crate::index::declarations::{NameKey, declarations};
-use crate::index::keys;
+use crate::index::keys::CppKey;
 use crate::index::written::{Named, last_name, walk_type};
 use crate::item::{ClassRef, outline, parameters_of, qualifier_name};
 use crate::ty::Bindings;
@@ -82,7 +82,7 @@ fn templates_named(db: &dyn Db, file: File, name: Name) -> impl Iterator<Item = 
 fn declaring_files(db: &dyn Db, name: Name) -> Vec<File> {
     let all = declarations(db, name);
     let files = all.shared.iter().chain(&all.private).chain(&all.specializations).map(|each| each.file);
-    let mut files = Vec::from_iter(files.chain(db.lookup(keys::member_template(&name)).iter().copied()));
+    let mut files = Vec::from_iter(files.chain(db.lookup(CppKey::MemberTemplate(&name)).iter().copied()));
     files.dedup();
     files
 }

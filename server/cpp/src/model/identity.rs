@@ -10,7 +10,8 @@ use devirt_model::{ClassId, Db, Language, MethodId, Tag};
 use crate::index::symbols::symbols;
 use crate::index::written::any_name;
 use crate::item::{ClassRef, FunctionRef};
-use crate::resolve::{ClassKey, Found, Resolver, Want};
+use crate::resolve::{Found, Resolver, Want};
+use crate::item::ClassKey;
 use crate::ty::{Base, Bindings};
 
 pub fn class_id(db: &dyn Db, class: ClassRef) -> ClassId {
@@ -21,7 +22,7 @@ pub fn class_id(db: &dyn Db, class: ClassRef) -> ClassId {
 pub fn sure_id(db: &dyn Db, class: ClassRef) -> Option<ClassId> {
     match class.bindings.to_number().filter(|_| is_mixin(db, class)) {
         None => Some(pattern_id(db, class)),
-        Some(_) if class.bindings.is_vague(db) => None,
+        Some(_) if class.bindings.has_unknown_part(db) => None,
         Some(number) => Some(ClassId::new(db, Language::Cpp, Some(class.file), class.index, Tag::Number(number))),
     }
 }
@@ -79,7 +80,7 @@ fn derives_from_parameter(db: &dyn Db, key: ClassKey) -> bool {
     };
     let mut is_mixin = has_open_base(class);
     resolver.walk_bases(class, |base| {
-        let is_dependent = base.bindings == Bindings::NONE || base.bindings.is_vague(db);
+        let is_dependent = base.bindings == Bindings::NONE || base.bindings.has_unknown_part(db);
         is_mixin = is_mixin || is_dependent && has_open_base(base);
         is_dependent && !is_mixin
     });
@@ -100,6 +101,6 @@ fn may_depend_on_parameter(resolver: &Resolver, class: ClassRef, base: &Type) ->
     matches!(base.base, TypeBase::Decltype(_))
         || any_name(base, &mut |name| {
             let found = resolver.path(&Path::bare(name), Want::Type, &context);
-            matches!(found, Found::Type(ty) if !matches!(ty.base, Base::Class(_) | Base::Template(_)) && ty.is_vague(resolver.db))
+            matches!(found, Found::Type(ty) if !matches!(ty.base, Base::Class(_) | Base::Template(_)) && ty.has_unknown_part(resolver.db))
         })
 }

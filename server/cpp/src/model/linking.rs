@@ -6,7 +6,7 @@ use devirt_model::{BodyId, Db, Effects, File, Language, MethodId, Name, Origin, 
 use super::identity::function_of;
 use crate::body;
 use crate::index::declarations::declarations;
-use crate::index::keys;
+use crate::index::keys::{self, CppKey};
 use crate::index::symbols::Entity;
 use crate::index::units::is_unit;
 use crate::item::{FunctionRef, outline};
@@ -75,7 +75,7 @@ fn has_definition(db: &dyn Db, function: FunctionRef, counts: impl Fn(File) -> b
         _ => false,
     };
     let is_found = match function.class(db) {
-        Some(class) => db.lookup(keys::out_of_line(&class.name(db), &name)).iter().any(|&file| counts(file)),
+        Some(class) => db.lookup(CppKey::OutOfLine(&class.name(db), &name)).iter().any(|&file| counts(file)),
         None => {
             declarations(db, name).functions().any(|each| has_body(each.file, each.entity) && counts(each.file))
                 || db.lookup(keys::defines(&name)).iter().any(|&file| counts(file))

@@ -6,20 +6,20 @@ use rustc_hash::FxHashMap;
 
 use super::identity::is_mixin;
 use crate::index::declarations::NameKey;
-use crate::index::keys;
+use crate::index::keys::{self, CppKey};
 use crate::index::symbols::symbols;
 use crate::item::{ClassRef, FunctionRef, SAYS_VIRTUAL, is_destructor, outline};
 use crate::resolve::{Found, Likeness, Resolver, Want};
 use crate::ty::Bindings;
 
 pub fn is_mixin_name(db: &dyn Db, name: Name) -> bool {
-    !db.lookup(keys::dependent_base(&name)).is_empty() && has_mixin(db, NameKey::new(db, name))
+    !db.lookup(CppKey::DependentBase(&name)).is_empty() && has_mixin(db, NameKey::new(db, name))
 }
 
 #[salsa::tracked(returns(copy))]
 fn has_mixin(db: &dyn Db, key: NameKey) -> bool {
     let name = key.name(db);
-    db.lookup(keys::dependent_base(&name)).iter().any(|&file| {
+    db.lookup(CppKey::DependentBase(&name)).iter().any(|&file| {
         let named = (0..).zip(&outline(db, file).classes).filter(|(_, class)| class.path.name == name);
         named.map(|(index, _)| ClassRef::new(file, index, Bindings::NONE)).any(|class| is_mixin(db, class))
     })
@@ -75,7 +75,7 @@ fn can_derive(resolver: &Resolver, mixin: ClassRef, base: ClassRef) -> bool {
 #[salsa::tracked]
 fn generic_methods(db: &dyn Db) -> FxHashMap<Name, Vec<FunctionRef>> {
     let mut all: FxHashMap<Name, Vec<FunctionRef>> = FxHashMap::default();
-    for &file in db.lookup(keys::has_dependent_bases()) {
+    for &file in db.lookup(CppKey::HasDependentBases) {
         for &method in generic_methods_in(db, file) {
             all.entry(method.syntax(db).path.name).or_default().push(method);
         }

@@ -1,5 +1,6 @@
 //! Classes, methods and variables in the vocabulary that the analysis reads.
 
+mod aliases;
 mod base_clauses;
 pub mod class;
 pub mod crossings;

@@ -6,18 +6,20 @@ use devirt_model::{
 };
 use rustc_hash::FxHashSet;
 
+use crate::index::keys::CppKey;
 use super::base_clauses::{Link, Links, indirect_links, links_by_name};
 use super::derivation::Derivation;
 use super::handouts::handouts;
 use super::handovers::may_derive;
 use super::identity::{class_id, class_of, is_mixin, sure_id};
 use super::mixins::{has_public_base, overriding_mixins};
-use crate::index::aliases::names_of_class;
+use super::aliases::names_of_class;
 use crate::index::mentions::is_named_in;
 use crate::instances::demands::{declared_uses, demands};
 use crate::instances::search::mixin_instances;
 use crate::item::ClassRef;
-use crate::resolve::{ClassKey, Instance, Passage, Resolver, Way};
+use crate::resolve::{Instance, Passage, Resolver, Way};
+use crate::item::ClassKey;
 use crate::ty::{Base, Bindings};
 
 pub fn subclasses(db: &dyn Db, id: ClassId) -> Subclasses {
@@ -46,7 +48,7 @@ struct Collector<'db> {
 impl Collector<'_> {
     fn add_base_clauses(&mut self) {
         let (db, name) = (self.resolver.db, self.class.name(self.resolver.db));
-        for &file in db.lookup(Key::new(KeyKind::Extends, &name)) {
+        for &file in db.lookup(CppKey::Extends(&name)) {
             links_by_name(db, file, name).iter().for_each(|&link| self.add_link(link));
         }
         self.add_links(indirect_links(db));
@@ -122,7 +124,7 @@ impl Collector<'_> {
         let (names, gap) = names_of_class(db, self.class).parts();
         gap.into_iter().for_each(|gap| self.doubt(gap.file, gap.cause));
         for &name in names {
-            for &file in db.lookup(Key::new(KeyKind::Instantiates, &name)) {
+            for &file in db.lookup(SyntaxKey::TemplateArgument(&name)) {
                 if !self.is_nameable_in(file) {
                     continue;
                 }

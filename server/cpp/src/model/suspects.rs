@@ -5,7 +5,7 @@ use devirt_model::{Db, File, Name};
 use rustc_hash::FxHashSet;
 
 use crate::index::declarations::declarations;
-use crate::index::keys;
+use crate::index::keys::CppKey;
 use crate::index::symbols::Entity;
 use crate::index::written::{Named, first_name, walk_type, with_qualifiers};
 use crate::item::{ClassRef, is_qualified, outline};
@@ -25,7 +25,7 @@ pub fn suspects(resolver: &Resolver, owner: ClassRef, clause: &Type, base: Base)
     if first_name(clause).is_some_and(is_parameter) {
         return Some(Vec::new());
     }
-    let mut search = Search { db, file: owner.file, classes: Vec::new(), seen: FxHashSet::default(), is_bounded: true };
+    let mut search = SuspectSearch { db, file: owner.file, classes: Vec::new(), seen: FxHashSet::default(), is_bounded: true };
     if let Base::Opaque(name, _) | Base::Dependent(name) = base {
         search.classes.push(name);
     }
@@ -44,7 +44,7 @@ enum Role {
     Scope(Name),
 }
 
-struct Search<'db> {
+struct SuspectSearch<'db> {
     db: &'db dyn Db,
     file: File,
     classes: Vec<Name>,
@@ -52,7 +52,7 @@ struct Search<'db> {
     is_bounded: bool,
 }
 
-impl Search<'_> {
+impl SuspectSearch<'_> {
     fn visit(&mut self, written: &Type, role: Role) {
         match &written.base {
             TypeBase::Named(path) => self.visit_path(path, role),
@@ -95,7 +95,7 @@ impl Search<'_> {
     /// Gives whether the name is an alias's.
     fn visit_name(&mut self, name: Name, role: Role, is_qualified: bool) -> bool {
         let db = self.db;
-        let files = db.lookup(keys::alias(&name));
+        let files = db.lookup(CppKey::Alias(&name));
         if !self.seen.insert((name, role)) {
             return !files.is_empty();
         }

@@ -1,7 +1,7 @@
 //! Fields and globals, and whether all the stores in them can be found.
 
 use devirt_cpp_syntax::ast::{Flags, Layer, Scope};
-use devirt_cpp_syntax::{binding_key, sees};
+use devirt_cpp_syntax::{SyntaxKey, sees};
 use devirt_model::{Access, Db, File, Variable, VariableId, Visibility};
 
 use super::identity::{pattern_id, polymorphic_id};
@@ -102,5 +102,5 @@ fn fills_by_name(db: &dyn Db, class: ClassRef) -> bool {
         methods.any(|each| each.flags.intersects(SAYS_VIRTUAL) || is_constructor(each) && is_user_provided(each.flags));
     !class.syntax(db).flags.intersects(Flags::UNION | Flags::INCOMPLETE)
         && (fields.iter().any(|each| each.access != Access::Public)
-            || is_no_aggregate && !db.lookup(binding_key(fields.len())).iter().any(|&file| sees(db, file, class.file)))
+            || is_no_aggregate && !db.lookup(SyntaxKey::Binding(fields.len())).iter().any(|&file| sees(db, file, class.file)))
 }

@@ -47,7 +47,7 @@ impl Fit {
 impl Resolver<'_> {
     pub(super) fn fit(&self, argument: Argument, parameter: Ty) -> Fit {
         let needs_lvalue = parameter.is_mutable_reference();
-        let is_known = !argument.ty.bare().is_some_and(Base::is_wild);
+        let is_known = !argument.ty.bare().is_some_and(Base::may_be_any_type);
         if needs_lvalue && is_known && (argument.ty.is_const() || !argument.is_lvalue) {
             return Fit::No;
         }
@@ -76,10 +76,10 @@ impl Resolver<'_> {
         let is_bool = to == Base::Builtin(name!("bool")).into();
         match (from.bare(), to.bare()) {
             (Some(Base::Braces), _) => Fit::Maybe,
-            (Some(wild), _) | (_, Some(wild)) if wild.is_wild() => Fit::Maybe,
+            (Some(wild), _) | (_, Some(wild)) if wild.may_be_any_type() => Fit::Maybe,
             (Some(Base::Null), None | Some(Base::MemberPointer(_))) => Fit::Rank(CONVERSION),
             (Some(_), None | Some(Base::Null)) if argument.is_zero => Fit::Rank(CONVERSION),
-            (Some(Base::Function(_)), None) if matches!(to.base, Base::Function(_)) || to.base.is_wild() => Fit::Maybe,
+            (Some(Base::Function(_)), None) if matches!(to.base, Base::Function(_)) || to.base.may_be_any_type() => Fit::Maybe,
             (None | Some(Base::MemberPointer(_) | Base::Function(_)), _) if is_bool => Fit::Rank(TO_BOOL),
             (None, None) => self.pointee_fit(from.peeled(), to.peeled()),
             (Some(Base::Builtin(from)), Some(Base::Builtin(to))) => arithmetic_fit(from, to),
@@ -99,14 +99,14 @@ impl Resolver<'_> {
 
     fn pointee_fit(&self, from: Ty, to: Ty) -> Fit {
         if from.is_const() && !to.is_const() {
-            return if to.base.is_wild() && !matches!(to.base, Base::Opaque(..)) { Fit::Maybe } else { Fit::No };
+            return if to.base.may_be_any_type() && !matches!(to.base, Base::Opaque(..)) { Fit::Maybe } else { Fit::No };
         }
         let fit = match (self.compare(from.plain(), to.plain()), from.class(), to.class()) {
             (Likeness::Same, ..) => Fit::Rank(EXACT),
             _ if to.plain() == Base::Builtin(name!("void")).into() => Fit::Rank(TO_VOID_POINTER),
             (Likeness::Unsure, ..) => Fit::Maybe,
             (_, Some(from), Some(to)) => self.upcast_fit(from, to),
-            (_, Some(from), None) if to.base.is_wild() && !self.is_fully_known(from) => Fit::Maybe,
+            (_, Some(from), None) if to.base.may_be_any_type() && !self.is_fully_known(from) => Fit::Maybe,
             // `char**` converts to `const char* const*`.
             _ if from.base == to.base && from.pointee().is_some() && to.is_const() => Fit::Maybe,
             _ => Fit::No,

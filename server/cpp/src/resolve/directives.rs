@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use devirt_cpp_syntax::ast::Scope;
-use devirt_cpp_syntax::{Sight, sees};
+use devirt_cpp_syntax::{IncludeClosure, sees};
 use devirt_model::{Db, File, Key, KeyKind, Name};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Context, Found, LocalMeaning, LocalName, Resolver, Stratum, Want};
-use crate::index::keys;
+use crate::index::keys::CppKey;
 use crate::index::symbols::{nearest_namespace, symbols};
 use crate::item::outline;
 use crate::library;
@@ -49,7 +49,7 @@ impl Resolver<'_> {
 
 #[salsa::tracked(returns(deref))]
 fn directives_in_force(db: &dyn Db, file: File) -> Vec<Directive> {
-    let sight = Sight::of(db, file);
+    let sight = IncludeClosure::of(db, file);
     let in_sight = directives_of_headers(db).iter().filter(|(_, headers)| headers.iter().any(|&it| sight.contains(it)));
     let others = library::builtins(db).chain(includers_of_fragment(db, file)).chain([file]);
     let others = others.flat_map(|each| own_directives(db, each));
@@ -61,7 +61,7 @@ fn directives_in_force(db: &dyn Db, file: File) -> Vec<Directive> {
 #[salsa::tracked]
 fn directives_of_headers(db: &dyn Db) -> FxHashMap<Directive, Vec<File>> {
     let mut all: FxHashMap<Directive, Vec<File>> = FxHashMap::default();
-    for &header in db.lookup(keys::directive()) {
+    for &header in db.lookup(CppKey::Directive) {
         own_directives(db, header).iter().for_each(|&directive| all.entry(directive).or_default().push(header));
     }
     all

@@ -9,7 +9,7 @@ use super::templates::own_parameters;
 use super::types::{Types, as_parameter};
 use super::{Context, Enclosing, Found, Functions, Likeness, LocalMeaning, LocalName, Resolver, Stratum};
 use crate::index::declarations::declarations;
-use crate::index::keys;
+use crate::index::keys::CppKey;
 use crate::index::symbols::{Container, Entity, Linkage, symbols};
 use crate::index::units::{has_source_extension, is_unit};
 use crate::item::{ClassRef, FunctionRef, is_qualified, parameters_of};
@@ -148,7 +148,7 @@ pub fn method_definitions(resolver: &Resolver, method: FunctionRef) -> Functions
 }
 
 fn out_of_line(db: &dyn Db, qualifier: Name, name: Name) -> impl Iterator<Item = FunctionRef> {
-    db.lookup(keys::out_of_line(&qualifier, &name)).iter().flat_map(move |&file| {
+    db.lookup(CppKey::OutOfLine(&qualifier, &name)).iter().flat_map(move |&file| {
         let indexes = symbols(db, file).functions_named(Container::Qualifier(qualifier), name);
         indexes.map(move |index| FunctionRef::new(file, index, Bindings::NONE))
     })

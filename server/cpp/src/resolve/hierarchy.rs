@@ -7,6 +7,7 @@ use devirt_model::Db;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use crate::item::ClassKey;
 use super::{Resolver, Stratum};
 use crate::index::symbols::symbols;
 use crate::item::{ClassRef, SAYS_VIRTUAL, outline};
@@ -14,12 +15,6 @@ use crate::ty::{Base, Bindings, Ty};
 
 /// A class with more ancestors than this is taken to have an unknown base.
 const MAX_ANCESTORS: usize = 2048;
-
-#[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
-pub struct ClassKey {
-    #[returns(copy)]
-    pub class: ClassRef,
-}
 
 #[salsa::tracked(returns(deref))]
 fn bases(db: &dyn Db, key: ClassKey) -> Vec<Ty> {

@@ -104,7 +104,7 @@ impl<'db> Resolver<'db> {
     pub fn is_concrete(&self, instance: Instance) -> bool {
         let (context, bindings) = (self.context_of_instance(instance.pattern()), instance.bindings());
         let outer = self.enclosing_scopes(context.enclosing).flat_map(|scope| self.parameters_in(scope).0);
-        !bindings.is_vague(self.db)
+        !bindings.has_unknown_part(self.db)
             && context.parameters.iter().chain(outer).all(|each| bindings.get(self.db, each.name).is_some())
     }
 

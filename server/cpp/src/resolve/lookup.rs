@@ -106,7 +106,7 @@ impl<'db> Resolver<'db> {
                     .member(class, name, want)
                     .or_else(|| if self.is_fully_known(class) { Found::Nothing } else { Found::Unknown }),
                 Some(Base::Enum(..)) => Found::Constant(ty),
-                Some(Base::Opaque(_, arguments)) if !arguments.is_vague(self.db) => Found::Nothing,
+                Some(Base::Opaque(_, arguments)) if !arguments.has_unknown_part(self.db) => Found::Nothing,
                 _ => Found::Unknown,
             },
             Found::Nothing => Found::Nothing,
@@ -247,7 +247,7 @@ impl<'db> Resolver<'db> {
         let is_class = |(hit, _): &(Hit, Found)| matches!(hit.entity, Entity::Class(_) | Entity::OutOfLineClass(_));
         if is_in_one_file || !rivals.iter().any(is_class) {
             // Where a third party's container stands for the standard's, the one that we know says more.
-            let known = rivals.iter().position(|(_, found)| !base_of(found).is_some_and(Base::is_wild));
+            let known = rivals.iter().position(|(_, found)| !base_of(found).is_some_and(Base::may_be_any_type));
             rivals.swap_remove(known.unwrap_or(0)).1
         } else {
             Found::Type(Base::Dependent(name).into())

@@ -28,7 +28,6 @@ pub use self::context::{Context, Enclosing, LocalMeaning, LocalName};
 pub use self::conversions::{Argument, is_converting};
 pub use self::demands::{Demands, Passage, Unresolved, Way};
 pub use self::functions::{Signature, declaration_of, function_definitions, method_definitions};
-pub use self::hierarchy::ClassKey;
 pub use self::instance::Instance;
 pub use self::lookup::{Found, Functions, Want};
 use self::memory::Memory;

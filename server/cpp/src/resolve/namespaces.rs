@@ -3,7 +3,7 @@
 //! A file's own declarations come first, then those that it includes. Only where neither has the name does any other
 //! header count: without a build, some includes are never found, and not every header includes what it needs.
 
-use devirt_cpp_syntax::{Sight, sees};
+use devirt_cpp_syntax::{IncludeClosure, sees};
 use devirt_model::{File, Name};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::lookup::Hit;
 use super::{Context, Enclosing, Found, Functions, LocalMeaning, Resolver, Want};
 use crate::index::declarations::{Declarations, Declared, declarations};
-use crate::index::keys;
+use crate::index::keys::CppKey;
 use crate::index::symbols::{Container, Entity, Symbol, joined, symbols};
 use crate::item::{ClassRef, outline, qualifier_name};
 use crate::library;
@@ -28,13 +28,13 @@ enum Reach {
     AnyHeader,
 }
 
-struct Search<'db> {
+struct NamespaceLookup<'db> {
     file: File,
     name: Name,
     want: Want,
     own: &'db [Symbol],
     all: &'db Declarations,
-    sight: &'db Sight,
+    sight: &'db IncludeClosure,
 }
 
 type Group = SmallVec<[&'static str; 4]>;
@@ -106,19 +106,19 @@ impl<'db> Resolver<'db> {
         }
     }
 
-    fn search(&self, file: File, name: Name, want: Want) -> Option<Search<'db>> {
+    fn search(&self, file: File, name: Name, want: Want) -> Option<NamespaceLookup<'db>> {
         let all = declarations(self.db, name);
         let is_undeclared = all.shared.is_empty() && all.private.is_empty() && all.forward.is_empty();
         if is_undeclared && want != Want::Scope {
             return None;
         }
         let own = if all.private.is_empty() { &[] } else { symbols(self.db, file).named(Container::Namespaces, name) };
-        Some(Search { file, name, want, own, all, sight: Sight::of(self.db, file) })
+        Some(NamespaceLookup { file, name, want, own, all, sight: IncludeClosure::of(self.db, file) })
     }
 
     /// Looks in some namespaces as if they were one.
-    fn in_group(&self, search: &Search, group: &[&str], reach: Reach) -> Found {
-        let &Search { file, name, want, own, all, sight } = search;
+    fn in_group(&self, search: &NamespaceLookup, group: &[&str], reach: Reach) -> Found {
+        let &NamespaceLookup { file, name, want, own, all, sight } = search;
         let is_in_group = |namespace: Name| group.contains(&namespace.as_str());
         let is_in_sight = |each: &Declared| {
             is_in_group(each.namespace) && (each.is_builtin || reach == Reach::AnyHeader || sight.contains(each.file))
@@ -150,7 +150,7 @@ impl<'db> Resolver<'db> {
             })
     }
 
-    fn nearest_meaning(&self, search: &Search, mut hits: SmallVec<[Hit; 4]>) -> Found {
+    fn nearest_meaning(&self, search: &NamespaceLookup, mut hits: SmallVec<[Hit; 4]>) -> Found {
         let overloads = |hit: &Hit| matches!(hit.entity, Entity::Function(_) | Entity::Using(_));
         let is_own = |hit: &Hit| hit.file == search.file && hit.entity != Entity::Forward;
         if hits.iter().any(|hit| is_own(hit) && !overloads(hit)) {
@@ -175,7 +175,7 @@ impl<'db> Resolver<'db> {
     }
 
     fn has_namespace(&self, file: File, parent: &str, name: Name, reach: Reach) -> bool {
-        let files = self.db.lookup(keys::namespace(parent, &name));
+        let files = self.db.lookup(CppKey::Namespace(parent, &name));
         let is_in_sight = |&other: &File| library::is_builtin(self.db, other) || sees(self.db, file, other);
         !files.is_empty() && (reach == Reach::AnyHeader || files.len() > WIDESPREAD || files.iter().any(is_in_sight))
     }

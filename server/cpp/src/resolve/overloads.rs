@@ -148,7 +148,7 @@ impl Resolver<'_> {
         }
         for (&pattern, &argument) in signature.parameters.iter().zip(arguments.values) {
             is_mismatch |=
-                self.deduce_from(pattern, argument, &mut slots) == Likeness::Different && pattern.is_vague(self.db);
+                self.deduce_from(pattern, argument, &mut slots) == Likeness::Different && pattern.has_unknown_part(self.db);
         }
         let is_undeduced =
             template.iter().zip(&slots).any(|(parameter, slot)| slot.is_none() && parameter.default.is_none());

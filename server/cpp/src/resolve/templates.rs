@@ -166,7 +166,7 @@ fn nth(arguments: &[Ty]) -> Ty {
         [Ty { base: Base::Literal(index), .. }, rest @ ..] => {
             index.parse().ok().and_then(|index: usize| rest.get(index).copied()).unwrap_or_default()
         }
-        [wanted, ..] if !wanted.base.is_wild() => *wanted,
+        [wanted, ..] if !wanted.base.may_be_any_type() => *wanted,
         _ => Ty::default(),
     }
 }

@@ -43,7 +43,7 @@ impl Resolver<'_> {
                     types.extend(elements.types(self.db).map(|each| each.with_all(layers.without_outermost())));
                 }
                 // `vector<Ts>...` would have to be resolved once for each element.
-                ty if ty.is(Layer::Pack) && !ty.base.is_wild() => types.push(Ty::default().with(Layer::Pack)),
+                ty if ty.is(Layer::Pack) && !ty.base.may_be_any_type() => types.push(Ty::default().with(Layer::Pack)),
                 ty => types.push(ty),
             }
         }

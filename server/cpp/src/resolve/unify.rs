@@ -52,7 +52,7 @@ impl Resolver<'_> {
         match (wild, other) {
             (Base::Opaque(name, _), Base::Class(class)) => class.is_library(self.db) || class.name(self.db) == name,
             (Base::Opaque(name, _), Base::Opaque(other, _)) if name == other => false,
-            _ => wild.is_wild(),
+            _ => wild.may_be_any_type(),
         }
     }
 
@@ -90,7 +90,7 @@ impl Resolver<'_> {
     }
 
     fn unify_lists(&self, patterns: Bindings, actuals: Bindings, slots: &mut [Option<Ty>]) -> Likeness {
-        if patterns == actuals && !patterns.is_vague(self.db) {
+        if patterns == actuals && !patterns.has_unknown_part(self.db) {
             return Likeness::Same;
         }
         if (patterns == Bindings::NONE) != (actuals == Bindings::NONE) {

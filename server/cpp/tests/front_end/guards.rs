@@ -1,7 +1,7 @@
 //! The fast path that is written at a call.
 
 use devirt_cpp::Cpp;
-use devirt_model::{CallId, Callee, ClassId, FrontEnd, MethodId, Rewrite};
+use devirt_model::{CallId, Callee, ClassId, Semantics, MethodId, Rewrite, Rewriter};
 
 use crate::{bodies, project};
 

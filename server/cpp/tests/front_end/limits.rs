@@ -1,7 +1,7 @@
 //! Input past a limit gives a smaller answer.
 
 use devirt_cpp::Cpp;
-use devirt_model::{Callee, FrontEnd};
+use devirt_model::{Callee, Semantics};
 
 use crate::{bodies, on_full_stack, project};
 

@@ -6,11 +6,11 @@ mod limits;
 
 use devirt_cpp::Cpp;
 use devirt_model::{
-    Body, BodyId, Change, Config, Database, Db, FileKind, FrontEnd, FrontEnds, Language, Origin, STACK_BYTES,
+    Body, BodyId, Change, Config, Database, Db, FileKind, Semantics, FrontEnds, Language, Origin, STACK_BYTES,
     SourceFile, Surface,
 };
 
-const FRONT_ENDS: FrontEnds = FrontEnds { cpp: &Cpp, java: &Cpp };
+const FRONT_ENDS: FrontEnds = FrontEnds { cpp: devirt_cpp::FRONT_END, java: devirt_cpp::FRONT_END };
 
 fn source(path: &str, text: &str) -> SourceFile {
     let kind = FileKind::Source(Language::Cpp);

@@ -11,13 +11,13 @@ const MAX_TARGETS: usize = 32;
 
 /// The path is relative to the project. Lines and columns count from 1, the columns in characters.
 #[derive(Serialize)]
-pub struct Place<'db> {
+pub struct LocationRecord<'db> {
     pub path: &'db str,
     pub line: u32,
     pub column: u32,
 }
 
-impl<'db> Place<'db> {
+impl<'db> LocationRecord<'db> {
     pub fn of(db: &'db dyn Db, location: Location) -> Self {
         Self { path: location.file.path(db), line: location.line(db), column: location.column(db) }
     }
@@ -31,7 +31,7 @@ impl<'db> Place<'db> {
 #[derive(Serialize)]
 pub struct SiteRecord<'db> {
     #[serde(flatten)]
-    place: Place<'db>,
+    place: LocationRecord<'db>,
     name: &'db str,
     method: Option<MethodRecord<'db>>,
     verdict: Verdict,
@@ -62,7 +62,7 @@ impl<'db> SiteRecord<'db> {
             record
         };
         Self {
-            place: Place::of(db, site.location),
+            place: LocationRecord::of(db, site.location),
             name: site.name.as_str(),
             method: site.method.map(|method| MethodRecord::of(db, method)),
             verdict: answer.verdict,
@@ -138,7 +138,7 @@ pub struct FindingRecord<'a> {
     rule: &'static str,
     level: Level,
     #[serde(flatten)]
-    place: Place<'a>,
+    place: LocationRecord<'a>,
     message: &'a str,
     subject: &'a str,
     notes: &'a [String],
@@ -161,7 +161,7 @@ struct FixRecord<'a> {
 #[derive(Serialize)]
 struct RelatedRecord<'a> {
     #[serde(flatten)]
-    place: Place<'a>,
+    place: LocationRecord<'a>,
     message: &'a str,
 }
 
@@ -172,7 +172,7 @@ impl<'a> FindingRecord<'a> {
         Self {
             rule: finding.rule.name,
             level: finding.level,
-            place: Place::of(db, finding.location),
+            place: LocationRecord::of(db, finding.location),
             message: &finding.message,
             subject: &finding.subject,
             notes: &finding.notes,
@@ -181,7 +181,7 @@ impl<'a> FindingRecord<'a> {
             observed_calls: finding.observed_calls,
             bytes: finding.bytes,
             related: related
-                .map(|each| RelatedRecord { place: Place::of(db, each.location), message: &each.message })
+                .map(|each| RelatedRecord { place: LocationRecord::of(db, each.location), message: &each.message })
                 .collect(),
             fix: reported.fix().map(|(title, patch)| FixRecord { title, safe: patch.safety == Safety::Safe }),
         }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use self::parser::{Calls, Instruction, Parser};
 use crate::lines::LineReader;
 use crate::sources::Sources;
-use crate::{Content, Edge, Fact, Frame, Function, Naming, Place, Position, Profile, Reading, Timing, Weight};
+use crate::{Content, Edge, Fact, Frame, Function, Naming, SourcePosition, Position, Profile, Reading, Timing, Weight};
 
 /// Loading the vtable and its slot, moving the arguments, calling and returning.
 const DISPATCH_INSTRUCTIONS: u64 = 6;
@@ -55,7 +55,7 @@ pub fn read(mut lines: LineReader, sources: &mut Sources, path: &Path) -> Result
 
 fn add_costs(timing: &mut Timing, instruction: &Instruction, column: Option<u32>, counts: &FxHashMap<Function, Calls>) {
     let function = Function { class: Name::default(), name: instruction.caller };
-    let place = Some(Place { file: instruction.file, line: instruction.line, column });
+    let place = Some(SourcePosition { file: instruction.file, line: instruction.line, column });
     let caller = Some(Frame { function, place, is_inlined: false });
     for (&callee, calls) in counts {
         let entry = calls.count * DISPATCH_INSTRUCTIONS;

@@ -5,7 +5,7 @@ use cafebabe::bytecode::Opcode;
 use cafebabe::{ClassFile, MethodInfo};
 use devirt_model::{Name, guarded};
 
-use super::log::Place;
+use super::log::BytecodeLocation;
 use crate::Position;
 
 pub fn parse<'a>(bytes: &'a [u8], binary_name: &str) -> Option<ClassFile<'a>> {
@@ -20,7 +20,7 @@ pub fn source_name<'a>(class: &'a ClassFile) -> Option<&'a str> {
 }
 
 /// `None` unless the method is still as long as in the log, and still calls `callee` at that offset.
-pub fn locate(class: &ClassFile, place: &Place, callee: Name) -> Option<(u32, Position)> {
+pub fn locate(class: &ClassFile, place: &BytecodeLocation, callee: Name) -> Option<(u32, Position)> {
     let start = format!("({})", place.method.parameters.replace('.', "/"));
     let is_it =
         |method: &&MethodInfo| method.name == *place.method.name && method.descriptor.to_string().starts_with(&start);

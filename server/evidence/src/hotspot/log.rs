@@ -18,7 +18,7 @@ const BRIDGE_FLAG: u64 = 0x40;
 #[derive(Default)]
 pub struct Log {
     /// The counts of a method add up over its compilations, so the best record of a call stands for all.
-    pub calls: FxHashMap<Place, Profile>,
+    pub calls: FxHashMap<BytecodeLocation, Profile>,
     pub is_whole: bool,
     /// As in a descriptor, but with dots: `I`, `Ljava.lang.String;`.
     types: FxHashMap<u64, Name>,
@@ -29,7 +29,7 @@ pub struct Log {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct BytecodeLocation {
     pub method: Method,
     pub offset: u64,
 }
@@ -45,7 +45,7 @@ pub struct Method {
 }
 
 struct Current {
-    place: Place,
+    place: BytecodeLocation,
     is_bound_by_hierarchy: bool,
     profile: Option<Profile>,
 }
@@ -78,7 +78,7 @@ impl Log {
             "/parse" => drop(self.parsing.pop()),
             "bc" if matches!(element.text("code"), Some(INVOKE_VIRTUAL | INVOKE_INTERFACE)) => {
                 let place = self.parsing.last().copied().flatten().zip(element.number("bci"));
-                let place = place.map(|(method, offset)| Place { method, offset });
+                let place = place.map(|(method, offset)| BytecodeLocation { method, offset });
                 self.current = place.map(|place| Current { place, is_bound_by_hierarchy: false, profile: None });
             }
             "/hotspot_log" => self.is_whole = true,

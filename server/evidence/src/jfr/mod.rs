@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use self::chunk::Chunk;
 pub use self::chunk::MAGIC;
 use self::types::Value;
-use crate::sampling::{Frame, Place, Stacks, Weight};
+use crate::sampling::{Frame, SourcePosition, Stacks, Weight};
 use crate::sources::Sources;
 use crate::{Function, JFR_RECIPE, Reading};
 
@@ -74,7 +74,7 @@ fn frames_of(chunk: &Chunk, key: u64, sources: &mut Sources) -> Option<Vec<Frame
         let file = sources.of_java_method(function).filter(|_| line > 0);
         frames.push(Frame {
             function,
-            place: file.map(|file| Place { file, line: line as u32, column: None }),
+            place: file.map(|file| SourcePosition { file, line: line as u32, column: None }),
             is_inlined,
         });
     }

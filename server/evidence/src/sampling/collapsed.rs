@@ -3,7 +3,7 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::{Frame, Place, Stacks, Weight};
+use super::{Frame, SourcePosition, Stacks, Weight};
 use crate::lines::LineReader;
 use crate::sources::Sources;
 use crate::{Function, JFR_RECIPE, MAX_CALLS, PERF_RECIPE, Reading};
@@ -54,6 +54,6 @@ fn frame(text: &str, sources: &mut Sources) -> (Frame, bool) {
     let of_java = Function::of_java_frame(name);
     let file = of_java.filter(|_| line > 0).and_then(|function| sources.of_java_method(function));
     let function = of_java.or_else(|| Function::of_native_frame(name)).unwrap_or(Frame::nameless().function);
-    let place = file.map(|file| Place { file, line, column: None });
+    let place = file.map(|file| SourcePosition { file, line, column: None });
     (Frame { function, place, is_inlined: mark == "i]" }, of_java.is_some())
 }

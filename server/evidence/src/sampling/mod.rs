@@ -54,13 +54,13 @@ pub struct Frame {
     /// Its class is empty for a free function, and its name too where the profile has no symbol.
     pub function: Function,
     /// Only in the project.
-    pub place: Option<Place>,
+    pub place: Option<SourcePosition>,
     /// Into the frame below it.
     pub is_inlined: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
+pub struct SourcePosition {
     pub file: File,
     pub line: u32,
     pub column: Option<u32>,

@@ -9,7 +9,7 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::{ENTRY_BYTES, Frame, Place, Stacks, Weight};
+use super::{ENTRY_BYTES, Frame, SourcePosition, Stacks, Weight};
 use crate::lines::LineReader;
 use crate::sources::Sources;
 use crate::{Function, Reading};
@@ -62,7 +62,7 @@ impl Script {
             && let Some((path, number)) = line.trim().trim_end_matches(" (inlined)").rsplit_once(':')
             && let Ok(line @ 1..) = number.parse()
         {
-            frame.place = sources.at_path(path).map(|file| Place { file, line, column: None });
+            frame.place = sources.at_path(path).map(|file| SourcePosition { file, line, column: None });
         }
     }
 

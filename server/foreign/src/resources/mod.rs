@@ -1,22 +1,20 @@
 //! Resources. One names a class only where its format has class names.
 
-mod keep_rules;
 mod packages;
 mod qt_form;
 mod xml;
 
 use devirt_model::{Cause, Effects, identifiers, is_identifier_char};
 
-pub use self::keep_rules::read as read_keep_rules;
 pub use self::qt_form::{header as qt_form_header, read as read_qt_form};
 pub use self::xml::read as read_xml;
 use crate::class_names::{self, CROSSED, USED};
 use crate::notes::Notes;
-use crate::scripts;
+use crate::{keep_rules, scripts};
 
 /// Properties, YAML, JSON and the like, a line at a time.
 pub fn read_settings(notes: &mut Notes, text: &str) {
-    read_keep_rules(notes, text);
+    keep_rules::read(notes, text);
     for line in uncommented(text).filter(|line| !line.starts_with("-keep")) {
         class_names::read(notes, line, CROSSED, Cause::Resource);
         scripts::expressions(notes, line, Cause::Resource);

@@ -4,10 +4,10 @@ use devirt_model::{Cause, Effects, is_identifier_char};
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{keep_rules, packages, read_value};
+use super::{packages, read_value};
 use crate::class_names::{self, CROSSED, USED};
 use crate::notes::Notes;
-use crate::scripts;
+use crate::{keep_rules, scripts};
 
 /// The roots of formats whose readers construct and call the classes that they name, and never derive from them.
 #[rustfmt::skip]

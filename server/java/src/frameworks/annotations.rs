@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{BUILT_IN, ListOf, closeness};
 use crate::hierarchy::class::qualified_name;
-use crate::keys;
+use crate::keys::JavaKey;
 use crate::lookup::imports::file_scope;
 use crate::lookup::packages::{NameKey, qualified};
 use crate::lookup::scope::{Resolver, Scope};
@@ -117,7 +117,7 @@ fn uses_of_unlisted(db: &dyn Db, class: ClassId) -> Uses {
         });
     if is_named_elsewhere || is_in_pointcut(db, outline.name) {
         Uses::REFLECT | Uses::SUBCLASS
-    } else if db.lookup(keys::has_literal(&outline.name)).is_empty() {
+    } else if db.lookup(JavaKey::HasLiteral(&outline.name)).is_empty() {
         Uses::empty()
     } else if is_retained {
         Uses::REFLECT
@@ -129,7 +129,7 @@ fn uses_of_unlisted(db: &dyn Db, class: ClassId) -> Uses {
 
 /// `@Around("@annotation(audited)") Object check(JoinPoint call, Audited audited)`
 fn is_in_pointcut(db: &dyn Db, annotation: Name) -> bool {
-    db.lookup(keys::declared_with(&annotation)).iter().any(|&file| {
+    db.lookup(JavaKey::DeclaredWith(&annotation)).iter().any(|&file| {
         let imports = &outline(db, file).imports;
         imports.iter().any(|import| import.qualifier.starts_with("org.aspectj."))
     })

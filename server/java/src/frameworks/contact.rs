@@ -8,13 +8,13 @@ use rustc_hash::FxHashSet;
 
 use super::annotations::is_mocking;
 use super::libraries::{Role, crossing_words, hands_to_native_code, role_in};
-use crate::keys;
+use crate::keys::JavaKey;
 use crate::lookup::header::header;
 use crate::lookup::imports::{file_scope, missing_packages};
 use crate::lookup::members::members;
 use crate::lookup::packages::{package, package_prefix, qualified, source_class};
 use crate::outline::{BodyMember, BodyRole, Flags, Outline, TypeName, outline};
-use crate::read::syntax;
+use crate::positions::syntax;
 use crate::types::Type;
 
 pub fn crossing_bodies(db: &dyn Db, file: File) -> Vec<u32> {
@@ -92,7 +92,7 @@ fn is_active(db: &dyn Db, file: File, of: Type) -> bool {
 #[salsa::tracked]
 fn contacts(db: &dyn Db) -> FxHashSet<Word> {
     let mut words = FxHashSet::from_iter(crossing_words(db.config()));
-    for class in db.lookup(keys::has_native_methods()).iter().flat_map(|&file| classes(db, file)) {
+    for class in db.lookup(JavaKey::HasNativeMethods).iter().flat_map(|&file| classes(db, file)) {
         let natives = members(db, class).methods.iter().filter(|method| hands_to_native_code(db, class, method));
         words.extend(natives.map(|method| Word::new(&method.name)));
     }
@@ -102,7 +102,7 @@ fn contacts(db: &dyn Db) -> FxHashSet<Word> {
     while let Some(file) = pending.pop() {
         let Contacts { classes, members } = contacts_in(db, file);
         words.extend(classes.iter().chain(members).map(|name| Word::new(name)));
-        let users = classes.iter().flat_map(|name| db.lookup(keys::declared_with(name)));
+        let users = classes.iter().flat_map(|name| db.lookup(JavaKey::DeclaredWith(name)));
         pending.extend(users.filter(|&&user| seen.insert(user)));
     }
     words

@@ -10,7 +10,7 @@ use crate::lookup::packages::{core_types, source_class};
 use crate::lookup::scope::{Resolver, Scope};
 use crate::lookup::supertypes::concrete_bounds;
 use crate::outline::{Annotation, class_outline, outline};
-use crate::read::syntax;
+use crate::positions::syntax;
 use crate::types::Type;
 use crate::types::list::List;
 

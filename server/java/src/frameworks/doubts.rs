@@ -7,7 +7,7 @@ use super::annotations::{Uses, active};
 use super::libraries::{Role, library_bases, library_of};
 use super::{is_binding, is_listed};
 use crate::hierarchy::class::qualified_name;
-use crate::keys;
+use crate::keys::JavaKey;
 use crate::lookup::header::{Header, header};
 use crate::lookup::lineage::lineage;
 use crate::lookup::members::members;
@@ -21,7 +21,7 @@ const CONSTRUCTED_AND_REFLECTED: Effects = Effects::CONSTRUCT.union(Effects::REF
 /// The library through which the project binds objects to data or wires them together, if it has one.
 #[salsa::tracked(returns(copy))]
 fn binder(db: &dyn Db) -> Option<Name> {
-    let imports = db.lookup(keys::binds()).iter().flat_map(|&file| &outline(db, file).imports);
+    let imports = db.lookup(JavaKey::Binds).iter().flat_map(|&file| &outline(db, file).imports);
     let is_projects = |qualifier: Name| package(db, Name::new(package_prefix(&qualifier))).has_sources();
     imports
         .map(|import| import.qualifier)
@@ -148,7 +148,7 @@ pub fn is_serializable(db: &dyn Db, class: ClassId) -> bool {
 #[salsa::tracked]
 fn given_to_native_code(db: &dyn Db) -> FxHashMap<ClassId, Effects> {
     let mut given = FxHashMap::<ClassId, Effects>::default();
-    for &file in db.lookup(keys::has_native_methods()) {
+    for &file in db.lookup(JavaKey::HasNativeMethods) {
         for class in (0..outline(db, file).classes.len() as u32).map(|index| source_class(db, file, index)) {
             for method in members(db, class).methods.iter().filter(|method| method.flags.contains(Flags::NATIVE)) {
                 let taken = method.parameters.into_iter().map(|parameter| (parameter, Effects::REFLECT));

@@ -4,7 +4,7 @@ use devirt_model::{Cause, Config, Doubt, Effects, Key, Name, identifiers, is_ide
 use rustc_hash::FxHashSet;
 
 use super::is_listed;
-use crate::keys;
+use crate::keys::JavaKey;
 use crate::syntax::imports::Preamble;
 use crate::syntax::tokens::{TokenKind, Tokens};
 
@@ -29,7 +29,7 @@ pub fn mentions(config: &Config, tokens: &Tokens, preamble: &Preamble) -> Mentio
                 if is_path(text) {
                     spelled.extend(text.split(['.', '$', '#']));
                     if let Some(doubt) = class_named_by(text) {
-                        found.keys.push(keys::has_literal(&doubt.name));
+                        found.keys.push(JavaKey::HasLiteral(&doubt.name).into());
                         found.doubts.push(doubt);
                     }
                 }
@@ -41,7 +41,7 @@ pub fn mentions(config: &Config, tokens: &Tokens, preamble: &Preamble) -> Mentio
                 active_until = tokens.skip_annotation(index);
             }
             TokenKind::ClassKeyword if tokens.is(index.wrapping_sub(1), b'.') => {
-                found.keys.push(keys::has_literal(tokens.spelling(index.wrapping_sub(2))));
+                found.keys.push(JavaKey::HasLiteral(tokens.spelling(index.wrapping_sub(2))).into());
             }
             TokenKind::Word if tokens.is(index + 1, b'.') && !tokens.is(index.wrapping_sub(1), b'.') => {
                 found.qualified_types.extend(qualified_type(tokens, index));

@@ -4,7 +4,7 @@ use devirt_model::*;
 
 use super::overriding::{claims_override, overriding};
 use crate::frameworks::doubts::{class_doubts, method_doubts};
-use crate::keys::extends;
+use crate::keys::JavaKey;
 use crate::lookup::header::header;
 use crate::lookup::lineage::lineage;
 use crate::lookup::members::members_of_ancestors;
@@ -62,7 +62,7 @@ pub fn class(db: &dyn Db, id: ClassId) -> Class {
         has_internal_linkage: false,
         has_fields: outline.fields.iter().any(|field| !field.flags.contains(Flags::STATIC)),
         methods: methods.chain(inherited_from_missing_base(db, id)).collect(),
-        adoptions: overriding.adoptions.clone(),
+        inherited_overrides: overriding.inherited_overrides.clone(),
         doubts,
     }
 }
@@ -103,7 +103,7 @@ fn unimplemented(db: &dyn Db, id: ClassId) -> impl Iterator<Item = (MethodId, Na
         let mut all = ancestors.iter().map(|members| overriding(db, members.class));
         all.any(|each| {
             each.overridden().any(|other| other == method)
-                || each.adoptions.iter().any(|adoption| adoption.overridden == method)
+                || each.inherited_overrides.iter().any(|inherited| inherited.overridden == method)
         })
     };
     let methods = ancestors.iter().flat_map(|members| members.all());
@@ -141,7 +141,7 @@ pub fn visibility(db: &dyn Db, id: ClassId) -> Visibility {
 }
 
 fn has_public_subclass(db: &dyn Db, name: Name) -> bool {
-    db.lookup(extends(&name)).iter().any(|&file| {
+    db.lookup(JavaKey::Extends(&name)).iter().any(|&file| {
         let mut classes = outline(db, file).classes.iter();
         classes.any(|class| {
             class.flags.access() > Access::Package && class.bases.iter().any(|base| base.simple_name() == Some(name))

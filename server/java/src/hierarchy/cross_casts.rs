@@ -5,7 +5,7 @@ use devirt_model::{ClassId, Db, File, Location};
 use rustc_hash::FxHashMap;
 
 use super::subclasses::declared_subclasses;
-use crate::keys;
+use crate::keys::JavaKey;
 use crate::lookup::castability;
 use crate::lookup::header::header;
 use crate::lookup::members::members;
@@ -32,7 +32,7 @@ pub fn with_permitted(db: &dyn Db, class: ClassId) -> Vec<ClassId> {
 /// Each such class with one whose head or member has the type.
 #[salsa::tracked]
 fn in_project(db: &dyn Db) -> FxHashMap<ClassId, ClassId> {
-    db.lookup(keys::has_bounded_wildcard()).iter().flat_map(|&file| in_file(db, file)).copied().collect()
+    db.lookup(JavaKey::HasBoundedWildcard).iter().flat_map(|&file| in_file(db, file)).copied().collect()
 }
 
 #[salsa::tracked]

@@ -10,12 +10,12 @@ use smallvec::SmallVec;
 
 use super::class::qualified_name;
 use super::overriding::functional_methods;
-use crate::keys;
+use crate::keys::JavaKey;
 use crate::lookup::header::header;
 use crate::lookup::members::{Signature, members, members_of_ancestors, signature};
 use crate::lookup::packages::{core_types, qualified, source_class};
 use crate::outline::{Flags, outline};
-use crate::read::syntax;
+use crate::positions::syntax;
 use crate::typing::{LambdaTarget, typed};
 
 pub fn lambda_id(db: &dyn Db, body: BodyId, ordinal: usize) -> ClassId {
@@ -58,24 +58,24 @@ pub fn lambda_class(db: &dyn Db, id: ClassId) -> Class {
         bases: interfaces.iter().map(|&class| Base { class, is_shared: true }).collect(),
         is_final: true,
         methods: vec![Method { name, is_virtual: true, overrides, ..Method::default() }],
-        adoptions: interfaces.iter().flat_map(|&each| redeclared_of_object(db, each)).copied().collect(),
+        inherited_overrides: interfaces.iter().flat_map(|&each| redeclared_of_object(db, each)).copied().collect(),
         ..Class::default()
     }
 }
 
 /// `Comparator` declares `equals`, and a lambda has the one of `Object`.
 #[salsa::tracked]
-fn redeclared_of_object(db: &dyn Db, interface: ClassId) -> Vec<Adoption> {
+fn redeclared_of_object(db: &dyn Db, interface: ClassId) -> Vec<InheritedOverride> {
     let Some(object) = core_types(db).object.class().map(|object| members(db, object)) else { return Vec::new() };
     let ancestors = members_of_ancestors(db, interface).iter();
     let declared = ancestors.filter(|members| members.class != object.class).flat_map(|members| members.all());
-    let adoption = |(overridden, method): (MethodId, &Signature)| {
+    let inherited = |(overridden, method): (MethodId, &Signature)| {
         let mut namesakes = object.named(method.name);
         let (overrider, _) =
             namesakes.find(|(_, it)| it.flags.contains(Flags::PUBLIC) && it.parameters == method.parameters)?;
-        Some(Adoption { overrider, overridden })
+        Some(InheritedOverride { overrider, overridden })
     };
-    declared.filter_map(adoption).collect()
+    declared.filter_map(inherited).collect()
 }
 
 #[salsa::tracked]
@@ -143,7 +143,7 @@ fn carriers(db: &dyn Db, interface: ClassId) -> Vec<Word> {
     let (mut types, mut names) = (FxHashSet::from_iter([name]), FxHashSet::from_iter([name]));
     let mut pending = vec![name];
     while let Some(carrier) = pending.pop() {
-        for &file in db.lookup(keys::declared_with(&carrier)) {
+        for &file in db.lookup(JavaKey::DeclaredWith(&carrier)) {
             for class in &outline(db, file).classes {
                 let fields = class.fields.iter().filter(|field| field.declared.mentions(carrier));
                 names.extend(fields.map(|field| field.name));

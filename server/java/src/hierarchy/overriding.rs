@@ -1,6 +1,6 @@
 //! Which methods override which.
 
-use devirt_model::{Access, Adoption, ClassId, ClassKind, Db, MethodId, Name, name};
+use devirt_model::{Access, InheritedOverride, ClassId, ClassKind, Db, MethodId, Name, name};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -66,7 +66,7 @@ fn compare_erased(db: &dyn Db, one: Type, other: Type) -> Likeness {
 pub struct Overriding {
     /// The index of a method with one that it overrides, in the order of the former.
     overrides: Box<[(u32, MethodId)]>,
-    pub adoptions: Vec<Adoption>,
+    pub inherited_overrides: Vec<InheritedOverride>,
     /// The names of the methods that may or may not override one above.
     pub unsure: Vec<Name>,
 }
@@ -180,7 +180,7 @@ fn adopt(db: &dyn Db, class: ClassId, overriding: &mut Overriding) {
             {
                 match likeness(from, method) {
                     Likeness::Same if method.flags.is_virtual() => {
-                        overriding.adoptions.push(Adoption { overrider, overridden });
+                        overriding.inherited_overrides.push(InheritedOverride { overrider, overridden });
                         break;
                     }
                     Likeness::Unsure => overriding.unsure.push(wanted.name),
@@ -201,17 +201,17 @@ fn adopt_by_substitution(db: &dyn Db, class: ClassId, overriding: &mut Overridin
     let as_member = |method: MethodId| Some((signature(db, method)?, own.supertype(method.class)?));
     for &pair in generic_overloads(db, superclass) {
         let is_settled = overriding.overridden().any(|each| each == pair.overridden)
-            || overriding.adoptions.iter().any(|each| each.overridden == pair.overridden);
+            || overriding.inherited_overrides.iter().any(|each| each.overridden == pair.overridden);
         let pair_of_members = as_member(pair.overrider).zip(as_member(pair.overridden));
         if !is_settled && pair_of_members.is_some_and(|(one, other)| compare(db, one, other) == Likeness::Same) {
-            overriding.adoptions.push(pair);
+            overriding.inherited_overrides.push(pair);
         }
     }
 }
 
 /// The overloads in a class that type arguments could make one method, the nearest body first.
 #[salsa::tracked]
-fn generic_overloads(db: &dyn Db, class: ClassId) -> Box<[Adoption]> {
+fn generic_overloads(db: &dyn Db, class: ClassId) -> Box<[InheritedOverride]> {
     let (own, mut pairs) = (header(db, class), Vec::new());
     let owners = members_of_ancestors(db, class).iter().zip(own.supertypes.iter().copied());
     let classes = Vec::from_iter(owners.clone().take_while(|(members, _)| !header(db, members.class).is_interface()));
@@ -230,7 +230,7 @@ fn generic_overloads(db: &dyn Db, class: ClassId) -> Box<[Adoption]> {
                         && compare(db, (method, nearer_owner), (wanted, owner)) == Likeness::Different
                 };
                 let found = nearer.named(wanted.name).filter(may_implement);
-                pairs.extend(found.map(|(overrider, _)| Adoption { overrider, overridden }));
+                pairs.extend(found.map(|(overrider, _)| InheritedOverride { overrider, overridden }));
             }
         }
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::class::qualified_name;
 use super::lambdas::{foreign_lambdas, lambda_implementors};
 use super::overriding::{functional_methods, overriding};
-use crate::keys;
+use crate::keys::JavaKey;
 use crate::lookup::header::header;
 use crate::lookup::lineage::lineage;
 use crate::lookup::packages::{core_types, is_guessed, source_class};
@@ -29,9 +29,9 @@ pub fn declared_subclasses(db: &dyn Db, class: ClassId) -> Subclasses {
     let own = header(db, class);
     let is_object = core_types(db).object == Type::raw(class);
     let mut found = Subclasses::default();
-    for &file in db.lookup(keys::extends(&own.name)) {
+    for &file in db.lookup(JavaKey::Extends(&own.name)) {
         // The subclasses of a class whose body is not written yet cannot be traced through it.
-        let is_link = |(heir, base): &(Name, Name)| *base == own.name && !db.lookup(keys::extends(heir)).is_empty();
+        let is_link = |(heir, base): &(Name, Name)| *base == own.name && !db.lookup(JavaKey::Extends(heir)).is_empty();
         if outline(db, file).announced.iter().any(is_link) {
             found.doubts.push(RaisedDoubt { doubt: Doubt::new(own.name, Effects::EXTEND, Cause::BrokenCode), file });
         }

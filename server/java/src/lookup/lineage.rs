@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::packages::{core_types, enclosing_class, linked_class, package_of, source_class};
 use super::scope::{Resolver, Scope};
-use crate::keys;
+use crate::keys::JavaKey;
 use crate::outline::{ClassLink, Flags, MemberClasses, TypeName, class_outline, outline};
 use crate::types::Type;
 
@@ -131,7 +131,7 @@ fn written_bases(db: &dyn Db, class: ClassId) -> Bases {
 /// The base of `outer.new Inner() {}` is known without typing `outer` if the project has one inner class of that name.
 fn only_inner_class(db: &dyn Db, written: TypeName) -> Type {
     let name = written.simple_name().unwrap_or_default();
-    let mut found = db.lookup(keys::inner_class(&name)).iter().flat_map(|&file| {
+    let mut found = db.lookup(JavaKey::InnerClass(&name)).iter().flat_map(|&file| {
         let classes =
             (0..).zip(&outline(db, file).classes).filter(move |(_, class)| class.name == name && class.is_inner());
         classes.map(move |(index, _)| Type::raw(source_class(db, file, index)))

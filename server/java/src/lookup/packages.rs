@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::stubs::is_stub;
-use crate::keys;
+use crate::keys::JavaKey;
 use crate::outline::{ClassLink, Nesting, class_outline, outline};
 use crate::types::{Primitive, Type};
 
@@ -46,7 +46,7 @@ pub fn package(db: &dyn Db, name: Name) -> &Arc<Package> {
 fn package_named(db: &dyn Db, key: NameKey) -> Arc<Package> {
     let name = key.name(db);
     let mut sources = FxHashMap::<Name, SmallVec<[ClassId; 1]>>::default();
-    for &file in db.lookup(keys::package(&name)).iter().filter(|&&file| outline(db, file).package == name) {
+    for &file in db.lookup(JavaKey::Package(&name)).iter().filter(|&&file| outline(db, file).package == name) {
         if is_stub(db, file) {
             continue;
         }

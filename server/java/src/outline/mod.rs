@@ -185,15 +185,15 @@ pub type Places = Vec<ClassPlaces>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ClassPlaces {
-    pub class: Place,
+    pub class: DeclarationSpans,
     /// Where its opening brace is.
     pub brace: u32,
-    pub methods: Vec<Place>,
-    pub fields: Vec<Place>,
+    pub methods: Vec<DeclarationSpans>,
+    pub fields: Vec<DeclarationSpans>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
+pub struct DeclarationSpans {
     pub name: Span,
     pub whole: Span,
 }

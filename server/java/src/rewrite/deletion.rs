@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::imports::with_unused_imports;
 use crate::hierarchy::overriding::functional_methods;
 use crate::hierarchy::subclasses::subclasses;
-use crate::keys;
+use crate::keys::JavaKey;
 use crate::outline::{ClassOutline, Flags, MethodOutline, class_outline, outline};
 
 pub fn delete_methods(db: &dyn Db, methods: &[MethodId]) -> Option<Vec<Edit>> {
@@ -57,7 +57,7 @@ fn could_attract_lambdas(db: &dyn Db, interface: &ClassOutline) -> bool {
         overloads.any(|each| each.parameters != taker.parameters && each.parameters.len() == taker.parameters.len())
     };
     let takes_it = |each: &&MethodOutline| each.parameters.iter().any(|it| it.simple_name() == Some(interface.name));
-    let files = db.lookup(keys::declared_with(&interface.name));
+    let files = db.lookup(JavaKey::DeclaredWith(&interface.name));
     let mut classes = files.iter().flat_map(|&file| &outline(db, file).classes);
     abstracts.count() <= 2 && classes.any(|class| class.methods.iter().filter(takes_it).any(|it| has_rival(class, it)))
 }

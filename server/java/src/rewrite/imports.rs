@@ -4,7 +4,7 @@ use devirt_model::{Db, Edit, File, identifiers, with_its_lines};
 use rustc_hash::FxHashSet;
 
 use crate::outline::outline;
-use crate::read::syntax;
+use crate::positions::syntax;
 use crate::syntax::tokens::whole_words;
 
 /// Adds to the edits of one file, which are in order, those that delete the imports which only the replaced text used.

@@ -8,7 +8,7 @@ mod narrowing;
 
 use devirt_model::{BodyId, Db, Patch, Refusal, Rewrite, Safety, with_aligned_lines};
 
-use crate::read::syntax;
+use crate::positions::syntax;
 use crate::syntax::tree::Node;
 use crate::typing::source::body_source;
 use crate::typing::{Typer, with_typer};

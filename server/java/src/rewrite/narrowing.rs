@@ -6,7 +6,7 @@ use super::examine;
 use super::imports::with_unused_imports;
 use crate::hierarchy::variables::field_of;
 use crate::lookup::members::members;
-use crate::read::syntax;
+use crate::positions::syntax;
 use crate::syntax::tree::{Kind, Node, Tree};
 use crate::types::Type;
 use crate::typing::Typer;

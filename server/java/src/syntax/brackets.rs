@@ -1,6 +1,6 @@
-//! Pairs brackets. Where braces do not balance, indentation tells which one is missing or too many.
+//! Pairs brackets, and mends the braces where they do not balance.
 
-use devirt_model::Span;
+use devirt_model::{BraceRepair, BraceRepairs, BraceRole, Laid, Span, repair_braces};
 
 use super::tokens::{NestedComments, Token, TokenKind, Tokens};
 
@@ -57,53 +57,40 @@ fn pair(tokens: &mut Tokens) -> bool {
     open.iter().all(|&opener| tokens.is(opener, b'('))
 }
 
-/// A closer is indented as its statement is, or as the line of its opener, or in between.
-struct OpenBrace {
-    statement_indent: usize,
-    line_indent: usize,
-}
-
 fn mend_braces(tokens: &mut Tokens) -> Balance {
-    let count = |mark| tokens.list.iter().filter(|token| token.kind == TokenKind::Mark(mark)).count() as isize;
-    let mut missing = count(b'{') - count(b'}');
-    let (mut balance, mut has_stray_closer) = (Balance::Mended, false);
-    let (mut mended, mut open) = (Vec::with_capacity(tokens.len()), Vec::<OpenBrace>::new());
-    let (mut line_indent, mut statement_indent) = (0, None);
+    let BraceRepairs { repairs, is_guess } = repair_braces(&layout(tokens));
+    let (mut repairs, mut mended) = (repairs.into_iter().peekable(), Vec::with_capacity(tokens.len()));
     for (index, mut token) in tokens.list.iter().copied().enumerate() {
-        let is_closer = token.kind == TokenKind::Mark(b'}');
-        if token.starts_line {
-            line_indent = indent_of(tokens.text, token.span.start as usize);
-            let may_align = is_closer || matches!(tokens.spelling(index), "{" | "case" | "default");
-            let has_ended = |brace: &OpenBrace| brace.statement_indent >= line_indent + usize::from(may_align);
-            while missing > 0 && open.pop_if(|brace| has_ended(brace)).is_some() {
-                push_closer(&mut mended);
-                (missing, statement_indent) = (missing - 1, None);
-            }
-            if open.last().is_some_and(has_ended) {
-                balance = Balance::Guessed;
-            }
+        while repairs.next_if_eq(&BraceRepair::CloseBefore(index)).is_some() {
+            push_closer(&mut mended);
         }
-        let started = *statement_indent.get_or_insert(line_indent);
-        if is_closer {
-            let is_too_deep = token.starts_line && open.last().is_some_and(|brace| brace.line_indent < line_indent);
-            if open.is_empty() || is_too_deep && missing < 0 {
-                (token.kind, missing, has_stray_closer) = (TokenKind::Stray, missing + 1, true);
-            } else {
-                open.pop();
-                balance = if is_too_deep { Balance::Guessed } else { balance };
-            }
-        } else if token.kind == TokenKind::Mark(b'{') {
-            open.push(OpenBrace { statement_indent: started.min(line_indent), line_indent });
-        }
-        if matches!(token.kind, TokenKind::Mark(b'{' | b'}' | b';') | TokenKind::Stray) {
-            statement_indent = None;
+        if repairs.next_if_eq(&BraceRepair::Drop(index)).is_some() {
+            token.kind = TokenKind::Stray;
+            tokens.has_stray_closer = true;
         }
         mended.push(Token { partner: mended.len() as u32, ..token });
     }
-    open.iter().for_each(|_| push_closer(&mut mended));
+    repairs.for_each(|_| push_closer(&mut mended));
     tokens.list = mended;
-    tokens.has_stray_closer = has_stray_closer;
-    balance
+    if is_guess { Balance::Guessed } else { Balance::Mended }
+}
+
+fn layout(tokens: &Tokens) -> Vec<Laid> {
+    let (mut laid, mut indent) = (Vec::with_capacity(tokens.len()), 0);
+    for (index, token) in tokens.list.iter().enumerate() {
+        if token.starts_line {
+            indent = indent_of(tokens.text, token.span.start as usize);
+        }
+        let role = match token.kind {
+            TokenKind::Mark(b'{') => BraceRole::Opens,
+            TokenKind::Mark(b'}') => BraceRole::Closes,
+            TokenKind::Mark(b';') | TokenKind::Stray => BraceRole::EndsStatement,
+            _ => BraceRole::Other,
+        };
+        let is_label = matches!(tokens.spelling(index), "case" | "default");
+        laid.push(Laid { role, indent: Some(indent), starts_line: token.starts_line && !is_label });
+    }
+    laid
 }
 
 /// Adds a brace that takes no room in the text.

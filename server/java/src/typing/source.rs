@@ -7,7 +7,7 @@ use devirt_model::{BodyId, Db, File, MethodId, Name, Owner, Span};
 
 use crate::lookup::packages::source_class;
 use crate::outline::{BodyMember, BodyRole, outline};
-use crate::read::syntax;
+use crate::positions::syntax;
 use crate::syntax::tree::{Node, Tree};
 use crate::types::list::List;
 

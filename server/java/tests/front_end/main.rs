@@ -9,7 +9,7 @@ use std::fmt::Write;
 use devirt_java::Java;
 use devirt_model::*;
 
-const FRONT_ENDS: FrontEnds = FrontEnds { cpp: &Java, java: &Java };
+const FRONT_ENDS: FrontEnds = FrontEnds { cpp: devirt_java::FRONT_END, java: devirt_java::FRONT_END };
 
 fn source(path: &str, text: &str) -> Change {
     let (kind, origin, surface) = (FileKind::Source(Language::Java), Origin::Project, Surface::Private);

@@ -3,6 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
+use crate::kinds;
 use super::build_file::BuildFile;
 use super::{children, gradle};
 use crate::listing::Listing;
@@ -14,7 +15,7 @@ const USUAL_FOLDERS: &[&str] = &["Android/Sdk", "Library/Android/sdk", "AppData/
 /// That of the stated level, else of the next above it, else the newest.
 pub fn platform_jar(listing: &Listing) -> Option<PathBuf> {
     listing.ending_with("AndroidManifest.xml").next()?;
-    let scripts = BuildFile::read_all(listing, gradle::declares_dependencies);
+    let scripts = BuildFile::read_all(listing, kinds::declares_gradle_dependencies);
     let lines = scripts.iter().flat_map(|script| script.text.lines());
     let stated = lines.filter_map(|line| first_number(line.split_once("compileSdk")?.1)).max();
     sdk_folders(listing).find_map(|sdk| {

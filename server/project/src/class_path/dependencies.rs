@@ -8,6 +8,7 @@ use devirt_targets::is_fixture;
 use devirt_targets::xml::Element;
 use rustc_hash::FxHashSet;
 
+use crate::kinds;
 use super::build_file::BuildFile;
 use super::gradle;
 use super::maven::{Dependency, Managed, Model, Models};
@@ -65,7 +66,7 @@ fn is_passed_on(dependency: &Dependency, exclusions: &[(String, String)]) -> boo
 }
 
 fn gradle_model(listing: &Listing, models: &mut Models) -> Model {
-    let mut files = BuildFile::read_all(listing, gradle::declares_dependencies);
+    let mut files = BuildFile::read_all(listing, kinds::declares_gradle_dependencies);
     files.sort_by_key(|file| !file.path.ends_with(".lockfile"));
     let (mut managed, mut dependencies) = (Managed::default(), Vec::new());
     for gradle::Declared { group, artifact, version, classifier, is_platform } in gradle::dependencies(&files) {

@@ -16,16 +16,6 @@ pub struct Declared {
     pub is_platform: bool,
 }
 
-fn is_script(path: &str) -> bool {
-    path.ends_with(".gradle") || path.ends_with(".gradle.kts")
-}
-
-pub fn declares_dependencies(path: &str) -> bool {
-    is_script(path)
-        || path.ends_with(".versions.toml")
-        || matches!(paths::file_name(path), "gradle.properties" | "gradle.lockfile")
-}
-
 pub fn dependencies(files: &[BuildFile]) -> Vec<Declared> {
     let lines = || files.iter().filter(|file| !file.path.ends_with(".toml")).flat_map(|file| code_lines(&file.text));
     let variables = FxHashMap::from_iter(lines().filter_map(assignment));

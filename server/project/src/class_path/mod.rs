@@ -19,6 +19,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use devirt_model::ClassPath;
 
+use crate::kinds::{is_bundled_jar, is_jar};
 use self::image::Image;
 use self::jars::Jars;
 use self::repository::Repositories;
@@ -94,20 +95,6 @@ impl ClassPathPlan {
             }
         }
     }
-}
-
-pub fn declares_dependencies(path: &str) -> bool {
-    paths::ends_with(path, "pom.xml") || gradle::declares_dependencies(path)
-}
-
-/// Projects built with Ant, or by hand, keep their libraries beside the sources.
-pub fn is_bundled_jar(path: &str) -> bool {
-    let is_for_libraries = |folder| matches!(folder, "lib" | "libs");
-    is_jar(Path::new(path)) && paths::parent(path).split('/').any(is_for_libraries) && !path.contains("resources/")
-}
-
-fn is_jar(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jar") || extension == "aar")
 }
 
 fn is_class(path: &Path) -> bool {

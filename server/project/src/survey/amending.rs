@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use devirt_model::{Change, FileKind, FrontEnd, Language, Name};
+use devirt_model::{Change, FileKind, Language, Name};
 use rayon::prelude::*;
 
 use super::reader::{Reader, kind_by_path};
@@ -17,7 +17,7 @@ use crate::world::Layout;
 
 impl Survey {
     /// Gives what [`Self::refresh`] would, once the listing has been amended.
-    pub fn amend(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn FrontEnd) -> Vec<Change> {
+    pub fn amend(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn devirt_model::Reader) -> Vec<Change> {
         let Some(affects_others) = self.read_again(setup, touched, cpp) else { return self.refresh(setup, cpp) };
         let gone = Vec::from_iter(touched.keys().filter(|path| self.kept(path).is_none()).cloned());
         let is_outdated = self.layout.is_outdated_by(touched);
@@ -37,7 +37,7 @@ impl Survey {
     }
 
     /// Tells whether the layout must be inferred again. After `None`, only `files` and what the database was given can be relied on.
-    fn read_again(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn FrontEnd) -> Option<bool> {
+    fn read_again(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn devirt_model::Reader) -> Option<bool> {
         let wanted = self.to_be_read(setup, touched)?;
         let mut read = Reader { setup, cpp, previous: &self.files }.read_all(wanted);
         let replace = |path: &SharedPath| {

@@ -10,7 +10,7 @@ mod stand_ins;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use devirt_model::{Change, FileKind, FrontEnd, Language, SourceFile};
+use devirt_model::{Change, FileKind, Language, SourceFile};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -55,7 +55,7 @@ impl Survey {
     }
 
     /// Reads what is new or changed, and judges every file afresh.
-    pub fn refresh(&mut self, setup: &Setup, cpp: &dyn FrontEnd) -> Vec<Change> {
+    pub fn refresh(&mut self, setup: &Setup, cpp: &dyn devirt_model::Reader) -> Vec<Change> {
         let reader = Reader { setup, cpp, previous: &self.files };
         let mut files = reader.read_listed();
         self.inclusions = Inclusions::follow(&reader, &mut files);

@@ -1,6 +1,6 @@
 //! Reads files on every core, but for those that are as they were.
 
-use devirt_model::{FileKind, FrontEnd};
+use devirt_model::{FileKind};
 use rayon::prelude::*;
 
 use super::DiskFiles;
@@ -12,7 +12,7 @@ use crate::text::Stamp;
 
 pub struct Reader<'a> {
     pub setup: &'a Setup,
-    pub cpp: &'a dyn FrontEnd,
+    pub cpp: &'a dyn devirt_model::Reader,
     pub previous: &'a DiskFiles,
 }
 

@@ -92,7 +92,7 @@ impl CMake<'_, '_> {
     fn filter(&mut self, list: &str, pattern: &str, keeps_matches: bool) -> String {
         let regex = self.regex(pattern, list);
         value::map(list, |each| match &regex {
-            Some(regex) if !value::is_vague(each) => {
+            Some(regex) if !value::has_unknown_part(each) => {
                 if regex.is_match(each) == keeps_matches { each } else { "" }.to_owned()
             }
             _ => value::optional(each),

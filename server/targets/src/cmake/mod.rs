@@ -27,7 +27,7 @@ use self::syntax::Script;
 use crate::builder::{BUILD_ROOT, Builder, Site, source_path};
 use crate::scopes::{Evaluator, Flow, Scopes};
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN_TEXT};
-use crate::{Place, System, paths};
+use crate::{BuildLocation, System, paths};
 
 const LISTS_FILE: &str = "CMakeLists.txt";
 
@@ -147,7 +147,7 @@ impl<'a, 'b> CMake<'a, 'b> {
         let binary_folder = self.get("CMAKE_CURRENT_BINARY_DIR");
         for pattern in Vec::from_iter(value::possible_items(written).filter_map(|each| self.site.pattern(&each))) {
             // A folder that is not known is left to be found among those that nothing adds.
-            if value::is_vague(&pattern) || !self.builder.tree.has_file(&paths::join(&pattern, LISTS_FILE)) {
+            if value::has_unknown_part(&pattern) || !self.builder.tree.has_file(&paths::join(&pattern, LISTS_FILE)) {
                 continue;
             }
             let stated = arguments.get(1).filter(|each| value::is_exact(each) && !expansion::is_keyword(each));
@@ -183,7 +183,7 @@ impl<'a, 'b> CMake<'a, 'b> {
         let script = self.script(path);
         let outer_place = self.site.place.clone();
         if self.calls.is_empty() {
-            self.site.place = Place { file: path.into(), line: 0 };
+            self.site.place = BuildLocation { file: path.into(), line: 0 };
         }
         let names = ["CMAKE_CURRENT_LIST_FILE", "CMAKE_CURRENT_LIST_DIR"];
         let outer_values = names.map(|name| self.get(name));
@@ -251,7 +251,7 @@ impl<'a, 'b> CMake<'a, 'b> {
         }
         let names = value::alternatives(name);
         for each in &names {
-            let old = self.variables.get_in(scope, each).filter(|_| names.len() > 1 || value::is_vague(each));
+            let old = self.variables.get_in(scope, each).filter(|_| names.len() > 1 || value::has_unknown_part(each));
             let new = old.map_or_else(|| text.to_owned(), |old| value::either(old, text));
             self.variables.set_in(scope, each, new.into());
         }

@@ -217,7 +217,7 @@ impl CMake<'_, '_> {
         let has_targets = words.iter().any(|word| is_target(&word));
         self.builder.offer_perhaps(&self.site, &named, &why);
 
-        let may_offer = name.split('_').any(|word| OFFERING_WORDS.contains(&word)) || value::is_vague(name);
+        let may_offer = name.split('_').any(|word| OFFERING_WORDS.contains(&word)) || value::has_unknown_part(name);
         let has_units = words.iter().any(|word| is_unit(word));
         if may_offer {
             self.set_audience(&value::list(&words), Audience::PossiblyPublic);

@@ -36,7 +36,7 @@ impl CMake<'_, '_> {
         let group_count = regex.as_ref().map_or(10, |regex| regex.captures_len());
         for group in 0..group_count {
             let captured = value::map_whole(text, |each| match &regex {
-                Some(regex) if !value::is_vague(each) => {
+                Some(regex) if !value::has_unknown_part(each) => {
                     regex.captures(each).and_then(|found| found.get(group)).map_or("", |part| part.as_str()).to_owned()
                 }
                 _ => value::blur(each).to_owned(),

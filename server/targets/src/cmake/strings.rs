@@ -33,7 +33,7 @@ impl CMake<'_, '_> {
             }
             ("SUBSTRING", [text, start, length, output]) => {
                 let part = |each: &str| {
-                    let rest = each.get(start.parse().ok()?..).filter(|_| !value::is_vague(each))?;
+                    let rest = each.get(start.parse().ok()?..).filter(|_| !value::has_unknown_part(each))?;
                     Some(rest.get(..length.parse::<isize>().ok()? as usize).unwrap_or(rest).to_owned())
                 };
                 (output, value::map_whole(text, |each| part(each).unwrap_or_else(|| value::blur(each).to_owned())))
@@ -66,7 +66,7 @@ impl CMake<'_, '_> {
             return self.get("CMAKE_MATCH_0").to_string();
         };
         value::map_whole(text, |each| {
-            if value::is_vague(each) {
+            if value::has_unknown_part(each) {
                 return value::blur(each).to_owned();
             }
             value::list(regex.find_iter(each).map(|found| found.as_str()))

@@ -175,7 +175,7 @@ fn text_function(name: &str, arguments: &[String]) -> String {
             each_word(list, |word| if is_among(patterns, word) || word.contains(UNKNOWN) { word } else { "" }.into())
         }
         ("filter-out", [patterns, list]) => {
-            each_word(list, |word| if is_among(patterns, word) && !value::is_vague(word) { "" } else { word }.into())
+            each_word(list, |word| if is_among(patterns, word) && !value::has_unknown_part(word) { "" } else { word }.into())
         }
         ("notdir", [list]) => each_word(list, |word| paths::file_name(word).into()),
         ("dir", [list]) => {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use crate::builder::{BUILD_ROOT, Builder, Site, source_path};
 use crate::tree::Tree;
 use crate::value::{self, EXTERNAL_TEXT};
-use crate::{Place, System, paths};
+use crate::{BuildLocation, System, paths};
 
 const MAX_DEPTH: usize = 16;
 
@@ -20,13 +20,13 @@ pub struct Makefile<'a> {
     pub evaluated: RefCell<Vec<String>>,
     /// The conditionals that are open.
     conditions: usize,
-    doubts: Vec<(Place, &'static str)>,
+    doubts: Vec<(BuildLocation, &'static str)>,
 }
 
 pub struct Variable {
     /// Not yet expanded.
     pub text: String,
-    pub place: Place,
+    pub place: BuildLocation,
 }
 
 pub struct Rule {
@@ -34,7 +34,7 @@ pub struct Rule {
     pub prerequisites: String,
     /// Not yet expanded.
     pub recipe: Vec<String>,
-    pub place: Place,
+    pub place: BuildLocation,
 }
 
 impl<'a> Makefile<'a> {
@@ -68,12 +68,12 @@ impl<'a> Makefile<'a> {
         makefile
     }
 
-    pub fn site_at(&self, place: &Place) -> Site {
+    pub fn site_at(&self, place: &BuildLocation) -> Site {
         Site { place: place.clone(), ..self.site.clone() }
     }
 
     fn read_file(&mut self, path: &str, depth: usize) {
-        let place = Place { file: path.into(), line: 0 };
+        let place = BuildLocation { file: path.into(), line: 0 };
         let Some(text) = self.tree.read(path) else { return self.doubts.push((place, "it could not be read")) };
         let folder = paths::below(&self.site.folder, paths::parent(path)).filter(|_| depth > 0);
         let folder = folder.map_or_else(
@@ -109,11 +109,11 @@ impl<'a> Makefile<'a> {
         result + rest
     }
 
-    fn read_text(&mut self, text: &str, start: &Place, depth: usize) {
+    fn read_text(&mut self, text: &str, start: &BuildLocation, depth: usize) {
         let mut lines = logical_lines(text).into_iter();
         let mut is_in_rule = false;
         while let Some((number, line)) = lines.next().filter(|_| self.tree.spend(1)) {
-            let place = Place { file: start.file.clone(), line: if start.line > 0 { start.line } else { number } };
+            let place = BuildLocation { file: start.file.clone(), line: if start.line > 0 { start.line } else { number } };
             if let Some(rule) = self.rules.last_mut().filter(|_| is_in_rule && line.starts_with('\t')) {
                 rule.recipe.push(line);
                 continue;
@@ -141,7 +141,7 @@ impl<'a> Makefile<'a> {
     }
 
     /// Tells whether it starts a rule.
-    fn statement(&mut self, line: &str, place: &Place) -> bool {
+    fn statement(&mut self, line: &str, place: &BuildLocation) -> bool {
         let Some(at) = find_outside(line, &['=', ':']) else {
             self.expand(line);
             return false;
@@ -168,7 +168,7 @@ impl<'a> Makefile<'a> {
         true
     }
 
-    fn assign(&mut self, name: &str, operator: &str, text: &str, place: &Place) {
+    fn assign(&mut self, name: &str, operator: &str, text: &str, place: &BuildLocation) {
         let old = self.variables.get(name).map(|variable| &variable.text);
         let text = match operator {
             "!=" => format!("$(shell {text})"),
@@ -190,10 +190,10 @@ impl<'a> Makefile<'a> {
         self.variables.insert(name.to_owned(), Variable { text, place });
     }
 
-    fn include(&mut self, written: &str, is_required: bool, place: &Place, depth: usize) {
+    fn include(&mut self, written: &str, is_required: bool, place: &BuildLocation, depth: usize) {
         for name in Vec::from_iter(self.words(written).iter().flat_map(|word| value::possible_items(word))) {
             let in_sources = name.replace(BUILD_ROOT, &source_path(&self.site.root));
-            let pattern = self.site.pattern(&in_sources).filter(|pattern| !value::is_vague(paths::file_name(pattern)));
+            let pattern = self.site.pattern(&in_sources).filter(|pattern| !value::has_unknown_part(paths::file_name(pattern)));
             let found = pattern
                 .iter()
                 .flat_map(|each| [each.clone(), format!("{each}.in")])

@@ -59,7 +59,7 @@ fn product(rule_target: &str, words: &[String]) -> Option<(String, Kind)> {
         return Some((archive.to_owned(), Kind::StaticLibrary));
     }
     let is_linker = |word: &String| {
-        ["++", "cc", "clang", "ld", "libtool"].iter().any(|sign| word.contains(sign)) || value::is_vague(word)
+        ["++", "cc", "clang", "ld", "libtool"].iter().any(|sign| word.contains(sign)) || value::has_unknown_part(word)
     };
     let has_inputs = words.iter().any(|word| is_object(word) || is_unit(word) || word.contains(UNKNOWN));
     let output = named.filter(|_| !has("-c") && !has("-E") && has_inputs && words.iter().take(3).any(is_linker))?;
@@ -79,7 +79,7 @@ fn add_inputs(builder: &mut Builder, target: usize, site: &Site, words: impl Ite
             let stem = word.rsplit_once('.').map_or(&*word, |parts| parts.0);
             let stem = if is_unit(stem) { stem.rsplit_once('.').map_or(stem, |parts| parts.0) } else { stem };
             let named =
-                UNIT_EXTENSIONS.iter().flat_map(|end| builder.tree.named(&format!("{}.{end}", paths::file_name(stem))));
+                UNIT_EXTENSIONS.iter().copied().flatten().flat_map(|end| builder.tree.named(&format!("{}.{end}", paths::file_name(stem))));
             let candidates = Vec::from_iter(named.filter(|path| paths::is_within(path, &site.root)));
             let full = site.pattern(stem).unwrap_or_else(|| stem.to_owned());
             let shared = |path: &str| {

@@ -9,7 +9,7 @@ use super::object::{Function, Names, Object};
 use super::parser::{Argument, Block, Dialect, Expression, Statement, parse};
 use crate::builder::{Builder, Site};
 use crate::scopes::{Evaluator, Flow, Mergeable, Scopes};
-use crate::{Place, value};
+use crate::{BuildLocation, value};
 
 const MAX_DEPTH: usize = 200;
 
@@ -83,7 +83,7 @@ impl<'a, 'b, H: Host> Interpreter<'a, 'b, H> {
     }
 
     pub fn run_file(&mut self, path: &str) {
-        let outer = std::mem::replace(&mut self.site.place, Place { file: path.into(), line: 0 });
+        let outer = std::mem::replace(&mut self.site.place, BuildLocation { file: path.into(), line: 0 });
         match self.builder.tree.read(path).and_then(|text| parse(&text, H::DIALECT)) {
             Some(block) => _ = self.run_block(&block),
             None => self.builder.doubt(&self.site, &self.site.project, "it could not be read"),

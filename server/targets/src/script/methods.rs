@@ -34,7 +34,7 @@ pub fn operate(operator: &str, operands: &[Object]) -> Object {
         ("[", [whole, key]) => item(whole, key).unwrap_or_else(|| whole.blurred()),
         ("[:", [Text(text), start, end]) => {
             let part = |each: &str| {
-                Some(each.get(range(start, end, each.len())?)?.to_owned()).filter(|_| !value::is_vague(each))
+                Some(each.get(range(start, end, each.len())?)?.to_owned()).filter(|_| !value::has_unknown_part(each))
             };
             Object::text(&value::map(text, |each| part(each).unwrap_or_else(|| value::blur(each).to_owned())))
         }

@@ -1,6 +1,6 @@
 //! Which calls in the source an edge of a profile may stand for.
 
-use devirt_evidence::{Edge, Facts, Frame, Function, Place, Timing};
+use devirt_evidence::{Edge, Facts, Frame, Function, SourcePosition, Timing};
 use devirt_model::{
     BodyId, CallForm, CallId, Callee, Db, File, Key, KeyKind, Language, Name, Origin, Owner, Span, Word,
 };
@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::evidence::line_text::balanced;
 use crate::evidence::observed::is_class_of_target;
 use crate::evidence::placing::{family_name, is_spelled_out};
-use crate::hierarchy::{Slot, dispatch};
+use crate::dispatch::{Slot, dispatch};
 use crate::shapes::{loop_depth, owner_name, shape};
 use crate::verdict::is_direct;
 
@@ -70,7 +70,7 @@ impl<'a> Placer<'a> {
         calls
     }
 
-    fn on_line(&mut self, edge: &Edge, place: Place) -> Placement {
+    fn on_line(&mut self, edge: &Edge, place: SourcePosition) -> Placement {
         let (db, text) = (self.db, place.file.text(self.db));
         let line = place.file.lines(db).span_of(place.line.wrapping_sub(1));
         let named = self.named(edge.callee.name, Some(place.file));

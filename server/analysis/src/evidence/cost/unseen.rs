@@ -8,10 +8,12 @@ use devirt_evidence::Timing;
 use devirt_model::{BodyId, CallForm, CallId, Callee, Db, File, Language, Span};
 
 use crate::evidence::{Evidence, observed};
-use crate::hierarchy::Slot;
+use crate::dispatch::Slot;
 use crate::shapes::{enclosing_loop, is_short, shape};
 use crate::speculation::{MAX_PRESUMED_CLASSES, binding_of, visible_bodies};
-use crate::verdict::{by_all_means, guard_limit, is_direct};
+use crate::verdict::is_direct;
+use crate::flow::by_all_means;
+use crate::answer::guard_limit;
 
 /// A line with less of the run is not looked at.
 const MIN_LINE_SHARE: f64 = 0.002;

@@ -132,7 +132,7 @@ impl Typer<'_> {
     fn may_write_items(&self, ty: Ty) -> bool {
         match ty.base {
             Base::Function(signature) => signature.types(self.db).skip(1).any(|parameter| {
-                parameter.base.is_wild() || parameter.is_reference() && !parameter.is_const()
+                parameter.base.may_be_any_type() || parameter.is_reference() && !parameter.is_const()
             }),
             Base::Builtin(_) | Base::Enum(..) | Base::Null => false,
             _ => self.pointee(ty).is_none() || ty.is(Layer::Pack),

@@ -16,7 +16,7 @@ use super::snippet::Snippet;
 use super::terminal::{BOLD, DIM};
 use super::{Status, terminal};
 use crate::output::excerpt::inert;
-use crate::output::records::{Place, write_line};
+use crate::output::records::{LocationRecord, write_line};
 
 pub fn run(ExplainArguments { subject, path, format, overrides }: ExplainArguments) -> Result<Status> {
     ensure!(path.is_none() || matches!(subject, Subject::Name(_)), "a second argument can only follow a name");
@@ -65,7 +65,7 @@ fn at_position(session: &Session, position: &Position) -> Result<Vec<Explanation
     let mut all = analysis.explain_line(file, position.line);
     ensure!(!all.is_empty(), "{path}:{} names no virtual call, class or virtual method", position.line);
     let is_at_column = |each: &Explanation| {
-        let columns = each.location.column(db)..=Place::after(db, each.location).column;
+        let columns = each.location.column(db)..=LocationRecord::after(db, each.location).column;
         position.column.is_some_and(|column| columns.contains(&column))
     };
     if all.iter().any(is_at_column) {
@@ -105,13 +105,13 @@ fn branches(lines: &[Line]) -> String {
 
 fn record(db: &dyn Db, explanation: &Explanation) -> Value {
     let line = |line: &Line| {
-        let place = line.location.map(|each| Place::of(db, each));
+        let place = line.location.map(|each| LocationRecord::of(db, each));
         json!({ "depth": line.depth, "text": line.text, "place": place })
     };
     let sections = explanation.sections.iter();
     let sections =
         sections.map(|each| json!({ "heading": each.heading, "lines": Vec::from_iter(each.lines.iter().map(line)) }));
-    let Place { path, line, column } = Place::of(db, explanation.location);
+    let LocationRecord { path, line, column } = LocationRecord::of(db, explanation.location);
     let sections = Vec::from_iter(sections);
     json!({ "path": path, "line": line, "column": column, "title": explanation.title, "sections": sections })
 }

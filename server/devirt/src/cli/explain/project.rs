@@ -13,7 +13,7 @@ use crate::cli::arguments::ExplanationFormat;
 use crate::cli::session::Session;
 use crate::cli::terminal::{self, BOLD, DIM};
 use crate::output::excerpt::inert;
-use crate::output::records::{Place, write_line};
+use crate::output::records::{LocationRecord, write_line};
 
 /// Text shows this many of each list; JSON lines show all.
 const MAX_TARGETS: usize = 20;
@@ -158,7 +158,7 @@ fn records<'a>(db: &'a dyn Db, all: &'a Understanding) -> impl Iterator<Item = V
     let doubts = all.costs.iter().map(move |cost| {
         json!({
             "kind": "doubt", "reason": cost.reason.text(db), "reason_code": cost.code,
-            "place": cost.location.map(|location| Place::of(db, location)),
+            "place": cost.location.map(|location| LocationRecord::of(db, location)),
             "calls": cost.calls, "findings": cost.findings, "dismiss": setting(db, cost),
         })
     });

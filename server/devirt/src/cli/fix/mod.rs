@@ -1,27 +1,23 @@
 //! `devirt fix`: fixes the database in rounds until nothing is left, and only then writes each file, once.
 
 mod diff;
-mod revision;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use anyhow::{Error, Result, bail};
-use devirt_analysis::{FixRound, apply_edits, counted};
+use devirt_analysis::{FixRound, counted};
 use devirt_model::{Change, Db, File, Safety, SourceFile};
 use devirt_project::{Conflict, Draft, Staged};
 use rustc_hash::FxHashSet;
 
+use crate::fixing::{Revision, Round, Workbench, fix_in_rounds};
 use super::arguments::FixArguments;
 use super::session::Session;
 use super::{Status, terminal};
 use crate::output::Observer;
 use crate::output::excerpt::inert;
-use revision::Revision;
-
-/// A dead method can keep another alive, so real projects need several rounds. This many means that fixes undo each other.
-const MAX_ROUNDS: usize = 2000;
 
 pub fn run(FixArguments { unsafe_fixes, diff, target }: FixArguments) -> Result<Status> {
     let allowed = if unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
@@ -108,32 +104,45 @@ impl Fixer {
     }
 
     fn fix_database(&mut self) -> Result<Outcome> {
-        let mut outcome = Outcome { has_refused: !self.refused.is_empty(), ..Outcome::default() };
-        for _ in 0..MAX_ROUNDS {
-            let (db, findings) = (self.session.db(), self.session.selection().findings());
-            let outside = RefCell::new(BTreeSet::new());
-            let may_edit = |file: File| {
-                let is_covered = self.session.covers(file.path(db));
-                outside.borrow_mut().extend((!is_covered).then(|| self.session.paths.path(db, file).into_owned()));
-                is_covered && !self.refused.contains(&file)
-            };
-            let round = FixRound::plan(db, &findings, self.allowed, may_edit);
-            if round.edits.is_empty() {
-                return Ok(Outcome { withheld: round.withheld, outside: outside.into_inner(), ..outcome });
+        let outcome = Outcome { has_refused: !self.refused.is_empty(), ..Outcome::default() };
+        let mut attempt = Attempt { fixer: self, outcome };
+        let revisions = fix_in_rounds(&mut attempt)?;
+        let Attempt { fixer, outcome } = attempt;
+        let with_path = |(file, revision): (File, Revision)| (file.path(fixer.session.db()).to_owned(), (file, revision));
+        Ok(Outcome { revisions: revisions.into_iter().map(with_path).collect(), ..outcome })
+    }
+}
+
+struct Attempt<'a> {
+    fixer: &'a mut Fixer,
+    outcome: Outcome,
+}
+
+impl Workbench for Attempt<'_> {
+    fn next_round(&mut self) -> Option<Round> {
+        let Fixer { session, allowed, refused } = &*self.fixer;
+        let (db, findings) = (session.db(), session.selection().findings());
+        let outside = RefCell::new(BTreeSet::new());
+        let may_edit = |file: File| {
+            let is_covered = session.covers(file.path(db));
+            if !is_covered {
+                outside.borrow_mut().insert(session.paths.path(db, file).into_owned());
             }
-            for (index, _) in round.fixed {
-                *outcome.fixed.entry(findings[index].rule.name).or_default() += 1;
-            }
-            let mut changes = Vec::new();
-            for (file, edits) in round.edits {
-                let unrevised = || (file, Revision::new(file.content(db).text.peek()));
-                let (_, revision) = outcome.revisions.entry(file.path(db).to_owned()).or_insert_with(unrevised);
-                revision.apply(edits.iter().map(|edit| (edit.location.span, edit.text.as_str())));
-                changes.push(change(db, file, &apply_edits(file.text(db), &edits)));
-            }
-            self.session.workspace.database.apply(changes);
+            is_covered && !refused.contains(&file)
+        };
+        let planned = FixRound::plan(db, &findings, *allowed, may_edit);
+        for (index, _) in &planned.fixed {
+            *self.outcome.fixed.entry(findings[*index].rule.name).or_default() += 1;
         }
-        bail!("the fixes did not come to an end in {MAX_ROUNDS} rounds, which is a bug; no file was changed")
+        self.outcome.withheld = planned.withheld;
+        self.outcome.outside = outside.into_inner();
+        Round::of(db, planned)
+    }
+
+    fn suppose(&mut self, texts: Vec<(File, String)>) {
+        let session = &mut self.fixer.session;
+        let changes = texts.iter().map(|(file, text)| change(session.db(), *file, text)).collect();
+        session.workspace.database.apply(changes);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::cli::places::PathStyle;
 use crate::cli::session::Session;
 use crate::output::Reported;
 use crate::output::excerpt::inert;
-use crate::output::records::Place;
+use crate::output::records::LocationRecord;
 
 pub fn write(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
     let (db, paths) = (session.db(), PathStyle::for_code_host(session.workspace.project.root()));
@@ -19,7 +19,7 @@ pub fn write(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> i
             Level::Warning => "warning",
             Level::Error => "error",
         };
-        let (Place { line, column, .. }, end) = (Place::of(db, finding.location), Place::after(db, finding.location));
+        let (LocationRecord { line, column, .. }, end) = (LocationRecord::of(db, finding.location), LocationRecord::after(db, finding.location));
         let path = paths.path(db, finding.location.file);
         let file = escaped(&path).replace(':', "%3A").replace(',', "%2C");
         write!(out, "::{command} title=devirt ({}),file={file},line={line},endLine={}", finding.rule.name, end.line)?;

@@ -13,7 +13,7 @@ use crate::cli::places::PathStyle;
 use crate::cli::session::Session;
 use crate::cli::terminal;
 use crate::output::Reported;
-use crate::output::records::{Place, write_line};
+use crate::output::records::{LocationRecord, write_line};
 
 const SCHEMA: &str = "https://json.schemastore.org/sarif-2.1.0.json";
 const NOT_IN_URI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -139,7 +139,7 @@ impl Run<'_> {
     }
 
     fn region(&self, location: Location) -> Value {
-        let (start, end) = (Place::of(self.db, location), Place::after(self.db, location));
+        let (start, end) = (LocationRecord::of(self.db, location), LocationRecord::after(self.db, location));
         json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column })
     }
 }

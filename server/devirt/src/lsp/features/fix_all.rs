@@ -1,13 +1,13 @@
 //! The action that applies every safe fix that stays inside one file.
 
-use devirt_analysis::{Finding, FixRound, apply_edits, prepare};
-use devirt_model::{Edit, File, Lines, Location, Safety, Span};
+use devirt_analysis::{Finding, FixRound, prepare};
+use devirt_model::{File, Safety};
 use serde_json::json;
-use similar::{DiffOp, DiffTag, TextDiff};
 use tower_lsp::lsp_types::{
     CodeAction, CodeActionContext, CodeActionKind, CodeActionOrCommand, Command, Url, WorkspaceEdit,
 };
 
+use crate::fixing::Round;
 use super::actions;
 use crate::lsp::snapshot::{Readiness, Snapshot};
 
@@ -44,34 +44,18 @@ pub fn count_fixable(snapshot: &Snapshot, file: File, findings: &[Finding]) -> u
     findings.chunks(1).filter(|alone| !plan(snapshot, file, alone).fixed.is_empty()).count()
 }
 
-/// The file after all the fixes that can be made together.
-pub struct Round {
-    pub text: String,
-    pub has_put_off_some: bool,
-}
-
-impl Round {
-    pub fn next(snapshot: &Snapshot, file: File) -> Option<Self> {
-        let findings = snapshot.analysis().findings(file);
-        let FixRound { edits, fixed, .. } = plan(snapshot, file, &findings);
-        let text = apply_edits(file.text(&snapshot.database), &edits.first()?.1);
-        Some(Self { text, has_put_off_some: fixed.len() < count_fixable(snapshot, file, &findings) })
-    }
+/// In a large project a further round takes long, so it is spent only on findings that the user has seen, and not on
+/// those that a fix may bring to light.
+pub fn next_round(snapshot: &Snapshot, file: File, is_small_project: bool) -> Option<Round> {
+    let findings = snapshot.analysis().findings(file);
+    let planned = plan(snapshot, file, &findings);
+    let has_put_off_some = planned.fixed.len() < count_fixable(snapshot, file, &findings);
+    let mut round = Round::of(&snapshot.database, planned)?;
+    round.is_last = !has_put_off_some && !is_small_project;
+    Some(round)
 }
 
 fn plan(snapshot: &Snapshot, file: File, findings: &[Finding]) -> FixRound {
     FixRound::plan(&snapshot.database, findings, Safety::Safe, |edited| edited == file)
 }
 
-pub fn difference(file: File, old: &str, new: &str) -> Vec<Edit> {
-    let (diff, old_lines, new_lines) = (TextDiff::from_lines(old, new), Lines::new(old), Lines::new(new));
-    let bytes = |lines: &Lines, range: std::ops::Range<usize>| {
-        Span::new(lines.span_of(range.start as u32).start, lines.span_of(range.end as u32).start)
-    };
-    let changed = diff.ops().iter().filter(|operation| operation.tag() != DiffTag::Equal);
-    let edit = |operation: &DiffOp| Edit {
-        location: Location { file, span: bytes(&old_lines, operation.old_range()) },
-        text: new[bytes(&new_lines, operation.new_range()).range()].to_owned(),
-    };
-    changed.map(edit).collect()
-}

@@ -108,7 +108,7 @@ impl Session {
         let project = &mut index.workspace.project;
         // The pool may be busy with the whole project, and most events turn out to change nothing.
         tracing::debug!(?changes, "the disk has changed");
-        let Update::Files(changed) = project.update(changes, FRONT_ENDS.cpp) else {
+        let Update::Files(changed) = project.update(changes, FRONT_ENDS.cpp.reader) else {
             tracing::info!(
                 "the root, the settings, the compile commands or the class path have changed: starting over"
             );

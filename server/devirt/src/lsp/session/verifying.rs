@@ -38,7 +38,7 @@ impl Session {
 
     fn read_afresh(&self) -> Result<Workspace> {
         let mut workspace = Workspace::open(&self.anchor, self.options.for_analysis()?)?;
-        let mut changes = workspace.project.load(FRONT_ENDS.cpp);
+        let mut changes = workspace.project.load(FRONT_ENDS.cpp.reader);
         let buffers = self.documents.texts().filter_map(|(path, text)| workspace.project.source_file(path, &text));
         changes.extend(buffers.map(Change::Saved));
         workspace.database.apply(changes);
@@ -96,7 +96,7 @@ fn classes(analysis: Analysis<'_>, file: File) -> Vec<String> {
     if !file.is_source(db) {
         return Vec::new();
     }
-    db.front_end(file.language(db)).classes(db, file).into_iter().map(describe).collect()
+    file.semantics(db).classes(db, file).into_iter().map(describe).collect()
 }
 
 fn calls(Analysis { db, .. }: Analysis<'_>, file: File) -> Vec<String> {
@@ -130,8 +130,8 @@ fn passed_over(Analysis { db, .. }: Analysis<'_>, file: File) -> Vec<String> {
     if !file.is_source(db) {
         return Vec::new();
     }
-    let (front_end, mut skimmed) = (db.front_end(file.language(db)), BTreeMap::new());
-    front_end.skim(db, file, &front_end.dispatching_bodies(db, file), &mut |index, body| {
+    let (semantics, mut skimmed) = (file.semantics(db), BTreeMap::new());
+    semantics.skim(db, file, &semantics.dispatching_bodies(db, file), &mut |index, body| {
         skimmed.insert(index, virtual_calls(db, body));
     });
     let is_missed =

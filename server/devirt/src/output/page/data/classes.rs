@@ -93,7 +93,7 @@ impl Classes {
             let class = id.get(db);
             columns.name.push(short_name(db, id));
             columns.qualified.push(class.qualified_name.as_str());
-            columns.separator.push(id.language(db).scope_separator());
+            columns.separator.push(id.language(db).rules().scope_separator);
             columns.kind.push(kind_name(class.kind));
             columns.place.push(numbers.place(db, id.declaration(db).map(|declaration| declaration.name)));
             columns.code.push(study.code);
@@ -108,7 +108,7 @@ impl Classes {
 pub fn declared(selection: &Selection) -> Vec<ClassId> {
     let in_file = |analysis: Analysis<'_>, file: File| {
         let db = analysis.db;
-        let all = db.front_end(file.language(db)).classes(db, file).into_iter();
+        let all = file.semantics(db).classes(db, file).into_iter();
         let polymorphic = analysis.polymorphic_classes(file).into_iter().map(|(class, _)| class);
         Vec::from_iter(polymorphic.chain(all.filter(|class| class.get(db).has_unknown_base)))
     };

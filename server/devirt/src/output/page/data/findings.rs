@@ -8,7 +8,7 @@ use super::calls::CallNumbers;
 use super::numbering::Numbers;
 use super::{Code, code};
 use crate::output::Reported;
-use crate::output::records::Place;
+use crate::output::records::LocationRecord;
 
 #[derive(Serialize)]
 pub struct RuleRecord {
@@ -33,7 +33,7 @@ pub struct Advice<'a> {
     rule: &'static str,
     level: Level,
     #[serde(flatten)]
-    place: Place<'a>,
+    place: LocationRecord<'a>,
     message: &'a str,
     subject: &'a str,
     notes: &'a [String],
@@ -44,7 +44,7 @@ pub struct Advice<'a> {
     /// Its title, and whether it is safe.
     fix: Option<(&'a str, bool)>,
     /// Less the calls in `gaining`.
-    related: Vec<(&'a str, Place<'a>)>,
+    related: Vec<(&'a str, LocationRecord<'a>)>,
     code: Code,
     /// The class that it stands in, and the call that it stands at.
     owner: Option<usize>,
@@ -66,7 +66,7 @@ pub fn ranked<'a>(db: &'a dyn Db, all: &'a [Reported], calls: &CallNumbers, numb
         Advice {
             rule: finding.rule.name,
             level: finding.level,
-            place: Place::of(db, finding.location),
+            place: LocationRecord::of(db, finding.location),
             message: &finding.message,
             subject: &finding.subject,
             notes: &finding.notes,
@@ -75,7 +75,7 @@ pub fn ranked<'a>(db: &'a dyn Db, all: &'a [Reported], calls: &CallNumbers, numb
             observed_calls: finding.observed_calls,
             bytes: finding.bytes,
             fix: reported.fix().map(|(title, patch)| (title, patch.safety == Safety::Safe)),
-            related: others.map(|each| (&*each.message, Place::of(db, each.location))).collect(),
+            related: others.map(|each| (&*each.message, LocationRecord::of(db, each.location))).collect(),
             code: code(db, finding.location),
             owner: class_around(db, finding.location).map(|class| numbers.classes.number(class)),
             call: calls.by_location.get(&finding.location).copied(),
@@ -88,7 +88,7 @@ pub fn ranked<'a>(db: &'a dyn Db, all: &'a [Reported], calls: &CallNumbers, numb
 
 /// The innermost.
 fn class_around(db: &dyn Db, Location { file, span }: Location) -> Option<ClassId> {
-    let classes = db.front_end(file.language(db)).classes(db, file).into_iter();
+    let classes = file.semantics(db).classes(db, file).into_iter();
     let placed = classes.filter_map(|class| Some((class, class.declaration(db)?.whole)));
     let around = placed.filter(|(_, whole)| whole.file == file && whole.span.overlaps(span));
     around.max_by_key(|(_, whole)| whole.span.start).map(|(class, _)| class)

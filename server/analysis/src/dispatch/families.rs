@@ -3,7 +3,8 @@
 use devirt_model::{Db, MethodId};
 use rustc_hash::FxHashSet;
 
-use super::{closure, dispatch_of, is_top};
+use super::dispatch_of;
+use crate::hierarchy::{closure, is_top, sort_key};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Family {
@@ -34,7 +35,7 @@ fn family_of_root(db: &dyn Db, root: Root) -> Option<Family> {
     if members.iter().any(|&member| is_foreign(db, member)) {
         return None;
     }
-    members.sort_by_cached_key(|member| crate::verdict::sort_key(db, *member));
+    members.sort_by_cached_key(|member| sort_key(db, *member));
     let roots = members.iter().copied().filter(|member| member.get(db).overrides.is_empty()).collect();
     Some(Family { roots, members })
 }
@@ -50,8 +51,8 @@ fn neighbours(db: &dyn Db, method: MethodId) -> Vec<MethodId> {
     }
     let dispatch = dispatch_of(db, method);
     let below: FxHashSet<MethodId> = dispatch.methods().collect();
-    let adoptions = dispatch.receivers.iter().flat_map(|receiver| &receiver.class.get(db).adoptions);
-    let adopted = adoptions.filter(|adoption| below.contains(&adoption.overrider)).map(|adoption| adoption.overridden);
+    let inherited_overrides = dispatch.receivers.iter().flat_map(|receiver| &receiver.class.get(db).inherited_overrides);
+    let adopted = inherited_overrides.filter(|inherited| below.contains(&inherited.overrider)).map(|inherited| inherited.overridden);
     dispatch.methods().chain(adopted).collect()
 }
 

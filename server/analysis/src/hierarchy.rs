@@ -1,15 +1,8 @@
-//! Class-hierarchy analysis. It reads declarations only, so an edit in a body re-runs none of it unless that body
+//! Which classes derive from which. It reads declarations only, so an edit in a body re-runs none of it unless that body
 //! can make a subclass, as one with a lambda can.
 
-mod families;
-mod receivers;
-mod slots;
-
-use devirt_model::{ClassId, Db, Language, RaisedDoubt};
-pub(crate) use families::{Family, family};
-pub(crate) use receivers::{Receiver, Slot, dispatch, dispatch_of, overriders};
+use devirt_model::{ClassId, Db, MethodId, Name, RaisedDoubt};
 use rustc_hash::FxHashSet;
-pub(crate) use slots::{Slots, is_abstract, pure_methods};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Children {
@@ -24,7 +17,7 @@ pub(crate) fn children(db: &dyn Db, class: ClassId) -> Children {
     if class.get(db).is_final || is_top(db, class) {
         return Children::default();
     }
-    let found = class.front_end(db).subclasses(db, class);
+    let found = class.semantics(db).subclasses(db, class);
     let mut seen = FxHashSet::default();
     let is_child = |each: &ClassId| each.get(db).bases.iter().any(|base| base.class == class) && seen.insert(*each);
     Children { classes: found.candidates.into_iter().filter(is_child).collect(), doubts: found.doubts }
@@ -64,7 +57,7 @@ fn is_cyclic(_: &dyn Db, _: salsa::Id, _: ClassId) -> bool {
 
 /// `java.lang.Object`. Arrays and the runtime's own classes are below it, even where it is the project's.
 pub(crate) fn is_top(db: &dyn Db, class: ClassId) -> bool {
-    class.language(db) == Language::Java && &*class.get(db).qualified_name == "java.lang.Object"
+    class.language(db).rules().top_class.is_some_and(|top| &*class.get(db).qualified_name == top)
 }
 
 /// All that `next` leads to from `start`, breadth first.
@@ -80,4 +73,10 @@ where
         visited += 1;
     }
     found
+}
+
+/// Orders methods without their positions.
+pub(crate) fn sort_key(db: &dyn Db, method: MethodId) -> (Name, Option<&str>, u32, u32) {
+    let class = method.class;
+    (class.get(db).qualified_name, class.file(db).map(|file| file.path(db)), class.index(db), method.index)
 }

@@ -6,7 +6,7 @@ use devirt_model::{Cause, Class, ClassId, ClassKind, Db, Effects, Language, Meth
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{children, derives, has_unknown_ancestor, is_top};
+use crate::hierarchy::{children, derives, has_unknown_ancestor, is_top};
 use crate::doubts;
 
 /// The final overriders of one method in one class. C++ has several where a base is inherited twice.
@@ -70,8 +70,8 @@ impl<'db> Slots<'db> {
             let doubt = own.iter().find_map(|body| self.may_override(id, body.get(self.db)));
             return Overriders { methods: with_fallbacks(self.db, own, &found.methods), doubt };
         }
-        if let Some(adoption) = class.adoptions.iter().find(|adoption| is_replaced(&adoption.overridden)) {
-            found.methods = [adoption.overrider].into();
+        if let Some(inherited) = class.inherited_overrides.iter().find(|inherited| is_replaced(&inherited.overridden)) {
+            found.methods = [inherited.overrider].into();
         }
         self.drop_dominated(id, &mut found.methods);
         found.doubt = found.doubt.or_else(|| namesakes.find_map(|(_, method)| self.may_override(id, method)));
@@ -162,7 +162,7 @@ pub(crate) fn is_abstract(db: &dyn Db, id: ClassId) -> bool {
     if class.is_abstract || matches!(class.kind, ClassKind::Interface | ClassKind::Annotation) {
         return true;
     }
-    if id.language(db) == Language::Java {
+    if !id.language(db).rules().has_pure_methods {
         return false;
     }
     // A leaf that merely inherits a pure method is more likely to have an override that we missed.

@@ -2,9 +2,10 @@
 
 use devirt_model::{Bounded, Cause, Db, Gap, Key, KeyKind, Name};
 
-use super::written::any_name;
+use crate::index::written::any_name;
 use crate::item::{AliasRef, ClassRef, outline};
-use crate::resolve::{ClassKey, Resolver};
+use crate::resolve::Resolver;
+use crate::item::ClassKey;
 use crate::ty::{Base, Bindings};
 
 const MAX_NAMES: usize = 256;
@@ -30,7 +31,7 @@ fn names(db: &dyn Db, key: ClassKey) -> Bounded<Vec<Name>> {
                 let may_be_it = match resolver.resolve(&alias.target, &context).base {
                     Base::Class(other) => other.has_same_pattern(class),
                     Base::Opaque(other, _) => other == class.name(db),
-                    other => other.is_wild(),
+                    other => other.may_be_any_type(),
                 };
                 if may_be_it {
                     names.push(alias.name);

@@ -4,7 +4,8 @@ use devirt_model::{Access, Cause, ClassId, Db, Effects, File, Language, MethodId
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Slots, children, cone, has_unknown_ancestor, is_abstract, is_top, may_derive};
+use super::{Slots, is_abstract};
+use crate::hierarchy::{children, cone, has_unknown_ancestor, is_top, may_derive};
 use crate::doubts::{self, Obstacle};
 use crate::reason::{Caveats, Why};
 use crate::view::View;
@@ -37,7 +38,7 @@ impl Slot {
 
     /// The same call, on an object that is also known to be within `class`.
     pub(crate) fn within(self, db: &dyn Db, class: ClassId) -> Self {
-        let others = self.receivers(db).iter().copied().filter(|&other| !super::derives(db, class, other));
+        let others = self.receivers(db).iter().copied().filter(|&other| !crate::hierarchy::derives(db, class, other));
         let receivers: SmallVec<_> = std::iter::once(class).chain(others).collect();
         Self::new(db, receivers, self.method(db), self.view(db))
     }
@@ -144,7 +145,7 @@ fn dispatch_with_tests(db: &dyn Db, slot: Slot) -> Dispatch {
             dispatch.receivers.extend(found.methods.iter().map(|&body| Receiver { class, body, is_concrete }));
         }
         let lacks_body = found.methods.iter().all(|body| body.get(db).is_abstract)
-            && (found.methods.is_empty() || class.language(db) == Language::Java);
+            && (found.methods.is_empty() || !class.language(db).rules().has_pure_methods);
         let cause = found.doubt.or((is_concrete && lacks_body).then_some(Cause::Unresolved));
         dispatch.add_obstacles(db, class, cause.map(|cause| doubts::raised_at(db, class, method, cause)));
         dispatch.meets_unknown_base |= has_unknown_ancestor(db, class);
