@@ -4,8 +4,8 @@ use devirt_model::{ClassId, Db, File, Location, MethodId, Patch, Safety};
 
 use crate::comments::silencing_edit;
 use crate::dispatch::dispatch_of;
-use crate::hot::guard_fix;
 use crate::finality;
+use crate::hot::guard_fix;
 use crate::{Analysis, Depth, Finding, Fix, Verdict, world};
 
 #[derive(Clone, Debug, PartialEq, Eq)]

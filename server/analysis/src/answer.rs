@@ -253,7 +253,12 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
-    pub(crate) fn new(db: &dyn Db, view: View, all: impl Iterator<Item = (ClassId, MethodId)>, caveats: Caveats) -> Self {
+    pub(crate) fn new(
+        db: &dyn Db,
+        view: View,
+        all: impl Iterator<Item = (ClassId, MethodId)>,
+        caveats: Caveats,
+    ) -> Self {
         let (receivers, test_receivers) = all.partition(|&(class, _)| view.has_class(db, class));
         Self { receivers, test_receivers, caveats }
     }

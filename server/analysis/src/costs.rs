@@ -7,11 +7,11 @@ use std::cmp::Reverse;
 use devirt_model::{Cause, ClassId, Db, Effects, File, Location, MethodId, MethodKind, Name};
 use rustc_hash::FxHashMap;
 
-use crate::doubts::{self, Obstacle};
-use crate::hierarchy::children;
 use crate::dispatch::{dispatch_of, overriders};
-use crate::reason::{Reason, Why};
+use crate::doubts::{self, Obstacle};
 use crate::finality::{Hindrance, hindrance};
+use crate::hierarchy::children;
+use crate::reason::{Reason, Why};
 use crate::usage::Usage;
 use crate::{Analysis, world};
 

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use devirt_model::{BodyId, ClassId, Db, Edit, File, Language, Method, MethodId, Rewrite, Safety, Span};
+use devirt_model::{BodyId, ClassId, Db, Edit, File, Method, MethodId, Rewrite, Safety, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Finding, RULES};

@@ -3,10 +3,10 @@
 use devirt_model::{BodyId, CallId, Callee, Cause, Db, Doubt, Effects, MethodId, Name, VirtualCall, Visibility};
 use rustc_hash::FxHashSet;
 
+use crate::answer::Answer;
 use crate::doubts::Obstacle;
 use crate::reason::{Caveats, Why};
 use crate::verdict;
-use crate::answer::Answer;
 use crate::view::View;
 use crate::world;
 

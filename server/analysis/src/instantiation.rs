@@ -1,11 +1,9 @@
 //! Rapid type analysis: a closed class that nothing constructs receives no call.
 
-use devirt_model::{
-    Body, Callee, ClassId, ClassKind, Db, Effects, Key, KeyKind, Language, MethodId, MethodKind, Name, Value,
-};
+use devirt_model::{Body, Callee, ClassId, ClassKind, Db, Effects, Key, KeyKind, MethodId, MethodKind, Name, Value};
 
-use crate::hierarchy::closure;
 use crate::dispatch::Slots;
+use crate::hierarchy::closure;
 use crate::mentions::{Scope, bodies_naming};
 use crate::view::View;
 use crate::world;

@@ -3,18 +3,18 @@
 //! Nothing here sees a syntax tree or the disk, and each algorithm serves both languages. The command line and the
 //! language server both ask an [`Analysis`].
 
-mod actions;
 mod accepting;
+mod actions;
 mod answer;
 mod baseline;
-mod dispatch;
-mod finality;
 mod comments;
 mod costs;
 mod crossings;
+mod dispatch;
 mod doubts;
 mod evidence;
 mod explain;
+mod finality;
 mod finding;
 mod fix;
 mod flow;
@@ -40,6 +40,7 @@ mod wording;
 mod world;
 
 pub use actions::{Action, ActionKind};
+pub use answer::{Answer, Proof, Verdict};
 pub use baseline::Baseline;
 pub use costs::{Cost, Losses};
 use devirt_model::{Db, File, Origin};
@@ -55,7 +56,6 @@ pub use rules::{Example, Guessing, RULES, Rule, RuleSet};
 pub use site::{Depth, Instruction, Site};
 pub use test_code::is_in_test;
 pub use usage::{PlacedCall, catch_up, prepare};
-pub use answer::{Answer, Proof, Verdict};
 pub use wording::{counted, percent, short_name};
 
 /// What the answers depend on besides the sources.

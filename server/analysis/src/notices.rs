@@ -42,8 +42,7 @@ fn missing_packages(db: &dyn Db) -> Option<String> {
 
 fn undecided_world(db: &dyn Db) -> Option<String> {
     let is_undecided = |file: &File| file.surface(db) == Surface::Undecided;
-    let mut classes =
-        reported_files(db).filter(is_undecided).flat_map(|file| file.semantics(db).classes(db, file));
+    let mut classes = reported_files(db).filter(is_undecided).flat_map(|file| file.semantics(db).classes(db, file));
     classes.any(|class| world::is_open_by_default(db, class)).then(|| {
         "for advice on public classes, pass --world closed or put world = \"closed\" in devirt.toml. They count as \
          API, since devirt cannot tell whether other code uses this project"

@@ -1,6 +1,6 @@
 //! What the size and the loops of bodies say of calls and their targets.
 
-use devirt_model::{BodyId, BodyShape, CallId, ClassKind, Db, Language, MethodId, Name, Owner, Span};
+use devirt_model::{BodyId, BodyShape, CallId, ClassKind, Db, MethodId, Name, Owner, Span};
 
 /// A body that returns a constant or a field: `{ return size; }`.
 const GETTER_TOKENS: u32 = 5;

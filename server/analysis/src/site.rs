@@ -1,15 +1,15 @@
 //! Sites: the calls that the language dispatches, each with its answer.
 
 use devirt_model::{
-    BodyId, Call, CallForm, CallId, Callee, ClassId, ClassKind, Db, File, Key, KeyKind, Language, Location, MethodId,
-    Name, Span, VirtualCall,
+    BodyId, Call, CallForm, CallId, Callee, ClassId, ClassKind, Db, File, Key, KeyKind, Location, MethodId, Name, Span,
+    VirtualCall,
 };
 
+use crate::answer::Answer;
+use crate::flow::by_all_means;
 use crate::hierarchy::is_top;
 use crate::instances::{self, InstanceCall};
 use crate::verdict::by_declarations;
-use crate::flow::by_all_means;
-use crate::answer::Answer;
 use crate::view::View;
 use crate::{Analysis, CallCost, Compiled, Observed};
 

@@ -6,13 +6,13 @@ use devirt_model::{
 };
 use rustc_hash::FxHashSet;
 
-use crate::wording::{class_text, method_text};
-use crate::hierarchy::{children, cone, derives};
+use crate::answer::guard_limit;
 use crate::dispatch::{Slot, dispatch};
+use crate::hierarchy::{children, cone, derives};
 use crate::instantiation::may_be_constructed_by_project;
 use crate::shapes::owner_name;
 use crate::verdict::by_hierarchy;
-use crate::answer::guard_limit;
+use crate::wording::{class_text, method_text};
 use crate::{Site, Verdict};
 
 pub(crate) const CLANG_LTO: &str = "`-flto -fwhole-program-vtables -fvisibility=hidden`";

@@ -110,4 +110,3 @@ fn reach(db: &dyn Db, slot: Slot, can_exist: impl Fn(ClassId) -> bool) -> Reach 
 fn with_bodies(db: &dyn Db, slot: Slot) -> impl Iterator<Item = &Receiver> {
     dispatch(db, slot).receivers.iter().filter(move |receiver| !receiver.body.get(db).is_abstract)
 }
-

@@ -14,7 +14,6 @@ use devirt_cpp_syntax::ast::Outline;
 use devirt_cpp_syntax::{body_source, broken_declarations, parse_body};
 use devirt_model::{Change, Config, Db, File, Location, STACK_BYTES, Span, paths};
 
-
 fn main() -> std::io::Result<()> {
     let folder = std::env::args().nth(1).expect("a folder is given");
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global().expect("no pool runs yet");

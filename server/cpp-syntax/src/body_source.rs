@@ -3,9 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use devirt_model::{Db, File};
-
-use crate::ast::{BodyIndex, BodySyntax};
+use crate::ast::BodySyntax;
 use crate::brackets;
 use crate::lexer::Lexer;
 use crate::parse::Parser;

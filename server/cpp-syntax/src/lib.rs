@@ -30,8 +30,7 @@ pub use level::{LevelSign, level_sign};
 pub use lexer::has_statement;
 pub use macro_role::{MacroRole, macro_role};
 pub use read::{
-    SyntaxKey, asks_about_hierarchy, body_source, broken_declarations, conversions, positions, read,
-    template_arguments,
+    SyntaxKey, asks_about_hierarchy, body_source, broken_declarations, conversions, positions, read, template_arguments,
 };
 pub use scan::{includes, scan};
 pub use written::{StatementForm, WrittenCode, WrittenStatement};

@@ -3,8 +3,8 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use devirt_model::paths::{extension, file_name};
 use devirt_model::paths::extensions::{self, HEADERS, MODULES, UNITS};
+use devirt_model::paths::{extension, file_name};
 use devirt_model::{Config, Data, Db, File, Key, KeyKind, Scan, Word, Words};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 

@@ -91,7 +91,8 @@ fn gathered(bytes: &[u8]) -> Gathered {
     let folder = tempfile::tempdir().unwrap();
     let files: [PathBuf; 1] = [folder.path().join("evidence")];
     fs::write(&files[0], bytes).unwrap();
-    let mut db = Database::new(Config::default(), FrontEnds { cpp: devirt_cpp::FRONT_END, java: devirt_cpp::FRONT_END });
+    let mut db =
+        Database::new(Config::default(), FrontEnds { cpp: devirt_cpp::FRONT_END, java: devirt_cpp::FRONT_END });
     let (kind, text) = (FileKind::Source(Language::Cpp), "struct Shape { virtual int area(); };".into());
     let source = SourceFile {
         path: "src/a.cpp".into(),

@@ -10,8 +10,16 @@ pub fn of_outline(outline: &Outline) -> Vec<Key> {
     keys.extend(outline.announced.iter().map(|(_, base)| Key::from(JavaKey::Extends(base))));
     let mut named = FxHashSet::default();
     for class in &outline.classes {
-        keys.extend(class.bases.into_iter().filter_map(TypeName::simple_name).map(|name| Key::from(JavaKey::Extends(&name))));
-        keys.extend(class.methods.iter().any(|method| method.flags.contains(Flags::NATIVE)).then(|| Key::from(JavaKey::HasNativeMethods)));
+        keys.extend(
+            class.bases.into_iter().filter_map(TypeName::simple_name).map(|name| Key::from(JavaKey::Extends(&name))),
+        );
+        keys.extend(
+            class
+                .methods
+                .iter()
+                .any(|method| method.flags.contains(Flags::NATIVE))
+                .then(|| Key::from(JavaKey::HasNativeMethods)),
+        );
         keys.extend(class.has_bounded_wildcard().then(|| Key::from(JavaKey::HasBoundedWildcard)));
         keys.extend(class.is_inner().then(|| Key::from(JavaKey::InnerClass(&class.name))));
         let virtuals = class.methods.iter().filter(|method| method.flags.is_virtual());
@@ -43,4 +51,3 @@ pub enum JavaKey<'a> {
 impl PrivateKey for JavaKey<'_> {
     const PUBLISHER: Publisher = Publisher::Java;
 }
-

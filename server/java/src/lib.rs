@@ -24,7 +24,7 @@ use devirt_model::*;
 use crate::hierarchy::lambdas::{as_lambda, lambda_class, lambda_declaration};
 use crate::hierarchy::variables::field_of;
 use crate::lookup::packages::source_class;
-use crate::outline::{ClassPlaces, Flags, DeclarationSpans, class_outline, outline};
+use crate::outline::{ClassPlaces, DeclarationSpans, Flags, class_outline, outline};
 
 /// What is known of the core library without a JDK: one Java file for each package, joined.
 const CORE_LIBRARY: &str = include_str!("../data/core.txt");

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use devirt_model::*;
 
-use crate::positions::{Parsed, Syntax, syntax};
 use crate::frameworks::is_binding;
 use crate::frameworks::tokens::{Mentions, mentions};
 use crate::keys::{self, JavaKey};
-use crate::layout::{self, BodySyntax};
-use crate::outline::{ClassPlaces, Outline, DeclarationSpans, Places, source};
+use crate::layout::{self};
+use crate::outline::{ClassPlaces, DeclarationSpans, Outline, Places, source};
+use crate::positions::{Parsed, Syntax, syntax};
 use crate::syntax::brackets::{Balance, paired_tokens};
 use crate::syntax::damage::Damage;
 use crate::syntax::escapes::disguised_code;
@@ -35,7 +35,13 @@ pub fn read(db: &dyn Db, file: File, text: &str) -> Reading {
     let Mentions { mut keys, mut doubts, qualified_types } = mentions(db.config(), &tokens, &preamble);
     if file.origin(db) != Origin::Library {
         keys.push(Key::crossings(file.path(db)));
-        keys.extend(preamble.imports.iter().any(|import| is_binding(db.config(), &import.qualifier)).then(|| Key::from(JavaKey::Binds)));
+        keys.extend(
+            preamble
+                .imports
+                .iter()
+                .any(|import| is_binding(db.config(), &import.qualifier))
+                .then(|| Key::from(JavaKey::Binds)),
+        );
     }
     let mut hasher = DefaultHasher::new();
     (&skeleton.text, preamble.package, &preamble.imports).hash(&mut hasher);

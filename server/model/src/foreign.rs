@@ -1,6 +1,6 @@
 //! What is known of a file that no front end parses: code in another language, a script or a resource.
 
-use crate::{Data, Db, Doubt, Effects, File, Key, PrivateKey, Publisher, Name, RaisedDoubt, Reading, Span, Word};
+use crate::{Data, Db, Doubt, Effects, File, Key, Name, PrivateKey, Publisher, RaisedDoubt, Reading, Span, Word};
 
 /// Is given the path and the text.
 pub type ForeignReader = fn(&str, &str) -> ForeignReading;
@@ -49,7 +49,9 @@ impl ClassPattern {
 impl ForeignReading {
     pub(crate) fn into_reading(self) -> Reading {
         let Self { doubts, outline, places } = self;
-        let mut keys = Vec::from_iter(outline.functions.iter().map(|doubt| Key::from(ForeignKey::Function(Word::new(&doubt.name)))));
+        let mut keys = Vec::from_iter(
+            outline.functions.iter().map(|doubt| Key::from(ForeignKey::Function(Word::new(&doubt.name)))),
+        );
         keys.extend(outline.carriers.iter().map(|(carried, _)| Key::from(ForeignKey::Carrier(carried))));
         if !outline.functions.is_empty() {
             keys.push(ForeignKey::AnyFunction.into());

@@ -7,9 +7,9 @@
 use std::borrow::Cow;
 
 use crate::{
-    Body, BodyId, BodyInstance, BodyLayout, Bounded, CallId, Class, ClassId, Config, Crossing, Data, Database, Db, Declaration,
-    Doubt, File, Key, Location, MethodId, Name, Patch, RaisedDoubt, Refusal, Rewrite, Span, Subclasses, Variable,
-    VariableId, Word,
+    Body, BodyId, BodyInstance, BodyLayout, Bounded, CallId, Class, ClassId, Config, Crossing, Data, Database, Db,
+    Declaration, Doubt, File, Key, Location, MethodId, Name, Patch, RaisedDoubt, Refusal, Rewrite, Span, Subclasses,
+    Variable, VariableId, Word,
 };
 
 /// What a file gives others to read with: its macros and includes.

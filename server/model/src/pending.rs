@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::{
-    Content, Data, Database, Db, Doubt, File, FileKind, Key, KeyKind, MAX_FILE_BYTES, Reading, Scan, Step, StoredText, Word,
-    backslashes, guarded, unparsed,
+    Content, Data, Database, Db, Doubt, File, FileKind, Key, KeyKind, MAX_FILE_BYTES, Reading, Scan, Step, StoredText,
+    Word, backslashes, guarded, unparsed,
 };
 
 pub(crate) struct Pending {

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use devirt_model::{FileKind, Reader, Language, MAX_FILE_BYTES, Name};
+use devirt_model::{FileKind, Language, MAX_FILE_BYTES, Name, Reader};
 use rustc_hash::FxHashSet;
 
 use crate::facts::{Facts, banner};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use devirt_model::{Reader, Name, is_identifier_char};
+use devirt_model::{Name, Reader, is_identifier_char};
 use memchr::memmem;
 
 /// Generators say what they are in the first lines, at most after a licence.

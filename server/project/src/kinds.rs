@@ -5,9 +5,9 @@ use std::path::Path;
 use devirt_foreign::Format;
 use devirt_model::{FileKind, Language};
 
+use crate::paths;
 use crate::paths::extensions::{self, CPP, FRAGMENTS, HEADERS, SKETCHES, UNITS};
 use crate::settings::SETTINGS_FILE;
-use crate::paths;
 
 #[rustfmt::skip]
 pub const BUILD_FILE_NAMES: &[&str] = &[

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use devirt_model::{Change, ClassPath, Config, Reader, Language, Origin, SourceFile};
+use devirt_model::{Change, ClassPath, Config, Language, Origin, Reader, SourceFile};
 
 use crate::RealPath;
 use crate::origin::leaves_root;

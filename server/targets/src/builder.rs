@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::paths::extensions::{self, FRAGMENTS, HEADERS, UNITS};
 use crate::tree::{Tree, is_wildcard};
 use crate::value::{self, EXTERNAL, UNKNOWN};
-use crate::{Audience, Build, Graph, Kind, Offer, BuildLocation, System, Target, paths};
+use crate::{Audience, Build, BuildLocation, Graph, Kind, Offer, System, Target, paths};
 
 /// What scripts are told are the absolute paths of the project's root and of its build folder.
 pub const SOURCE_ROOT: &str = "/<source>";
@@ -247,7 +247,8 @@ impl<'a> Builder<'a> {
 
     pub fn offer(&mut self, site: &Site, list: &str) {
         for written in value::possible_items(list) {
-            let doubt = value::has_unknown_part(&written).then(|| "what it installs could not be worked out".to_owned());
+            let doubt =
+                value::has_unknown_part(&written).then(|| "what it installs could not be worked out".to_owned());
             self.offer_written(site, &written, doubt);
         }
     }

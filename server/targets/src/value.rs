@@ -141,7 +141,8 @@ pub fn map_whole(text: &str, mut change: impl FnMut(&str) -> String) -> String {
 
 /// The answer, if it is the same for every alternative.
 pub fn decide(text: &str, mut test: impl FnMut(&str) -> Option<bool>) -> Option<bool> {
-    let mut answers = alternatives(text).into_iter().map(|each| if has_unknown_part(&each) { None } else { test(&each) });
+    let mut answers =
+        alternatives(text).into_iter().map(|each| if has_unknown_part(&each) { None } else { test(&each) });
     let first = answers.next()??;
     answers.all(|answer| answer == Some(first)).then_some(first)
 }

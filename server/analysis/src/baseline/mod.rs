@@ -8,14 +8,14 @@ mod classes;
 mod comparison;
 pub(crate) mod guarding;
 
-use devirt_model::{Db, File};
+use devirt_model::Db;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::accepted::AcceptedFinding;
 use self::calls::RecordedCalls;
 pub(crate) use self::classes::RecordedClasses;
 pub(crate) use self::comparison::Comparison;
-use crate::{Analysis, Finding};
+use crate::Finding;
 
 const VERSION: u32 = 2;
 

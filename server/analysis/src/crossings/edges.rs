@@ -3,8 +3,8 @@
 //! Verdicts depend on crossings, so unlike those of flow these edges rest on the declarations alone.
 
 use devirt_model::{
-    Access, BodyId, Call, CallId, Callee, ClassId, Db, Effects, Language, MethodId, MethodKind, Name, Owner, Value,
-    VariableId, Visibility, doubts_about,
+    Access, BodyId, Call, CallId, Callee, ClassId, Db, Effects, MethodId, MethodKind, Name, Owner, Value, VariableId,
+    Visibility, doubts_about,
 };
 
 use crate::hierarchy::{closure, cone, derives, has_unknown_ancestor, is_top};

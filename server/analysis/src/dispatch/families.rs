@@ -51,8 +51,11 @@ fn neighbours(db: &dyn Db, method: MethodId) -> Vec<MethodId> {
     }
     let dispatch = dispatch_of(db, method);
     let below: FxHashSet<MethodId> = dispatch.methods().collect();
-    let inherited_overrides = dispatch.receivers.iter().flat_map(|receiver| &receiver.class.get(db).inherited_overrides);
-    let adopted = inherited_overrides.filter(|inherited| below.contains(&inherited.overrider)).map(|inherited| inherited.overridden);
+    let inherited_overrides =
+        dispatch.receivers.iter().flat_map(|receiver| &receiver.class.get(db).inherited_overrides);
+    let adopted = inherited_overrides
+        .filter(|inherited| below.contains(&inherited.overrider))
+        .map(|inherited| inherited.overridden);
     dispatch.methods().chain(adopted).collect()
 }
 

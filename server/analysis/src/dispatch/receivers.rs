@@ -1,12 +1,12 @@
 //! What the hierarchy says of a call: every class that can receive it, and the body that each runs.
 
-use devirt_model::{Access, Cause, ClassId, Db, Effects, File, Language, MethodId, VirtualCall};
+use devirt_model::{Access, Cause, ClassId, Db, Effects, File, MethodId, VirtualCall};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::{Slots, is_abstract};
-use crate::hierarchy::{children, cone, has_unknown_ancestor, is_top, may_derive};
 use crate::doubts::{self, Obstacle};
+use crate::hierarchy::{children, cone, has_unknown_ancestor, is_top, may_derive};
 use crate::reason::{Caveats, Why};
 use crate::view::View;
 use crate::world;

@@ -2,12 +2,12 @@
 
 use std::collections::hash_map::Entry;
 
-use devirt_model::{Cause, Class, ClassId, ClassKind, Db, Effects, Language, Method, MethodId, MethodKind};
+use devirt_model::{Cause, Class, ClassId, ClassKind, Db, Effects, Method, MethodId, MethodKind};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::hierarchy::{children, derives, has_unknown_ancestor, is_top};
 use crate::doubts;
+use crate::hierarchy::{children, derives, has_unknown_ancestor, is_top};
 
 /// The final overriders of one method in one class. C++ has several where a base is inherited twice.
 #[derive(Clone, Debug, Default)]

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::Evidence;
 use super::observed::is_class_of_target;
 use super::placing::{facts_at, placed};
-use crate::speculation::remedy;
 use crate::dispatch::{Slot, dispatch};
+use crate::speculation::remedy;
 use crate::{Proof, Site, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::Evidence;
 use super::placing::{facts_at, family_name, is_spelled_out};
-use crate::dispatch::{Slot, dispatch};
 use crate::answer::guard_limit;
+use crate::dispatch::{Slot, dispatch};
 use crate::{Answer, Verdict, short_name};
 
 /// HotSpot guards a single receiver among many from this share on.

@@ -6,10 +6,10 @@ use devirt_model::{CallId, Callee, ClassId, Db, Name};
 use super::observed::{self, is_class_of_target};
 use super::placing::placed;
 use super::{Evidence, ObservedTarget};
-use crate::hierarchy::{ancestry, cone};
 use crate::dispatch::Slot;
-use crate::verdict::by_declarations;
 use crate::flow::by_all_means;
+use crate::hierarchy::{ancestry, cone};
+use crate::verdict::by_declarations;
 use crate::view::View;
 use crate::{Proof, Site};
 
@@ -42,7 +42,11 @@ pub(super) fn unexpected_receivers(db: &dyn Db, evidence: Evidence) -> Vec<Unexp
             .flat_map(|each| each.targets)
             .filter(|each| each.is_unexpected && each.receiver.is_none());
         unknown
-            .map(|each| UnexpectedReceiver { below: root.get(db).qualified_name, function: each.function, label: each.label })
+            .map(|each| UnexpectedReceiver {
+                below: root.get(db).qualified_name,
+                function: each.function,
+                label: each.label,
+            })
             .collect()
     };
     let mut seen = rustc_hash::FxHashSet::default();

@@ -3,8 +3,8 @@
 use devirt_model::{Callee, ClassId, Db, MethodId, VirtualCall, World};
 
 use super::{Explanation, Line, Section, forecast, tree};
-use crate::flow::{self, Origin, Step};
 use crate::dispatch::{Slot, is_abstract};
+use crate::flow::{self, Origin, Step};
 use crate::instantiation::may_be_constructed_in;
 use crate::overview::definitions::body_of;
 use crate::verdict::by_hierarchy;

@@ -3,10 +3,10 @@
 use devirt_model::{ClassId, Db, Effects, Location, MethodId};
 
 use super::{Explanation, Line, Section, tree};
-use crate::doubts::{self, Obstacle};
-use crate::hierarchy::cone;
 use crate::dispatch::{dispatch_of, overriders};
+use crate::doubts::{self, Obstacle};
 use crate::finality::{Hindrance, hindrance};
+use crate::hierarchy::cone;
 use crate::wording::{class_text, counted, method_text};
 use crate::world;
 

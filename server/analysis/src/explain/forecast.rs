@@ -3,11 +3,11 @@
 use devirt_model::{Compiler, CompilerFamily, Db, File, Language, MethodId};
 
 use super::{Line, Section};
-use crate::hierarchy::children;
-use crate::dispatch::{Slot, dispatch};
-use crate::speculation::{Binding, CLANG_LTO, final_remedy, binding, compiling_files, gcc_guard_limit, is_single, visible_bodies};
-use crate::verdict::by_hierarchy;
 use crate::answer::guard_limit;
+use crate::dispatch::{Slot, dispatch};
+use crate::speculation::{
+    Binding, CLANG_LTO, binding, compiling_files, final_remedy, gcc_guard_limit, is_single, visible_bodies,
+};
 use crate::wording::{class_text, counted, listed, method_text};
 use crate::{Instruction, Site, Verdict};
 

@@ -33,8 +33,13 @@ struct Filled {
 
 #[salsa::tracked(returns(as_deref))]
 fn puts_in_view(db: &dyn Db, filled: Filled) -> Option<Vec<(BodyId, u32)>> {
-    let mut search =
-        ContainerSearch { db, view: filled.view(db), pending: Vec::new(), seen: FxHashSet::default(), puts: Vec::new() };
+    let mut search = ContainerSearch {
+        db,
+        view: filled.view(db),
+        pending: Vec::new(),
+        seen: FxHashSet::default(),
+        puts: Vec::new(),
+    };
     search.ask(Question::Origins(Some(filled.part(db))), filled.node(db))?;
     while let Some((question, node)) = search.pending.pop() {
         match (question, node) {
@@ -185,7 +190,8 @@ impl ContainerSearch<'_> {
         let facts = body.get(self.db);
         facts.containers.operations.iter().any(|operation| match *operation {
             Operation::Declare { container: declared, name, .. } => {
-                declared == container && (is_doubted(facts, name, Effects::WRITE) || facts.containers.unresolved.contains(&name))
+                declared == container
+                    && (is_doubted(facts, name, Effects::WRITE) || facts.containers.unresolved.contains(&name))
             }
             _ => false,
         })

@@ -1,16 +1,16 @@
 //! The edges between bodies: callers, callees, and the users of a variable.
 
 use devirt_model::{
-    Access, Body, BodyId, CallId, Callee, Cause, ClassId, Db, Effects, Language, MethodId, MethodKind, Name, Owner,
-    Variable, VariableId, VirtualCall, Visibility,
+    Access, Body, BodyId, CallId, Callee, Cause, ClassId, Db, Effects, MethodId, MethodKind, Name, Owner, Variable,
+    VariableId, VirtualCall, Visibility,
 };
 
-use crate::hierarchy::cone;
+use crate::answer::Answer;
 use crate::dispatch::{Slot, dispatch, dispatch_of, family};
+use crate::hierarchy::cone;
 use crate::instantiation::has_alias;
 use crate::mentions::{Scope, bodies_naming};
 use crate::verdict::without_flow;
-use crate::answer::Answer;
 use crate::view::View;
 use crate::{crossings, doubts, world};
 
@@ -224,9 +224,8 @@ fn is_overwritten(db: &dyn Db, variable: &Variable) -> bool {
 }
 
 pub(super) fn may_hide_a_return(body: &Body) -> bool {
-    let is_unread = |cause| {
-        matches!(cause, Cause::BrokenCode | Cause::AmbiguousBackslash | Cause::Limit | Cause::UnknownMacro(_))
-    };
+    let is_unread =
+        |cause| matches!(cause, Cause::BrokenCode | Cause::AmbiguousBackslash | Cause::Limit | Cause::UnknownMacro(_));
     body.doubts.iter().any(|doubt| is_unread(doubt.cause))
 }
 

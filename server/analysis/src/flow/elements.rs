@@ -64,7 +64,9 @@ fn owner_of(facts: &Body, mut container: Container) -> Option<Container> {
         let mut sources = Vec::new();
         for &operation in &facts.containers.operations {
             match operation {
-                Operation::Declare { container: owner, is_owner: true, .. } if owner == container => return Some(owner),
+                Operation::Declare { container: owner, is_owner: true, .. } if owner == container => {
+                    return Some(owner);
+                }
                 Operation::Assign { from, to } if to == container => sources.push(from),
                 Operation::Copy { from, into } if into == container.part(Part::Element) && from.part == into.part => {
                     sources.push(from.container);

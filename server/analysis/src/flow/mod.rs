@@ -3,17 +3,19 @@
 //! Each question has a search and a budget of its own, over memoised edges, so no answer depends on what was asked
 //! before. Wherever the trail is lost, the declared class stands for all that could come from there.
 
+mod containers;
 mod edges;
+pub(crate) mod elements;
 mod search;
 
 use devirt_model::{BodyId, CallId, Callee, ClassId, Db, Holder, Value};
 use rustc_hash::FxHashSet;
 pub(crate) use search::{Origin, Step, Trace};
 
-use crate::hierarchy::may_derive;
-use crate::dispatch::{Slot, dispatch};
-use crate::verdict::{by_declarations, by_instantiation, is_direct, on_exact_class};
 use crate::answer::{Answer, Proof, Reach};
+use crate::dispatch::{Slot, dispatch};
+use crate::hierarchy::may_derive;
+use crate::verdict::{by_declarations, by_instantiation, is_direct, on_exact_class};
 use crate::view::View;
 
 /// The best answer that any analysis gives.
@@ -30,8 +32,9 @@ pub(crate) fn by_all_means(db: &dyn Db, id: CallId) -> Answer {
     }
     match answer(db, id, slot, known) {
         // Flow has only lifted the bet. The proof is that of the list.
-        Some(answer) if known.verdict.is_complete() && answer.targets == known.targets => {
-            Answer { proof: known.proof, ..answer }
+        Some(mut answer) if known.verdict.is_complete() && answer.targets == known.targets => {
+            answer.proof = known.proof;
+            answer
         }
         Some(answer) => answer,
         None => known.clone(),

@@ -9,10 +9,10 @@ use rustc_hash::FxHashSet;
 
 use super::containers::puts;
 use super::edges::{callees_by, callers, is_doubted, may_hide_a_return, stores, view_at};
-use crate::hierarchy::derives;
-use crate::dispatch::Slot;
-use crate::verdict::without_flow;
 use crate::answer::Answer;
+use crate::dispatch::Slot;
+use crate::hierarchy::derives;
+use crate::verdict::without_flow;
 use crate::view::View;
 
 /// How many values one question may visit, those of the questions inside it included.

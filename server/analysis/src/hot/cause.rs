@@ -5,9 +5,9 @@ use devirt_model::{ClassId, Db, Holder, Language, Value};
 use super::estimate::{callers, typed_call};
 use super::guards::is_in_sight;
 use super::targets::{Target, named};
+use crate::answer::guard_limit;
 use crate::shapes::owner_name;
 use crate::speculation::is_inlined_by_hotspot;
-use crate::answer::guard_limit;
 use crate::wording::{class_text, counted, listed};
 use crate::{Site, Verdict, flow};
 

@@ -3,10 +3,10 @@
 use devirt_model::{ClassId, ClassKind, Db, Language, MethodId};
 
 use super::targets::Target;
+use crate::answer::guard_limit;
 use crate::hierarchy::{ancestry, derives};
 use crate::shapes::{definitions, is_short, passes_on};
 use crate::speculation::{MAX_PRESUMED_CLASSES, is_inlined_by_hotspot};
-use crate::answer::guard_limit;
 use crate::{Site, Spread};
 
 const MAX_CASES: usize = 3;

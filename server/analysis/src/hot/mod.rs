@@ -14,8 +14,8 @@ pub(crate) use self::remedy::guard_fix;
 pub use self::remedy::{Remedy, RemedyKind};
 pub(crate) use self::section::section;
 use self::targets::Target;
-use crate::wording::percent;
 use crate::evidence::HOT_SHARE;
+use crate::wording::percent;
 use crate::{Analysis, Site, Verdict};
 
 const MAX_NAMED_TARGETS: usize = 3;
@@ -130,4 +130,3 @@ impl Site {
         self.share().filter(|_| self.is_hot()).map(|share| format!("{} of the run", percent(share)))
     }
 }
-

@@ -85,7 +85,8 @@ pub(super) fn named(db: &dyn Db, site: &Site, function: &Function, share: f64) -
         let classes = site.answer.all_receivers().filter(|(_, each)| *each == body).map(|(class, _)| class);
         return Target { is_seen: true, ..of_body(db, body, classes.collect(), share) };
     }
-    let name = format!("{}{}{}", function.class, site.location.file.language(db).rules().scope_separator, function.name);
+    let name =
+        format!("{}{}{}", function.class, site.location.file.language(db).rules().scope_separator, function.name);
     Target { label: label(function), name, body: None, classes: Vec::new(), share, is_seen: true, is_short: false }
 }
 

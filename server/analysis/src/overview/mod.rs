@@ -4,11 +4,11 @@ mod dead_code;
 pub(crate) mod definitions;
 mod target_names;
 
-use devirt_model::{ClassId, Declaration, File, Language, MethodId};
+use devirt_model::{ClassId, Declaration, File, MethodId};
 
-use crate::rules::written_in;
-use crate::hierarchy::{children, cone, is_top};
 use crate::dispatch::{is_abstract, overriders, pure_methods};
+use crate::hierarchy::{children, cone, is_top};
+use crate::rules::written_in;
 use crate::usage::{PlacedCall, Usage};
 use crate::{Analysis, world};
 
@@ -74,4 +74,3 @@ impl<'a> Analysis<'a> {
         Usage::of(self.db).virtual_calls_of(method)
     }
 }
-

@@ -1,10 +1,10 @@
 //! What is left out or toned down unless the user asks for a rule, and what is said only once in a run.
 
-use devirt_model::{File, Language, MethodKind, Rewrite, World};
+use devirt_model::{File, MethodKind, Rewrite, World};
 
-use crate::finality;
 use super::{Checked, Rule, final_class, final_method, needless_virtual};
 use crate::dispatch::family;
+use crate::finality;
 use crate::{Analysis, Context, Finding, Level, world};
 
 impl Context {
@@ -67,7 +67,8 @@ impl Analysis<'_> {
             .filter(|(id, method)| method.overrides.is_empty() && method.kind == MethodKind::Ordinary && !is_used(*id));
         let uncalled = roots.filter(|&(id, method)| {
             let members = family(db, id).map(|family| &family.members);
-            let takes_part = |members: &&Vec<_>| checked.language().has_virtual_keyword || method.is_abstract || members.len() > 1;
+            let takes_part =
+                |members: &&Vec<_>| checked.language().has_virtual_keyword || method.is_abstract || members.len() > 1;
             world::is_callable(db, id)
                 && members.filter(takes_part).is_some_and(|all| !all.iter().copied().any(is_used))
         });

@@ -1,15 +1,11 @@
 //! A leaf class whose calls `final` would make direct.
 
-use devirt_model::{ClassId, ClassKind, Db, Language, Location, Rewrite, Safety};
+use devirt_model::ClassId;
 
-use crate::finality::{class_fix, hindrance};
 use super::{Checked, Example, Rule, with_gaining_calls};
-use crate::doubts::{self, Obstacle};
-use crate::hierarchy::{children, is_top};
-use crate::dispatch::is_abstract;
-use crate::usage::Usage;
+use crate::finality::{class_fix, hindrance};
 use crate::wording::{class_text, counted};
-use crate::{Finding, Fix, Level, linking, world};
+use crate::{Finding, Level, linking, world};
 
 pub(crate) static RULE: Rule = Rule {
     name: "final-class",
@@ -60,4 +56,3 @@ fn finding(checked: &Checked<'_>, class: ClassId) -> Option<Finding> {
     let finding = Finding::new(&RULE, location, class.get(db).qualified_name.to_string(), message);
     Some(with_gaining_calls(db, Finding { fix: Some(class_fix(db, class)), ..finding }, &calls))
 }
-

@@ -1,13 +1,11 @@
 //! A method that no subclass overrides, and whose calls `final` would make direct.
 
-use devirt_model::{ClassKind, Db, MethodId, MethodKind, Rewrite, Safety};
+use devirt_model::MethodId;
 
-use crate::finality::{is_eligible, is_never_overridden, method_fix};
 use super::{Checked, Example, Rule, needless_virtual, with_gaining_calls};
-use crate::hierarchy::children;
-use crate::dispatch::dispatch_of;
+use crate::finality::{is_eligible, is_never_overridden, method_fix};
 use crate::wording::{counted, method_text};
-use crate::{Finding, Fix, Level, doubts, linking, world};
+use crate::{Finding, Level, linking, world};
 
 pub(crate) static RULE: Rule = Rule {
     name: "final-method",
@@ -63,4 +61,3 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
     let finding = Finding::new(&RULE, location, method.qualified_name(db), message);
     Some(with_gaining_calls(db, Finding { fix: Some(method_fix(db, method)), ..finding }, &calls))
 }
-

@@ -1,9 +1,9 @@
 //! A call that costs time, and that a rewrite makes cheaper.
 
 use super::{Checked, Example, Rule};
-use crate::wording::percent;
 use crate::shapes::owner_name;
 use crate::wording::method_text;
+use crate::wording::percent;
 use crate::{Finding, HotCall, Level};
 
 pub(crate) static RULE: Rule = Rule {

@@ -3,8 +3,8 @@
 use devirt_model::{CallId, Callee, ClassId, Db, MethodId};
 
 use super::{Checked, Example, Rule, bodies_apart};
-use crate::hierarchy::{closure, cone};
 use crate::dispatch::Slot;
+use crate::hierarchy::{closure, cone};
 use crate::instantiation::may_be_constructed_by_project;
 use crate::speculation::{compiling_files, is_guarded, visible_bodies};
 use crate::usage::PlacedCall;

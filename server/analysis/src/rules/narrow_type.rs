@@ -1,8 +1,8 @@
 //! A private field or a local, or a container that is one, that only ever holds one class below its declared one.
 
 use devirt_model::{
-    Access, BodyId, CallForm, CallId, Callee, ClassId, ClassKind, Container, Db, Holder, Language, Location, Name, Operation, Rewrite,
-    Safety, Value,
+    Access, BodyId, CallForm, CallId, Callee, ClassId, ClassKind, Container, Db, Holder, Location, Name, Operation,
+    Rewrite, Safety, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -64,7 +64,8 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
 fn fields(checked: &Checked<'_>) -> Vec<Candidate> {
     let (db, language) = (checked.db, checked.file.language(checked.db));
     let semantics = db.front_end(language).semantics;
-    let scope = if language.rules().keeps_private_to_file { Scope::File(checked.file) } else { Scope::Project(language) };
+    let scope =
+        if language.rules().keeps_private_to_file { Scope::File(checked.file) } else { Scope::Project(language) };
     let candidate = |id| {
         let variable = Some(semantics.variable(db, id)).filter(|variable| variable.access == Access::Private)?;
         let name = variable.name;

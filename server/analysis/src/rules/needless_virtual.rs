@@ -2,10 +2,10 @@
 
 use devirt_model::{MethodId, MethodKind, Rewrite, Safety};
 
-use crate::finality::is_never_overridden;
 use super::unused_virtual::dead_family;
 use super::{Checked, Example, Rule, with_gaining_calls};
 use crate::dispatch::dispatch_of;
+use crate::finality::is_never_overridden;
 use crate::wording::method_text;
 use crate::{Finding, Fix, Level, linking, world};
 
@@ -40,7 +40,11 @@ pub(super) fn finding(checked: &Checked<'_>, id: MethodId) -> Option<Finding> {
     let db = checked.db;
     let method = id.get(db);
     let stands_alone = method.overrides.is_empty() && !method.claims_override && !method.is_abstract;
-    if !checked.language().has_virtual_keyword || !stands_alone || method.kind == MethodKind::Destructor || id.class.get(db).is_template {
+    if !checked.language().has_virtual_keyword
+        || !stands_alone
+        || method.kind == MethodKind::Destructor
+        || id.class.get(db).is_template
+    {
         return None;
     }
     if world::has_open_subclass(db, id.class) || checked.usage().uses(id).next().is_none() {

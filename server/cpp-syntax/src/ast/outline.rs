@@ -103,6 +103,8 @@ bitflags::bitflags! {
         const OPTIONAL = 1 << 29;
         /// `enum Kind : long`
         const TYPED = 1 << 30;
+        /// A definition that the linker may replace.
+        const WEAK = 1 << 31;
     }
 }
 
@@ -127,6 +129,8 @@ pub struct Class {
     pub flags: Flags,
     /// Why it may have any other members: a macro that nothing defines, or an `#include` that was not found.
     pub unread_members: Option<Cause>,
+    /// The outermost qualifier of each friend class that has one: `vendor` for `friend class vendor::Access;`.
+    pub friend_scopes: Vec<Name>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

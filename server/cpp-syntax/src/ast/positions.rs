@@ -30,8 +30,8 @@ pub enum ConversionKind {
     CastOfAddress,
     /// `Name* variable = callee(`
     ResultOf(Name),
-    /// The value of `Name::function(` is used.
-    QualifiedCall,
+    /// `Name::` leads a call, a value or the type of a variable.
+    QualifiedUse,
     /// `Name(function(`
     FunctionalCast,
     /// `new (place) Name`

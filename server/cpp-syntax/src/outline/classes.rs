@@ -32,7 +32,8 @@ impl<'a> Reader<'_, 'a> {
             self.doubt_each(head_end..open, Effects::EXTEND, Cause::Framework(binding[0].name()));
         }
         let (scope, template, access) = (context.scope, head.template.take(), context.access);
-        let class = Class { scope, path, template, bases, access, flags, unread_members: None };
+        let class =
+            Class { scope, path, template, bases, access, flags, unread_members: None, friend_scopes: Vec::new() };
         let index = self.add_class(class);
         self.class_keys.insert(key);
         let tokens = self.parser.tokens;

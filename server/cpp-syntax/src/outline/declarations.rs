@@ -5,7 +5,7 @@ use devirt_model::{Span, name};
 use super::{Context, Head, Reader};
 use crate::ast::{Alias, BodyOwner, Enum, Flags, ForwardClass, Path, Type, TypeBase, Variable, VariablePosition};
 use crate::body_source::BodyKind;
-use crate::parse::{Angles, Declarator, DeclarationContext, Specifiers};
+use crate::parse::{Angles, DeclarationContext, Declarator, Specifiers};
 use crate::token::{Kind, looks_like_macro};
 
 /// A declarator that has a name.
@@ -55,7 +55,7 @@ impl<'a> Reader<'_, 'a> {
             return Some(());
         }
         if specifiers.flags.contains(Flags::FRIEND) {
-            self.class_of(context).into_iter().for_each(|class| class.flags |= Flags::HAS_FRIENDS);
+            self.note_friend(&specifiers, context);
         }
         let has_key = self.parser.tokens[start..specifiers.base_tokens.start.max(start)]
             .last()
@@ -92,6 +92,16 @@ impl<'a> Reader<'_, 'a> {
             return Some(());
         }
         self.declarators(&mut head, specifiers, start, context)
+    }
+
+    fn note_friend(&mut self, specifiers: &Specifiers, context: Context<'a>) {
+        let mut written = self.parser.tokens[specifiers.base_tokens.clone()].windows(2);
+        let qualifier = written.find(|pair| pair[0].is_identifier()).filter(|pair| pair[1].kind == Kind::Scope);
+        let scope = qualifier.filter(|_| self.parser.kind() == Kind::Semicolon).map(|pair| pair[0].name());
+        if let Some(class) = self.class_of(context) {
+            class.flags |= Flags::HAS_FRIENDS;
+            class.friend_scopes.extend(scope);
+        }
     }
 
     fn type_definition(&mut self, head: &mut Head, context: Context<'a>) -> Option<TypeBase> {

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::grammar::{self, Symbol};
 use super::specifiers::layer_of;
-use super::{Angles, Parser, DeclarationContext, Specifiers};
+use super::{Angles, DeclarationContext, Parser, Specifiers};
 use crate::ast::{Flags, FunctionType, Layer, Parameter, Path, TemplateParameter, Type, TypeBase};
 use crate::limits::MAX_NESTING;
 use crate::token::{Kind, looks_like_macro};
@@ -113,7 +113,9 @@ impl Parser<'_, '_> {
                     parts.push(Symbol::Array, Part::Array);
                 }
                 Kind::OpenParen if parts.shape.last() == Some(&Symbol::Parameters) => return Some(()),
-                Kind::OpenParen if place != DeclarationContext::Body || is_grouped || self.holds_parameters(self.at) => {
+                Kind::OpenParen
+                    if place != DeclarationContext::Body || is_grouped || self.holds_parameters(self.at) =>
+                {
                     let Some(signature) = self.attempt(|parser| parser.signature(place)) else { return Some(()) };
                     parts.push(Symbol::Parameters, Part::Parameters(signature));
                 }
@@ -162,7 +164,9 @@ impl Parser<'_, '_> {
         let is_macro = |at: usize| looks_like_macro(self.text_at(at));
         match self.kind_at(at + 1) {
             Kind::Identifier if is_macro(at) => place != DeclarationContext::Type,
-            Kind::Identifier => matches!(place, DeclarationContext::Outline(_)) && !is_macro(at + 1) && !self.starts_line_at(at + 1),
+            Kind::Identifier => {
+                matches!(place, DeclarationContext::Outline(_)) && !is_macro(at + 1) && !self.starts_line_at(at + 1)
+            }
             Kind::Star | Kind::Ampersand | Kind::Operator | Kind::Const => {
                 is_macro(at) || !matches!(place, DeclarationContext::Type | DeclarationContext::Body)
             }

@@ -3,7 +3,7 @@
 use devirt_model::Name;
 
 use super::expression::Reach;
-use super::{Angles, Parser, DeclarationContext, Specifiers};
+use super::{Angles, DeclarationContext, Parser, Specifiers};
 use crate::ast::{Alias, Declaration, Flags, Initializer, Statement, Type, TypeBase, Using};
 use crate::token::{Kind, looks_like_macro};
 
@@ -135,8 +135,10 @@ impl Parser<'_, '_> {
 
     /// Also says whether it declares a function.
     fn local_declarator(&mut self, base: Type, specifiers: &Specifiers) -> Option<(Declaration, bool)> {
-        let mut declarator =
-            self.declarator(base, if specifiers.is_typedef { DeclarationContext::Parameter } else { DeclarationContext::Body })?;
+        let mut declarator = self.declarator(
+            base,
+            if specifiers.is_typedef { DeclarationContext::Parameter } else { DeclarationContext::Body },
+        )?;
         let (start, mut bindings) = (self.at, Box::default());
         let (name, span) = match declarator.name.take() {
             Some((path, token)) => (path.detail.is_none().then_some(path.name)?, self.span_at(token)),

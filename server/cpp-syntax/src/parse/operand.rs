@@ -3,7 +3,7 @@
 use devirt_model::name;
 
 use super::expression::Reach;
-use super::{Angles, Parser, DeclarationContext, Specifiers};
+use super::{Angles, DeclarationContext, Parser, Specifiers};
 use crate::ast::{
     Declaration, Expression, ExpressionKind, Initializer, Lambda, Layer, Literal, NameUse, Statement, Type, TypeBase,
 };

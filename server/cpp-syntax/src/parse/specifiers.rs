@@ -123,7 +123,9 @@ impl Parser<'_, '_> {
                         return Some(());
                     }
                     found.base = Some(TypeBase::Named(self.path(Angles::InType)?.0));
-                    if matches!(place, DeclarationContext::Outline(_) | DeclarationContext::Parameter) && self.is_call_that_gives_type(start) {
+                    if matches!(place, DeclarationContext::Outline(_) | DeclarationContext::Parameter)
+                        && self.is_call_that_gives_type(start)
+                    {
                         found.base = Some(TypeBase::Unknown);
                         self.skip();
                     }
@@ -197,6 +199,7 @@ impl Parser<'_, '_> {
             for token in &self.tokens[start..self.at] {
                 match token.text.trim_matches('_') {
                     "devirt_reflected" => flags |= Flags::REFLECTED,
+                    "weak" => flags |= Flags::WEAK,
                     "cold" | "noreturn" => flags |= Flags::COLD,
                     "dllexport" | "dllimport" | "\"default\"" => flags |= Flags::EXPORTED,
                     _ => {}

@@ -6,7 +6,7 @@ use devirt_model::Name;
 
 use crate::ast::{Conversion, ConversionKind};
 use crate::parse::{Angles, Parser};
-use crate::token::{Kind, identifiers};
+use crate::token::{Kind, Token, identifiers};
 
 /// No type in a C-style cast or qualified callee is looked for over more tokens than this.
 const MAX_TYPE_TOKENS: usize = 64;
@@ -15,16 +15,30 @@ const MAX_TYPE_TOKENS: usize = 64;
 #[inline]
 pub(super) fn add_at(parser: &Parser, at: usize, found: &mut Vec<Conversion>) {
     match parser.tokens[at].kind {
-        Kind::Cast if parser.text_at(at) != "dynamic_cast" => {
-            if let Some(close) = parser.template_arguments_end(at + 1, Angles::InType) {
-                add_cast(parser, at, at + 2..close, close + 2, found);
-            }
-        }
+        Kind::Cast if parser.text_at(at) != "dynamic_cast" => add_named_cast(parser, at, found),
         Kind::OpenParen if at > 1 => add_at_parenthesis(parser, at, found),
         Kind::Assign if at > 2 => add_initialization(parser, at, found),
-        Kind::Identifier if at > 0 && starts_value(parser.tokens[at - 1].kind) => add_call(parser, at, found),
+        Kind::Identifier if parser.kind_at(at + 1) == Kind::Less && parser.text_at(at) == "bit_cast" => {
+            add_named_cast(parser, at, found);
+        }
+        Kind::Identifier if at > 0 && starts_value(parser.tokens[at - 1].kind) => add_use(parser, at, found),
+        Kind::Class if parser.text_at(at) == "union" => add_union(parser, at, found),
         _ => {}
     }
+}
+
+fn add_named_cast(parser: &Parser, at: usize, found: &mut Vec<Conversion>) {
+    if let Some(close) = parser.template_arguments_end(at + 1, Angles::InType) {
+        add_cast(parser, at, at + 2..close, close + 2, found);
+    }
+}
+
+/// Each member of a union is a cast of the others.
+fn add_union(parser: &Parser, keyword: usize, found: &mut Vec<Conversion>) {
+    let Some(open) = (keyword + 1..keyword + 3).find(|&at| parser.kind_at(at) == Kind::OpenBrace) else { return };
+    let (members, offset) = (&parser.tokens[open..parser.partner(open)], parser.tokens[keyword].span.start);
+    let cast = |token: &Token| Conversion { kind: ConversionKind::Cast, name: token.name(), offset };
+    found.extend(identifiers(members).take(MAX_TYPE_TOKENS).map(cast));
 }
 
 fn add_at_parenthesis(parser: &Parser, open: usize, found: &mut Vec<Conversion>) {
@@ -105,24 +119,32 @@ fn add_initialization(parser: &Parser, assign: usize, found: &mut Vec<Conversion
     }
 }
 
+/// Or a statement.
 fn starts_value(kind: Kind) -> bool {
-    matches!(kind, Kind::Return | Kind::Assign | Kind::OpenParen | Kind::Comma)
+    use Kind::*;
+    matches!(kind, Return | Assign | OpenParen | Comma | Colon | Semicolon | OpenBrace | CloseBrace)
 }
 
-/// `vendor::open(`, and the cast in `Factory(find(name))`.
-fn add_call(parser: &Parser, first: usize, found: &mut Vec<Conversion>) {
+/// `vendor::open(`, `vendor::Loader loader`, `= vendor::current;`, and the cast in `Factory(find(name))`.
+fn add_use(parser: &Parser, first: usize, found: &mut Vec<Conversion>) {
     let mut last = first;
     while parser.kind_at(last + 1) == Kind::Scope && last < first + MAX_TYPE_TOKENS {
         last += 2;
     }
-    if parser.kind_at(last) != Kind::Identifier || parser.kind_at(last + 1) != Kind::OpenParen {
+    if parser.kind_at(last) != Kind::Identifier {
         return;
     }
-    let (tokens, offset) = (parser.tokens, parser.tokens[first].span.start);
-    if last > first && tokens[first].text != "std" {
-        found.push(Conversion { kind: ConversionKind::QualifiedCall, name: tokens[first].name(), offset });
+    let (tokens, offset, next) = (parser.tokens, parser.tokens[first].span.start, parser.kind_at(last + 1));
+    if last > first
+        && matches!(next, Kind::OpenParen | Kind::Identifier | Kind::Semicolon)
+        && tokens[first].text != "std"
+    {
+        found.push(Conversion { kind: ConversionKind::QualifiedUse, name: tokens[first].name(), offset });
     }
-    if parser.kind_at(last + 2) == Kind::Identifier && parser.kind_at(last + 3) == Kind::OpenParen {
+    let is_value = matches!(tokens[first - 1].kind, Kind::Return | Kind::Assign | Kind::OpenParen | Kind::Comma);
+    if is_value
+        && [1, 2, 3].map(|ahead| parser.kind_at(last + ahead)) == [Kind::OpenParen, Kind::Identifier, Kind::OpenParen]
+    {
         found.push(Conversion { kind: ConversionKind::FunctionalCast, name: tokens[last].name(), offset });
     }
 }

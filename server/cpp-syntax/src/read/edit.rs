@@ -135,7 +135,14 @@ struct Part<'a> {
 
 impl<'a> Part<'a> {
     /// `None` unless it is a plain body that nothing in it reaches out of.
-    fn expand(db: &'a Database, file: File, text: &'a str, span: Span, indent: u16, own: &[Arc<Macro>]) -> Option<Self> {
+    fn expand(
+        db: &'a Database,
+        file: File,
+        text: &'a str,
+        span: Span,
+        indent: u16,
+        own: &[Arc<Macro>],
+    ) -> Option<Self> {
         let (mut tokens, notes) = preprocess_part(db, file, text, span, indent, own)?;
         let last = *tokens.last()?;
         // An open parenthesis may be a macro's, whose arguments end only at a brace that starts its line.

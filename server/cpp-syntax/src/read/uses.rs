@@ -69,7 +69,10 @@ impl Uses {
                     && previous(2).is_some_and(|it| it.kind == Kind::Auto)
                     && previous(3).is_none_or(|it| it.kind != Kind::Const)
                 {
-                    uses.keys.push((token.span.start, SyntaxKey::Binding(arguments(parser, at, parser.partner(at)).count()).into()));
+                    uses.keys.push((
+                        token.span.start,
+                        SyntaxKey::Binding(arguments(parser, at, parser.partner(at)).count()).into(),
+                    ));
                 }
                 open.push(at);
                 uses.deepest_nesting = uses.deepest_nesting.max(open.len());

@@ -56,7 +56,8 @@ impl<'r> Typer<'r> {
                     is_simple: is_named && (is_raw || !is_arrow),
                     is_dereferenceable: !is_arrow || self.pointee(pointer.ty).is_some(),
                 };
-                let result = self.call_pointer_method(object, name, &arguments, assign)
+                let result = self
+                    .call_pointer_method(object, name, &arguments, assign)
                     .unwrap_or_else(|| self.call_member((object, receiver), name, (open, whole.span), &arguments));
                 self.container_method(&object, name.path.name, &arguments, result, name.span)
             }
@@ -99,6 +100,9 @@ impl<'r> Typer<'r> {
             self.add_associated(&mut functions, site, arguments);
         }
         let types = name.path.arguments().map(|written| self.resolver.expand(written, &self.context()));
+        if let (Some(&[to]), [operand]) = (types.as_deref(), arguments) {
+            self.note_standard_cast(site.name, operand, to, name.span);
+        }
         let dispatch = if is_qualified(&name.path) { Dispatch::Static } else { Dispatch::Dynamic(None) };
         let object = self.this.filter(|_| is_member);
         let mut invocation = Invocation { site, object, arguments, types: types.as_deref(), dispatch };

@@ -1,18 +1,17 @@
 //! Where objects pass between the project and code that is not seen: casts, and functions that have no definition.
 
-use devirt_cpp_syntax::ast::{ConversionKind, Expression, ExpressionKind, Layer};
+use devirt_cpp_syntax::ast::{BodyOwner, ConversionKind, Expression, ExpressionKind, Flags, Layer, Scope, TypeBase};
 use devirt_cpp_syntax::conversions;
-use devirt_model::{Access, Cause, Effects, Name, Span, name};
+use devirt_model::{Access, BodyId, Cause, Effects, Name, Span, name};
 use rustc_hash::FxHashSet;
 
 use super::{Typed, Typer, declared_type};
-use crate::index::declarations::declarations;
-use crate::index::keys::CppKey;
-use crate::index::symbols::{Entity, symbols};
+use crate::index::mentions::bodies_naming;
+use crate::index::symbols::symbols;
 use crate::instances::arguments::classes_within;
-use crate::item::{ClassRef, VariableRef};
+use crate::item::{ClassRef, VariableRef, is_qualified, outline};
 use crate::library;
-use crate::resolve::{Candidate, Found, Passage, Way, function_definitions};
+use crate::resolve::{Candidate, Enclosing, Found, Passage, Way, function_definitions};
 use crate::ty::{Base, Bindings, Ty};
 
 impl Typer<'_> {
@@ -35,6 +34,7 @@ impl Typer<'_> {
                 self.pass(class, Way::Out(Effects::REFLECT), cause, span);
             }
             self.note_address_of_function_pointer(argument.ty, Cause::ReturnedBy(callee), span);
+            self.note_lent(callee, argument, may_wrap, span);
         }
     }
 
@@ -75,13 +75,81 @@ impl Typer<'_> {
         }
     }
 
+    /// Unseen code may fill what it is lent, and call a function with objects of its own. A library's object is taken
+    /// to fill a pointer, but to give the rest only what it was given.
+    fn note_lent(&mut self, callee: Name, argument: &Typed, is_free: bool, span: Span) {
+        let pointer = argument.ty.pointee().filter(|&pointee| self.pointee(pointee).is_some() && !pointee.is_const());
+        if pointer.is_some_and(is_untyped) {
+            self.trace.iter_mut().for_each(|trace| trace.has_lent_address = true);
+        }
+        let filled = match argument.ty.base {
+            _ if pointer.is_some() => Vec::from_iter(pointer),
+            Base::Function(signature) if is_free => signature.types(self.db).skip(1).collect(),
+            Base::Class(class) if is_free && argument.is_lvalue && !argument.ty.is_const() => {
+                let elements = class.bindings.types(self.db).filter(|_| self.layout(argument.ty).is_some());
+                elements.collect()
+            }
+            _ => Vec::new(),
+        };
+        for ty in filled {
+            self.receive(ty, Way::Reinterpreted, Cause::ReturnedBy(callee), span);
+        }
+    }
+
+    /// A library's class that is made of an object may be a template's wrapper around it.
+    pub(super) fn note_wrapped(&mut self, from: &Typed, to: Ty) {
+        let name = match to.base {
+            Base::Opaque(name, _) | Base::Foreign(name) if self.trace.is_some() => name,
+            _ => return,
+        };
+        // Otherwise it may be a base.
+        let is_converted = self.own_class(from.ty).is_some_and(|class| self.resolver.is_fully_known(class));
+        if is_converted && self.is_missing_library_type(to) {
+            self.hand_out(if name.is_empty() { name!("operator=") } else { name }, &[*from], false, Span::default());
+        }
+    }
+
+    /// An address from unseen code that is stored in a member of a union is cast to each of the others.
+    pub(super) fn note_stored_in_union(&mut self, target: &Expression, source: &Typed, span: Span) {
+        let ExpressionKind::Member { object, .. } = &target.kind else { return };
+        if self.trace.is_none() || way_in(source).is_none() {
+            return;
+        }
+        let owner = self.referent(declared_type(self.resolver, object, &self.context()));
+        if let Some(union) = owner.filter(|class| class.syntax(self.db).flags.contains(Flags::UNION)) {
+            self.public_fields(union).into_iter().for_each(|member| self.note_cast(source, member, span));
+        }
+    }
+
+    /// `std::bit_cast<Shape*>(address)`, and `std::any_cast<Shape*>` of what unseen code gives.
+    pub(super) fn note_standard_cast(&mut self, function: Name, from: &Typed, to: Ty, span: Span) {
+        if function == name!("bit_cast") {
+            self.note_cast(from, to, span);
+        } else if function == name!("any_cast") {
+            self.note_received(from, to);
+        }
+    }
+
     /// Something of type `to` is initialized with the result of a function that is not declared.
     pub(super) fn note_received(&mut self, from: &Typed, to: Ty) {
-        let Some((way, cause)) = way_in(from).filter(|_| self.trace.is_some()) else { return };
+        if self.trace.is_none() {
+            return;
+        }
+        match way_in(from) {
+            Some((way, cause)) => self.receive(to, way, cause, Span::default()),
+            // A library's variable, or what one of its objects gives.
+            None if matches!(from.ty.base, Base::Foreign(_)) => {
+                self.receive(to, Way::Reinterpreted, Cause::Cast, Span::default());
+            }
+            None => {}
+        }
+    }
+
+    fn receive(&mut self, to: Ty, way: Way, cause: Cause, span: Span) {
         let is_indirect = to.is_reference() || self.pointee(to).is_some();
         // Below a library's class it may be one of the project's own objects coming back.
         if let Some(class) = self.own_class(to).filter(|&class| is_indirect && self.resolver.is_fully_known(class)) {
-            self.pass(class, way, cause, Span::default());
+            self.pass(class, way, cause, span);
         }
     }
 
@@ -102,9 +170,18 @@ impl Typer<'_> {
         if is_punned {
             self.note_overwritten(from, Cause::Cast, span);
         }
+        // `query((void**)&shape)`
+        if is_punned && to.pointee().is_some_and(is_untyped) {
+            let pointer = from.ty.pointee().filter(|pointee| pointee.pointee().is_some());
+            pointer.into_iter().for_each(|pointer| self.receive(pointer, Way::Reinterpreted, Cause::Cast, span));
+        }
         match (self.own_class(from.ty), self.own_class(to).filter(|_| is_indirect)) {
             (_, Some(class)) if self.is_unrelated(from.ty, class) && !self.is_built_in_place(class) => {
-                let way = if is_untyped(from.ty) { Way::Restored } else { Way::Reinterpreted };
+                let way = if is_untyped(from.ty) && !self.may_have_foreign_address() {
+                    Way::Restored
+                } else {
+                    Way::Reinterpreted
+                };
                 let (way, cause) = way_in(from).unwrap_or((way, Cause::Cast));
                 self.pass(class, way, cause, span);
             }
@@ -179,6 +256,22 @@ impl Typer<'_> {
         }
     }
 
+    /// Whether an untyped pointer here may be unseen code's own: that was lent a place for one, or it alone calls this function.
+    fn may_have_foreign_address(&self) -> bool {
+        let is_entry_point = || {
+            let Enclosing::Body(file, body, _) = self.outer.enclosing else { return false };
+            let outline = outline(self.db, file);
+            let Some(&BodyOwner::Function(index)) = outline.bodies.get(body as usize) else { return false };
+            let function = &outline.functions[index as usize];
+            let own = BodyId::new(self.db, file, body);
+            !matches!(function.scope, Scope::Class(_))
+                && !is_qualified(&function.path)
+                && function.parameters.iter().any(|each| each.declared.base == TypeBase::Builtin(name!("void")))
+                && bodies_naming(self.db, function.path.name).all(|each| each == own)
+        };
+        self.trace.as_ref().is_some_and(|trace| trace.has_lent_address) || is_entry_point()
+    }
+
     fn is_unrelated(&self, from: Ty, to: ClassRef) -> bool {
         match self.pointee(from).unwrap_or(from).base {
             Base::Class(from) => !self.resolver.may_be_polymorphic(from) && self.resolver.distance(to, from).is_none(),
@@ -219,50 +312,6 @@ impl Typer<'_> {
     fn pass(&mut self, class: ClassRef, way: Way, cause: Cause, span: Span) {
         let passage = Passage { class: class.pattern(), way, cause, span };
         self.trace.iter_mut().for_each(|trace| trace.demands.passages.push(passage));
-    }
-
-    /// Whether a type is a library's whose header is not there, and that was given nothing of the project's.
-    pub(super) fn is_missing_library_type(&self, ty: Ty) -> bool {
-        match ty.base {
-            Base::Foreign(_) => true,
-            Base::Opaque(name, arguments) => !self.may_be_project_type(name) && !self.may_hold_project_class(arguments),
-            _ => false,
-        }
-    }
-
-    /// Whether a member that lookup does not find in the class can only be that of such a type.
-    pub(super) fn inherits_from_missing_library(&self, class: ClassRef) -> bool {
-        let (mut has_missing, mut is_sure) = (false, true);
-        let mut visit = |each: ClassRef| {
-            is_sure &= each.is_library(self.db) || each.syntax(self.db).unread_members.is_none();
-            has_missing |= library::is_abridged(self.db, each);
-            for (_, base) in self.resolver.bases(each).into_iter().filter(|(_, base)| base.class().is_none()) {
-                has_missing = true;
-                is_sure &= self.is_missing_library_type(base);
-            }
-            true
-        };
-        visit(class);
-        self.resolver.walk_bases(class, visit);
-        has_missing && is_sure
-    }
-
-    /// Lookup may have missed it.
-    fn may_be_project_type(&self, name: Name) -> bool {
-        let all = declarations(self.db, name);
-        all.shared
-            .iter()
-            .chain(&all.private)
-            .any(|each| !matches!(each.entity, Entity::Function(_)) && !each.is_builtin)
-            || !self.db.lookup(CppKey::PolymorphicClass(&name)).is_empty()
-    }
-
-    pub(super) fn may_hold_project_class(&self, types: Bindings) -> bool {
-        types.types(self.db).any(|ty| match ty.base {
-            Base::Class(class) if !class.is_library(self.db) => true,
-            Base::Unknown | Base::Parameter(_) | Base::Dependent(_) => true,
-            _ => self.may_hold_project_class(ty.inner()),
-        })
     }
 }
 

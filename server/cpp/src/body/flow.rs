@@ -9,10 +9,10 @@ use devirt_model::{Cause, ClassId, Container, Effects, Local, Name, Span, Store,
 use smallvec::SmallVec;
 
 use super::{Place, Typed, Typer};
-use crate::index::mutable_casts::may_lose_constness;
 use crate::item::ClassRef;
 use crate::library;
 use crate::model::identity;
+use crate::model::mutable_casts::may_lose_constness;
 use crate::resolve::Found;
 use crate::ty::{Base, Ty};
 
@@ -135,6 +135,7 @@ impl Typer<'_> {
             matches!(to.bare(), Some(Base::Unknown | Base::Foreign(_) | Base::Dependent(_) | Base::Parameter(_)));
         self.note_received(&from, to);
         self.note_erased(&from, to);
+        self.note_wrapped(&from, to);
         match from.place {
             Place::None => {}
             place if self.may_write_its_source(to) || self.keeps_reference(to) => self.escape(place),

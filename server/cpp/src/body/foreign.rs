@@ -8,11 +8,13 @@ use super::invocation::{Dispatch, Invocation, Site};
 use super::{Typed, Typer};
 use crate::index::declarations::declarations;
 use crate::index::keys::CppKey;
+use crate::index::symbols::Entity;
 use crate::index::written::with_qualifiers;
-use crate::item::is_qualified;
+use crate::item::{ClassRef, is_qualified};
+use crate::library;
 use crate::model::library_overrides::overrides_of_library;
 use crate::resolve::Found;
-use crate::ty::{Base, Bindings};
+use crate::ty::{Base, Bindings, Ty};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ForeignCallee {
@@ -82,5 +84,49 @@ impl Typer<'_> {
         }
         self.trace.iter_mut().for_each(|trace| trace.foreign_calls.push((site.span, class)));
         true
+    }
+
+    /// Whether a type is a library's whose header is not there, and that was given nothing of the project's.
+    pub(super) fn is_missing_library_type(&self, ty: Ty) -> bool {
+        match ty.base {
+            Base::Foreign(_) => true,
+            Base::Opaque(name, arguments) => !self.may_be_project_type(name) && !self.may_hold_project_class(arguments),
+            _ => false,
+        }
+    }
+
+    /// Whether a member that lookup does not find in the class can only be that of such a type.
+    pub(super) fn inherits_from_missing_library(&self, class: ClassRef) -> bool {
+        let (mut has_missing, mut is_sure) = (false, true);
+        let mut visit = |each: ClassRef| {
+            is_sure &= each.is_library(self.db) || each.syntax(self.db).unread_members.is_none();
+            has_missing |= library::is_abridged(self.db, each);
+            for (_, base) in self.resolver.bases(each).into_iter().filter(|(_, base)| base.class().is_none()) {
+                has_missing = true;
+                is_sure &= self.is_missing_library_type(base);
+            }
+            true
+        };
+        visit(class);
+        self.resolver.walk_bases(class, visit);
+        has_missing && is_sure
+    }
+
+    /// Lookup may have missed it.
+    fn may_be_project_type(&self, name: Name) -> bool {
+        let all = declarations(self.db, name);
+        all.shared
+            .iter()
+            .chain(&all.private)
+            .any(|each| !matches!(each.entity, Entity::Function(_)) && !each.is_builtin)
+            || !self.db.lookup(CppKey::PolymorphicClass(&name)).is_empty()
+    }
+
+    pub(super) fn may_hold_project_class(&self, types: Bindings) -> bool {
+        types.types(self.db).any(|ty| match ty.base {
+            Base::Class(class) if !class.is_library(self.db) => true,
+            Base::Unknown | Base::Parameter(_) | Base::Dependent(_) => true,
+            _ => self.may_hold_project_class(ty.inner()),
+        })
     }
 }

@@ -141,24 +141,27 @@ impl Typer<'_> {
             };
         }
         let (db, resolver) = (self.db, self.resolver);
-        let is_specialized = || candidate.function.class(db).is_some_and(|class| resolver.is_specialized(class));
+        let is_replaceable = || {
+            syntax.flags.contains(Flags::WEAK)
+                || candidate.function.class(db).is_some_and(|class| resolver.is_specialized(class))
+        };
         self.hand_to_declaration(candidate, invocation.arguments, invocation.site.span);
         let mut arguments: SmallVec<[Typed; 4]> = invocation.arguments.into();
         let outputs = self.take_outputs(candidate, &mut arguments);
         let mut values = self.pass_arguments(candidate, &arguments);
         outputs.iter().for_each(|(position, pointer)| values[*position] = pointer.value);
         let call = self.record(candidate, invocation, values);
-        let is_followed = !outputs.is_empty() && !is_specialized();
+        let is_followed = !outputs.is_empty() && !is_replaceable();
         self.fill_outputs(outputs, call.filter(|_| is_followed));
         let has_containers = candidate.signature.parameters.iter().any(|&each| self.layout(each).is_some());
         if has_containers && !self.is_described(candidate) {
-            self.pass_containers(candidate, &arguments, call.filter(|_| !is_specialized()), invocation.site.span);
+            self.pass_containers(candidate, &arguments, call.filter(|_| !is_replaceable()), invocation.site.span);
         }
         match call {
-            Some(index) if self.layout(declared).is_some() && !is_specialized() => {
+            Some(index) if self.layout(declared).is_some() && !is_replaceable() => {
                 self.returned_container(result, declared, index)
             }
-            Some(index) if !result.is_exact && self.tracked(declared).is_some() && !is_specialized() => {
+            Some(index) if !result.is_exact && self.tracked(declared).is_some() && !is_replaceable() => {
                 self.body.calls[index as usize].result = self.tracked(declared);
                 Typed { value: Value::Result(index), ..result }
             }
@@ -278,7 +281,8 @@ impl Typer<'_> {
         self.trace.iter_mut().for_each(|trace| trace.callees.push(function));
         let syntax = function.syntax(self.db);
         let class = function.class(self.db);
-        let is_in_mixin = |class: ClassRef| class.bindings.has_unknown_part(self.db) || class.bindings == Bindings::NONE;
+        let is_in_mixin =
+            |class: ClassRef| class.bindings.has_unknown_part(self.db) || class.bindings == Bindings::NONE;
         if class.is_some_and(|class| is_in_mixin(class) && identity::is_mixin(self.db, class))
             && matches!(dispatch, Dispatch::Dynamic(_))
             && is_virtual_name(self.db, syntax.path.name)

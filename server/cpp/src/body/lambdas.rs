@@ -22,7 +22,8 @@ pub fn lambda_on_elements<'a>(function: &NameUse, written: &'a [Expression]) -> 
     let (Expression { kind: ExpressionKind::Lambda(lambda), .. }, earlier @ [_, ..]) = written.split_last()? else {
         return None;
     };
-    let is_listed = is_in_std(&function.path) && library::calls_with_elements(function.path.name, lambda.parameters.len());
+    let is_listed =
+        is_in_std(&function.path) && library::calls_with_elements(function.path.name, lambda.parameters.len());
     is_listed.then_some((lambda, earlier))
 }
 
@@ -81,7 +82,9 @@ impl Typer<'_> {
                     _ => as_parameter(typer.written_type(&parameter.declared)),
                 };
                 typer.note_object(ty);
-                if argument.handle.is_some() || matches!(argument.value, Value::Local(_)) && typer.pointee(argument.ty).is_some() {
+                if argument.handle.is_some()
+                    || matches!(argument.value, Value::Local(_)) && typer.pointee(argument.ty).is_some()
+                {
                     typer.declare_from_item(parameter.name, ty, argument);
                 } else {
                     typer.declare_parameter(parameter.name, ty, None);

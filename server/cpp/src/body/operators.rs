@@ -156,6 +156,7 @@ impl<'r> Typer<'r> {
             return target;
         }
         self.assign_container(&target, &source, operands[0].span);
+        self.note_stored_in_union(&operands[0], &source, operands[0].span);
         let value = self.bind(source, target.ty.plain().with(Layer::Const));
         assign(self, target.place, value, Some(&source), operands[0].span);
         if self.pointee(target.ty).is_some() { Typed { value, ..target } } else { target }

@@ -11,6 +11,8 @@ pub struct Trace {
     /// The functions that it surely calls without dispatch.
     pub callees: Vec<FunctionRef>,
     pub demands: Demands,
+    /// Unseen code has been given the address of an untyped pointer.
+    pub has_lent_address: bool,
     /// The calls of methods of a library whose header is not there, each with the receiver's class if that is ours.
     pub foreign_calls: Vec<(Span, Option<ClassRef>)>,
     /// Its virtual calls through `.`, `->` or the implicit `this`.

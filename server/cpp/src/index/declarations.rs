@@ -7,8 +7,8 @@ use devirt_model::{Db, File, Key, KeyKind, Name, Origin};
 
 use super::symbols::{Container, Entity, symbols};
 use super::units::is_unit;
-use crate::item::outline;
 use crate::builtins;
+use crate::item::outline;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Declared {

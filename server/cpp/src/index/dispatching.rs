@@ -40,7 +40,7 @@ fn naming(db: &dyn Db, file: File, counts: impl Fn(&[File]) -> bool) -> Vec<u32>
 
 /// Any expression may call one. Outside `std` the built-in library stands in for a project's own copy of it.
 fn sees_virtual_operator(db: &dyn Db, file: File) -> bool {
-    let sees_any = |key| db.lookup(key).iter().any(|&other| IncludeClosure::of(db, file).contains(other));
+    let sees_any = |key: Key| db.lookup(key).iter().any(|&other| IncludeClosure::of(db, file).contains(other));
     sees_any(keys::virtual_operator())
-        || sees_any(CppKey::StandardVirtualOperator) && db.lookup(CppKey::Namespace("", "std")).contains(&file)
+        || sees_any(CppKey::StandardVirtualOperator.into()) && db.lookup(CppKey::Namespace("", "std")).contains(&file)
 }

@@ -11,8 +11,8 @@ use super::mentions::files_naming;
 use super::symbols::lexical_scopes;
 use super::units::is_unit;
 use super::written::{any_name, last_name};
-use crate::item::{ClassRef, outline};
 use crate::item::ClassKey;
+use crate::item::{ClassRef, outline};
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Holders {

@@ -1,7 +1,7 @@
 //! The keys by which a file's declarations are found, and the doubts that follow from their syntax alone.
 
 use devirt_cpp_syntax::ast::{self, BodyOwner, Layer, Outline, Type, TypeBase};
-use devirt_model::{Cause, Db, Doubt, Effects, Key, KeyKind, PrivateKey, Publisher, Name, Reading, Word};
+use devirt_model::{Cause, Db, Doubt, Effects, Key, KeyKind, Name, PrivateKey, Publisher, Reading, Word};
 use rustc_hash::FxHashSet;
 
 use super::symbols::{Container, Namespaces, each_symbol, inherits_constructors, lexical_scopes, nearest_namespace};
@@ -91,10 +91,16 @@ pub fn complete(path: &str, reading: &mut Reading) {
 }
 
 fn add_declaration_keys(path: &str, outline: &Outline, namespaces: &Namespaces, keys: &mut Vec<Key>) {
-    keys.extend(outline.namespaces.iter().map(|each| Key::from(CppKey::Namespace(&namespaces.path(each.scope), &each.name))));
+    keys.extend(
+        outline.namespaces.iter().map(|each| Key::from(CppKey::Namespace(&namespaces.path(each.scope), &each.name))),
+    );
     let scopes = outline.namespaces.iter().map(|each| each.name);
     let scopes = scopes.chain(outline.classes.iter().map(|each| each.path.name));
-    keys.extend(scopes.chain(each_template_parameter(outline).map(|each| each.name)).map(|name| Key::from(CppKey::Scope(&name))));
+    keys.extend(
+        scopes
+            .chain(each_template_parameter(outline).map(|each| each.name))
+            .map(|name| Key::from(CppKey::Scope(&name))),
+    );
     each_symbol(outline, namespaces, |symbol| match symbol.container {
         Container::Namespaces => keys.push(Key::new(KeyKind::Declares, &symbol.name)),
         Container::Qualifier(qualifier) => {
@@ -157,7 +163,10 @@ fn add_crossing_keys(path: &str, outline: &Outline, keys: &mut Vec<Key>) {
         _ => None,
     });
     for class in with_virtuals.chain(outline.classes.iter().filter(|class| !class.bases.is_empty())) {
-        keys.extend([Key::from(CppKey::PolymorphicClass(&class.path.name)), Key::from(CppKey::LeadsToObject(Word::new(&class.path.name)))]);
+        keys.extend([
+            Key::from(CppKey::PolymorphicClass(&class.path.name)),
+            Key::from(CppKey::LeadsToObject(Word::new(&class.path.name))),
+        ]);
     }
     let is_function = |written: &Type| matches!(written.base, TypeBase::Function(_));
     for alias in outline.aliases.iter().filter(|alias| any_name(&alias.target, &mut |_| true)) {

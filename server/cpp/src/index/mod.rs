@@ -5,7 +5,6 @@ pub mod dispatching;
 pub mod holders;
 pub mod keys;
 pub mod mentions;
-pub mod mutable_casts;
 pub mod symbols;
 pub mod units;
 pub mod written;

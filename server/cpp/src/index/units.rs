@@ -1,7 +1,7 @@
 //! Telling the files that are compiled from those that are included.
 
-use devirt_model::paths::extensions;
 use devirt_cpp_syntax::is_included;
+use devirt_model::paths::extensions;
 use devirt_model::{Db, File};
 
 /// A source file that no other includes, so that what it declares is its own.

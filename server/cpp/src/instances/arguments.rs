@@ -4,9 +4,9 @@ use devirt_cpp_syntax::ast::Scope;
 use devirt_model::Db;
 use rustc_hash::FxHashSet;
 
+use crate::item::ClassKey;
 use crate::item::{AliasRef, ClassRef, outline};
 use crate::resolve::Resolver;
-use crate::item::ClassKey;
 use crate::ty::{Base, Bindings, Ty};
 
 /// The patterns of the project's polymorphic classes that are in some types, or that a class in them has an alias for.

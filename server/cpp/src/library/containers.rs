@@ -50,7 +50,11 @@ struct Table {
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let written: Written = toml::from_str(include_str!("containers.toml")).expect("the built-in table is valid");
-    Table { classes: by_name(written.classes), methods: by_name(written.methods), functions: by_name(written.functions) }
+    Table {
+        classes: by_name(written.classes),
+        methods: by_name(written.methods),
+        functions: by_name(written.functions),
+    }
 });
 
 fn by_name<T: Copy>(lists: BTreeMap<T, Vec<String>>) -> FxHashMap<Name, T> {

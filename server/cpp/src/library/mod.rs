@@ -3,10 +3,10 @@
 pub mod containers;
 
 use devirt_cpp_syntax::ast::{self, Flags, Layer, Path, PathDetail, Qualifier};
-use devirt_model::{Db, File, Key, KeyKind, Name, Origin, name};
+use devirt_model::{Db, Name, name};
 
 pub use crate::builtins::*;
-use crate::item::{ClassRef, parameters_of};
+use crate::item::ClassRef;
 use crate::resolve::{Context, Found, Resolver, Want};
 use crate::ty::{Base, Ty};
 

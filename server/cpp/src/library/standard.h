@@ -144,6 +144,7 @@ template <int I, class... T> const __nth<I, T...>& get(const variant<T...>&);
 template <int I, class A, class B> const __nth<I, A, B>& get(const pair<A, B>&);
 template <int I, class... T> const __nth<I, T...>* get_if(const variant<T...>*);
 template <class T> T any_cast(...);
+template <class T> T bit_cast(...);
 
 template <class __Pointee, class D = default_delete<__Pointee>> struct unique_ptr {
   typedef __Pointee element_type;

@@ -3,9 +3,9 @@
 use devirt_model::{Bounded, Cause, Db, Gap, Key, KeyKind, Name};
 
 use crate::index::written::any_name;
+use crate::item::ClassKey;
 use crate::item::{AliasRef, ClassRef, outline};
 use crate::resolve::Resolver;
-use crate::item::ClassKey;
 use crate::ty::{Base, Bindings};
 
 const MAX_NAMES: usize = 256;

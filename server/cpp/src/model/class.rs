@@ -1,9 +1,9 @@
 //! One class of the model: its bases, its methods and the doubts about it.
 
+use devirt_cpp_syntax::SyntaxKey;
 use devirt_cpp_syntax::ast::{self, Flags, Scope};
 use devirt_model::{
-    Access, Base, Cause, Class, ClassId, ClassKind, Db, Doubt, Effects, Key, KeyKind, Method, MethodId, MethodKind,
-    Name, name,
+    Access, Base, Cause, Class, ClassId, ClassKind, Db, Doubt, Effects, Method, MethodId, MethodKind, Name, Word, name,
 };
 
 use super::identity::{class_id, class_of, is_mixin, pattern_id, sure_id};
@@ -230,7 +230,7 @@ fn is_built_unnamed(resolver: &Resolver, class: ClassRef) -> bool {
     }
     takers.iter().flat_map(|&file| &outline(db, file).functions).any(|function| {
         let mut taking = function.parameters.iter().filter(|each| keys::temporary_name(each) == Some(name)).peekable();
-        let is_given_braces = || !db.lookup(devirt_cpp_syntax::SyntaxKey::GivesBraces(Word::new(&function.path.name))).is_empty();
+        let is_given_braces = || !db.lookup(SyntaxKey::GivesBraces(Word::new(&function.path.name))).is_empty();
         taking.peek().is_some() && (taking.any(|each| each.has_default) || is_given_braces())
     })
 }

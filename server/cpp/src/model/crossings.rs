@@ -3,7 +3,7 @@
 use devirt_cpp_syntax::ast::{self, Conversion, ConversionKind, Flags, Scope};
 use devirt_cpp_syntax::{conversions, positions, template_arguments};
 use devirt_model::{
-    Access, BodyId, Cause, ClassId, Crossed, Crossing, Db, Effects, File, MethodId, Name, Origin, Powers, Span,
+    Access, BodyId, Cause, ClassId, Crossed, Crossing, Db, Effects, File, MethodId, Name, Origin, Powers, Span, Word,
 };
 
 use rustc_hash::FxHashSet;
@@ -12,19 +12,21 @@ use super::derivation::Derivation;
 use super::handovers::may_cast_to_argument;
 use super::identity::{class_id, function_of};
 use super::linking::is_defined;
-use crate::index::declarations::declarations;
+use crate::index::declarations::{Declared, declarations};
 use crate::index::keys::{self, CppKey};
 use crate::index::mentions::bodies_naming;
+use crate::index::symbols::Entity;
 use crate::index::written::any_name;
 use crate::instances::arguments::classes_within;
 use crate::instances::demands::demands;
-use crate::item::{ClassRef, FunctionRef, is_qualified, outline};
+use crate::item::{ClassRef, FunctionRef, VariableRef, is_qualified, outline};
 use crate::library;
 use crate::resolve::{Instance, Passage, Resolver, Way};
-use crate::ty::Bindings;
+use crate::ty::{Bindings, Ty};
 
 /// Unseen code calls through the vtable, so no advice may change one. That leaves every list of targets as it is.
 const CALLED_BY_SLOT: Effects = Effects::REFLECT.union(Effects::PENDING);
+const COMING_IN: Powers = Powers { onward: CALLED_BY_SLOT, ..Powers::only(Effects::EXTEND.union(Effects::REFLECT)) };
 
 pub fn crossings(db: &dyn Db, file: File) -> Vec<Crossing> {
     let mut crossings = Vec::new();
@@ -36,8 +38,9 @@ pub fn crossings(db: &dyn Db, file: File) -> Vec<Crossing> {
             let powers = match way {
                 Way::Restored if erases(db, file, class) => continue,
                 Way::Reinterpreted | Way::Restored => Powers::only(Effects::EXTEND),
-                Way::In => Powers { onward: CALLED_BY_SLOT, ..Powers::only(Effects::EXTEND | Effects::REFLECT) },
-                Way::Loaded => Powers { onward: CALLED_BY_SLOT, ..Powers::only(CALLED_BY_SLOT) },
+                Way::In => COMING_IN,
+                // A plugin gives its host objects of its own.
+                Way::Loaded => Powers { onward: CALLED_BY_SLOT | Effects::EXTEND, ..Powers::only(CALLED_BY_SLOT) },
                 Way::Out(_) | Way::Erased => continue,
             };
             let span = if span == Span::default() { Span::empty(offset) } else { body.locate(db, span).span };
@@ -47,8 +50,20 @@ pub fn crossings(db: &dyn Db, file: File) -> Vec<Crossing> {
     for &(function, class) in undefined_results(db, file).iter().filter(|&&(function, _)| is_used(db, file, function)) {
         let cause = Cause::ReturnedBy(outline(db, file).functions[function as usize].path.name);
         let span = positions(db, file).and_then(|all| all.functions.get(function as usize)).map(|at| at.position.name);
-        let powers = Powers { onward: CALLED_BY_SLOT, ..Powers::only(Effects::EXTEND | Effects::REFLECT) };
-        crossings.push(Crossing { what: Crossed::Type(class), powers, cause, span: span.unwrap_or_default() });
+        crossings.push(Crossing {
+            what: Crossed::Type(class),
+            powers: COMING_IN,
+            cause,
+            span: span.unwrap_or_default(),
+        });
+    }
+    for &(variable, class) in undefined_variables(db, file) {
+        let name = outline(db, file).variables[variable as usize].path.name;
+        if bodies_naming(db, name).next().is_some() {
+            let at = positions(db, file).and_then(|all| all.variables.get(variable as usize));
+            let (cause, span) = (Cause::ReturnedBy(name), at.map(|at| at.position.name).unwrap_or_default());
+            crossings.push(Crossing { what: Crossed::Type(class), powers: COMING_IN, cause, span });
+        }
     }
     crossings
 }
@@ -92,7 +107,7 @@ fn erased_in(db: &dyn Db, file: File) -> Vec<ClassRef> {
 #[salsa::tracked(returns(deref))]
 fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
     let may_lead_in = |name: Name| !db.lookup(CppKey::LeadsToObject(Word::new(&name))).is_empty();
-    let names_object = |offset| {
+    let has_object = |offset| {
         let mut words = BodyId::around(db, file, offset).flat_map(|(_, layout)| layout.words.iter());
         words.any(|word| !db.lookup(CppKey::LeadsToObject(word)).is_empty())
     };
@@ -100,8 +115,8 @@ fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
         ConversionKind::Cast | ConversionKind::PlainCast => may_lead_in(each.name),
         ConversionKind::ResultOf(callee) => may_lead_in(each.name) && !is_declared(db, callee),
         ConversionKind::FunctionalCast => !db.lookup(CppKey::FunctionAlias(&each.name)).is_empty(),
-        ConversionKind::CastOfAddress => names_object(each.offset),
-        ConversionKind::QualifiedCall => !is_known_scope(db, each.name) && names_object(each.offset),
+        ConversionKind::CastOfAddress => has_object(each.offset),
+        ConversionKind::QualifiedUse => !is_known_scope(db, each.name) && has_object(each.offset),
         ConversionKind::MutableCast | ConversionKind::Placement => false,
     };
     let casts = conversions(db, file).iter().filter(matters).map(|each| each.offset);
@@ -121,7 +136,7 @@ fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
     bodies
 }
 
-fn is_known_scope(db: &dyn Db, name: Name) -> bool {
+pub fn is_known_scope(db: &dyn Db, name: Name) -> bool {
     !db.lookup(CppKey::Scope(&name)).is_empty() || !db.lookup(CppKey::Alias(&name)).is_empty()
 }
 
@@ -133,27 +148,56 @@ fn is_used(db: &dyn Db, file: File, function: u32) -> bool {
     bodies_naming(db, outline(db, file).functions[function as usize].path.name).next().is_some()
 }
 
-/// The functions of a file that no C++ source defines, each with the class that it returns a pointer to.
+/// The functions of a file that no C++ source defines for certain, each with the class that it returns a pointer to.
 #[salsa::tracked(returns(deref))]
 fn undefined_results(db: &dyn Db, file: File) -> Vec<(u32, ClassId)> {
     let (resolver, mut results) = (Resolver::new(db), Vec::new());
     for (index, syntax) in (0..).zip(&outline(db, file).functions) {
         let function = FunctionRef::new(file, index, Bindings::NONE);
-        let names_object = |written| any_name(written, &mut |name| !db.lookup(CppKey::LeadsToObject(Word::new(&name))).is_empty());
-        if !is_bodiless_function(syntax)
-            || !syntax.result.as_ref().is_some_and(names_object)
-            || is_defined(db, function)
+        let is_weak = syntax.flags.contains(Flags::WEAK);
+        if (is_weak || is_bodiless_function(syntax))
+            && syntax.result.as_ref().is_some_and(|written| names_object(db, written))
+            && (is_weak || !is_defined(db, function))
+            && let Some(class) = object_behind(&resolver, resolver.signature(function).result)
         {
-            continue;
-        }
-        let result = resolver.signature(function).result;
-        let pointee = result.pointee().or_else(|| library::smart_pointee(&resolver, result));
-        let class = pointee.or(result.is_reference().then_some(result)).and_then(|ty| ty.class());
-        if let Some(class) = class.filter(|&class| !class.is_library(db) && resolver.may_be_polymorphic(class)) {
-            results.push((index, class_id(db, class)));
+            results.push((index, class));
         }
     }
     results
+}
+
+/// The same for its `extern` variables.
+#[salsa::tracked(returns(deref))]
+fn undefined_variables(db: &dyn Db, file: File) -> Vec<(u32, ClassId)> {
+    let is_declaration =
+        |variable: &ast::Variable| variable.flags.contains(Flags::EXTERN) && variable.initializer.is_none();
+    let is_definition = |each: &Declared| match each.entity {
+        Entity::Variable(index) => !is_declaration(&outline(db, each.file).variables[index as usize]),
+        _ => false,
+    };
+    let is_defined = |name: Name| {
+        let all = declarations(db, name);
+        all.shared.iter().chain(&all.private).any(is_definition) || !db.lookup(keys::defines(&name)).is_empty()
+    };
+    let (resolver, mut found) = (Resolver::new(db), Vec::new());
+    for (index, syntax) in (0..).zip(&outline(db, file).variables) {
+        if is_declaration(syntax) && names_object(db, &syntax.declared) && !is_defined(syntax.path.name) {
+            let ty = resolver.variable_type(VariableRef::new(file, index, Bindings::NONE));
+            found.extend(object_behind(&resolver, ty).map(|class| (index, class)));
+        }
+    }
+    found
+}
+
+fn names_object(db: &dyn Db, written: &ast::Type) -> bool {
+    any_name(written, &mut |name| !db.lookup(CppKey::LeadsToObject(Word::new(&name))).is_empty())
+}
+
+/// The project's polymorphic class that a pointer or a reference leads to.
+fn object_behind(resolver: &Resolver, ty: Ty) -> Option<ClassId> {
+    let pointee = ty.pointee().or_else(|| library::smart_pointee(resolver, ty));
+    let class = pointee.or(ty.is_reference().then_some(ty))?.class()?;
+    (!class.is_library(resolver.db) && resolver.may_be_polymorphic(class)).then(|| class_id(resolver.db, class))
 }
 
 /// Outside a class, or public and static in one. A template that is only declared is for `decltype`.

@@ -3,7 +3,7 @@
 
 use devirt_model::{Cause, ClassId, Db, Doubt, Effects, File, RaisedDoubt};
 
-use super::crossings::erases;
+use super::crossings::{erases, is_known_scope};
 use super::derivation::Derivation;
 use super::identity::class_of;
 use crate::index::holders::holders;
@@ -16,6 +16,10 @@ use crate::resolve::{Resolver, Way};
 pub fn handouts(db: &dyn Db, id: ClassId) -> Vec<RaisedDoubt> {
     let Some(class) = class_of(db, id).map(ClassRef::pattern) else { return Vec::new() };
     let (holders, mut handouts) = (holders(db, class), Vec::new());
+    if let Some(&scope) = class.syntax(db).friend_scopes.iter().find(|&&scope| !is_known_scope(db, scope)) {
+        let doubt = Doubt::new(class.name(db), Effects::REFLECT, Cause::HandedTo(scope));
+        handouts.push(RaisedDoubt { doubt, file: class.file });
+    }
     for &(name, file) in &holders.declarations {
         for each in declared_uses(db, file, name) {
             add(db, &Derivation::of(db, &each.demands, class), class, file, &mut handouts);

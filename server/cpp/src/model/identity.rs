@@ -9,9 +9,9 @@ use devirt_model::{ClassId, Db, Language, MethodId, Tag};
 
 use crate::index::symbols::symbols;
 use crate::index::written::any_name;
+use crate::item::ClassKey;
 use crate::item::{ClassRef, FunctionRef};
 use crate::resolve::{Found, Resolver, Want};
-use crate::item::ClassKey;
 use crate::ty::{Base, Bindings};
 
 pub fn class_id(db: &dyn Db, class: ClassRef) -> ClassId {

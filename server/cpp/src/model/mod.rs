@@ -11,6 +11,7 @@ pub mod identity;
 pub mod library_overrides;
 pub mod linking;
 mod mixins;
+pub mod mutable_casts;
 mod overriding;
 pub mod places;
 mod rivals;

@@ -1,25 +1,23 @@
 //! The classes that derive from one: by a base clause, or as instances of a mixin.
 
-use devirt_cpp_syntax::{asks_about_hierarchy, template_arguments};
-use devirt_model::{
-    BodyId, Cause, ClassId, Db, Doubt, Effects, File, Gap, Key, KeyKind, Name, RaisedDoubt, Subclasses, Visibility,
-};
+use devirt_cpp_syntax::{SyntaxKey, asks_about_hierarchy, template_arguments};
+use devirt_model::{BodyId, Cause, ClassId, Db, Doubt, Effects, File, Gap, Name, RaisedDoubt, Subclasses, Visibility};
 use rustc_hash::FxHashSet;
 
-use crate::index::keys::CppKey;
+use super::aliases::names_of_class;
 use super::base_clauses::{Link, Links, indirect_links, links_by_name};
 use super::derivation::Derivation;
 use super::handouts::handouts;
 use super::handovers::may_derive;
 use super::identity::{class_id, class_of, is_mixin, sure_id};
 use super::mixins::{has_public_base, overriding_mixins};
-use super::aliases::names_of_class;
+use crate::index::keys::CppKey;
 use crate::index::mentions::is_named_in;
 use crate::instances::demands::{declared_uses, demands};
 use crate::instances::search::mixin_instances;
+use crate::item::ClassKey;
 use crate::item::ClassRef;
 use crate::resolve::{Instance, Passage, Resolver, Way};
-use crate::item::ClassKey;
 use crate::ty::{Base, Bindings};
 
 pub fn subclasses(db: &dyn Db, id: ClassId) -> Subclasses {

@@ -25,7 +25,8 @@ pub fn suspects(resolver: &Resolver, owner: ClassRef, clause: &Type, base: Base)
     if first_name(clause).is_some_and(is_parameter) {
         return Some(Vec::new());
     }
-    let mut search = SuspectSearch { db, file: owner.file, classes: Vec::new(), seen: FxHashSet::default(), is_bounded: true };
+    let mut search =
+        SuspectSearch { db, file: owner.file, classes: Vec::new(), seen: FxHashSet::default(), is_bounded: true };
     if let Base::Opaque(name, _) | Base::Dependent(name) = base {
         search.classes.push(name);
     }

@@ -102,5 +102,6 @@ fn fills_by_name(db: &dyn Db, class: ClassRef) -> bool {
         methods.any(|each| each.flags.intersects(SAYS_VIRTUAL) || is_constructor(each) && is_user_provided(each.flags));
     !class.syntax(db).flags.intersects(Flags::UNION | Flags::INCOMPLETE)
         && (fields.iter().any(|each| each.access != Access::Public)
-            || is_no_aggregate && !db.lookup(SyntaxKey::Binding(fields.len())).iter().any(|&file| sees(db, file, class.file)))
+            || is_no_aggregate
+                && !db.lookup(SyntaxKey::Binding(fields.len())).iter().any(|&file| sees(db, file, class.file)))
 }

@@ -79,7 +79,9 @@ impl Resolver<'_> {
             (Some(wild), _) | (_, Some(wild)) if wild.may_be_any_type() => Fit::Maybe,
             (Some(Base::Null), None | Some(Base::MemberPointer(_))) => Fit::Rank(CONVERSION),
             (Some(_), None | Some(Base::Null)) if argument.is_zero => Fit::Rank(CONVERSION),
-            (Some(Base::Function(_)), None) if matches!(to.base, Base::Function(_)) || to.base.may_be_any_type() => Fit::Maybe,
+            (Some(Base::Function(_)), None) if matches!(to.base, Base::Function(_)) || to.base.may_be_any_type() => {
+                Fit::Maybe
+            }
             (None | Some(Base::MemberPointer(_) | Base::Function(_)), _) if is_bool => Fit::Rank(TO_BOOL),
             (None, None) => self.pointee_fit(from.peeled(), to.peeled()),
             (Some(Base::Builtin(from)), Some(Base::Builtin(to))) => arithmetic_fit(from, to),
@@ -99,7 +101,11 @@ impl Resolver<'_> {
 
     fn pointee_fit(&self, from: Ty, to: Ty) -> Fit {
         if from.is_const() && !to.is_const() {
-            return if to.base.may_be_any_type() && !matches!(to.base, Base::Opaque(..)) { Fit::Maybe } else { Fit::No };
+            return if to.base.may_be_any_type() && !matches!(to.base, Base::Opaque(..)) {
+                Fit::Maybe
+            } else {
+                Fit::No
+            };
         }
         let fit = match (self.compare(from.plain(), to.plain()), from.class(), to.class()) {
             (Likeness::Same, ..) => Fit::Rank(EXACT),

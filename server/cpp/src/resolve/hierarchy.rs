@@ -7,9 +7,9 @@ use devirt_model::Db;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use crate::item::ClassKey;
 use super::{Resolver, Stratum};
 use crate::index::symbols::symbols;
+use crate::item::ClassKey;
 use crate::item::{ClassRef, SAYS_VIRTUAL, outline};
 use crate::ty::{Base, Bindings, Ty};
 

@@ -147,8 +147,8 @@ impl Resolver<'_> {
             slots[slot].get_or_insert(pack);
         }
         for (&pattern, &argument) in signature.parameters.iter().zip(arguments.values) {
-            is_mismatch |=
-                self.deduce_from(pattern, argument, &mut slots) == Likeness::Different && pattern.has_unknown_part(self.db);
+            is_mismatch |= self.deduce_from(pattern, argument, &mut slots) == Likeness::Different
+                && pattern.has_unknown_part(self.db);
         }
         let is_undeduced =
             template.iter().zip(&slots).any(|(parameter, slot)| slot.is_none() && parameter.default.is_none());

@@ -1,7 +1,7 @@
 //! The fast path that is written at a call.
 
 use devirt_cpp::Cpp;
-use devirt_model::{CallId, Callee, ClassId, Semantics, MethodId, Rewrite, Rewriter};
+use devirt_model::{CallId, Callee, ClassId, MethodId, Rewrite, Rewriter, Semantics};
 
 use crate::{bodies, project};
 

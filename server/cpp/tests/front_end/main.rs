@@ -6,7 +6,7 @@ mod limits;
 
 use devirt_cpp::Cpp;
 use devirt_model::{
-    Body, BodyId, Change, Config, Database, Db, FileKind, Semantics, FrontEnds, Language, Origin, STACK_BYTES,
+    Body, BodyId, Change, Config, Database, Db, FileKind, FrontEnds, Language, Origin, STACK_BYTES, Semantics,
     SourceFile, Surface,
 };
 

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use self::parser::{Calls, Instruction, Parser};
 use crate::lines::LineReader;
 use crate::sources::Sources;
-use crate::{Content, Edge, Fact, Frame, Function, Naming, SourcePosition, Position, Profile, Reading, Timing, Weight};
+use crate::{Content, Edge, Fact, Frame, Function, Naming, Position, Profile, Reading, SourcePosition, Timing, Weight};
 
 /// Loading the vtable and its slot, moving the arguments, calling and returning.
 const DISPATCH_INSTRUCTIONS: u64 = 6;

@@ -66,6 +66,13 @@ pub fn role_of_unknown(db: &dyn Db, file: File) -> Role {
     if lacks_library && is_all_inert { Role::Inert } else { Role::Unlisted }
 }
 
+/// Whether any file imports a library that is not inert.
+#[salsa::tracked(returns(copy))]
+pub fn has_active_library(db: &dyn Db) -> bool {
+    let mut files = (0..FILE_GROUPS).flat_map(|group| db.lookup(Key::crossing_group(group)));
+    files.any(|&file| !outline(db, file).classes.is_empty() && imports_library(db, file))
+}
+
 /// Whether it imports one that is not inert.
 #[salsa::tracked(returns(copy))]
 fn imports_library(db: &dyn Db, file: File) -> bool {

@@ -135,7 +135,8 @@ pub fn is_setting(db: &dyn Db, parameter: Type) -> bool {
 
 pub fn describe(db: &dyn Db, method: MethodId, signature: &Signature) -> Option<&'static Description> {
     let owner = listing(db, method.class);
-    let is_named = |each: &&Description| each.names.iter().any(|name| **name == *signature.name) && each.suits(signature);
+    let is_named =
+        |each: &&Description| each.names.iter().any(|name| **name == *signature.name) && each.suits(signature);
     if signature.flags.contains(Flags::CONSTRUCTOR) {
         TABLE.constructors.iter().find(|each| owner.is_implementation && each.suits(signature))
     } else if signature.flags.contains(Flags::STATIC) {

@@ -4,6 +4,7 @@ use devirt_model::*;
 use rustc_hash::FxHashMap;
 
 use super::annotations::{Uses, active};
+use super::contact::has_active_library;
 use super::libraries::{Role, library_bases, library_of};
 use super::{is_binding, is_listed};
 use crate::hierarchy::class::qualified_name;
@@ -195,6 +196,10 @@ pub fn method_doubts(db: &dyn Db, id: MethodId) -> Vec<Doubt> {
     if is_constructor || is_property && method.flags.contains(Flags::PUBLIC) {
         causes.extend(binder(db).map(Cause::Framework));
     }
+    // An exception reaches whatever library is on the stack.
+    if is_property && method.flags.contains(Flags::PUBLIC) && is_exception(db, id.class) && has_active_library(db) {
+        causes.push(Cause::Framework(name!("Throwable")));
+    }
     if is_within_native_reach(db, id.class, method.flags) {
         causes.push(Cause::NativeCode);
     }
@@ -203,6 +208,10 @@ pub fn method_doubts(db: &dyn Db, id: MethodId) -> Vec<Doubt> {
     }
     causes.dedup();
     causes.into_iter().map(|cause| Doubt::new(method.name, Effects::CALL, cause)).collect()
+}
+
+fn is_exception(db: &dyn Db, class: ClassId) -> bool {
+    lineage(db, class).ancestors.iter().any(|&each| qualified_name(db, each) == name!("java.lang.Throwable"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

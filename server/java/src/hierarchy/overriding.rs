@@ -1,6 +1,6 @@
 //! Which methods override which.
 
-use devirt_model::{Access, InheritedOverride, ClassId, ClassKind, Db, MethodId, Name, name};
+use devirt_model::{Access, ClassId, ClassKind, Db, InheritedOverride, MethodId, Name, name};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 

@@ -67,7 +67,14 @@ impl Members<'_> {
     }
 
     /// Adds a method unless the class declares it.
-    pub fn add(&mut self, name: Name, flags: Flags, parameters: &[TypeName], result: TypeName, place: DeclarationSpans) {
+    pub fn add(
+        &mut self,
+        name: Name,
+        flags: Flags,
+        parameters: &[TypeName],
+        result: TypeName,
+        place: DeclarationSpans,
+    ) {
         let is_same = |method: &MethodOutline| {
             let simple_name = |parameter: &TypeName| parameter.simple_name().ok_or(*parameter);
             method.name == name && method.parameters.iter().map(simple_name).eq(parameters.iter().map(simple_name))

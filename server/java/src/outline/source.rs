@@ -75,7 +75,8 @@ impl Lowering<'_> {
         let bases = superclass.into_iter().chain(interfaces).filter(|_| !is_object).collect();
         let class = ClassOutline { name: name.name(), kind, flags, nesting, ..ClassOutline::default() };
         let class = ClassOutline { annotations, type_parameters, bases, ..class };
-        let index = self.add_class(class, DeclarationSpans { name: name.span(), whole: node.span_with_modifiers() }, body);
+        let index =
+            self.add_class(class, DeclarationSpans { name: name.span(), whole: node.span_with_modifiers() }, body);
         for component in parameters(node) {
             let (declared, declarator) = TypeName::of_parameter(component);
             let mut flags = Flags::PRIVATE | Flags::FINAL | Flags::COMPONENT | Flags::FILLED;
@@ -152,7 +153,9 @@ impl Lowering<'_> {
             body: block.and_then(|block| self.code(block, class, BodyMember::Method(index))),
         };
         self.at(class).methods.push(method);
-        self.places[class as usize].methods.push(DeclarationSpans { name: name.span(), whole: node.span_with_modifiers() });
+        self.places[class as usize]
+            .methods
+            .push(DeclarationSpans { name: name.span(), whole: node.span_with_modifiers() });
     }
 
     fn fields(&mut self, class: u32, node: Node) {
@@ -169,7 +172,9 @@ impl Lowering<'_> {
     fn add_field(&mut self, class: u32, node: Node, declarator: Node, implied: Flags, declared: TypeName) -> u32 {
         let name = declarator.child(Kind::Identifier).unwrap_or(declarator);
         let (flags, annotations) = modifiers(node);
-        self.places[class as usize].fields.push(DeclarationSpans { name: name.span(), whole: node.span_with_modifiers() });
+        self.places[class as usize]
+            .fields
+            .push(DeclarationSpans { name: name.span(), whole: node.span_with_modifiers() });
         let fields = &mut self.at(class).fields;
         fields.push(FieldOutline { name: name.name(), flags: flags | implied, annotations, declared });
         fields.len() as u32 - 1

@@ -1,10 +1,13 @@
 //! The crossings of a body: what it hands to unseen code.
 
-use devirt_model::{Cause, ClassId, Crossed, Crossing, Effects, Name, Owner, Powers, Span, Value, name};
+use devirt_model::{
+    Cause, ClassId, Crossed, Crossing, Effects, Key, KeyKind, Name, Owner, Powers, Span, Value, World, name,
+};
 
 use super::calls::Site;
 use super::carriers::Parts;
 use super::libraries::Unseen;
+use super::names::Qualifier;
 use super::poly::Prepared;
 use super::provenance::{Provenance, Supply};
 use super::{Operand, Typer};
@@ -127,10 +130,7 @@ impl<'a> Typer<'a> {
         let (named, any) =
             if role == Role::Calls { (Effects::CALL, CALLING) } else { (Effects::WRITE, Powers::only(Effects::WRITE)) };
         let Some(text) = text else {
-            // Code that spells an accessor's prefix looks for accessors.
-            let spells_prefix =
-                ["\"get\"", "\"set\"", "\"is\""].iter().any(|prefix| self.source.code().contains(prefix));
-            let any = if spells_prefix { Powers { untraced: any.untraced | Effects::ACCESS, ..any } } else { any };
+            let any = Powers { untraced: any.untraced | self.untraced_search(role, operands), ..any };
             let name =
                 operands.iter().find(|operand| operand.of == self.core.string).map_or(Value::Unknown, |it| it.value);
             for object in self.carried(class) {
@@ -140,6 +140,26 @@ impl<'a> Typer<'a> {
         };
         let owner = if let [Value::Type(owner)] = *self.carried(class) { Some(owner) } else { None };
         self.raise(Crossed::Member(Name::new(text), owner), Powers::only(named), at);
+    }
+
+    /// What a search for members can reach in any class, beyond those that some string names.
+    fn untraced_search(&self, role: Role, operands: &[Operand]) -> Effects {
+        let spells = |words: &[&str]| words.iter().any(|word| self.source.code().contains(word));
+        if spells(&["\"get\"", "\"set\"", "\"is\""]) {
+            return Effects::ACCESS;
+        }
+        // In a closed world nothing outside the project knows a name.
+        let is_by_name =
+            operands.iter().any(|operand| operand.of == self.core.string) || spells(&["getName().equals("]);
+        let is_narrow = spells(&["Annotation"]) || is_by_name && self.db.config().world == World::Closed;
+        let invokes = |word: &str| self.db.lookup(Key::new(KeyKind::Mentions, word)).contains(&self.body.file(self.db));
+        if role == Role::Calls
+            && !is_narrow
+            && ["invoke", "invokeExact", "invokeWithArguments"].into_iter().any(invokes)
+        {
+            return Effects::REFLECT;
+        }
+        Effects::empty()
     }
 
     /// Anything but a name after the mocked class may be settings, under which a mock returns mocks.
@@ -200,6 +220,19 @@ impl<'a> Typer<'a> {
             }
             _ => false,
         }
+    }
+
+    /// A field that is not found. If it is that of a library which may do anything, it may hold anything.
+    pub(super) fn field_of_library(&mut self, owner: Type, field: Node) -> Qualifier {
+        let role = role_in(self.db, self.body.file(self.db), owner, None);
+        if !matches!((owner, role), (Type::Missing(_), Some(Role::Wraps | Role::Unlisted))) {
+            return Qualifier::Value(Operand::default());
+        }
+        self.has_supplies = true;
+        let supplies = Some(Supply { powers: SUPPLYING, callee: field.name(), span: self.span(field) });
+        let parts = Parts::from_slice(&[Value::Unknown]);
+        let value = self.carrier_from(Value::Unknown, parts, Provenance::Library { owner, supplies });
+        Qualifier::Value(Operand { of: Type::Unknown, value })
     }
 
     /// `options.listener = listener;`

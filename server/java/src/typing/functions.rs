@@ -197,6 +197,7 @@ impl<'a> Typer<'a> {
                 }
                 None => self.solve(given),
             };
+            function.library_call.into_iter().for_each(|call| self.receive(call, of));
             let value = if self.is_loose(of) { self.supplied_to(function) } else { Value::Unknown };
             self.declare(declarator.child(Kind::Identifier).unwrap_or(declarator), of, Some(value));
         }

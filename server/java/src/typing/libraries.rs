@@ -111,6 +111,11 @@ impl<'a> Typer<'a> {
         let mut parts = if gives_any || has_functions { self.contents_of_receiver(site, callee) } else { Parts::new() };
         let taken = self.take_arguments(site, callee, arguments);
         parts.extend(taken);
+        if let ([only], true) =
+            (&*arguments, site.name == name!("cast") && site.receiver.of.class() == self.core.class.class())
+        {
+            parts.insert(0, only.value);
+        }
         let provenance = self.cross(site, callee, arguments, &mut parts);
         if !gives_any && !has_functions && !matches!(provenance, Provenance::Library { supplies: Some(_), .. }) {
             return None;

@@ -245,7 +245,8 @@ impl<'a> Typer<'a> {
 
     /// The field that `a.b` names, or else what it is.
     pub(super) fn selected(&mut self, node: Node<'a>) -> Result<Field, Qualifier> {
-        let field = self.member_after_dot(node).map_err(|other| self.noting_miss(node.last().unwrap_or(node), other))?;
+        let field =
+            self.member_after_dot(node).map_err(|other| self.noting_miss(node.last().unwrap_or(node), other))?;
         self.note_slot(node, &Slot::Field(field));
         Ok(field)
     }
@@ -268,11 +269,16 @@ impl<'a> Typer<'a> {
         match self.receiver(node, object) {
             Qualifier::Value(Operand { of, .. }) => self.field_of(of, name).ok_or_else(|| {
                 let is_length = concrete_bounds(self.db, of).iter().any(|bound| bound.element().is_some());
-                if is_length { Qualifier::Value(Operand { of: Type::INT, value: Value::Unknown }) } else { unknown }
+                if is_length {
+                    Qualifier::Value(Operand { of: Type::INT, value: Value::Unknown })
+                } else {
+                    self.field_of_library(of, last)
+                }
             }),
             Qualifier::Type(of) => self.field_of(of, name).ok_or_else(|| {
                 let member = of.class().and_then(|class| lineage(self.db, class).member_class(self.db, name));
-                member.map_or(unknown, |member| Qualifier::Type(Type::raw(member.class)))
+                member
+                    .map_or_else(|| self.field_of_library(of, last), |member| Qualifier::Type(Type::raw(member.class)))
             }),
             Qualifier::Package(package) => Err(self.type_or_package(TypeName::Member(name, package.alone()))),
         }

@@ -3,9 +3,9 @@
 use std::env;
 use std::path::PathBuf;
 
-use crate::kinds;
 use super::build_file::BuildFile;
-use super::{children, gradle};
+use super::children;
+use crate::kinds;
 use crate::listing::Listing;
 use crate::text;
 

@@ -8,12 +8,12 @@ use devirt_targets::is_fixture;
 use devirt_targets::xml::Element;
 use rustc_hash::FxHashSet;
 
-use crate::kinds;
 use super::build_file::BuildFile;
 use super::gradle;
 use super::maven::{Dependency, Managed, Model, Models};
 use super::repository::{Coordinates, Repositories};
 use super::variants::Variants;
+use crate::kinds;
 use crate::listing::Listing;
 use crate::paths;
 

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::build_file::BuildFile;
-use crate::paths;
 
 /// `group:artifact:version:classifier`, of which the last two may be empty.
 #[derive(Debug, PartialEq, Eq)]

@@ -19,11 +19,11 @@ use std::sync::Arc;
 use anyhow::Result;
 use devirt_model::ClassPath;
 
-use crate::kinds::{is_bundled_jar, is_jar};
 use self::image::Image;
 use self::jars::Jars;
 use self::repository::Repositories;
 use crate::RealPath;
+use crate::kinds::{is_bundled_jar, is_jar};
 use crate::listing::{Listing, Standing};
 use crate::text::Stamp;
 use crate::{Settings, paths};

@@ -1,6 +1,6 @@
 //! Reads files on every core, but for those that are as they were.
 
-use devirt_model::{FileKind};
+use devirt_model::FileKind;
 use rayon::prelude::*;
 
 use super::DiskFiles;

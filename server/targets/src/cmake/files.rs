@@ -41,8 +41,9 @@ impl CMake<'_, '_> {
                 let content = self.content(path);
                 let pattern = rest.iter().skip_while(|word| *word != "REGEX").nth(1);
                 let regex = pattern.and_then(|pattern| self.regex(pattern, &content));
-                let is_kept =
-                    |line: &&str| value::has_unknown_part(line) || regex.as_ref().is_none_or(|regex| regex.is_match(line));
+                let is_kept = |line: &&str| {
+                    value::has_unknown_part(line) || regex.as_ref().is_none_or(|regex| regex.is_match(line))
+                };
                 (output, value::list(content.lines().filter(is_kept)))
             }
             ("RELATIVE_PATH", [output, base, path]) => (output, relative(base, path)),

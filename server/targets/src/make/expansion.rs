@@ -174,9 +174,9 @@ fn text_function(name: &str, arguments: &[String]) -> String {
         ("filter", [patterns, list]) => {
             each_word(list, |word| if is_among(patterns, word) || word.contains(UNKNOWN) { word } else { "" }.into())
         }
-        ("filter-out", [patterns, list]) => {
-            each_word(list, |word| if is_among(patterns, word) && !value::has_unknown_part(word) { "" } else { word }.into())
-        }
+        ("filter-out", [patterns, list]) => each_word(list, |word| {
+            if is_among(patterns, word) && !value::has_unknown_part(word) { "" } else { word }.into()
+        }),
         ("notdir", [list]) => each_word(list, |word| paths::file_name(word).into()),
         ("dir", [list]) => {
             each_word(list, |word| if word.contains('/') { format!("{}/", paths::parent(word)) } else { "./".into() })

@@ -113,7 +113,8 @@ impl<'a> Makefile<'a> {
         let mut lines = logical_lines(text).into_iter();
         let mut is_in_rule = false;
         while let Some((number, line)) = lines.next().filter(|_| self.tree.spend(1)) {
-            let place = BuildLocation { file: start.file.clone(), line: if start.line > 0 { start.line } else { number } };
+            let place =
+                BuildLocation { file: start.file.clone(), line: if start.line > 0 { start.line } else { number } };
             if let Some(rule) = self.rules.last_mut().filter(|_| is_in_rule && line.starts_with('\t')) {
                 rule.recipe.push(line);
                 continue;
@@ -193,7 +194,8 @@ impl<'a> Makefile<'a> {
     fn include(&mut self, written: &str, is_required: bool, place: &BuildLocation, depth: usize) {
         for name in Vec::from_iter(self.words(written).iter().flat_map(|word| value::possible_items(word))) {
             let in_sources = name.replace(BUILD_ROOT, &source_path(&self.site.root));
-            let pattern = self.site.pattern(&in_sources).filter(|pattern| !value::has_unknown_part(paths::file_name(pattern)));
+            let pattern =
+                self.site.pattern(&in_sources).filter(|pattern| !value::has_unknown_part(paths::file_name(pattern)));
             let found = pattern
                 .iter()
                 .flat_map(|each| [each.clone(), format!("{each}.in")])

@@ -78,8 +78,11 @@ fn add_inputs(builder: &mut Builder, target: usize, site: &Site, words: impl Ite
         } else if is_object(&word) {
             let stem = word.rsplit_once('.').map_or(&*word, |parts| parts.0);
             let stem = if is_unit(stem) { stem.rsplit_once('.').map_or(stem, |parts| parts.0) } else { stem };
-            let named =
-                UNIT_EXTENSIONS.iter().copied().flatten().flat_map(|end| builder.tree.named(&format!("{}.{end}", paths::file_name(stem))));
+            let named = UNIT_EXTENSIONS
+                .iter()
+                .copied()
+                .flatten()
+                .flat_map(|end| builder.tree.named(&format!("{}.{end}", paths::file_name(stem))));
             let candidates = Vec::from_iter(named.filter(|path| paths::is_within(path, &site.root)));
             let full = site.pattern(stem).unwrap_or_else(|| stem.to_owned());
             let shared = |path: &str| {

@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::placement::{Placement, Placer, is_called_by};
 use super::{Bringer, CallCost, Share, TargetCost, unseen};
+use crate::dispatch::{Slot, dispatch};
 use crate::evidence::Evidence;
 use crate::evidence::observed::is_class_of_target;
-use crate::dispatch::{Slot, dispatch};
 use crate::shapes::{enclosing_loop, is_short};
 
 /// A callee with less of the run than this is not looked for in the whole project.

@@ -6,10 +6,10 @@ use devirt_model::{
 };
 use rustc_hash::FxHashMap;
 
+use crate::dispatch::{Slot, dispatch};
 use crate::evidence::line_text::balanced;
 use crate::evidence::observed::is_class_of_target;
 use crate::evidence::placing::{family_name, is_spelled_out};
-use crate::dispatch::{Slot, dispatch};
 use crate::shapes::{loop_depth, owner_name, shape};
 use crate::verdict::is_direct;
 

@@ -7,13 +7,13 @@
 use devirt_evidence::Timing;
 use devirt_model::{BodyId, CallForm, CallId, Callee, Db, File, Language, Span};
 
-use crate::evidence::{Evidence, observed};
+use crate::answer::guard_limit;
 use crate::dispatch::Slot;
+use crate::evidence::{Evidence, observed};
+use crate::flow::by_all_means;
 use crate::shapes::{enclosing_loop, is_short, shape};
 use crate::speculation::{MAX_PRESUMED_CLASSES, binding_of, visible_bodies};
 use crate::verdict::is_direct;
-use crate::flow::by_all_means;
-use crate::answer::guard_limit;
 
 /// A line with less of the run is not looked at.
 const MIN_LINE_SHARE: f64 = 0.002;

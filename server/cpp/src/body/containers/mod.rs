@@ -12,8 +12,8 @@ use devirt_cpp_syntax::ast::Layer;
 use devirt_model::{Container, Contents, Local, Name, Part, Span, Value};
 
 use super::{Place, Purpose, Typed, Typer};
-use crate::index::mutable_casts::{is_cast_by_alias, may_lose_constness};
 use crate::library::containers::{self as library, Layout};
+use crate::model::mutable_casts::{is_cast_by_alias, may_lose_constness};
 use crate::ty::Ty;
 
 /// The number of a local variable that is a container starts here, far above those of the pointers.

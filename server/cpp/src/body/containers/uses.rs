@@ -131,9 +131,10 @@ impl Typer<'_> {
     /// Whether an algorithm's argument may be a function that takes an item by mutable reference.
     fn may_write_items(&self, ty: Ty) -> bool {
         match ty.base {
-            Base::Function(signature) => signature.types(self.db).skip(1).any(|parameter| {
-                parameter.base.may_be_any_type() || parameter.is_reference() && !parameter.is_const()
-            }),
+            Base::Function(signature) => signature
+                .types(self.db)
+                .skip(1)
+                .any(|parameter| parameter.base.may_be_any_type() || parameter.is_reference() && !parameter.is_const()),
             Base::Builtin(_) | Base::Enum(..) | Base::Null => false,
             _ => self.pointee(ty).is_none() || ty.is(Layer::Pack),
         }
@@ -172,7 +173,9 @@ impl Typer<'_> {
                 self.copy_parts(other, container, layout);
                 self.copy_parts(container, other, layout);
             } else {
-                layout.types().for_each(|(part, _)| self.body.containers.put(Value::Unknown, container.part(part), span));
+                layout
+                    .types()
+                    .for_each(|(part, _)| self.body.containers.put(Value::Unknown, container.part(part), span));
             }
         }
     }

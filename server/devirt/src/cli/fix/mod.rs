@@ -12,10 +12,10 @@ use devirt_model::{Change, Db, File, Safety, SourceFile};
 use devirt_project::{Conflict, Draft, Staged};
 use rustc_hash::FxHashSet;
 
-use crate::fixing::{Revision, Round, Workbench, fix_in_rounds};
 use super::arguments::FixArguments;
 use super::session::Session;
 use super::{Status, terminal};
+use crate::fixing::{Revision, Round, Workbench, fix_in_rounds};
 use crate::output::Observer;
 use crate::output::excerpt::inert;
 
@@ -108,7 +108,8 @@ impl Fixer {
         let mut attempt = Attempt { fixer: self, outcome };
         let revisions = fix_in_rounds(&mut attempt)?;
         let Attempt { fixer, outcome } = attempt;
-        let with_path = |(file, revision): (File, Revision)| (file.path(fixer.session.db()).to_owned(), (file, revision));
+        let with_path =
+            |(file, revision): (File, Revision)| (file.path(fixer.session.db()).to_owned(), (file, revision));
         Ok(Outcome { revisions: revisions.into_iter().map(with_path).collect(), ..outcome })
     }
 }

@@ -19,7 +19,8 @@ pub fn write(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> i
             Level::Warning => "warning",
             Level::Error => "error",
         };
-        let (LocationRecord { line, column, .. }, end) = (LocationRecord::of(db, finding.location), LocationRecord::after(db, finding.location));
+        let (LocationRecord { line, column, .. }, end) =
+            (LocationRecord::of(db, finding.location), LocationRecord::after(db, finding.location));
         let path = paths.path(db, finding.location.file);
         let file = escaped(&path).replace(':', "%3A").replace(',', "%2C");
         write!(out, "::{command} title=devirt ({}),file={file},line={line},endLine={}", finding.rule.name, end.line)?;

@@ -7,8 +7,8 @@ use tower_lsp::lsp_types::{
     CodeAction, CodeActionContext, CodeActionKind, CodeActionOrCommand, Command, Url, WorkspaceEdit,
 };
 
-use crate::fixing::Round;
 use super::actions;
+use crate::fixing::Round;
 use crate::lsp::snapshot::{Readiness, Snapshot};
 
 /// Takes a URI, has the editor apply the edit, and tells whether there was one.
@@ -58,4 +58,3 @@ pub fn next_round(snapshot: &Snapshot, file: File, is_small_project: bool) -> Op
 fn plan(snapshot: &Snapshot, file: File, findings: &[Finding]) -> FixRound {
     FixRound::plan(&snapshot.database, findings, Safety::Safe, |edited| edited == file)
 }
-

@@ -46,7 +46,9 @@ impl Lowering<'_> {
         }
         let is_subclassed = node.kind() == Kind::ConstructorCall || node.child(Kind::ClassBody).is_some();
         match describe(self.db, called.method, &called.signature).filter(|_| !is_subclassed) {
-            Some(description) if description.gives != Some(Outcome::Entries) => self.described(called, description, &written),
+            Some(description) if description.gives != Some(Outcome::Entries) => {
+                self.described(called, description, &written)
+            }
             _ => self.unseen(node),
         }
     }

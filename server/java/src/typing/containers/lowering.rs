@@ -52,7 +52,20 @@ pub(super) struct Lowering<'a> {
 impl<'a> Lowering<'a> {
     fn new(db: &'a dyn Db, body: &'a Body, shift: u32, containers: Containers, gives_container: bool) -> Self {
         let (values, declared, named, calls, locals, assigned, visitors) = Default::default();
-        Self { db, body, shift, containers, gives_container, values, declared, named, calls, locals, assigned, visitors }
+        Self {
+            db,
+            body,
+            shift,
+            containers,
+            gives_container,
+            values,
+            declared,
+            named,
+            calls,
+            locals,
+            assigned,
+            visitors,
+        }
     }
 
     fn learn(&mut self, span: Span, note: Note) {
@@ -92,7 +105,12 @@ impl<'a> Lowering<'a> {
 
     fn declare(&mut self, local: u32, is_owner: bool) -> Container {
         let (container, declared) = (self.containers.fresh(Container::Local), &self.body.locals[local as usize]);
-        self.containers.operations.push(Operation::Declare { container, name: declared.name, span: declared.span, is_owner });
+        self.containers.operations.push(Operation::Declare {
+            container,
+            name: declared.name,
+            span: declared.span,
+            is_owner,
+        });
         self.locals.insert(local, container);
         container
     }
@@ -183,7 +201,8 @@ impl<'a> Lowering<'a> {
     pub(super) fn visitor(&mut self, function: Node, given: &[Contents]) {
         let function = function.without_parentheses();
         if let (Kind::Lambda, Some(parameters)) = (function.kind(), function.first()) {
-            let names = [parameters].into_iter().chain(parameters.descendants()).filter(|it| it.kind() == Kind::Identifier);
+            let names =
+                [parameters].into_iter().chain(parameters.descendants()).filter(|it| it.kind() == Kind::Identifier);
             let locals = Vec::from_iter(names.map(|name| self.declared.get(&self.span(name)).map(|it| it.0)));
             for (position, local) in locals.into_iter().enumerate() {
                 self.visitors.extend(local.zip(given.get(position).or(given.last()).copied()));
@@ -208,7 +227,8 @@ impl<'a> Lowering<'a> {
 
     fn declarator(&mut self, declarator: Node) {
         let value = declarator.initializer();
-        let is_made = |value: Node| matches!(value.kind(), Kind::Creation | Kind::ArrayCreation | Kind::ArrayInitializer);
+        let is_made =
+            |value: Node| matches!(value.kind(), Kind::Creation | Kind::ArrayCreation | Kind::ArrayInitializer);
         let target = declarator.first().and_then(|name| self.declare_at(name, value.is_some_and(is_made)));
         value.into_iter().for_each(|value| self.assign(value, target));
     }

@@ -1,16 +1,15 @@
 //! A pointer that is passed as `const` can be written after all, where the project casts that away.
 
 use devirt_cpp_syntax::ast::ConversionKind;
-use devirt_cpp_syntax::{conversions, SyntaxKey};
+use devirt_cpp_syntax::{SyntaxKey, conversions};
 use devirt_model::{Db, File, Key, KeyKind, Name};
 use rustc_hash::FxHashSet;
 
 use super::aliases::names_of_class;
-use super::keys::each_template_parameter;
-use super::mentions::files_naming;
-use super::written::any_name;
-use crate::item::{ClassRef, outline};
-use crate::item::ClassKey;
+use crate::index::keys::each_template_parameter;
+use crate::index::mentions::files_naming;
+use crate::index::written::any_name;
+use crate::item::{ClassKey, ClassRef, outline};
 
 /// Whether some cast gives mutable access to a pointer that may be one to this class.
 pub fn may_lose_constness(db: &dyn Db, class: ClassRef) -> bool {
@@ -45,7 +44,7 @@ fn has_cast_alias(db: &dyn Db, key: ClassKey) -> bool {
             return true;
         }
     }
-    let is_cast = |&name: &Name| files_naming(db, name).iter().any(|&file| indirect_casts_in(db, file).contains(&name));
+    let is_cast = |&name: &Name| files_naming(db, name).any(|file| indirect_casts_in(db, file).contains(&name));
     names[own.len()..].iter().any(is_cast)
 }
 
