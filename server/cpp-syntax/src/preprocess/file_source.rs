@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expander::Source;
 use super::macro_table::MacroTable;
+use super::rivals::NameGraph;
 use super::{Condition, Directive, Macro, Notes, preferred_over};
 use crate::closure::Closure;
 use crate::includes::{is_read_inside, resolve};
@@ -276,11 +277,12 @@ impl<'a> FileSource<'a> {
         self.doubt_replaced_macros();
         self.doubt_restored_macros();
         let mut rivals: FxHashMap<u32, Arc<[Doubt]>> = FxHashMap::default();
+        let mut names = NameGraph::default();
         for (offset, index) in self.macros.take_uses() {
             let choice = self.macros.choice_at(index);
             self.notes.uses.extend(choice.chosen.clone().map(|chosen| (offset, chosen)));
             if !choice.rivals.is_empty() {
-                let doubts = rivals.entry(index).or_insert_with(|| self.doubts_of_rivals(index));
+                let doubts = rivals.entry(index).or_insert_with(|| self.doubts_of_rivals(&mut names, index));
                 self.notes.rivals.extend((!doubts.is_empty()).then(|| (offset, doubts.clone())));
             }
         }
@@ -293,13 +295,10 @@ impl<'a> FileSource<'a> {
         self.notes
     }
 
-    fn doubts_of_rivals(&mut self, index: u32) -> Arc<[Doubt]> {
-        let choice = self.macros.choice_at(index);
-        let (chosen, rivals) = (Vec::from_iter(choice.chosen.clone()), choice.rivals.clone());
-        let cause = Cause::UnknownMacro(Name::new(rivals[0].name()));
-        let shown = FxHashSet::from_iter(self.macros.reachable_names(chosen, |_| {}).iter().map(|name| name.word));
-        let hidden = self.macros.reachable_names(rivals, |_| {}).into_iter().filter(|name| !shown.contains(&name.word));
-        hidden.map(|name| Doubt::new(name.name(), Effects::all(), cause)).collect()
+    fn doubts_of_rivals(&mut self, names: &mut NameGraph, index: u32) -> Arc<[Doubt]> {
+        let cause = Cause::UnknownMacro(Name::new(self.macros.choice_at(index).rivals[0].name()));
+        let hidden = names.hidden_names(&mut self.macros, index);
+        hidden.into_iter().map(|name| Doubt::new(name, Effects::all(), cause)).collect()
     }
 
     fn doubt_swallowed_code(&mut self) {

@@ -9,6 +9,7 @@ mod expander;
 mod file_source;
 mod frameworks;
 mod macro_table;
+mod rivals;
 
 use std::sync::Arc;
 

@@ -66,9 +66,9 @@ pub fn virtual_operator() -> Key {
 
 /// The name of the class whose temporaries a parameter can bind.
 pub fn temporary_name(parameter: &ast::Parameter) -> Option<Name> {
-    let layers = Vec::from_iter(parameter.declared.layers.iter());
+    let layers = || parameter.declared.layers.iter();
     last_name(&parameter.declared)
-        .filter(|_| matches!(*layers, [Layer::Const, Layer::Reference] | [Layer::RvalueReference]))
+        .filter(|_| layers().eq([Layer::Const, Layer::Reference]) || layers().eq([Layer::RvalueReference]))
 }
 
 /// Adds to what the parser has read of a file.

@@ -6,5 +6,6 @@ pub mod holders;
 pub mod keys;
 pub mod mentions;
 pub mod symbols;
+pub mod temporaries;
 pub mod units;
 pub mod written;

@@ -10,8 +10,9 @@ use super::identity::{class_id, class_of, is_mixin, pattern_id, sure_id};
 use super::rivals::{Rivalry, rivalry, runs_another_body};
 use super::{overriding, unread_members, visibility};
 use crate::index::declarations::declarations;
-use crate::index::keys::{self, CppKey};
+use crate::index::keys;
 use crate::index::symbols::{Container, Entity, Linkage, symbols};
+use crate::index::temporaries::takers;
 use crate::index::units::is_unit;
 use crate::index::written::last_name;
 use crate::item::{
@@ -151,7 +152,7 @@ fn has_twin(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> bool
     let is_twin =
         |&other: &FunctionRef| other != function && resolver.compare_functions(function, other) == Likeness::Same;
     syntax.flags.intersects(Flags::CONDITIONAL | SAYS_VIRTUAL)
-        && resolver.methods_named(class, syntax.path.name).iter().any(is_twin)
+        && resolver.possibly_alike(function, resolver.methods_named(class, syntax.path.name)).iter().any(is_twin)
 }
 
 fn add_doubts(resolver: &Resolver, class: ClassRef, model: &mut Class) {
@@ -219,7 +220,6 @@ fn is_built_unnamed(resolver: &Resolver, class: ClassRef) -> bool {
     let is_copy =
         |each: &ast::Function| each.parameters.first().is_some_and(|first| last_name(&first.declared) == Some(name));
     let own = Vec::from_iter(constructors.iter().map(|each| each.syntax(db)).filter(|each| !is_copy(each)));
-    let takers = db.lookup(CppKey::TakesTemporary(&name));
     if own.iter().any(|each| is_converting(each)) {
         return true;
     }
@@ -228,9 +228,6 @@ fn is_built_unnamed(resolver: &Resolver, class: ClassRef) -> bool {
     if !matters || !own.is_empty() && own.iter().all(|each| each.flags.contains(Flags::EXPLICIT)) {
         return false;
     }
-    takers.iter().flat_map(|&file| &outline(db, file).functions).any(|function| {
-        let mut taking = function.parameters.iter().filter(|each| keys::temporary_name(each) == Some(name)).peekable();
-        let is_given_braces = || !db.lookup(SyntaxKey::GivesBraces(Word::new(&function.path.name))).is_empty();
-        taking.peek().is_some() && (taking.any(|each| each.has_default) || is_given_braces())
-    })
+    let is_given_braces = |function: Name| !db.lookup(SyntaxKey::GivesBraces(Word::new(&function))).is_empty();
+    takers(db, name).any(|taker| taker.has_default || is_given_braces(taker.function))
 }

@@ -9,7 +9,7 @@ use super::identity::{class_id, method_id};
 use crate::index::keys::is_virtual_name;
 use crate::index::symbols::symbols;
 use crate::item::{ClassRef, FunctionRef, SAYS_VIRTUAL, is_destructor, outline};
-use crate::resolve::{Likeness, Resolver};
+use crate::resolve::{Functions, Likeness, Resolver};
 
 /// How many classes one search may visit, which also bounds its depth.
 const MAX_VISITS: usize = 4096;
@@ -36,17 +36,22 @@ pub fn of_method(resolver: &Resolver, class: ClassRef, function: FunctionRef) ->
     if !is_virtual_name(db, name) {
         return Overridden::default();
     }
-    let search = |is_match: &dyn Fn(FunctionRef) -> bool| {
+    let search = |matching: &dyn Fn(Functions) -> Functions| {
         let matches = |base| {
-            let named = resolver.methods_named(base, name).into_iter().filter(|&other| is_match(other));
+            let named = matching(resolver.methods_named(base, name)).into_iter();
             let says_virtual = |other: FunctionRef| other.syntax(db).flags.intersects(SAYS_VIRTUAL);
             named.filter_map(|other| Some((method_id(db, other)?, says_virtual(other)))).collect()
         };
         nearest_virtual(resolver, class, &matches)
     };
+    let search_alike = |is_match: &dyn Fn(Likeness) -> bool| {
+        search(&|named| {
+            let alike = resolver.possibly_alike(function, named).into_iter();
+            alike.filter(|&other| is_match(resolver.compare_functions(function, other))).collect()
+        })
+    };
     let has_unsure = std::cell::Cell::new(false);
-    let methods = search(&|other| {
-        let likeness = resolver.compare_functions(function, other);
+    let methods = search_alike(&|likeness| {
         has_unsure.set(has_unsure.get() || likeness == Likeness::Unsure);
         likeness == Likeness::Same
     });
@@ -54,12 +59,12 @@ pub fn of_method(resolver: &Resolver, class: ClassRef, function: FunctionRef) ->
     if !methods.is_empty() || !has_unsure.get() && !claims_override {
         return Overridden { methods, is_unsure: false };
     }
-    let possible = search(&|other| resolver.compare_functions(function, other) != Likeness::Different);
+    let possible = search_alike(&|likeness| likeness != Likeness::Different);
     if claims_override && possible.len() == 1 {
         return Overridden { methods: possible, is_unsure: false };
     }
     // It overrides something, so a type was misread, or the base that has the method is not known.
-    let is_misread = claims_override && !search(&|_| true).is_empty() && resolver.is_fully_known(class);
+    let is_misread = claims_override && !search(&|named| named).is_empty() && resolver.is_fully_known(class);
     Overridden { methods, is_unsure: !possible.is_empty() || is_misread }
 }
 

@@ -55,6 +55,9 @@ struct SuspectSearch<'db> {
 
 impl SuspectSearch<'_> {
     fn visit(&mut self, written: &Type, role: Role) {
+        if !self.is_bounded {
+            return;
+        }
         match &written.base {
             TypeBase::Named(path) => self.visit_path(path, role),
             TypeBase::Function(function) => {

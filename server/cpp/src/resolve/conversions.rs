@@ -138,10 +138,7 @@ impl Resolver<'_> {
         } else if let Some(class) = to.class() {
             let constructors = self.methods_named(class, class.name(self.db));
             fits.extend(constructors.into_iter().map(|each| self.converting_constructor_fit(each, argument)));
-            let has_others = || {
-                outline(self.db, class.file).usings.iter().any(|using| using.scope == ast::Scope::Class(class.index))
-            };
-            fits.extend((!class.is_library(self.db) && has_others()).then_some(Fit::Maybe));
+            fits.extend((!class.is_library(self.db) && self.may_inherit_constructors(class)).then_some(Fit::Maybe));
         }
         if let Some(class) = argument.ty.class() {
             for function in self.conversion_functions(class) {
@@ -157,6 +154,20 @@ impl Resolver<'_> {
         } else {
             Fit::No
         }
+    }
+
+    fn may_inherit_constructors(&self, class: ClassRef) -> bool {
+        outline(self.db, class.file).usings.iter().any(|using| using.scope == ast::Scope::Class(class.index))
+    }
+
+    /// Whether a constructor may make an object of the class from one of an unrelated class, without being named.
+    pub(super) fn may_convert_from_others(&self, class: ClassRef) -> bool {
+        let is_copy =
+            |constructor| self.signature(constructor).parameters.first().and_then(|ty| ty.class()) == Some(class);
+        let converts = |&each: &FunctionRef| is_converting(each.syntax(self.db)) && !is_copy(each);
+        library::smart_pointee(self, class.into()).is_some()
+            || self.may_inherit_constructors(class)
+            || self.methods_named(class, class.name(self.db)).iter().any(converts)
     }
 
     fn converting_constructor_fit(&self, constructor: FunctionRef, argument: Argument) -> Fit {

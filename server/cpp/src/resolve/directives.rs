@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use devirt_cpp_syntax::ast::Scope;
 use devirt_cpp_syntax::{IncludeClosure, sees};
 use devirt_model::{Db, File, Key, KeyKind, Name};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Context, Found, LocalMeaning, LocalName, Resolver, Stratum, Want};
@@ -23,30 +23,31 @@ struct Directive {
 }
 
 impl Resolver<'_> {
-    /// Adds to `nominated` what the directives at the chosen sites nominate, and what those namespaces do in turn.
+    /// `given`, what the directives at the chosen sites nominate, and what all those namespaces do in turn.
     pub(super) fn nominated(
         &self,
         file: File,
         is_chosen: impl Fn(&str) -> bool,
-        mut nominated: SmallVec<[&'static str; 4]>,
+        given: &[Name],
     ) -> SmallVec<[&'static str; 4]> {
         let directives: &[_] =
             if self.stratum > Stratum::Directives { directives_in_force(self.db, file) } else { &[] };
-        loop {
-            let count = nominated.len();
-            for directive in directives {
-                let (site, target) = (directive.site.as_str(), directive.nominated.as_str());
-                if (is_chosen(site) || nominated.contains(&site)) && !nominated.contains(&target) {
-                    nominated.push(target);
-                }
-            }
-            if nominated.len() == count {
-                return nominated;
-            }
+        let chosen = directives.iter().filter(|each| is_chosen(&each.site)).map(|each| each.nominated);
+        let mut seen = FxHashSet::default();
+        let mut all: SmallVec<[Name; 4]> =
+            given.iter().copied().chain(chosen).filter(|&each| seen.insert(each)).collect();
+        let mut next = 0;
+        while let Some(&site) = all.get(next) {
+            next += 1;
+            let from = &directives[directives.partition_point(|each| each.site < site)..];
+            let nominated = from.iter().take_while(|each| each.site == site).map(|each| each.nominated);
+            all.extend(nominated.filter(|&each| seen.insert(each)));
         }
+        all.into_iter().map(Name::as_str).collect()
     }
 }
 
+/// In order.
 #[salsa::tracked(returns(deref))]
 fn directives_in_force(db: &dyn Db, file: File) -> Vec<Directive> {
     let sight = IncludeClosure::of(db, file);

@@ -3,6 +3,7 @@
 use devirt_cpp_syntax::ast::{self, Flags, TemplateParameter};
 use devirt_cpp_syntax::sees;
 use devirt_model::{BodyId, Db, File, Name};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::templates::own_parameters;
@@ -123,17 +124,22 @@ pub fn declaration_of(resolver: &Resolver, function: FunctionRef) -> Option<Func
         return function.class(db).map(|_| function);
     }
     let Enclosing::Class(class) = resolver.context_of_function(function).enclosing else { return None };
-    match *resolver.methods_named(class, syntax.path.name) {
-        [only] => Some(only),
-        ref several => {
-            let alike = resolver.most_alike(function, several.iter().copied());
-            let is_spelled_alike = |each: &&FunctionRef| {
-                let types = |function: FunctionRef| function.syntax(db).parameters.iter().map(|each| &each.declared);
-                types(**each).eq(types(function))
-            };
-            alike.iter().find(is_spelled_alike).or(alike.first().filter(|_| alike.len() == 1)).copied()
-        }
+    let named = resolver.methods_named(class, syntax.path.name);
+    if let [only] = *named {
+        return Some(only);
     }
+    let named = resolver.possibly_alike(function, named);
+    let is_spelled_alike = |each: &&FunctionRef| {
+        let types = |function: FunctionRef| function.syntax(db).parameters.iter().map(|each| &each.declared);
+        types(**each).eq(types(function))
+    };
+    // That is the usual case, and it resolves no other overload.
+    let is_same = |each: &&FunctionRef| resolver.compare_functions(function, **each) == Likeness::Same;
+    if let Some(&same) = named.iter().filter(is_spelled_alike).find(is_same) {
+        return Some(same);
+    }
+    let alike = resolver.most_alike(function, named.into_iter());
+    alike.iter().find(is_spelled_alike).or(alike.first().filter(|_| alike.len() == 1)).copied()
 }
 
 /// The definitions of a method: itself, or those that are out of line.
@@ -142,9 +148,25 @@ pub fn method_definitions(resolver: &Resolver, method: FunctionRef) -> Functions
     let Some(class) = method.class(db).filter(|_| syntax.body.is_none()) else {
         return Functions::from_iter([method.pattern()]);
     };
+    if resolver.methods_named(class, syntax.path.name).len() > 1 {
+        let definitions = definitions_of_overloads(db, class.name(db), syntax.path.name);
+        return definitions.get(&method.pattern()).cloned().unwrap_or_default();
+    }
     let is_of_method =
         |each: &FunctionRef| declaration_of(resolver, *each).map(FunctionRef::pattern) == Some(method.pattern());
     out_of_line(db, class.name(db), syntax.path.name).filter(is_of_method).collect()
+}
+
+/// By their declarations. It matches each once for all the overloads.
+#[salsa::tracked]
+fn definitions_of_overloads(db: &dyn Db, class: Name, name: Name) -> FxHashMap<FunctionRef, Functions> {
+    let (resolver, mut all) = (Resolver::new(db), FxHashMap::<FunctionRef, Functions>::default());
+    for definition in out_of_line(db, class, name) {
+        if let Some(declaration) = declaration_of(&resolver, definition) {
+            all.entry(declaration.pattern()).or_default().push(definition);
+        }
+    }
+    all
 }
 
 fn out_of_line(db: &dyn Db, qualifier: Name, name: Name) -> impl Iterator<Item = FunctionRef> {
@@ -182,7 +204,11 @@ fn bodies_of_function(db: &dyn Db, key: FunctionKey) -> Vec<BodyId> {
         let is_in_one_unit = || sees(db, other.file, function.file) || sees(db, function.file, other.file);
         other.syntax(db).body.is_some() && (!is_internal(function) && !is_internal(*other) || is_in_one_unit())
     };
-    let definitions = unqualified.chain(qualified).filter(is_linked);
+    let mut namesakes: Functions = unqualified.chain(qualified).collect();
+    if function.syntax(db).template.is_none() {
+        namesakes = resolver.possibly_alike(function, namesakes);
+    }
+    let definitions = namesakes.into_iter().filter(is_linked);
     // An explicit specialization may be what a call of the template runs.
     let is_specialization = |other: &FunctionRef| {
         function.syntax(db).template.is_some() && other.syntax(db).template.as_deref() == Some(&[])

@@ -14,6 +14,7 @@ mod instance;
 mod lookup;
 mod memory;
 mod namespaces;
+mod overload_sets;
 mod overloads;
 mod specializations;
 mod templates;

@@ -42,17 +42,17 @@ type Group = SmallVec<[&'static str; 4]>;
 impl<'db> Resolver<'db> {
     /// Unqualified lookup, from a namespace outward.
     pub(super) fn outward(&self, from: Name, name: Name, want: Want, context: &Context) -> Found {
-        let local = Group::from_iter(context.locals.iter().filter_map(|local| match local.meaning {
-            LocalMeaning::Directive(nominated) => Some(nominated.as_str()),
+        let local = Vec::from_iter(context.locals.iter().filter_map(|local| match local.meaning {
+            LocalMeaning::Directive(nominated) => Some(nominated),
             LocalMeaning::Found(_) => None,
         }));
         let (file, is_plain) = (context.file, local.is_empty());
-        let find = || self.find_outward(file, from, name, want, local);
+        let find = || self.find_outward(file, from, name, want, &local);
         if is_plain { self.remembered(&self.memory.unqualified, (file, from, name, want), find) } else { find() }
     }
 
     /// `local` holds the namespaces that the directives of a body nominate.
-    fn find_outward(&self, file: File, from: Name, name: Name, want: Want, local: Group) -> Found {
+    fn find_outward(&self, file: File, from: Name, name: Name, want: Want, local: &[Name]) -> Found {
         let Some(search) = self.search(file, name, want) else { return Found::Nothing };
         let nominated = self.nominated(file, |site| encloses(site, &from), local);
         for reach in [Reach::Included, Reach::AnyHeader] {
@@ -60,7 +60,7 @@ impl<'db> Resolver<'db> {
             for namespace in with_parents(from.as_str()) {
                 // Nominated names appear in the nearest namespace that holds both the use and them.
                 let mut group = Group::from_iter(waiting.iter().copied().filter(|each| encloses(namespace, each)));
-                waiting.retain(|each| !group.contains(each));
+                waiting.retain(|each| !encloses(namespace, each));
                 group.push(namespace);
                 let found = self.in_group(&search, &group, reach);
                 if found != Found::Nothing {
@@ -75,9 +75,8 @@ impl<'db> Resolver<'db> {
     pub(super) fn in_namespace(&self, file: File, namespace: Name, name: Name, want: Want) -> Found {
         let Some(search) = self.search(file, name, want) else { return Found::Nothing };
         let within = |reach| {
-            self.in_group(&search, &[namespace.as_str()], reach).or_else(|| {
-                self.in_group(&search, &self.nominated(file, |site| site == &*namespace, Group::new()), reach)
-            })
+            self.in_group(&search, &[namespace.as_str()], reach)
+                .or_else(|| self.in_group(&search, &self.nominated(file, |site| site == &*namespace, &[]), reach))
         };
         within(Reach::Included).or_else(|| within(Reach::AnyHeader))
     }

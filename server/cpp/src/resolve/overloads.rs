@@ -59,20 +59,40 @@ impl Resolver<'_> {
     }
 
     fn best(&self, functions: &[FunctionRef], arguments: Arguments) -> SmallVec<[Candidate; 1]> {
-        let takes = |function: &FunctionRef| takes_count(function.syntax(self.db), arguments);
-        let possible = functions.iter().copied().filter(takes);
-        let mut candidates: SmallVec<[Candidate; 1]> = possible.map(|each| self.deduce(each, arguments)).collect();
+        if let Some(possible) = self.possibly_viable(functions, arguments.values) {
+            let mut candidates = self.candidates(&possible, arguments);
+            if self.keep_viable(&mut candidates, arguments) {
+                return self.unbeaten(candidates);
+            }
+        }
+        let mut candidates = self.candidates(functions, arguments);
         if candidates.len() < 2 {
             return candidates;
         }
-        for candidate in &mut candidates {
+        self.keep_viable(&mut candidates, arguments);
+        self.unbeaten(candidates)
+    }
+
+    fn candidates(&self, functions: &[FunctionRef], arguments: Arguments) -> SmallVec<[Candidate; 1]> {
+        let takes = |function: &FunctionRef| takes_count(function.syntax(self.db), arguments);
+        functions.iter().copied().filter(takes).map(|each| self.deduce(each, arguments)).collect()
+    }
+
+    /// Where none is, it keeps all and gives false.
+    fn keep_viable(&self, candidates: &mut SmallVec<[Candidate; 1]>, arguments: Arguments) -> bool {
+        for candidate in candidates.iter_mut() {
             candidate.fits = self.fits(candidate, arguments);
         }
         let is_viable = |candidate: &Candidate| !candidate.fits.contains(&Fit::No);
-        if candidates.iter().any(is_viable) {
+        let has_viable = candidates.iter().any(is_viable);
+        if has_viable {
             candidates.retain(|candidate| is_viable(candidate));
         }
-        if candidates.len() > MAX_COMPARED {
+        has_viable
+    }
+
+    fn unbeaten(&self, candidates: SmallVec<[Candidate; 1]>) -> SmallVec<[Candidate; 1]> {
+        if candidates.len() < 2 || candidates.len() > MAX_COMPARED {
             return candidates;
         }
         let is_beaten = |loser: &Candidate| candidates.iter().any(|winner| self.beats(winner, loser));
@@ -266,7 +286,7 @@ impl Candidate {
     }
 }
 
-fn has_explicit_object(function: &ast::Function) -> bool {
+pub(super) fn has_explicit_object(function: &ast::Function) -> bool {
     function.parameters.first().is_some_and(|first| first.is_object)
 }
 

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use crate::lookup::header::{Header, header};
 use crate::lookup::members::{Members, Signature, members_of_ancestors, signature};
+use crate::lookup::overloads::possibly_alike;
 use crate::lookup::supertypes::{erase_with, member_type};
 use crate::outline::{Flags, class_outline};
 use crate::types::{Type, TypeVariable};
@@ -91,8 +92,9 @@ pub fn overriding(db: &dyn Db, class: ClassId) -> Overriding {
     for (id, method) in ancestors[0].all() {
         let mut overridden = SmallVec::<[MethodId; 1]>::new();
         for (members, supertype) in above().filter(|_| !method.flags.contains(Flags::CONSTRUCTOR)) {
-            for (other_id, other) in
-                members.named(method.name).filter(|(id, other)| is_overridable(db, own, *id, other))
+            for (other_id, other) in possibly_alike(db, members, method)
+                .into_iter()
+                .filter(|(id, other)| is_overridable(db, own, *id, other))
             {
                 // A nearer method that is overridden already overrides this one, unless generics or packages say otherwise.
                 let is_plain = other.flags.access() > Access::Package && other.parameters == method.parameters;
@@ -170,11 +172,15 @@ fn adopt(db: &dyn Db, class: ClassId, overriding: &mut Overriding) {
         for (overridden, wanted) in ancestors[at].all().filter(|(_, method)| method.flags.is_virtual()) {
             let likeness =
                 |from: usize, method| compare(db, (method, own.supertypes[from]), (wanted, own.supertypes[at]));
-            if ancestors[0].named(wanted.name).any(|(_, method)| likeness(0, method) == Likeness::Same) {
+            if possibly_alike(db, &ancestors[0], wanted)
+                .into_iter()
+                .any(|(_, method)| likeness(0, method) == Likeness::Same)
+            {
                 continue;
             }
-            let candidates =
-                superclasses.iter().flat_map(|&from| ancestors[from].named(wanted.name).map(move |each| (from, each)));
+            let candidates = superclasses.iter().flat_map(|&from| {
+                possibly_alike(db, &ancestors[from], wanted).into_iter().map(move |each| (from, each))
+            });
             for (from, (overrider, method)) in
                 candidates.filter(|(_, (_, method))| method.flags.contains(Flags::PUBLIC))
             {

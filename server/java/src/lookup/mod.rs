@@ -9,6 +9,7 @@ pub mod header;
 pub mod imports;
 pub mod lineage;
 pub mod members;
+pub mod overloads;
 pub mod packages;
 pub mod scope;
 pub mod stubs;

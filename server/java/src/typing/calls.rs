@@ -1,6 +1,7 @@
 //! Method calls, written and implied.
 
 use devirt_model::*;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::candidates::{Candidate, Candidates};
@@ -11,6 +12,8 @@ use super::source::body_source;
 use super::{Operand, Typer};
 use crate::lookup::header::header;
 use crate::lookup::imports::file_scope;
+use crate::lookup::members::Signature;
+use crate::lookup::overloads::possible_static_owners;
 use crate::lookup::packages::is_guessed;
 use crate::lookup::supertypes::{capture, concrete_bounds, erase};
 use crate::outline::{Flags, class_outline};
@@ -56,7 +59,7 @@ impl<'a> Typer<'a> {
         site.end = self.span(node).end;
         let (candidates, is_foreign) = match qualifier {
             None => {
-                let found = self.unqualified(&mut site, arguments.len());
+                let found = self.unqualified(&mut site, &arguments);
                 if found.0.list.is_empty() {
                     site.owner = self.owner_of_unqualified(site.name).or(Some(self.innermost_type()));
                 }
@@ -77,7 +80,7 @@ impl<'a> Typer<'a> {
                 if site.name == name!("clone") && site.receiver.of.element().is_some() {
                     return site.receiver.into();
                 }
-                (self.methods_of(site.receiver.of, site.name, |each| each.takes(arguments.len())), is_foreign)
+                (self.methods_for(site.receiver.of, site.name, &arguments), is_foreign)
             }
         };
         if is_foreign {
@@ -113,37 +116,57 @@ impl<'a> Typer<'a> {
 
     /// Looks in the innermost class that has a method of that name, then in the static imports. Also tells whether
     /// the method is surely a static one of a missing library.
-    fn unqualified(&mut self, site: &mut Site, count: usize) -> (Candidates, bool) {
+    fn unqualified(&mut self, site: &mut Site, arguments: &[Prepared<'a>]) -> (Candidates, bool) {
         let mut may_be_hidden = false;
         for class in self.enclosing_classes() {
             let own = header(self.db, class);
-            let found = self.methods_of(own.own_type(), site.name, |each| each.takes(count));
+            let found = self.methods_for(own.own_type(), site.name, arguments);
             if !found.list.is_empty() {
                 site.receiver = self.this(class);
                 return (if may_be_hidden { Candidates::default() } else { found }, false);
             }
             may_be_hidden |= !own.is_complete;
         }
-        let imports = file_scope(self.db, self.body.file(self.db));
-        let mut found = Candidates::default();
-        let mut is_foreign = false;
-        for owners in [imports.named_statics.get(&site.name).map_or(&[][..], |owners| owners), &imports.open_statics] {
-            for &owner in owners {
-                let more =
-                    self.methods_of(owner, site.name, |each| each.flags.contains(Flags::STATIC) && each.takes(count));
-                for candidate in more.list {
-                    if found.list.iter().all(|known| known.method != candidate.method) {
-                        found.list.push(candidate);
-                    }
-                }
-            }
-            if !found.list.is_empty() {
-                break;
-            }
-            is_foreign |= owners.iter().any(|&owner| self.is_foreign(owner));
+        let (file, name, count) = (self.body.file(self.db), site.name, arguments.len());
+        let imports = file_scope(self.db, file);
+        let named = imports.named_statics.get(&name).map_or(&[][..], |owners| owners);
+        let mut found = self.static_methods(named, name, count);
+        if found.list.is_empty() {
+            let owners = possible_static_owners(self.db, file, name, &types_of(arguments));
+            let narrowed = owners.map(|owners| self.static_methods(&owners, name, count));
+            let narrowed = narrowed.filter(|narrowed| self.holds_the_callee(narrowed, arguments));
+            found = narrowed.unwrap_or_else(|| self.static_methods(&imports.open_statics, name, count));
         }
-        let is_foreign = is_foreign && found.list.is_empty() && !may_be_hidden;
+        let mut owners = named.iter().chain(&imports.open_statics);
+        let is_foreign = found.list.is_empty() && !may_be_hidden && owners.any(|&owner| self.is_foreign(owner));
         (found, is_foreign)
+    }
+
+    fn static_methods(&mut self, owners: &[Type], name: Name, count: usize) -> Candidates {
+        let (mut found, mut seen) = (Candidates::default(), FxHashSet::default());
+        for &owner in owners {
+            let more = self.methods_of(owner, name, |each| each.flags.contains(Flags::STATIC) && each.takes(count));
+            found.list.extend(more.list.into_iter().filter(|candidate| seen.insert(candidate.method)));
+        }
+        found
+    }
+
+    /// Those that a call with these arguments may mean.
+    fn methods_for(&mut self, receiver: Type, name: Name, arguments: &[Prepared<'a>]) -> Candidates {
+        let takes_count = |each: &Signature| each.takes(arguments.len());
+        let found = self.methods_taking(receiver, name, &types_of(arguments), takes_count);
+        if !found.is_narrowed || self.holds_the_callee(&found, arguments) {
+            return found;
+        }
+        self.methods_of(receiver, name, takes_count)
+    }
+
+    /// If not, a type was misread, and those that were ruled out by it count again.
+    fn holds_the_callee(&mut self, narrowed: &Candidates, arguments: &[Prepared<'a>]) -> bool {
+        let was_unchecked = self.inference.is_unchecked;
+        let has_applicable = self.has_applicable(narrowed, arguments);
+        self.inference.is_unchecked = was_unchecked;
+        has_applicable
     }
 
     pub(super) fn implied_site(&self, name: Name, at: Node, receiver: Operand) -> Site {
@@ -298,6 +321,11 @@ impl<'a> Typer<'a> {
             only_returned_name(self.db, body).is_some_and(|name| declared.parameter_names.first() == Some(&name))
         })
     }
+}
+
+/// `Unknown` for one that depends on its parameter.
+fn types_of(arguments: &[Prepared]) -> SmallVec<[Type; 4]> {
+    arguments.iter().map(|each| each.standalone().unwrap_or_default()).collect()
 }
 
 /// The one name that every `return` of a body gives, if nothing is assigned to it.

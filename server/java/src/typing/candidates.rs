@@ -1,12 +1,13 @@
 //! The methods and constructors that a call may mean.
 
-use devirt_model::{ClassId, Db, MethodId, Name};
+use devirt_model::{ClassId, Db, FEW_OVERLOADS, MethodId, Name};
 use smallvec::SmallVec;
 
 use super::Typer;
 use crate::hierarchy::overriding::{Likeness, compare, overriding};
 use crate::lookup::header::header;
 use crate::lookup::members::{Signature, members, members_of_ancestors};
+use crate::lookup::overloads::{Overloads, possibly_applicable};
 use crate::lookup::supertypes::{capture, concrete_bounds, erase, member_type};
 use crate::outline::Flags;
 use crate::types::{Type, Types};
@@ -26,6 +27,8 @@ pub struct Candidates {
     pub list: SmallVec<[Candidate; 2]>,
     /// A supertype is missing, which may have more.
     pub is_partial: bool,
+    /// It lacks some that cannot take the arguments.
+    pub is_narrowed: bool,
 }
 
 impl Signature {
@@ -37,10 +40,21 @@ impl Signature {
 impl Typer<'_> {
     /// The accessible members of that name that `wanted` accepts, without those that another one overrides.
     pub(super) fn methods_of(&mut self, receiver: Type, name: Name, wanted: impl Fn(&Signature) -> bool) -> Candidates {
+        self.methods_taking(receiver, name, &[], wanted)
+    }
+
+    /// The same, but of many overloads it may leave out those that cannot take arguments of these types.
+    pub(super) fn methods_taking(
+        &mut self,
+        receiver: Type,
+        name: Name,
+        arguments: &[Type],
+        wanted: impl Fn(&Signature) -> bool,
+    ) -> Candidates {
         let mut found = Candidates::default();
         for bound in concrete_bounds(self.db, receiver) {
             let bound = if bound.element().is_some() { self.core.object } else { capture(bound) };
-            let Type::Class(class, arguments) = bound else {
+            let Type::Class(class, type_arguments) = bound else {
                 found.is_partial = true;
                 continue;
             };
@@ -48,7 +62,13 @@ impl Typer<'_> {
             found.is_partial |= !own.is_complete;
             for (members, &supertype) in members_of_ancestors(self.db, class).iter().zip(&own.supertypes) {
                 let rivals = found.list.len();
-                for (method, signature) in members.named(name).filter(|(_, signature)| wanted(signature)) {
+                let mut named: Overloads = members.named(name).take(FEW_OVERLOADS + 1).collect();
+                if named.len() > FEW_OVERLOADS {
+                    let narrowed = possibly_applicable(self.db, members, name, arguments);
+                    found.is_narrowed |= narrowed.is_some();
+                    named = narrowed.unwrap_or_else(|| members.named(name).collect());
+                }
+                for (method, signature) in named.into_iter().filter(|(_, signature)| wanted(signature)) {
                     let is_inherited = |flags: Flags| {
                         let is_of_interface = || header(self.db, members.class).is_interface();
                         !(flags.contains(Flags::PRIVATE) || flags.contains(Flags::STATIC) && is_of_interface())
@@ -56,7 +76,7 @@ impl Typer<'_> {
                     if (members.class == class || is_inherited(signature.flags))
                         && self.is_accessible(members.class, signature.flags)
                     {
-                        let owner = own.instantiate_supertype(supertype, arguments);
+                        let owner = own.instantiate_supertype(supertype, type_arguments);
                         self.add_candidate(
                             &mut found,
                             rivals,
@@ -153,7 +173,7 @@ impl Typer<'_> {
                 .map(|(method, each)| candidate(Some(method), each))
                 .collect(),
         };
-        Candidates { list, is_partial: own.flags.contains(Flags::INCOMPLETE) }
+        Candidates { list, is_partial: own.flags.contains(Flags::INCOMPLETE), is_narrowed: false }
     }
 
     /// An anonymous subclass reaches a protected constructor from anywhere.
