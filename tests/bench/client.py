@@ -14,16 +14,13 @@ from measuring import Command, Wait, cpu_of_threads
 
 Json = Any
 
-CAPABILITIES = {
-    "window": {"workDoneProgress": True},
-    "workspace": {"inlayHint": {"refreshSupport": True}, "codeLens": {"refreshSupport": True}},
-    "textDocument": {"inlayHint": {}},
-}
 CONTENT_MODIFIED = -32801
 
 
 class Client:
-    def __init__(self, command: Command, root: Path, options: Json) -> None:
+    """One that cannot refresh its hints is given only final ones."""
+
+    def __init__(self, command: Command, root: Path, options: Json, refreshes: bool = False) -> None:
         self.started = time.perf_counter()
         pipe = subprocess.PIPE
         self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, process_group=0)
@@ -35,7 +32,11 @@ class Client:
             {
                 "processId": os.getpid(),
                 "rootUri": root.as_uri(),
-                "capabilities": CAPABILITIES,
+                "capabilities": {
+                    "window": {"workDoneProgress": True},
+                    "workspace": {"inlayHint": {"refreshSupport": refreshes}, "codeLens": {"refreshSupport": True}},
+                    "textDocument": {"inlayHint": {}},
+                },
                 "initializationOptions": options,
             },
         )

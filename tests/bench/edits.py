@@ -11,7 +11,7 @@ from client import Client
 from measuring import Wait
 
 UNITS = (".cc", ".cpp", ".cxx", ".java")
-HEADERS = (".h", ".hh", ".hpp")
+HEADERS = (".h", ".hh", ".hpp", ".ipp")
 SIZE_PERCENTILES = (50, 75, 90, 97, 99)
 MAX_SAMPLED_FILES = 2000
 
@@ -58,16 +58,14 @@ def sources_in(root: Path) -> list[Path]:
     return sorted(path for path in root.rglob("*") if path.suffix in UNITS + HEADERS and path.is_file())
 
 
-def plan_for(sources: list[Path]) -> Plan:
+def plan_for(sources: list[Path], named_files: list[str]) -> Plan:
     units = sorted((path for path in sources if path.suffix in UNITS), key=lambda path: path.stat().st_size)
-    bodies = []
-    for percentile in SIZE_PERCENTILES:
-        candidates = units[len(units) * percentile // 100 :] + units[::-1]
-        path, line, found = next(filter(None, (middle_line(path, CALL_STATEMENT) for path in candidates)))
-        bodies.append(Typing(path, line, " " + found[0].strip()))
+    by_size = [units[len(units) * percentile // 100 :] + units[::-1] for percentile in SIZE_PERCENTILES]
+    by_name = [[path for path in sources if path.name == name] for name in named_files]
+    bodies = [call_typing(candidates) for candidates in by_name or by_size]
 
     sample = "\n".join(read(path) for path in sources[:: len(sources) // MAX_SAMPLED_FILES + 1])
-    is_java = units[0].suffix == ".java"
+    is_java = sources[len(sources) // 2].suffix == ".java"
     named = Counter(
         re.findall(r"(?m)^import [\w.]*\.(\w+);" if is_java else r'(?m)^#include ["<](?:.*/)?(\w+)\.h', sample)
     )
@@ -79,6 +77,12 @@ def plan_for(sources: list[Path]) -> Plan:
     )
     path, line, _ = next(filter(None, (middle_line(path, pattern) for path in headers)))
     return Plan(bodies, Typing(path, line, method), None if is_java else macro_typing(headers[:500], sample))
+
+
+def call_typing(candidates: list[Path]) -> Typing:
+    """In the first that has a call on a line of its own."""
+    path, line, found = next(filter(None, (middle_line(path, CALL_STATEMENT) for path in candidates)))
+    return Typing(path, line, " " + found[0].strip())
 
 
 def macro_typing(headers: list[Path], sample: str) -> Typing | None:

@@ -1,13 +1,17 @@
 """Generated projects that grow in one way each, to show that time and memory keep in step with the size."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import shapes
 from client import Client
-from edits import Typing
-from measuring import measure, median, show
+from edits import Typing, call_typing
+from measuring import measure, median, show, spread
+
+VISITOR_OVERLOADS = 300
 
 
 @dataclass(frozen=True)
@@ -80,19 +84,50 @@ def time_growth(devirt: Path) -> None:
                 for one, ten, (digits, unit) in zip(small, large, UNITS, strict=True)
             )
             show(f"{name}: {usual} → {10 * usual}", ", ".join(figures))
+    print("growth, shapes")
+    for shape, usual in shapes.CHECKED.items():
+        time_shape(shape, usual, [devirt, "check"])
+    time_shape(shapes.chain_of_dead_methods, 50, [devirt, "fix", "--unsafe-fixes", "--diff"])
+    for shape in (shapes.cpp_visitor, shapes.java_visitor):
+        time_visitor(devirt, shape)
+
+
+def time_shape(shape: Callable[[int], shapes.Files], usual: int, command: list[str | Path]) -> None:
+    seconds = []
+    for size in (usual, 10 * usual):
+        with project(shape(size)) as root:
+            seconds.append(measure([*command, root], runs=5).cpu)
+    small, large = seconds
+    show(f"{shape.__name__}: {usual} → {10 * usual}", f"{small:.3f} → {large:.3f} s CPU, {large / small:.0f} times")
+
+
+def time_visitor(devirt: Path, shape: Callable[[int], shapes.Files]) -> None:
+    files = shape(VISITOR_OVERLOADS)
+    with project(files) as root, Client([devirt, "lsp"], root, None) as client:
+        typing = call_typing([root / name for name in files])
+        client.open(typing.path)
+        client.settle()
+        client.hints(typing.path)
+        show(f"{shape.__name__}: a keystroke at {VISITOR_OVERLOADS}", spread(typing.keystrokes(client, typing.path)))
+
+
+@contextmanager
+def project(files: shapes.Files) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, text in {"devirt.toml": 'world = "closed"\n', **files}.items():
+            Path(scratch, name).parent.mkdir(exist_ok=True)
+            Path(scratch, name).write_text(text)
+        yield Path(scratch)
 
 
 UNITS = ((3, "s CPU for check"), (3, "s for sites"), (0, "MB"), (2, "ms CPU a keystroke"))
 
 
 def time_project(devirt: Path, syntax: Syntax, texts: list[str]) -> tuple[float, ...]:
-    with tempfile.TemporaryDirectory() as scratch:
-        root = Path(scratch)
-        (root / "devirt.toml").write_text('world = "closed"\n')
-        (root / ("Root.h" if syntax is CPP else "Root.java")).write_text(syntax.root.format(name="Root"))
-        texts[0] = syntax.user.format(name="Typed", base="Root", calls=syntax.call) + texts[0]
-        for number, text in enumerate(texts):
-            (root / f"File{number}.{syntax.suffix}").write_text(syntax.include + text)
+    texts[0] = syntax.user.format(name="Typed", base="Root", calls=syntax.call) + texts[0]
+    files = {f"File{number}.{syntax.suffix}": syntax.include + text for number, text in enumerate(texts)}
+    files["Root.h" if syntax is CPP else "Root.java"] = syntax.root.format(name="Root")
+    with project(files) as root:
         check, sites = (measure([devirt, command, root, "--format", "jsonl"], runs=3) for command in ("check", "sites"))
         typing = Typing(root / f"File0.{syntax.suffix}", 1 + syntax.include.count("\n"), syntax.call.rstrip())
         with Client([devirt, "lsp"], root, None) as client:

@@ -24,16 +24,22 @@ def time_server(client: Client, plan: Plan, sources: list[Path], floor: float, e
     client.settle()
     show("start to first findings", f"{cpu_so_far(pid):.2f} s CPU, {megabytes(pid, 'VmHWM'):.0f} MB at the peak")
 
-    openings, keystrokes = [], []
+    openings, keystrokes, repeats = [], {}, []
     for typing in plan.bodies:
         if typing.path not in client.lines:
             openings.append(client.timed(partial(client.open, typing.path), partial(client.hints, typing.path)))
         client.settle()
-        keystrokes += typing.keystrokes(client, typing.path)
-    show("opening a file to its hints", spread(openings))
-    sizes = ", ".join(f"{len(client.hints(each.path))}/{len(client.lines[each.path])}" for each in plan.bodies)
-    show("hints/lines of the files typed in", sizes)
-    show("keystroke to the whole file's hints", spread(keystrokes))
+        keystrokes[typing.path] = typing.keystrokes(client, typing.path)
+        client.hints(typing.path)
+        client.settle()
+        repeats += [client.timed(partial(client.hints, typing.path)) for _ in range(20)]
+    if openings:
+        show("opening a file to its hints", spread(openings))
+    all_keystrokes = [wait for waits in keystrokes.values() for wait in waits]
+    show("keystroke to the whole file's hints", spread(all_keystrokes))
+    for path, waits in keystrokes.items():
+        show(f"  {path.name}, {len(client.hints(path))} hints", spread(waits))
+    show("the same hints again", spread(repeats))
     show("the same, hesitating after each", spread(typical.keystrokes(client, typical.path, HESITATION)))
     show("keystroke to findings", spread([time_findings(client, typical) for _ in range(5)]))
     for what, header in (("class", plan.declaration), ("macro", plan.macro)):
@@ -52,7 +58,7 @@ def time_server(client: Client, plan: Plan, sources: list[Path], floor: float, e
     time.sleep(3)
     show("idle for 3 s", f"{cpu_so_far(pid) - before:.2f} s CPU")
     show("peak memory", f"{megabytes(pid, 'VmHWM'):.0f} MB")
-    return median(keystrokes).clock
+    return median(all_keystrokes).clock
 
 
 def time_findings(client: Client, typing: Typing) -> Wait:
