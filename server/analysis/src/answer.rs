@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use devirt_model::{Cause, ClassId, Db, Language, MethodId, Name};
+use devirt_model::{CallId, Cause, ClassId, Db, Language, MethodId, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -122,6 +122,12 @@ impl Answer {
             receivers: Arc::default(),
             test_receivers: Arc::default(),
         }
+    }
+
+    pub(crate) fn unresolved(db: &dyn Db, call: CallId) -> Self {
+        let unknown = Self::unknown(call.get(db).name);
+        let failure = call.unresolved(db).and_then(|unresolved| unresolved.failure);
+        Self { reason: failure.map(|failure| Reason(Why::Unresolved(failure))).or(unknown.reason), ..unknown }
     }
 
     pub(crate) fn unknown_in_template(name: Name) -> Self {

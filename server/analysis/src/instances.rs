@@ -27,12 +27,15 @@ pub(crate) fn answer(db: &dyn Db, id: CallId) -> Option<Answer> {
         return Some(Answer::of_library(db, name, View::of_calls_in(db, file), overrides));
     }
     let instances = id.body.get(db).is_generic.then(|| semantics.instances(db, id.body)).flatten();
-    let Some((instances, gap)) = instances.map(|all| all.parts()) else { return Some(Answer::unknown(name)) };
+    let Some((instances, gap)) = instances.map(|all| all.parts()) else {
+        return semantics.may_dispatch(db, id).then(|| Answer::unresolved(db, id));
+    };
     let is_unknown = |callee: &Callee| *callee == Callee::Unknown;
     let is_partial = gap.is_some() || callees(db, id).any(|(_, callee)| callee.is_some_and(is_unknown));
     let answers = Vec::from_iter(virtual_calls(db, id).map(|call| answer_to(db, id, call)));
     if answers.is_empty() {
-        return (is_partial || instances.is_empty()).then(|| Answer::unknown_in_template(name));
+        let may_be_virtual = (is_partial || instances.is_empty()) && semantics.may_dispatch(db, id);
+        return may_be_virtual.then(|| Answer::unknown_in_template(name));
     }
     let mut caveats = Caveats::default();
     if is_partial {

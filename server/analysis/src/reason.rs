@@ -1,6 +1,6 @@
 //! Why a call's list of targets is not whole and closed.
 
-use devirt_model::{Cause, ClassId, Db, Doubt, Location, Name};
+use devirt_model::{Cause, ClassId, Db, Doubt, Failure, Location, Name};
 
 use crate::doubts::Obstacle;
 use crate::view::View;
@@ -21,6 +21,8 @@ pub(crate) enum Why {
     NoConcreteClass(ClassId),
     /// Of the call of this name.
     UnknownReceiver(Name),
+    /// The same, where it is known what failed.
+    Unresolved(Failure),
     /// The same, where it depends on the arguments of a template.
     UnknownInstances(Name),
     /// The method of this name is a library's whose header is not there.
@@ -46,7 +48,7 @@ impl Reason {
             Why::Api(_) => "api",
             Why::NoBody(_) => "no-body",
             Why::NoConcreteClass(_) => "no-concrete-class",
-            Why::UnknownReceiver(_) => "unknown-receiver",
+            Why::UnknownReceiver(_) | Why::Unresolved(_) => "unknown-receiver",
             Why::UnknownInstances(_) => "template",
             Why::MissingLibrary(_) => "library",
             Why::ApiTemplate => "api",
@@ -64,6 +66,7 @@ impl Reason {
             Why::NoBody(class) => format!("no class that ships has a body for it below {}", class_text(db, class)),
             Why::NoConcreteClass(class) => format!("no concrete class that ships is below {}", class_text(db, class)),
             Why::UnknownReceiver(name) => format!("the receiver or the overload of `{name}` was not resolved"),
+            Why::Unresolved(failure) => failure.to_string(),
             Why::UnknownInstances(name) => {
                 format!("the receiver of `{name}` depends on a template whose instances are not all known")
             }
@@ -76,7 +79,11 @@ impl Reason {
         match self.0 {
             Why::Obstacle(obstacle) => obstacle.location(db),
             Why::Api(class) | Why::NoBody(class) | Why::NoConcreteClass(class) => Some(class.declaration(db)?.name),
-            Why::UnknownReceiver(_) | Why::UnknownInstances(_) | Why::MissingLibrary(_) | Why::ApiTemplate => None,
+            Why::UnknownReceiver(_)
+            | Why::Unresolved(_)
+            | Why::UnknownInstances(_)
+            | Why::MissingLibrary(_)
+            | Why::ApiTemplate => None,
         }
     }
 

@@ -24,7 +24,7 @@ mod written;
 
 pub use affected::affected_words;
 pub use body_source::{BodySource, parse_body};
-pub use closure::{IncludeClosure, sees};
+pub use closure::{IncludeClosure, meets, sees};
 pub use includes::{included_files, is_included};
 pub use level::{LevelSign, level_sign};
 pub use lexer::has_statement;

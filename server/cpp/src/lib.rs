@@ -77,6 +77,10 @@ impl Semantics for Cpp {
         Some(instances::facts::body_instances(db, body))
     }
 
+    fn may_dispatch(&self, db: &dyn Db, call: CallId) -> bool {
+        index::dispatching::has_virtual_callee(db, call)
+    }
+
     fn overrides_of_library(&self, db: &dyn Db, call: CallId) -> Option<Vec<MethodId>> {
         model::library_overrides::of_call(db, call)
     }

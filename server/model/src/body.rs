@@ -4,11 +4,13 @@
 
 mod containers;
 mod crossing;
+mod failure;
 
 use smallvec::SmallVec;
 
 pub use self::containers::*;
 pub use self::crossing::*;
+pub use self::failure::*;
 use crate::{BodyLayout, ClassId, Db, Doubt, File, Location, MethodId, Name, Span, VariableId, Visibility};
 
 /// A function's body, or any other code that runs: an initializer, a default argument.
@@ -42,6 +44,8 @@ pub struct Body {
     pub cross_casts: Vec<(ClassId, Span)>,
     /// About uses only. Every name that was not resolved is here, or in a [`Callee::Unknown`].
     pub doubts: Vec<Doubt>,
+    /// It need not be whole.
+    pub unresolved_calls: Vec<UnresolvedCall>,
     pub crossings: Vec<Crossing>,
     pub carriers: Vec<Carrier>,
     pub insertions: Vec<Insertion>,
@@ -212,6 +216,11 @@ pub struct CallId {
 impl CallId {
     pub fn get(self, db: &dyn Db) -> &Call {
         &self.body.get(db).calls[self.index as usize]
+    }
+
+    pub fn unresolved(self, db: &dyn Db) -> Option<&UnresolvedCall> {
+        let span = self.get(db).span;
+        self.body.get(db).unresolved_calls.iter().rfind(|each| each.span == span)
     }
 
     pub fn location(self, db: &dyn Db) -> Location {

@@ -125,6 +125,11 @@ pub trait Semantics: Send + Sync {
         None
     }
 
+    /// Whether a call whose callee is unknown can be of any virtual method at all.
+    fn may_dispatch(&self, _db: &dyn Db, _call: CallId) -> bool {
+        true
+    }
+
     /// Where the unknown callee is surely a method of a library that is not there: the project's overrides of it.
     fn overrides_of_library(&self, _db: &dyn Db, _call: CallId) -> Option<Vec<MethodId>> {
         None

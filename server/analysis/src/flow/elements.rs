@@ -1,6 +1,6 @@
 //! The field or the local container that a receiver is taken from, for advice on how to declare it.
 
-use devirt_model::{Body, BodyId, CallId, ClassId, Container, Contents, Db, Operation, Part, Value};
+use devirt_model::{Body, BodyId, CallId, ClassId, Container, Contents, Db, Name, Operation, Part, Value};
 
 use super::search::{self, Origin};
 use crate::view::View;
@@ -33,6 +33,16 @@ impl Element {
         }?;
         let container = owner_of(facts, from.container).filter(|_| from.part == Part::Element)?;
         Some(Self { body: call.body, value, declared, container })
+    }
+
+    pub(crate) fn container_name(self, db: &dyn Db) -> Option<Name> {
+        if let Container::Variable(id) = self.container {
+            return Some(id.file.semantics(db).variable(db, id).name);
+        }
+        self.body.get(db).containers.operations.iter().find_map(|operation| match *operation {
+            Operation::Declare { container, name, .. } if container == self.container => Some(name),
+            _ => None,
+        })
     }
 
     /// The class of every object that the container ever holds, if they are all of one.

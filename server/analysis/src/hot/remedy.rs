@@ -9,6 +9,7 @@ use super::{HotCall, advice, cause};
 use crate::dispatch::dispatch_of;
 use crate::evidence::HOT_SHARE;
 use crate::finality;
+use crate::flow::elements::Element;
 use crate::hierarchy::derives;
 use crate::shapes::loop_depth;
 use crate::wording::{class_text, listed};
@@ -76,13 +77,18 @@ pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
             return plain(RemedyKind::None, "nothing: it costs too little for a fast path to pay".to_owned());
         }
     }
+    let narrower = narrower_elements(db, site, &targets);
     let mut refusal = None;
     for (kind, fix) in fixes {
         if fix.patch(db, site.location.file).is_some() {
+            notes.extend(narrower.filter(|_| kind != RemedyKind::Final).map(|text| format!("better still, {text}")));
             return Remedy { fix: Some(fix.clone()), notes, ..plain(kind, in_lower_case(&fix.title)) };
         }
         let reason = site.location.file.rewriter(db).refusal(db, &fix.rewrite);
         refusal = reason.filter(|_| kind == RemedyKind::Guard).map(|reason| (fix, reason)).or(refusal);
+    }
+    if let Some(text) = narrower {
+        return Remedy { notes, ..plain(RemedyKind::Narrow, text) };
     }
     let refused = refusal.as_ref().map(|(fix, _)| in_lower_case(&fix.title));
     notes.extend(refusal.map(|(fix, reason)| format!("no fix can {}: {reason}", in_lower_case(&fix.title))));
@@ -97,11 +103,7 @@ pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
 fn fixes(db: &dyn Db, site: &Site, targets: &[Target]) -> Vec<(RemedyKind, Fix)> {
     let mut fixes = Vec::new();
     let is_cpp = site.location.file.language(db) == Language::Cpp;
-    // `final` changes nothing for HotSpot.
-    if let ([Target { body: Some(body), is_short: true, .. }], Verdict::Monomorphic) = (targets, site.answer.verdict)
-        && is_cpp
-        && is_in_sight(db, site, *body)
-    {
+    if gains_from_final(db, site, targets) {
         fixes.extend(finality(db, site).map(|fix| (RemedyKind::Final, fix)));
         fixes.extend(narrowing(db, site).map(|fix| (RemedyKind::Narrow, fix)));
     }
@@ -115,6 +117,14 @@ fn fixes(db: &dyn Db, site: &Site, targets: &[Target]) -> Vec<(RemedyKind, Fix)>
         fixes.push((RemedyKind::Guard, guard(db, site, cases)));
     }
     fixes
+}
+
+/// `final` changes nothing for HotSpot.
+fn gains_from_final(db: &dyn Db, site: &Site, targets: &[Target]) -> bool {
+    let [Target { body: Some(body), is_short: true, .. }] = targets else { return false };
+    site.answer.verdict == Verdict::Monomorphic
+        && site.location.file.language(db) == Language::Cpp
+        && is_in_sight(db, site, *body)
 }
 
 /// The guard that would pay if the call were hot.
@@ -179,17 +189,28 @@ fn narrowing(db: &dyn Db, site: &Site) -> Option<Fix> {
         _ => return None,
     };
     let declared = callee.receivers[0];
-    let class =
-        flow::only_class(db, holder, declared).filter(|&class| class != declared && derives(db, class, declared))?;
-    let says_final = || finality::class_fix(db, class).patch(db, site.location.file).is_some();
-    let title = match class.get(db).is_final {
-        true => format!("Declare `{name}` as {}", class_text(db, class)),
-        false if can_be_final(db, class) && says_final() => {
-            format!("Declare `{name}` as {}, which can then be final", class_text(db, class))
-        }
-        false => return None,
-    };
+    let class = flow::only_class(db, holder, declared)?;
+    let title = format!("Declare `{name}` as {}", narrower_text(db, site, declared, class)?);
     Some(Fix { title, rewrite: Rewrite::Narrow(holder, class), safety: Safety::Unsafe })
+}
+
+/// It has no fix, since all the code that fills the container or loops over it has to name the class too.
+fn narrower_elements(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<String> {
+    let element = Element::of_receiver(db, site.call).filter(|_| gains_from_final(db, site, targets))?;
+    let class = narrower_text(db, site, element.declared, element.only_class(db)?)?;
+    Some(format!("declare the elements of `{}` as {class}", element.container_name(db)?))
+}
+
+/// `None` unless the class is below the declared one, and is or can be final.
+fn narrower_text(db: &dyn Db, site: &Site, declared: ClassId, class: ClassId) -> Option<String> {
+    if class == declared || !derives(db, class, declared) {
+        return None;
+    }
+    if class.get(db).is_final {
+        return Some(class_text(db, class));
+    }
+    let says_final = can_be_final(db, class) && finality::class_fix(db, class).patch(db, site.location.file).is_some();
+    says_final.then(|| format!("{}, which can then be final", class_text(db, class)))
 }
 
 fn classes_text(db: &dyn Db, cases: &Cases) -> String {

@@ -144,7 +144,8 @@ impl Parser<'_, '_> {
             Some((path, token)) => (path.detail.is_none().then_some(path.name)?, self.span_at(token)),
             None if self.kind() == Kind::OpenBracket => {
                 self.skip();
-                bindings = crate::token::identifiers(&self.tokens[start..self.at]).map(|token| token.name()).collect();
+                let names = Vec::from_iter((start..self.at).filter(|&at| self.tokens[at].is_identifier()));
+                bindings = names.into_iter().map(|at| self.understand(at)).collect();
                 (Name::default(), self.span_from(start))
             }
             None => return None,

@@ -1,7 +1,7 @@
 //! From a call as it is written to the functions that its name finds.
 
 use devirt_cpp_syntax::ast::{Expression, ExpressionKind, Layer, NameUse, Operator, Qualifier};
-use devirt_model::{Cause, Effects, Name, Origin, Span, Value, name};
+use devirt_model::{Cause, Effects, Failure, Name, Origin, Span, Value, name};
 use rustc_hash::FxHashSet;
 
 use super::foreign::ForeignCallee;
@@ -114,6 +114,7 @@ impl<'r> Typer<'r> {
         }
         let result = self.invoke(&functions, invocation).unwrap_or_else(|| {
             self.demand_by_name(site.name, given_types(invocation));
+            self.fail(Failure::Name(site.name));
             let may_be_ours = found == Found::Unknown || !functions.is_empty() || self.may_be_declared(name);
             match self.foreign_callee(name, &found).filter(|_| functions.is_empty()) {
                 Some(callee) => self.call_foreign(callee, Invocation { object: self.this, ..invocation }, may_be_ours),
@@ -239,6 +240,7 @@ impl<'r> Typer<'r> {
             _ => None,
         };
         result.unwrap_or_else(|| {
+            self.fail_to_find(object.ty, site.name);
             // `p.reset(q)` where the type of `p` is not known.
             if !object.ty.is_const()
                 && library::pointer_method(site.name) != Some(PointerMethod::Get)

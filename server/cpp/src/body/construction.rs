@@ -165,6 +165,9 @@ impl Typer<'_> {
 
     pub(super) fn note_constructed(&mut self, ty: Ty) {
         let class = ty.held_class().filter(|&class| self.is_recording() && self.resolver.may_be_polymorphic(class));
+        if let Some(class) = class.filter(|&class| class.is_stand_in(self.db)) {
+            self.doubt(class.name(self.db), Effects::CONSTRUCT, Cause::Template);
+        }
         let id = class.map(|class| identity::class_id(self.db, class));
         self.body.constructed.extend(id.filter(|id| !self.body.constructed.contains(id)));
     }

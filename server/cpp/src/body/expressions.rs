@@ -3,7 +3,7 @@
 use devirt_cpp_syntax::ast::{
     Expression, ExpressionKind, Flags, Layer, Literal, NameUse, Path, Qualifier, Scope, Statement, Type, TypeBase,
 };
-use devirt_model::{Cause, Container, Effects, Name, Span, Value, name};
+use devirt_model::{Cause, Container, Effects, Failure, Name, Span, Value, name};
 
 use super::invocation::Site;
 use super::operators::promoted;
@@ -24,7 +24,9 @@ pub fn builtin(name: Name) -> Typed {
 
 impl Typer<'_> {
     pub(super) fn expression(&mut self, expression: &Expression) -> Typed {
+        let earlier = self.failures.current.take();
         let typed = self.by_kind(expression);
+        self.failures.current = earlier.or_else(|| self.failure_of(expression, typed.ty));
         self.renewed(typed)
     }
 
@@ -42,6 +44,9 @@ impl Typer<'_> {
                 let found = self.member(object, name);
                 let is_foreign =
                     matches!(found, Found::Nothing | Found::Unknown) && self.has_foreign_members(object.ty);
+                if matches!(found, Found::Nothing | Found::Unknown) {
+                    self.fail_to_find(object.ty, name.path.name);
+                }
                 let typed = self.found_value(found, Some(object), name);
                 let typed = self.half_of(&object, name.path.name, typed, name.span);
                 if is_foreign { Typed { ty: Base::Foreign(Name::default()).into(), ..typed } } else { typed }
@@ -179,6 +184,7 @@ impl Typer<'_> {
         if matches!(found, Found::Nothing | Found::Unknown) {
             self.doubt(name.path.name, Effects::CALL | Effects::CONSTRUCT, Cause::Unresolved);
             self.demand_by_name(name.path.name, []);
+            self.fail(Failure::Name(name.path.name));
         }
         let is_foreign = found == Found::Nothing && self.foreign_callee(name, &found).is_some();
         let typed = self.found_value(found, self.this.filter(|_| !is_qualified(&name.path)), name);
@@ -255,6 +261,9 @@ impl Typer<'_> {
             return (operand, operand);
         }
         let object = self.arrow(operand, span);
+        if let Base::Opaque(name, _) | Base::Dependent(name) = object.ty.base {
+            self.fail(Failure::Type(name));
+        }
         (operand, self.found_in(&operand, object, span))
     }
 
@@ -278,6 +287,7 @@ impl Typer<'_> {
                 None => break,
             }
         }
+        self.fail_to_find(pointer.ty, name!("operator->"));
         Typed::default()
     }
 

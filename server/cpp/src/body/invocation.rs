@@ -3,8 +3,8 @@
 use devirt_cpp_syntax::ast::{Flags, Layer, NameUse, Operator, TypeBase};
 use devirt_cpp_syntax::sees;
 use devirt_model::{
-    BodyId, Call, CallForm, Callee, Cause, Effects, File, Key, KeyKind, MethodId, MethodKind, Name, Origin, Span,
-    Value, VirtualCall,
+    BodyId, Call, CallForm, Callee, Cause, Effects, Failure, File, Key, KeyKind, MethodId, MethodKind, Name, Origin,
+    Span, UnresolvedCall, Value, VirtualCall,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -87,11 +87,12 @@ impl Typer<'_> {
                 Some(first.signature.result).filter(|&ty| others.iter().all(|other| other.signature.result == ty))
             }
         };
+        self.fail(Failure::Overload(invocation.site.name));
         let may_dispatch = candidates.iter().any(|each| self.virtual_method(each.function).is_some());
         if may_dispatch {
-            self.record_unknown(invocation.site);
+            self.record_unknown(invocation.site, invocation.arguments);
         } else if candidates.len() > MAX_RECORDED && !is_operator(invocation.site.name) {
-            self.record_unknown(Site { form: CallForm::Implicit, ..invocation.site });
+            self.record_unknown(Site { form: CallForm::Implicit, ..invocation.site }, invocation.arguments);
         }
         let callee_count = self.trace.as_ref().map(|trace| trace.callees.len());
         for candidate in &*candidates {
@@ -268,12 +269,16 @@ impl Typer<'_> {
     }
 
     fn dispatched(&self, method: MethodId, object: Typed) -> Callee {
-        match object.ty.class().and_then(|class| identity::sure_id(self.db, class)) {
-            Some(class) => {
-                Callee::Virtual(VirtualCall { method, receivers: [class].into(), is_exact: object.is_exact })
+        let Some(class) = object.ty.class() else { return Callee::Unknown };
+        let (receiver, is_exact) = match identity::sure_id(self.db, class) {
+            Some(id) => (id, object.is_exact),
+            // Whichever specialization it is, it inherits the method.
+            None if class.is_stand_in(self.db) && method.class != identity::class_id(self.db, class) => {
+                (method.class, false)
             }
-            None => Callee::Unknown,
-        }
+            None => return Callee::Unknown,
+        };
+        Callee::Virtual(VirtualCall { method, receivers: [receiver].into(), is_exact })
     }
 
     fn plain_callee(&mut self, candidate: &Candidate, dispatch: Dispatch) -> Option<Callee> {
@@ -318,7 +323,7 @@ impl Typer<'_> {
     }
 
     /// It is a site only if the compiler could see a virtual method of that name, but a doubt in any case.
-    pub(super) fn record_unknown(&mut self, site: Site) {
+    pub(super) fn record_unknown(&mut self, site: Site, arguments: &[Typed]) {
         if self.is_recording() {
             let declaring = self.db.lookup(Key::new(KeyKind::Virtual, &site.name));
             let is_in_sight = |&file: &File| sees(self.db, self.outer.file, file) || library::is_builtin(self.db, file);
@@ -328,6 +333,9 @@ impl Typer<'_> {
             };
             let is_site = !declaring.is_empty() && (declaring.iter().any(is_in_sight) || is_generic());
             if is_site && site.form != CallForm::Implicit {
+                let has_pack = arguments.iter().any(|each| each.ty.is(Layer::Pack));
+                let (argument_count, failure) = ((!has_pack).then_some(arguments.len()), self.failures.current);
+                self.body.unresolved_calls.push(UnresolvedCall { span: site.span, argument_count, failure });
                 self.push_call(site, Callee::Unknown, Value::Unknown, Box::default());
             } else {
                 self.doubt(site.name, Effects::CALL | Effects::CONSTRUCT, Cause::Unresolved);
@@ -337,7 +345,7 @@ impl Typer<'_> {
 
     /// There is no site where the callee is surely not the project's.
     pub(super) fn call_unresolved(&mut self, site: Option<Site>, arguments: &[Typed]) -> Typed {
-        site.into_iter().for_each(|site| self.record_unknown(site));
+        site.into_iter().for_each(|site| self.record_unknown(site, arguments));
         self.escape_all(arguments);
         self.note_copies(arguments);
         // It may be a template that makes an object of what a pointer points to.

@@ -5,6 +5,7 @@ mod construction;
 mod containers;
 mod crossings;
 mod expressions;
+mod failures;
 mod flow;
 mod foreign;
 mod invocation;
@@ -24,6 +25,7 @@ use devirt_model::{
 use rustc_hash::FxHashMap;
 
 use self::containers::Handles;
+use self::failures::Failures;
 use self::flow::Flow;
 pub use self::trace::{CallShape, Receiver, Trace};
 use crate::item::{ClassRef, FunctionRef, VariableRef, is_constructor, is_destructor, is_operator, outline};
@@ -211,6 +213,7 @@ struct Typer<'r> {
     variables: FxHashMap<VariableRef, Typed>,
     flow: Flow,
     handles: Handles,
+    failures: Failures,
     body: Body,
     trace: Option<Trace>,
 }
@@ -295,6 +298,7 @@ impl<'r> Typer<'r> {
             addresses: Vec::new(),
             flow: Flow::default(),
             handles: Handles::default(),
+            failures: Failures::default(),
             body: Body::default(),
             trace: (purpose == Purpose::Trace).then(Trace::default),
         }

@@ -44,6 +44,7 @@ impl Typer<'_> {
 
     /// An address among them is held in `addresses`, until a callee takes it or the call has ended.
     pub(super) fn arguments(&mut self, expressions: &[Expression]) -> Vec<Typed> {
+        let of_callee = self.failures.current;
         let argument = |expression: &Expression| {
             let pointer = match &expression.kind {
                 ExpressionKind::Unary(operator, operand) if operator.name == name!("operator&") => {
@@ -67,6 +68,7 @@ impl Typer<'_> {
         };
         let mut arguments = Vec::from_iter(expressions.iter().map(argument));
         self.expand_last_pack(&mut arguments);
+        self.failures.current = of_callee;
         arguments
     }
 

@@ -46,6 +46,7 @@ impl Typer<'_> {
     }
 
     fn statement(&mut self, statement: &Statement) {
+        self.failures.current = None;
         match statement {
             Statement::Expression(expression) => _ = self.inspected(expression),
             Statement::Declaration(declaration) => self.declaration(declaration),
@@ -133,6 +134,9 @@ impl Typer<'_> {
             TypeBase::Auto => self.deduce(declaration.declared.layers, &source),
             _ => self.written_type(&declaration.declared),
         };
+        if ty.base.is_nameless() {
+            declaration.bindings.iter().chain([&declaration.name]).for_each(|&name| self.inherit_failure(name));
+        }
         let is_plain = declaration.bindings.is_empty() && !declaration.is_static;
         if is_plain && self.declare_item(declaration.name, declaration.span, ty, &source) {
             return;
@@ -242,6 +246,10 @@ impl Typer<'_> {
             None => range,
         };
         let element = self.dereference(Typed { place: Place::None, ..iterator }, site(name!("operator*")));
+        if element.ty.base == Base::Unknown {
+            self.fail_to_find(iterator.ty, name!("operator*"));
+            self.fail_to_find(range.ty, name!("begin"));
+        }
         self.found_in(&range, element, span)
     }
 
@@ -270,6 +278,7 @@ impl Typer<'_> {
 
     /// An expression that is a statement of its own in a block.
     fn effect(&mut self, expression: &Expression) {
+        self.failures.current = None;
         let result = match &expression.kind {
             ExpressionKind::Binary(operator, operands) if operator.name == name!("operator=") => {
                 self.assignment(*operator, operands, Self::reassign)

@@ -1,12 +1,14 @@
-//! Which bodies may use a virtual method, as far as their words tell.
+//! Which bodies and unresolved calls may use a virtual method, as far as their words tell.
 
-use devirt_cpp_syntax::IncludeClosure;
-use devirt_model::{Db, File, Key, KeyKind};
+use devirt_cpp_syntax::ast::{Flags, Function, Layer};
+use devirt_cpp_syntax::{IncludeClosure, meets, sees};
+use devirt_model::{CallId, Db, File, Key, KeyKind};
 use rustc_hash::FxHashMap;
 
 use super::keys::{self, CppKey};
 use super::units::is_unit;
 use crate::builtins;
+use crate::item::{SAYS_VIRTUAL, outline};
 
 /// A name that this many files declare is taken to be in sight of all.
 const WIDESPREAD: usize = 256;
@@ -24,6 +26,25 @@ pub fn likely(db: &dyn Db, file: File) -> Vec<u32> {
     let sight = IncludeClosure::of(db, file);
     let is_in_sight = |&other: &File| sight.contains(other) || builtins::is_builtin(db, other);
     naming(db, file, |declaring| declaring.len() >= WIDESPREAD || declaring.iter().any(is_in_sight))
+}
+
+/// Whether some virtual method has the call's name, takes its arguments, and is compiled together with it.
+pub fn has_virtual_callee(db: &dyn Db, call: CallId) -> bool {
+    let (file, name) = (call.body.file(db), call.get(db).name);
+    let count = call.unresolved(db).and_then(|unresolved| unresolved.argument_count);
+    let fits = |each: &Function| {
+        each.path.name == name && each.flags.intersects(SAYS_VIRTUAL) && count.is_none_or(|count| takes(each, count))
+    };
+    let declares = |other: File| outline(db, other).functions.iter().any(fits);
+    let declaring = db.lookup(Key::new(KeyKind::Virtual, &name));
+    declaring.iter().any(|&other| (sees(db, file, other) || builtins::is_builtin(db, other)) && declares(other))
+        || declaring.iter().any(|&other| declares(other) && meets(db, file, other))
+}
+
+fn takes(function: &Function, count: usize) -> bool {
+    let has_pack = function.parameters.iter().any(|each| each.declared.layers.outermost() == Some(Layer::Pack));
+    let required = function.parameters.iter().filter(|each| !each.has_default).count();
+    has_pack || count >= required && (count <= function.parameters.len() || function.flags.contains(Flags::VARIADIC))
 }
 
 /// `counts` is given the files that declare a virtual method of some name.

@@ -113,6 +113,9 @@ impl Link {
     /// Whether the base may be `class` though the model cannot say so, as for an instance that has no id.
     pub fn may_be_unlinked(self, db: &dyn Db, class: ClassRef) -> bool {
         match self {
+            Self::Resolved { derived, base } if base.is_stand_in(db) && !base.has_same_pattern(class) => {
+                class.syntax(db).path.arguments().is_some() && !derived.has_same_pattern(class)
+            }
             Self::Resolved { derived, base } => {
                 let is_open = base.bindings == Bindings::NONE || base.bindings.has_unknown_part(db);
                 let may_be_it = sure_id(db, base).is_none_or(|id| id == class_id(db, class))

@@ -18,8 +18,12 @@ pub fn class_id(db: &dyn Db, class: ClassRef) -> ClassId {
     sure_id(db, class).unwrap_or_else(|| pattern_id(db, class))
 }
 
-/// `None` for an instance of a mixin whose arguments are not all known.
+/// `None` for an instance of a mixin whose arguments are not all known, and for a polymorphic one that may be any of
+/// several specializations.
 pub fn sure_id(db: &dyn Db, class: ClassRef) -> Option<ClassId> {
+    if class.is_stand_in(db) && Resolver::new(db).may_be_polymorphic(class) {
+        return None;
+    }
     match class.bindings.to_number().filter(|_| is_mixin(db, class)) {
         None => Some(pattern_id(db, class)),
         Some(_) if class.bindings.has_unknown_part(db) => None,

@@ -2,7 +2,7 @@
 
 use devirt_cpp_syntax::ast::ConversionKind;
 use devirt_cpp_syntax::{SyntaxKey, conversions};
-use devirt_model::{Db, File, Key, KeyKind, Name};
+use devirt_model::{Db, File, Name};
 use rustc_hash::FxHashSet;
 
 use super::aliases::names_of_class;
@@ -35,7 +35,7 @@ fn has_cast_alias(db: &dyn Db, key: ClassKey) -> bool {
     let mut next = 0;
     while let Some(&name) = names.get(next) {
         next += 1;
-        for alias in db.lookup(Key::new(KeyKind::Aliases, &name)).iter().flat_map(|&file| &outline(db, file).aliases) {
+        for alias in files_naming(db, name).flat_map(|file| &outline(db, file).aliases) {
             if !names.contains(&alias.name) && any_name(&alias.target, &mut |each| each == name) {
                 names.push(alias.name);
             }
@@ -44,15 +44,15 @@ fn has_cast_alias(db: &dyn Db, key: ClassKey) -> bool {
             return true;
         }
     }
-    let is_cast = |&name: &Name| files_naming(db, name).any(|file| indirect_casts_in(db, file).contains(&name));
+    let is_cast = |&name: &Name| files_naming(db, name).any(|file| casts_in(db, file).contains(&name));
     names[own.len()..].iter().any(is_cast)
 }
 
-/// The names in the types of a file's casts to references and pointers.
+/// The names in the types of a file's casts. An alias may hide that one is to a reference.
 #[salsa::tracked]
-fn indirect_casts_in(db: &dyn Db, file: File) -> FxHashSet<Name> {
-    let is_indirect = |kind| matches!(kind, ConversionKind::MutableCast | ConversionKind::PlainCast);
-    conversions(db, file).iter().filter(|each| is_indirect(each.kind)).map(|each| each.name).collect()
+fn casts_in(db: &dyn Db, file: File) -> FxHashSet<Name> {
+    let is_cast = |kind| matches!(kind, ConversionKind::MutableCast | ConversionKind::PlainCast | ConversionKind::Cast);
+    conversions(db, file).iter().filter(|each| is_cast(each.kind)).map(|each| each.name).collect()
 }
 
 /// The names in the types of all such casts, and whether a template's parameter is among them.

@@ -3,9 +3,9 @@
 //! Often an argument is a constant that only a compiler can evaluate. If the candidates have the same bases and no
 //! virtual methods, the primary template then stands in for them all, in the members on which they agree.
 
-use devirt_cpp_syntax::ast::{Layer, Qualifier, Scope, Type};
+use devirt_cpp_syntax::ast::{BaseClause, Layer, Qualifier, Scope, Type};
 use devirt_cpp_syntax::sees;
-use devirt_model::{File, Name, name};
+use devirt_model::{Db, File, Name, name};
 use smallvec::SmallVec;
 
 use super::types::Types;
@@ -13,6 +13,7 @@ use super::{Context, Likeness, Resolver};
 use crate::index::declarations::declarations;
 use crate::index::symbols::{Container, Entity, symbols};
 use crate::index::units::is_unit;
+use crate::index::written::last_name;
 use crate::item::{ClassRef, outline, parameters_of};
 use crate::ty::{Base, Bindings, Ty};
 
@@ -22,6 +23,13 @@ const MAX_SPECIALIZATIONS: usize = 48;
 /// The name of the first binding of a primary template that stands in for its specializations.
 pub fn stand_in_mark() -> Name {
     name!("?")
+}
+
+impl ClassRef {
+    /// Whether it is a primary template that may be any of its specializations.
+    pub fn is_stand_in(self, db: &dyn Db) -> bool {
+        self.bindings.entries(db).first().is_some_and(|&(first, _)| first == stand_in_mark())
+    }
 }
 
 impl Resolver<'_> {
@@ -60,14 +68,30 @@ impl Resolver<'_> {
     }
 
     fn can_stand_in(&self, primary: ClassRef, specializations: &[ClassRef]) -> bool {
-        let is_like = |each: &ClassRef| each.syntax(self.db).bases == primary.syntax(self.db).bases;
-        specializations.iter().all(is_like)
-            && !specializations.iter().chain([&primary]).any(|&each| self.declares_virtual(each))
+        !specializations.iter().chain([&primary]).any(|&each| self.declares_virtual(each))
+            && specializations.iter().all(|&each| self.has_bases_of(primary, each))
+    }
+
+    /// As `Box<bool> : Holder<bool>` has those of `Box<T> : Holder<T>`.
+    fn has_bases_of(&self, primary: ClassRef, specialization: ClassRef) -> bool {
+        let (general, special) = (primary.syntax(self.db), specialization.syntax(self.db));
+        if general.bases == special.bases {
+            return true;
+        }
+        let outline_of = |base: &BaseClause| (last_name(&base.class), base.is_virtual);
+        if !general.bases.iter().map(outline_of).eq(special.bases.iter().map(outline_of)) {
+            return false;
+        }
+        let written = special.path.arguments().unwrap_or_default();
+        let arguments = self.expand(written, &self.context_of_class(specialization));
+        let expected = self.base_clauses(self.unspecialized(primary, &arguments));
+        let is_same = |(&one, &other): (&Ty, &Ty)| one.class().is_some() && self.compare(one, other) == Likeness::Same;
+        expected.iter().zip(self.base_clauses(specialization).iter()).all(is_same)
     }
 
     /// Whether a member means the same in every class that this one stands in for.
     pub(super) fn is_agreed(&self, class: ClassRef, name: Name) -> bool {
-        if class.bindings.entries(self.db).first().is_none_or(|&(first, _)| first != stand_in_mark()) {
+        if !class.is_stand_in(self.db) {
             return true;
         }
         let own = self.member_types(class, name);

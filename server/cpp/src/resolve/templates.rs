@@ -91,16 +91,22 @@ impl<'db> Resolver<'db> {
 
     pub fn instantiate(&self, primary: ClassRef, arguments: &[Ty], user: &Context) -> Ty {
         self.remembered(&self.memory.instances, (primary, arguments.into(), user.file), || {
-            let parameters = self.own_parameters(primary);
-            let declaration = Context { bindings: primary.bindings, ..self.context_of_class(primary.pattern()) };
-            let is_short = parameters.iter().skip(arguments.len()).any(|each| each.default.is_none() && !each.is_pack);
-            let bindings = match is_short {
-                true => self.bind(&self.with_declared_defaults(primary, parameters), arguments, declaration),
-                false => self.bind(parameters, arguments, declaration),
-            };
+            let bindings = self.unspecialized(primary, arguments).bindings;
             let instance = self.normalized(ClassRef { bindings, ..primary });
             self.specialize(primary, instance, bindings, user.file)
         })
+    }
+
+    /// The instance that the arguments would give if the template had no specializations.
+    pub fn unspecialized(&self, primary: ClassRef, arguments: &[Ty]) -> ClassRef {
+        let parameters = self.own_parameters(primary);
+        let declaration = Context { bindings: primary.bindings, ..self.context_of_class(primary.pattern()) };
+        let is_short = parameters.iter().skip(arguments.len()).any(|each| each.default.is_none() && !each.is_pack);
+        let bindings = match is_short {
+            true => self.bind(&self.with_declared_defaults(primary, parameters), arguments, declaration),
+            false => self.bind(parameters, arguments, declaration),
+        };
+        ClassRef { bindings, ..primary }
     }
 
     /// `template <class T = int> class List;` gives the definition its default.

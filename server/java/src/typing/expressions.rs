@@ -22,14 +22,16 @@ impl<'a> Typer<'a> {
         if has_facts(node.kind()) {
             self.visited.insert(node.span());
         }
-        match node.kind() {
+        let prepared = match node.kind() {
             Kind::Call => self.call(node),
             Kind::Creation => self.creation(node),
             Kind::Lambda | Kind::Reference => self.function(node),
             Kind::Conditional => self.conditional(node),
             Kind::Switch => self.switch_expression(node),
             _ => self.standalone(node).into(),
-        }
+        };
+        self.note_value(node, prepared.value);
+        prepared
     }
 
     fn standalone(&mut self, node: Node<'a>) -> Operand {
