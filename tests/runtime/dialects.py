@@ -7,7 +7,9 @@ function, $m a virtual method and $n a fresh number. LINE becomes the line's own
 from dataclasses import dataclass
 
 import containers
+import instantiations
 from containers import Container
+from instantiations import Generic
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Dialect:
     # A container as a field and as a global.
     container_field: str
     container_global: str
+    generics: tuple[Generic, ...] = ()
 
 
 CPP = Dialect(
@@ -103,6 +106,7 @@ $probe_calls
     function="static Node* $name(Node* a) { if (!enter()) return nullptr;",
     function_declaration="static Node* $name(Node* a);",
     base_call="$base::$m",
+    generics=instantiations.CPP,
     containers=containers.CPP,
     container_helpers=containers.CPP_HELPERS,
     container_field=" private: $type $name; public:",

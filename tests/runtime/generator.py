@@ -6,6 +6,7 @@ from string import Template
 
 from containers import Container
 from dialects import CPP, Dialect
+from instantiations import Generic, Use
 
 METHODS = ("step", "turn", "mend")
 GLOBALS = ("global0", "global1")
@@ -45,6 +46,8 @@ class Generator:
         self.probed_idioms = [dialect.idioms[(seed * PROBES + each) % len(dialect.idioms)] for each in range(PROBES)]
         fills = [(container, fill) for container in dialect.containers for fill in container.fills]
         self.probed_fills = [fills[(seed * PROBES + each) % len(fills)] for each in range(PROBES)]
+        uses = [(generic, use) for generic in dialect.generics for use in generic.uses]
+        self.probed_uses = [uses[(seed * PROBES + each) % len(uses)] for each in range(PROBES) if uses]
         self.classes = [Class("Node", None, set(self.random.sample(METHODS, self.random.randint(1, 3))), True)]
         for index in range(self.random.randint(3, 7)):
             self.classes.append(self.new_class(f"Kind{index}"))
@@ -59,6 +62,7 @@ class Generator:
         everything = Scope(self.classes)
         probes = [self.probe(idiom) for idiom in self.probed_idioms]
         probes += [self.container_probe(container, fill) for container, fill in self.probed_fills]
+        probes += [self.template_probe(generic, use) for generic, use in self.probed_uses]
         text = Template(dialect.program).substitute(
             container_helpers=dialect.container_helpers,
             globals="\n".join(spell(dialect.global_variable, name=name) for name in GLOBALS),
@@ -113,6 +117,20 @@ class Generator:
         lines += [declaration] if declared == dialect.container_global else []
         lines += self.probe_class(holder, [declaration] * (declared == dialect.container_field) + body)
         return "\n".join(lines), f"fuel = 300; (new {holder}({null})){arrow}probe();"
+
+    def template_probe(self, generic: Generic, use: Use) -> tuple[str, str]:
+        """A template gets one class in the plainest way, and a second in another."""
+        first, second, number = self.name("Probe"), self.name("Probe"), self.name("")
+        lines = [line for each in (first, second) for line in self.probe_class(each, [])]
+        lines += [
+            spell(generic.definition, n=number, call="site = LINE; each->step(nullptr, nullptr);"),
+            spell(use.helper, n=number),
+            f"void probe{number}() {{",
+            spell(generic.uses[0].statement, n=number, C=first, e=f"(new {first}(nullptr))"),
+            spell(use.statement, n=number, C=second, e=f"(new {second}(nullptr))"),
+            "}",
+        ]
+        return "\n".join(lines), f"fuel = 300; probe{number}();"
 
     def probe_class(self, name: str, members: list[str]) -> list[str]:
         """Each of its methods calls the object that it was constructed with."""

@@ -83,9 +83,7 @@ impl Typer<'_> {
         let result = match &*candidates {
             [] => return None,
             [only] => return Some(self.invoke_candidate(only, invocation)),
-            [first, others @ ..] => {
-                Some(first.signature.result).filter(|&ty| others.iter().all(|other| other.signature.result == ty))
-            }
+            _ => self.common_result(&candidates),
         };
         self.fail(Failure::Overload(invocation.site.name));
         let may_dispatch = candidates.iter().any(|each| self.virtual_method(each.function).is_some());
@@ -103,6 +101,14 @@ impl Typer<'_> {
         }
         self.trace.iter_mut().zip(callee_count).for_each(|(trace, count)| trace.callees.truncate(count));
         Some(self.typed_as(result.unwrap_or_default()))
+    }
+
+    /// An explicit specialization has the result that its template gives it, so it has no say.
+    fn common_result(&self, candidates: &[Candidate]) -> Option<Ty> {
+        let general = candidates.iter().filter(|each| each.function.syntax(self.db).path.arguments().is_none());
+        let mut results = general.map(|each| each.signature.result);
+        let first = results.next()?;
+        results.all(|other| other == first).then_some(first)
     }
 
     /// A stream has dozens of `operator<<`, and mostly it does not matter which is called.

@@ -95,6 +95,7 @@ template <class T> struct QList : std::__sequence<T> {
   T takeLast();
   T takeAt(int);
 };
+template <class A, class B> using QPair = std::pair<A, B>;
 template <class T> using QVector = QList<T>;
 template <class T> struct QSet : std::__container<const T> {};
 template <class K, class V> struct QMap : std::__container<V> {

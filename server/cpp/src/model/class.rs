@@ -119,7 +119,9 @@ fn method(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> Method
         name,
         kind,
         access: syntax.access,
-        is_virtual: syntax.flags.intersects(SAYS_VIRTUAL) || !overridden.methods.is_empty(),
+        is_virtual: syntax.flags.intersects(SAYS_VIRTUAL)
+            || !overridden.methods.is_empty()
+            || overriding::overrides_primary(resolver, class, function),
         is_abstract: syntax.flags.contains(Flags::PURE) && kind != MethodKind::Destructor,
         is_final: syntax.flags.contains(Flags::FINAL),
         is_cold: syntax.flags.contains(Flags::COLD),

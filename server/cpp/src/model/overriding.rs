@@ -1,6 +1,6 @@
 //! Which methods of its bases a method overrides.
 
-use devirt_cpp_syntax::ast::Flags;
+use devirt_cpp_syntax::ast::{Flags, TypeBase};
 use devirt_model::MethodId;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -9,7 +9,8 @@ use super::identity::{class_id, method_id};
 use crate::index::keys::is_virtual_name;
 use crate::index::symbols::symbols;
 use crate::item::{ClassRef, FunctionRef, SAYS_VIRTUAL, is_destructor, outline};
-use crate::resolve::{Functions, Likeness, Resolver};
+use crate::resolve::{Found, Functions, Likeness, Resolver, Want};
+use crate::ty::{Base, Ty};
 
 /// How many classes one search may visit, which also bounds its depth.
 const MAX_VISITS: usize = 4096;
@@ -66,6 +67,30 @@ pub fn of_method(resolver: &Resolver, class: ClassRef, function: FunctionRef) ->
     // It overrides something, so a type was misread, or the base that has the method is not known.
     let is_misread = claims_override && !search(&|named| named).is_empty() && resolver.is_fully_known(class);
     Overridden { methods, is_unsure: !possible.is_empty() || is_misread }
+}
+
+/// Whether it overrides a method of the primary template of a base, where only an instance picks the specialization.
+pub fn overrides_primary(resolver: &Resolver, class: ClassRef, function: FunctionRef) -> bool {
+    let (db, name) = (resolver.db, function.syntax(resolver.db).path.name);
+    let primary_of = |(clause, base): (usize, Ty)| {
+        let (Base::Dependent(_), TypeBase::Named(path)) = (base.base, &class.syntax(db).bases[clause].class.base)
+        else {
+            return None;
+        };
+        let context = resolver.context_of_class(class);
+        let Found::Type(Ty { base: Base::Template(primary), .. }) =
+            resolver.path_without_arguments(path, Want::Type, &context)
+        else {
+            return None;
+        };
+        Some(resolver.unspecialized(primary, &resolver.expand(path.arguments()?, &context)))
+    };
+    let is_overridden = |other: FunctionRef| {
+        other.syntax(db).flags.intersects(SAYS_VIRTUAL) && resolver.compare_functions(function, other) == Likeness::Same
+    };
+    let mut primaries = resolver.bases(class).into_iter().filter_map(primary_of);
+    is_virtual_name(db, name)
+        && primaries.any(|primary| resolver.methods_named(primary, name).into_iter().any(is_overridden))
 }
 
 pub fn of_destructor(resolver: &Resolver, class: ClassRef) -> Methods {

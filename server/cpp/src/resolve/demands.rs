@@ -88,6 +88,12 @@ impl Demands {
         self.add_type(resolver, candidate.signature.result);
         if !library::is_builtin(resolver.db, candidate.function.file) {
             candidate.signature.parameters.iter().for_each(|&each| self.add_type(resolver, each));
+            // No code at the call names the `R` of `template <class T, class R = Runner<T>>`.
+            let parameters = resolver.template_parameters(candidate.function).iter();
+            let defaulted = parameters.filter(|each| each.default.is_some());
+            defaulted
+                .filter_map(|each| candidate.bindings.get(resolver.db, each.name))
+                .for_each(|ty| self.add_type(resolver, ty));
             self.instances.extend(resolver.bodies_of_instance(candidate.function, candidate.bindings));
         }
     }

@@ -248,23 +248,24 @@ impl Resolver<'_> {
         let (winning, losing) = (winner.function.syntax(self.db), loser.function.syntax(self.db));
         let mut is_better = winning.template.is_none() && losing.template.is_some();
         for (position, fits) in winner.fits.iter().zip(&loser.fits).enumerate() {
-            let is_same_parameter = || {
+            let parameters = || {
                 let at = |candidate| parameter_at(candidate, position.checked_sub(1)?);
-                matches!((at(winner), at(loser)), (Some(one), Some(other)) if one == other && !one.base.is_nameless())
+                at(winner).zip(at(loser))
+            };
+            let is_same_parameter = || parameters().is_some_and(|(one, other)| one == other && !one.base.is_nameless());
+            // A tie would be an error.
+            let is_best = |rank: u32| {
+                let Some((one, other)) = parameters() else { return false };
+                let best = if other.pointee().is_some_and(Ty::is_const) { ADDS_CONST } else { EXACT + 1 };
+                rank <= best && self.compare(one.decayed(), other.decayed()) != Likeness::Same
             };
             match fits {
                 (Fit::Rank(one), Fit::Rank(other)) if one.cmp(other) == Ordering::Greater => return false,
                 (Fit::Rank(one), Fit::Rank(other)) => is_better |= one < other,
-                // No conversion is better than none, and a tie would be an error.
-                (Fit::Rank(..=1), Fit::Maybe)
-                    if losing.template.is_none()
-                        && !is_same_parameter()
-                        && {
-                            let at = |candidate| parameter_at(candidate, position.checked_sub(1)?).map(Ty::decayed);
-                            matches!((at(winner), at(loser)), (Some(one), Some(other)) if self.compare(one, other) != Likeness::Same)
-                        } =>
+                (&Fit::Rank(rank), Fit::Maybe)
+                    if losing.template.is_none() && !is_same_parameter() && is_best(rank) =>
                 {
-                    is_better = true
+                    is_better = true;
                 }
                 _ if is_same_parameter() => {}
                 _ => return false,

@@ -3,13 +3,13 @@
 //! Often an argument is a constant that only a compiler can evaluate. If the candidates have the same bases and no
 //! virtual methods, the primary template then stands in for them all, in the members on which they agree.
 
-use devirt_cpp_syntax::ast::{BaseClause, Layer, Qualifier, Scope, Type};
+use devirt_cpp_syntax::ast::{BaseClause, Layer, Path, Qualifier, Scope, Type};
 use devirt_cpp_syntax::sees;
 use devirt_model::{Db, File, Name, name};
 use smallvec::SmallVec;
 
 use super::types::Types;
-use super::{Context, Likeness, Resolver};
+use super::{Context, Found, Likeness, Resolver};
 use crate::index::declarations::declarations;
 use crate::index::symbols::{Container, Entity, symbols};
 use crate::index::units::is_unit;
@@ -156,6 +156,21 @@ impl Resolver<'_> {
         let all =
             in_sight.filter_map(|each| of(each.file, each.entity).filter(|&class| is_at_home(each.namespace, class)));
         all.take(MAX_SPECIALIZATIONS + 1).collect()
+    }
+
+    /// The one that is written as `path`, of a template that is only declared: `Signal<R(A...)>`.
+    pub(super) fn lone_specialization(&self, path: &Path, user: File) -> Found {
+        let all = declarations(self.db, path.name).specializations.iter();
+        let in_sight = all.filter_map(|each| match each.entity {
+            Entity::Specialization(index) if sees(self.db, user, each.file) => {
+                Some(ClassRef::new(each.file, index, Bindings::NONE))
+            }
+            _ => None,
+        });
+        match Vec::from_iter(in_sight.filter(|each| each.syntax(self.db).path.arguments() == path.arguments()))[..] {
+            [only] => Found::Type(only.into()),
+            _ => Found::Unknown,
+        }
     }
 
     fn match_specialization(&self, specialization: ClassRef, arguments: &[Ty]) -> (Likeness, ClassRef) {

@@ -145,7 +145,11 @@ impl<'db> Resolver<'db> {
                 outer => self.inside(self.defined_scope(outer, context), path.name, Want::Scope, context.file),
             };
             let Some(written) = path.arguments() else { return found };
-            let Found::Type(Ty { base: Base::Template(primary), .. }) = found else { return Found::Unknown };
+            let primary = match found {
+                Found::Type(Ty { base: Base::Template(primary), .. }) => primary,
+                Found::Type(Ty { base: Base::Opaque(..), .. }) => return self.lone_specialization(path, context.file),
+                _ => return Found::Unknown,
+            };
             let is_parameter = |argument: &Type| {
                 let is_bare = argument.layers.iter().all(|layer| layer == Layer::Pack);
                 is_bare && context.parameters.iter().any(|parameter| last_name(argument) == Some(parameter.name))

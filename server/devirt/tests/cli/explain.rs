@@ -84,3 +84,47 @@ fn explain_takes_the_name_of_a_class_or_a_method() {
     }
     sandbox.run("explain golf.Cart").exits(2).tells("no class, virtual method or folder is called `golf.Cart`");
 }
+
+#[test]
+fn an_unknown_call_says_what_failed() {
+    let cpp = "struct Tool { virtual int use(int); virtual int use(long); virtual Tool* next(); };
+#ifdef SMALL
+typedef Tool Item;
+#else
+typedef struct Kit : Tool {} Item;
+#endif
+struct Crate {};
+int run(Item* item, Tool& tool, Crate& crate) {
+  item->use(1);
+  auto second = item->next();
+  second->use(1);
+  crate.lid.use(1);
+  return tool.use(sizeof(tool));
+}
+";
+    let java = "import vendor.Shed;
+class Main {
+  int use(int a) { return a; }
+  void run(Shed shed) {
+    shed.use(1);
+    shed.door().use(1);
+    nowhere.use(1);
+    use();
+  }
+}
+";
+    let sandbox = Sandbox::new(&[("Main.java", java), ("main.cpp", cpp)]);
+    let sites = sandbox.records("sites");
+    let of_use = sites.iter().filter(|site| site["name"] == "use");
+    let expected = [
+        "the type `vendor.Shed` was not resolved",
+        "the type `vendor.Shed` was not resolved",
+        "the name `nowhere` was not resolved",
+        "no `use` that fits was found in `Main`",
+        "the type `Item` was not resolved",
+        "the type `Item` was not resolved",
+        "no `lid` that fits was found in `Crate`",
+        "the overloads of `use` were not told apart",
+    ];
+    assert_eq!(Vec::from_iter(of_use.map(|site| site["reason"].as_str().unwrap())), expected);
+}

@@ -32,6 +32,8 @@ pub struct Site {
     pub dispatch: Dispatch,
     /// The type that has the method, where that is not the receiver's and may be a missing one.
     pub owner: Option<Type>,
+    /// Why the receiver has no type.
+    pub failure: Option<Failure>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +50,7 @@ impl<'a> Typer<'a> {
             return Prepared::of_type(Type::Unknown);
         };
         let qualifier = (first != name).then(|| self.receiver(node, first));
+        let failure = qualifier.as_ref().and_then(|meaning| self.failure_of_receiver(first, meaning));
         let mut arguments = self.arguments(node);
         let is_unfinished = node.child(Kind::Arguments).is_some_and(Node::is_unclosed);
         if is_unfinished {
@@ -55,7 +58,7 @@ impl<'a> Typer<'a> {
         }
         let form = if is_unfinished { CallForm::Implicit } else { CallForm::Written };
         let dispatch = if node.child(Kind::Super).is_some() { Dispatch::Direct } else { Dispatch::Virtual };
-        let mut site = Site { form, dispatch, ..self.implied_site(name.name(), name, Operand::default()) };
+        let mut site = Site { form, dispatch, failure, ..self.implied_site(name.name(), name, Operand::default()) };
         site.end = self.span(node).end;
         let (candidates, is_foreign) = match qualifier {
             None => {
@@ -171,7 +174,16 @@ impl<'a> Typer<'a> {
 
     pub(super) fn implied_site(&self, name: Name, at: Node, receiver: Operand) -> Site {
         let span = self.span(at);
-        Site { name, span, end: span.end, form: CallForm::Implicit, receiver, dispatch: Dispatch::Virtual, owner: None }
+        Site {
+            name,
+            span,
+            end: span.end,
+            form: CallForm::Implicit,
+            receiver,
+            dispatch: Dispatch::Virtual,
+            owner: None,
+            failure: None,
+        }
     }
 
     /// A call without arguments that the language makes, such as `iterator()` for a loop.
@@ -279,10 +291,14 @@ impl<'a> Typer<'a> {
         let result = result
             .filter(|&result| candidates.list.iter().all(|each| each.signature.result == result))
             .unwrap_or_default();
+        let unresolved = self.describe_unresolved(&site, candidates, &arguments);
         let value = self.abandon_call(&site, candidates, arguments, self.any_value(result));
         if first.is_none() || !candidates.list.iter().all(is_of_no_interest) {
             match site.dispatch {
-                Dispatch::Virtual => _ = self.record(&site, Callee::Unknown, Box::default(), Type::Unknown),
+                Dispatch::Virtual => {
+                    self.typed.body.unresolved_calls.push(unresolved);
+                    self.record(&site, Callee::Unknown, Box::default(), Type::Unknown);
+                }
                 Dispatch::Direct => self.doubt(&site.name, Effects::CALL),
             }
         }

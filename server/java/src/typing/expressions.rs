@@ -142,7 +142,14 @@ impl<'a> Typer<'a> {
         let Some(left) = node.first().map(Node::without_parentheses) else { return Operand::default() };
         let mut array = None;
         let slot = match left.kind() {
-            Kind::Identifier => self.slot_named(left.text()),
+            Kind::Identifier => {
+                let slot = self.slot_named(left.text());
+                match &slot {
+                    Some(slot) => self.note_slot(left, slot),
+                    None => self.note_unresolved(left.name()),
+                }
+                slot
+            }
             Kind::FieldAccess => self.selected(left).ok().map(Slot::Field),
             Kind::ArrayAccess => {
                 let (container, element) = self.array_access(left);

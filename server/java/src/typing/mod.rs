@@ -9,6 +9,7 @@ mod creation;
 mod crossings;
 mod expressions;
 mod facts;
+mod failures;
 mod functions;
 mod inference;
 mod join;
