@@ -1,6 +1,6 @@
 //! Which classes a guard should test for. A guard pays only through the inlining that it allows.
 
-use devirt_model::{ClassId, ClassKind, Db, Language, MethodId};
+use devirt_model::{ClassId, ClassKind, Db, File, Language, MethodId};
 
 use super::targets::Target;
 use crate::answer::guard_limit;
@@ -31,26 +31,41 @@ pub(super) fn cases(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<Case
     }
 }
 
-/// Whether the compiler has the body before it at the call.
+/// Whether the compiler has the body before it at the call, or will have at link time.
 pub(super) fn is_in_sight(db: &dyn Db, site: &Site, body: MethodId) -> bool {
     let (file, semantics) = (site.location.file, body.class.semantics(db));
-    definitions(db, body).iter().any(|each| each.file(db) == file || semantics.sees(db, file, each.file(db)))
+    let has_lto = db.config().compilation.has_lto;
+    let is_seen = |defining: File| has_lto || defining == file || semantics.sees(db, file, defining);
+    definitions(db, body).iter().any(|each| is_seen(each.file(db)))
 }
 
 /// C++ tests for a class itself, so each that runs a body takes a test.
 fn exact_classes(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<Cases> {
-    let (mut cases, mut covered) = (Cases::new(), 0.0);
-    for target in targets.iter().filter(|target| target.is_short && target.share >= MIN_CASE_SHARE) {
+    let mut candidates = Vec::new();
+    for target in targets.iter().filter(|target| target.is_short) {
         let is_inlinable = |body: &MethodId| is_in_sight(db, site, *body) && !is_recursive(db, site, *body);
-        if let Some(body) = target.body.filter(is_inlinable)
-            && cases.len() + target.classes.len() <= MAX_CASES
-            && target.classes.iter().all(|&class| can_be_named(db, class))
-        {
-            cases.extend(target.classes.iter().map(|&class| (class, body)));
-            covered += target.share;
+        if let Some(body) = target.body.filter(is_inlinable) {
+            candidates.extend(class_shares(db, site, target).into_iter().map(|(class, share)| ((class, body), share)));
         }
     }
-    (!cases.is_empty() && covered >= MIN_COVERED_SHARE).then_some(cases)
+    candidates.retain(|&((class, _), share)| share >= MIN_CASE_SHARE && can_be_named(db, class));
+    candidates.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+    candidates.truncate(MAX_CASES);
+    let covered: f64 = candidates.iter().map(|(_, share)| share).sum();
+    (covered >= MIN_COVERED_SHARE).then(|| candidates.into_iter().map(|(case, _)| case).collect())
+}
+
+/// A profile names the body that ran, not the class that inherits it. Where there are too many such classes to test for
+/// them all, those whose own methods took the most time are the likeliest.
+fn class_shares(db: &dyn Db, site: &Site, target: &Target) -> Vec<(ClassId, f64)> {
+    let time_in = |class: ClassId| -> f64 {
+        let times = site.cost.iter().flat_map(|cost| &cost.class_times);
+        times.filter(|(name, _)| *name == class.get(db).name).map(|(_, time)| time.fraction()).sum()
+    };
+    let total: f64 = target.classes.iter().map(|&class| time_in(class)).sum();
+    let is_told = target.classes.len() >= MAX_CASES && total > 0.0;
+    let part = |class| if is_told { time_in(class) / total } else { 1.0 / target.classes.len() as f64 };
+    target.classes.iter().map(|&class| (class, target.share * part(class))).collect()
 }
 
 fn is_recursive(db: &dyn Db, site: &Site, body: MethodId) -> bool {

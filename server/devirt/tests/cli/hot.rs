@@ -28,6 +28,19 @@ int main() { Dot dot; Star star; Shape* all[] = {&dot, &star}; return total(all)
 const IDS: &str =
     "#include \"shapes.h\"\nint Dot::id() const { return 1 + 1; }\nint Star::id() const { return 2 + 2; }\n";
 
+const NODES: &str = "struct Node { virtual void count(int& leaves) const { ++leaves; } virtual int size() const = 0; };
+struct Branch : Node { void count(int&) const override {} int size() const override { return 1; } };
+struct Note : Node { int size() const override { return 2; } };
+struct Mark : Node { int size() const override { return 3; } };
+struct Text : Node { int size() const override { return 4; } };
+struct Blank : Node { int size() const override { return 5; } };
+void visit(const Node& node, int& leaves) {
+  node.count(leaves);
+  leaves += node.size();
+}
+int main() { int n = 0; visit(Branch{}, n); visit(Note{}, n); visit(Mark{}, n); visit(Text{}, n); visit(Blank{}, n); }
+";
+
 const STEPS: &str = "interface Step { int next(int n); }
 final class A implements Step { public int next(int n) { return n + 1; } }
 final class B implements Step { public int next(int n) { return n + 2; } }
@@ -116,6 +129,45 @@ fn the_fix_is_unsafe_and_is_made_once() {
     );
     sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("Nothing to fix");
     sandbox.run("hot --profile stacks").prints("it is behind a guard already");
+}
+
+#[test]
+fn of_many_classes_that_inherit_a_body_the_test_is_for_those_that_the_run_used() {
+    let sandbox = Sandbox::new(&[("nodes.cpp", NODES)]);
+    let counts = "main;visit;Node::count 50\nmain;visit;Branch::count 30\n";
+    sandbox.write("untold", counts);
+    sandbox.write("told", format!("{counts}main;visit;Text::size 19\nmain;visit;Mark::size 1\n"));
+    assert_eq!(sandbox.records("hot --profile told")[0]["remedy"], "add a fast path for `Text` and `Branch`");
+    assert_eq!(sandbox.records("hot --profile untold")[0]["remedy_kind"], "advice");
+}
+
+#[test]
+fn the_fallback_is_marked_unlikely_where_the_compiler_knows_the_attribute() {
+    for (command, is_marked) in [("g++ -std=c++17", true), ("clang++ -std=c++17", false), ("clang++ -std=c++20", true)]
+    {
+        let sandbox = Sandbox::new(&[("nodes.cpp", NODES)]);
+        let entry =
+            json!({"directory": sandbox.root(), "file": "nodes.cpp", "command": format!("{command} -c nodes.cpp")});
+        sandbox.write("compile_commands.json", format!("[{entry}]"));
+        sandbox.write("stacks", "main;visit;Branch::count 30\n");
+        sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("1 hot-call");
+        assert_eq!(sandbox.read("nodes.cpp").contains("[[unlikely]] node.count(leaves);"), is_marked, "{command}");
+        sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("Nothing to fix");
+    }
+}
+
+#[test]
+fn a_call_below_two_percent_gets_no_fast_path() {
+    let sandbox = shapes("main;total;Dot::area 15\nmain 985\n");
+    sandbox.run("hot --profile stacks").prints("too little for a fast path");
+    sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("Nothing to fix");
+}
+
+#[test]
+fn with_lto_a_body_in_another_file_can_be_inlined() {
+    let sandbox = shapes("main;total;Dot::id 10\n");
+    sandbox.write("compile_flags.txt", "-flto\n");
+    assert_eq!(ranking(&sandbox, "--profile stacks"), json!([["id", 1.0, "guard"]]));
 }
 
 #[test]

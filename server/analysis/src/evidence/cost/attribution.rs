@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use devirt_evidence::{Edge, Frame, Function, Timing, Weight};
-use devirt_model::{CallId, Callee, Db, File, Language};
+use devirt_model::{CallId, Callee, Db, File, Language, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::placement::{Placement, Placer, is_called_by};
@@ -42,12 +42,16 @@ struct TargetTally {
 /// Each profile counts for as much as any other.
 pub(super) fn costs(db: &dyn Db, evidence: Evidence) -> Vec<(CallId, CallCost)> {
     let (facts, mut tallies) = (evidence.facts(db), FxHashMap::default());
+    let mut class_times = FxHashMap::<Name, f64>::default();
     for timing in &facts.timings {
         let unit = 1.0 / timing.total.max(1) as f64 / facts.timings.len() as f64;
+        for (edge, weight) in &timing.edges {
+            *class_times.entry(Name::new(edge.callee.simple_class())).or_default() += weight.own as f64 * unit;
+        }
         let placer = Placer::new(db, facts, timing);
         Attribution { db, timing, unit, placer, tallies: &mut tallies, called: FxHashMap::default() }.run(evidence);
     }
-    tallies.into_iter().map(|(call, tally)| (call, tally.into_cost(db, call))).collect()
+    tallies.into_iter().map(|(call, tally)| (call, tally.into_cost(db, call, &class_times))).collect()
 }
 
 struct Attribution<'a> {
@@ -186,7 +190,7 @@ impl Tally {
         self.targets.values().map(|target| target.inlined - target.called).sum::<f64>() > 0.0
     }
 
-    fn into_cost(self, db: &dyn Db, call: CallId) -> CallCost {
+    fn into_cost(self, db: &dyn Db, call: CallId, class_times: &FxHashMap<Name, f64>) -> CallCost {
         let (mut share, mut targets) = (self.at_call, Vec::new());
         for (function, tally) in &self.targets {
             let is_short = !tally.is_bulky && has_short_body(db, call, function);
@@ -201,6 +205,7 @@ impl Tally {
             target_samples: self.target_samples.round() as u64,
             targets,
             bringers: self.bringers(db),
+            class_times: of_receivers(db, call, class_times),
             tells_inlining: self.tells_inlining,
         }
     }
@@ -222,6 +227,12 @@ impl Tally {
         bringers.dedup();
         if bringers.iter().all(|each| each.target == bringers[0].target) { Vec::new() } else { bringers }
     }
+}
+
+fn of_receivers(db: &dyn Db, call: CallId, class_times: &FxHashMap<Name, f64>) -> Vec<(Name, Share)> {
+    let Callee::Virtual(callee) = &call.get(db).callee else { return Vec::new() };
+    let names = dispatch(db, Slot::of_call(db, callee)).receivers.iter().map(|each| each.class.get(db).name);
+    names.filter_map(|name| Some((name, Share::new(*class_times.get(&name)?)))).collect()
 }
 
 fn has_short_body(db: &dyn Db, call: CallId, function: &Function) -> bool {

@@ -33,6 +33,8 @@ pub struct CallCost {
     pub(crate) targets: Vec<TargetCost>,
     /// The callers of the function around the call that each bring one target, if they differ in it.
     pub(crate) bringers: Vec<Bringer>,
+    /// The classes that may arrive, by simple name, each with the time that the run spent in its own virtual methods.
+    pub(crate) class_times: Vec<(Name, Share)>,
     /// Otherwise a target that seems to be called may be inlined.
     pub(crate) tells_inlining: bool,
 }

@@ -4,7 +4,7 @@
 //! evaluated once: into a reference before its statement, or else as the argument of a lambda.
 
 use devirt_cpp_syntax::{StatementForm, WrittenStatement};
-use devirt_model::{CallId, ClassId, CppStandard, Db, MethodId, Owner, Patch, Refusal, Span};
+use devirt_model::{CallId, ClassId, CompilerFamily, CppStandard, Db, MethodId, Owner, Patch, Refusal, Span};
 
 use super::{Guarded, Object};
 use crate::rewrite::level::has_cpp11;
@@ -29,13 +29,26 @@ impl Guarded<'_> {
         let layout = self.indentation(span);
         if statement.is_some_and(|statement| statement.tokens == (call.start..call.end + 1)) {
             let branches = Vec::from_iter(branches.into_iter().map(|(test, direct)| (test, direct + ";")));
-            return (span, layout.chain(&branches, &format!("{fallback};")));
+            return (span, layout.chain(&branches, &format!("{}{fallback};", self.fallback_attribute())));
         }
         let text = layout.conditional(&branches, fallback);
         let before = self.code.token(call.start.wrapping_sub(1));
         let is_whole_value = matches!(before, "return" | "=" | "+=" | "-=" | "*=") && self.code.token(call.end) == ";"
             || before == "(" && self.code.token(call.end) == ")";
         (self.whole, if is_whole_value { text } else { format!("({text})") })
+    }
+
+    /// GCC presumes that two pointers differ, and so lays the code out for the fallback. It knows this attribute before
+    /// C++20 too, and from C++17 on any other compiler must pass over one that it does not know.
+    fn fallback_attribute(&self) -> &'static str {
+        let is_gcc = self
+            .db
+            .config()
+            .compilation
+            .compiler
+            .is_some_and(|it| it.family == CompilerFamily::Gcc && it.major.is_none_or(|major| major >= 9));
+        let needed = CppStandard(if is_gcc { 2017 } else { 2020 });
+        if self.file.build(self.db).cpp_standard >= Some(needed) { "[[unlikely]] " } else { "" }
     }
 
     fn with_named_receiver(&self, statement: &WrittenStatement) -> Option<Patch> {
