@@ -82,7 +82,7 @@ fn convert(snapshot: &Snapshot, file: File, action: Action, finding: Option<&Fin
 fn title(db: &dyn Db, file: File, Action { title, patch, .. }: &Action) -> String {
     let edited = BTreeSet::from_iter(patch.edits.iter().map(|edit| edit.location.file.path(db)));
     let others = edited.iter().filter(|path| **path != file.path(db));
-    let names = match Vec::from_iter(others.map(|path| paths::file_name(path)))[..] {
+    let names = match Vec::from_iter(others.copied().map(paths::file_name))[..] {
         [] => return title.clone(),
         [only] => only.to_owned(),
         [first, second] => format!("{first} and {second}"),
