@@ -89,6 +89,7 @@ class Trial:
             self.tools.build(program, folders["plain"])
             self.tools.record(program, folders["plain"])
         fixed = self.subject.copy_to(self.scratch / "fixed")
+        self.tools.configure(program, fixed)
         listed = run(self.devirt, "hot", "--format", "jsonl", *profile, cwd=fixed).stdout
         self.dispatch_share = sum(json.loads(line)["share"] or 0 for line in listed.splitlines())
         summary = run(self.devirt, "fix", "--select", "hot-call", "--unsafe-fixes", *profile, cwd=fixed).stdout

@@ -1,6 +1,7 @@
 """Builds, profiles and times a program with one compiler."""
 
 import hashlib
+import json
 import os
 import resource
 import shutil
@@ -34,6 +35,9 @@ class Program:
 
 
 class Toolchain(Protocol):
+    def configure(self, program: Program, folder: Path) -> None:
+        """Leaves what a build tool would, for devirt to read."""
+
     def build(self, program: Program, folder: Path) -> None: ...
 
     def build_with_pgo(self, program: Program, folder: Path) -> bool:
@@ -50,10 +54,20 @@ class Toolchain(Protocol):
 class Native:
     compiler: str
 
-    def build(self, program: Program, folder: Path, *options: str) -> None:
+    def command(self, program: Program) -> list[str]:
         # Where a small loop happens to lie changes its speed by more than most rewrites do.
-        command = [self.compiler, "-std=c++17", "-O2", "-DNDEBUG", "-falign-functions=64", "-falign-loops=64"]
-        command += [*program.flags, *options]
+        alignment = ["-falign-functions=64", "-falign-loops=64"]
+        return [self.compiler, "-std=c++17", "-O2", "-DNDEBUG", *alignment, *program.flags]
+
+    def configure(self, program: Program, folder: Path) -> None:
+        entries = [
+            {"directory": str(folder), "file": source, "arguments": [*self.command(program), "-c", source]}
+            for source in program.sources
+        ]
+        (folder / "compile_commands.json").write_text(json.dumps(entries))
+
+    def build(self, program: Program, folder: Path, *options: str) -> None:
+        command = [*self.command(program), *options]
         objects = [f"{index}.o" for index in range(len(program.sources))]
         for source, compiled in zip(program.sources, objects, strict=True):
             if options:
@@ -65,7 +79,7 @@ class Native:
             if not kept.exists():
                 run(*command, "-g", "-c", source, "-o", kept, cwd=folder)
             shutil.copy(kept, folder / compiled)
-        run(*command, *objects, "-o", "program", cwd=folder)
+        run(*command, "-g", *objects, "-o", "program", cwd=folder)
 
     def build_with_pgo(self, program: Program, folder: Path) -> bool:
         self.build(program, folder, "-fprofile-generate=counts")
@@ -89,6 +103,9 @@ class Native:
 @dataclass
 class HotSpot:
     tools: Path
+
+    def configure(self, program: Program, folder: Path) -> None:
+        """The class path is in the settings."""
 
     def build(self, program: Program, folder: Path) -> None:
         options = ["-J-XX:TieredStopAtLevel=1", "-nowarn", "-proc:none", "-encoding", "UTF-8", "-d", "classes"]
