@@ -2,12 +2,15 @@
 //!
 //! One that follows code applies to its own line. One that stands alone applies to the next line of code.
 
-use devirt_model::{Db, Edit, File, Location, Span};
+use std::ops::Range;
+
+use devirt_model::{CallId, Db, Edit, File, Location, Span, line_start};
 use memchr::memmem;
 
 use crate::Finding;
 
 const MARKER: &str = "devirt:";
+pub(crate) const PIN: &str = "max-targets";
 
 pub(crate) struct Comments(Vec<Directive>);
 
@@ -67,6 +70,45 @@ fn directive(db: &dyn Db, file: File, at: u32) -> Option<Directive> {
 fn is_preamble(line: &str) -> bool {
     let is_annotation = line.starts_with('@') && (line.ends_with(')') || !line.contains(' '));
     line.is_empty() || is_annotation || ["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start))
+}
+
+/// A fast path spreads a call over several lines. Its pin goes above the one that is still virtual, which is the last.
+pub(crate) fn move_pin(db: &dyn Db, call: CallId, edits: &mut Vec<Edit>) -> Option<()> {
+    let location = call.location(db);
+    let (file, line, text) = (location.file, location.line(db), location.file.text(db));
+    let (_, marker) = Comments::of(db, file).places(PIN).find(|(pinned, _)| *pinned == line)?;
+    let comment = comment_around(text, marker.span.start as usize)?;
+    let covers = |edit: &Edit, offset: usize| edit.location.span.range().contains(&offset);
+    let guard = edits.iter_mut().find(|edit| covers(edit, location.span.start as usize))?;
+    let written = &text[comment.clone()];
+    let mut new = guard.text.clone();
+    while let Some(at) = new.find(written) {
+        new.replace_range(start_of_space(&new, at)..at + written.len(), "");
+    }
+    let head_of_call = text[location.span.start as usize..].split([')', '\r', '\n']).next()?;
+    let fallback = new.rfind(head_of_call).map(|at| line_start(&new, at)).filter(|&start| start > 0)?;
+    let code = new.len() - new[fallback..].trim_start().len();
+    let line_break = new[start_of_space(&new, code)..code].to_owned();
+    new.insert_str(code, &format!("{written}{line_break}"));
+    guard.text = new;
+    if !covers(guard, comment.start) {
+        let span = Span::new(start_of_space(text, comment.start) as u32, comment.end as u32);
+        edits.push(Edit { location: Location { file, span }, text: String::new() });
+    }
+    Some(())
+}
+
+fn comment_around(text: &str, marker: usize) -> Option<Range<usize>> {
+    let (before, after) = (text[..marker].trim_end(), &text[marker..]);
+    let rest_of_line = after.lines().next()?;
+    let length = if before.ends_with("//") { rest_of_line.len() } else { rest_of_line.find("*/")? + 2 };
+    Some(before.len() - 2..marker + length)
+}
+
+/// Of the blanks before a comment, with the line break if it stands alone.
+fn start_of_space(text: &str, comment: usize) -> usize {
+    let before = text[..comment].trim_end_matches([' ', '\t']);
+    before.strip_suffix("\r\n").or(before.strip_suffix('\n')).unwrap_or(before).len()
 }
 
 /// Adds a line above the finding that silences it.

@@ -4,6 +4,7 @@ use devirt_model::{CallId, Db, File, Location, MethodId, Origin, Patch, Rewrite,
 use serde::Serialize;
 
 use crate::Rule;
+use crate::comments::move_pin;
 use crate::evidence::Share;
 use crate::test_code::is_test;
 
@@ -119,6 +120,9 @@ impl Fix {
     pub fn patch(&self, db: &dyn Db, file: File) -> Option<Patch> {
         let mut patch = file.rewriter(db).rewrite(db, &self.rewrite)?;
         patch.safety = patch.safety.max(self.safety);
+        if let Rewrite::Guard(call, _) | Rewrite::Hoist(call, _) = self.rewrite {
+            move_pin(db, call, &mut patch.edits);
+        }
         let is_ours = patch.edits.iter().all(|edit| edit.location.file.origin(db) == Origin::Project);
         (is_ours && !patch.edits.is_empty()).then_some(patch)
     }

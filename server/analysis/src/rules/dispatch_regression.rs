@@ -5,10 +5,10 @@ use devirt_model::{ClassId, Db, Location};
 use super::{Checked, Example, Rule};
 use crate::baseline::Comparison;
 use crate::baseline::guarding::{is_unguarded, limit_at, limit_text, width};
+use crate::comments::PIN;
 use crate::wording::{class_text, counted, listed, method_text};
 use crate::{Finding, Level, Related, Site};
 
-const PIN: &str = "max-targets";
 const MAX_NAMED: usize = 5;
 
 pub(crate) static RULE: Rule = Rule {
