@@ -55,6 +55,7 @@ impl<'r> Typer<'r> {
                     is_arrow: *is_arrow,
                     is_simple: is_named && (is_raw || !is_arrow),
                     is_dereferenceable: !is_arrow || self.pointee(pointer.ty).is_some(),
+                    class: pointer.ty.class(),
                 };
                 let result = self
                     .call_pointer_method(object, name, &arguments, assign)

@@ -44,4 +44,6 @@ pub struct Receiver {
     pub is_simple: bool,
     /// `*` gives the object that `->` reaches.
     pub is_dereferenceable: bool,
+    /// Of the expression as it is written: for `->`, that of a smart pointer.
+    pub class: Option<ClassRef>,
 }

@@ -157,6 +157,48 @@ fn the_fallback_is_marked_unlikely_where_the_compiler_knows_the_attribute() {
 }
 
 #[test]
+fn a_smart_pointer_of_the_project_gets_a_fast_path_unless_its_arrow_gives_a_proxy() {
+    let program = |arrow: &str| {
+        let pointer = format!(
+            "template <class T> struct Lock {{ T* it; T* operator->() const {{ return it; }} }};
+template <class T> struct Ref {{ T* it; {arrow} operator->() const {{ return {{it}}; }} }};
+void visit(const Ref<Node>& node, int& leaves) {{
+  for (int i = 0; i < 9; ++i) leaves += node->size();
+}}
+int main() {{ int n = 0; Note note; Mark mark; visit({{&note}}, n); visit({{&mark}}, n); }}"
+        );
+        let classes = NODES.split_once("void visit").unwrap().0;
+        Sandbox::new(&[("nodes.cpp", &format!("{classes}{pointer}")), ("stacks", "main;visit;Note::size 30\n")])
+    };
+    let plain = program("T*");
+    plain.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("1 hot-call");
+    assert!(plain.read("nodes.cpp").contains("++i) {\n    Node& receiver = *node.operator->();"));
+    program("Lock<T>").run("hot --profile stacks").prints("no fix can add a fast path for `Note`");
+}
+
+#[test]
+fn a_pin_moves_to_the_call_that_stays_virtual() {
+    const PIN: &str = "// devirt: max-targets(9)";
+    let bodies = [
+        format!("node.count(leaves);  {PIN}"),
+        format!("{PIN}\n  node.count(leaves);"),
+        format!("for (int i = 0; i < 9; ++i) {{\n    node.count(leaves);  {PIN}\n  }}"),
+        format!("for (int i = 0; i < 9; ++i) node.count(leaves);  {PIN}"),
+    ];
+    for (body, line_end) in bodies.iter().flat_map(|body| [(body, "\n"), (body, "\r\n")]) {
+        let source = NODES.replace("node.count(leaves);", body).replace('\n', line_end);
+        let sandbox = Sandbox::new(&[("nodes.cpp", &source), ("stacks", "main;visit;Branch::count 30\n")]);
+        sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("1 hot-call");
+        let fixed = sandbox.read("nodes.cpp");
+        assert_eq!(fixed.matches(PIN).count(), 1, "{fixed}");
+        assert_eq!(fixed.matches(line_end).count(), fixed.matches('\n').count(), "{fixed}");
+        sandbox.run("check --select dispatch-regression").exits(0);
+        sandbox.replace("nodes.cpp", "(9)", "(1)");
+        sandbox.run("check --select dispatch-regression").prints("the call of `Node::count` has 2 targets");
+    }
+}
+
+#[test]
 fn a_call_below_two_percent_gets_no_fast_path() {
     let sandbox = shapes("main;total;Dot::area 15\nmain 985\n");
     sandbox.run("hot --profile stacks").prints("too little for a fast path");

@@ -71,6 +71,8 @@ impl Guarded<'_> {
         };
         match self.id.get(db).receiver {
             _ if name == "this" => true,
+            // Its `->` is code, which may give another object each time.
+            _ if self.shape.receiver.is_some_and(|it| !it.is_dereferenceable) => false,
             _ if !is_kept || self.shape.receiver.is_none_or(|it| code.tokens_in(it.span).len() != 1) => false,
             // A reference is never bound anew.
             _ if !self.object.is_pointer => true,

@@ -10,7 +10,8 @@ mod include;
 
 use devirt_cpp_syntax::{StatementForm, WrittenCode};
 use devirt_model::{
-    CallForm, CallId, ClassId, Db, File, Indentation, Key, KeyKind, MethodId, Patch, Refusal, Safety, Span, identifiers,
+    CallForm, CallId, ClassId, Db, File, Indentation, Key, KeyKind, MethodId, Patch, Refusal, Safety, Span,
+    identifiers, name,
 };
 
 use self::cases::Case;
@@ -18,8 +19,9 @@ pub use self::hoisting::hoist;
 pub use self::in_place::guard;
 use self::include::include_typeinfo;
 use super::{edit, spelling};
-use crate::body::{CallShape, trace};
-use crate::resolve::Resolver;
+use crate::body::{CallShape, Receiver, trace};
+use crate::item::FunctionRef;
+use crate::resolve::{Found, Resolver, Want};
 use crate::ty::Bindings;
 
 /// A virtual call as it is written, and the classes to test for. Spans are relative to its body.
@@ -61,18 +63,22 @@ impl<'db> Guarded<'db> {
         if !name_and_arguments.ends_with(')') || name_and_arguments.contains(['#', '{']) || cases.is_empty() {
             return Err("its arguments cannot be repeated".into());
         }
+        let resolver = Resolver::new(db);
         let object = match shape.receiver {
             None => Object { text: "this".to_owned(), is_pointer: true },
             Some(receiver) => {
                 let between = text_of(receiver.span.end, call.span.start)?.trim();
-                if !receiver.is_dereferenceable || !matches!(between, "." | "->") {
-                    return Err(NOT_PLAIN.into());
-                }
-                Object { text: text_of(receiver.span.start, receiver.span.end)?.into(), is_pointer: receiver.is_arrow }
+                let written = text_of(receiver.span.start, receiver.span.end)?;
+                let text = match between {
+                    "." | "->" if receiver.is_dereferenceable => written.to_owned(),
+                    "->" if has_plain_arrow(&resolver, receiver) => format!("{written}.operator->()"),
+                    _ => return Err(NOT_PLAIN.into()),
+                };
+                Object { text, is_pointer: receiver.is_arrow }
             }
         };
         let whole = Span::new(shape.receiver.map_or(call.span.start, |receiver| receiver.span.start), call.end);
-        let (resolver, offset) = (Resolver::new(db), id.body.locate(db, whole).span.start);
+        let offset = id.body.locate(db, whole).span.start;
         let context = resolver.context_of_body(file, id.body.index(db), Bindings::NONE);
         let cases = cases.iter().map(|&case| Case::new(&resolver, &shape, case, (&context, offset)));
         let cases = cases.collect::<Result<_, _>>()?;
@@ -169,6 +175,14 @@ impl<'db> Guarded<'db> {
         // Flags that devirt has not seen may turn run-time type information off.
         Patch { edits: include.into_iter().chain([edit(self.file, span, text)]).collect(), safety: Safety::Unsafe }
     }
+}
+
+/// Whether it is a project's own smart pointer whose `->` gives a raw pointer. Its `*` may be missing, or do something
+/// else. A `->` that gives a proxy may hold a lock for as long as the call lasts.
+fn has_plain_arrow(resolver: &Resolver, receiver: Receiver) -> bool {
+    let found = receiver.class.map(|class| resolver.member(class, name!("operator->"), Want::Anything));
+    let gives_pointer = |&function: &FunctionRef| resolver.signature(function).result.pointee().is_some();
+    matches!(found, Some(Found::Functions(all)) if all.iter().all(gives_pointer))
 }
 
 impl Object {
