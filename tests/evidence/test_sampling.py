@@ -50,6 +50,18 @@ class Perf(Sampling):
             self.assertEqual("no lines" in self.messages, not fields)
         self.assert_survives_damage("perf.data")
 
+    def test_the_first_walk_of_the_tour(self) -> None:
+        self.add("../../samples/mixer/mixer.cpp")
+        build = ["g++", "-O2", "-g", "mixer.cpp", "-o", "mixer"]
+        self.run_tool(*build)
+        before = self.run_tool("perf", "record", "--no-buildid-cache", "--call-graph", "dwarf,2048", "./mixer")
+        self.assert_hottest("perf.data", "mixer.cpp", "voice->sample(time)", 0.1)
+        self.run_tool(str(self.binary), "fix", "--select", "hot-call", "--unsafe-fixes", "--profile", "perf.data")
+        tour = (Path(__file__).resolve().parents[2] / "docs/tour.md").read_text()
+        self.assertIn(tour.split("```cpp\n")[2].split("```")[0], (self.root / "mixer.cpp").read_text())
+        self.run_tool(*build)
+        self.assertEqual(self.run_tool("./mixer"), before)
+
     def test_frame_pointers_which_lose_the_caller(self) -> None:
         self.record(["clang++-19", "-g", "-no-pie"], "-g")
         self.assert_found("perf.data")

@@ -56,6 +56,30 @@ fn page(rule: &Rule) -> String {
     )
 }
 
+/// A `console` block has commands after `$ `, each with what it prints. A `cpp` block with a name is added to that file.
+/// The first walk needs perf, so `tests/evidence/test_sampling.py` runs it.
+#[test]
+fn the_tour_shows_what_devirt_prints() {
+    let read = |path: &str| fs::read_to_string(format!("{DOCS}/{path}")).unwrap().replace("\r\n", "\n");
+    let (tour, mut count) = (read("tour.md"), 0);
+    for walk in tour.split("\n## ").filter(|walk| !walk.contains("$ perf ")) {
+        let sandbox = Sandbox::new(&[("mixer.cpp", &read("../samples/mixer/mixer.cpp"))]);
+        for block in walk.split("```").skip(1).step_by(2) {
+            let (kind, text) = block.split_once('\n').unwrap();
+            if let Some(name) = kind.strip_prefix("cpp ") {
+                sandbox.write(name, fs::read_to_string(sandbox.path(name)).unwrap_or_default() + text);
+            }
+            for step in text.split("$ devirt ").skip(1) {
+                let (arguments, shown) = step.split_once('\n').unwrap();
+                let printed = sandbox.run(arguments).stdout;
+                assert!(printed.lines().map(str::trim_end).eq(shown.lines()), "devirt {arguments} prints:\n{printed}");
+                count += 1;
+            }
+        }
+    }
+    assert_eq!(count, 4);
+}
+
 #[test]
 fn every_command_and_option_is_described() {
     let page = fs::read_to_string(format!("{DOCS}/cli.md")).unwrap();
