@@ -54,9 +54,10 @@ class Perf(Sampling):
         self.add("../../samples/mixer/mixer.cpp")
         build = ["g++", "-O2", "-g", "mixer.cpp", "-o", "mixer"]
         self.run_tool(*build)
-        before = self.run_tool("perf", "record", "--no-buildid-cache", "--call-graph", "dwarf,2048", "./mixer")
+        options = ["--no-buildid-cache", "-o", "perf.data", "--call-graph", "dwarf,2048"]
+        before = self.run_tool("perf", "record", *options, "./mixer")
         self.assert_hottest("perf.data", "mixer.cpp", "voice->sample(time)", 0.1)
-        self.run_tool(str(self.binary), "fix", "--select", "hot-call", "--unsafe-fixes", "--profile", "perf.data")
+        self.run_tool(self.binary, "fix", "--select", "hot-call", "--unsafe-fixes", "--profile", "perf.data")
         tour = (Path(__file__).resolve().parents[2] / "docs/tour.md").read_text()
         self.assertIn(tour.split("```cpp\n")[2].split("```")[0], (self.root / "mixer.cpp").read_text())
         self.run_tool(*build)
