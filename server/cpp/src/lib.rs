@@ -73,6 +73,10 @@ impl Semantics for Cpp {
         model::handouts::handouts(db, class)
     }
 
+    fn is_widely_held(&self, db: &dyn Db, class: ClassId) -> bool {
+        model::identity::class_of(db, class).is_some_and(|class| index::holders::is_widely_held(db, class))
+    }
+
     fn instances<'db>(&self, db: &'db dyn Db, body: BodyId) -> Option<&'db Bounded<Vec<BodyInstance>>> {
         Some(instances::facts::body_instances(db, body))
     }

@@ -120,6 +120,11 @@ pub trait Semantics: Send + Sync {
     /// many bodies to find out, so it is asked only when a claim is about to be made.
     fn handouts<'db>(&self, db: &'db dyn Db, class: ClassId) -> &'db [RaisedDoubt];
 
+    /// Whether [`Self::handouts`] would type thousands of bodies, which advice is worth and a hint is not.
+    fn is_widely_held(&self, _db: &dyn Db, _class: ClassId) -> bool {
+        false
+    }
+
     /// Of a body that [`Body::is_generic`].
     fn instances<'db>(&self, _db: &'db dyn Db, _body: BodyId) -> Option<&'db Bounded<Vec<BodyInstance>>> {
         None

@@ -68,7 +68,7 @@ pub(super) fn callees(db: &dyn Db, call: &Call) -> Found<BodyId> {
         Callee::Function(bodies) => return Found { known: bodies.to_vec(), is_whole: !bodies.is_empty() },
         Callee::Method(method) => (vec![*method], true),
         Callee::Virtual(callee) if !callee.method.class.is_library(db) && !is_top(db, callee.method.class) => {
-            (implementations(db, callee.method), true)
+            (implementations(db, callee.method.class, callee.method.index).to_vec(), true)
         }
         Callee::Virtual(_) | Callee::Unknown => (Vec::new(), false),
     };
@@ -81,7 +81,9 @@ pub(super) fn callees(db: &dyn Db, call: &Call) -> Found<BodyId> {
     Found { known, is_whole }
 }
 
-fn implementations(db: &dyn Db, declared: MethodId) -> Vec<MethodId> {
+#[salsa::tracked(returns(deref))]
+fn implementations(db: &dyn Db, class: ClassId, index: u32) -> Vec<MethodId> {
+    let declared = MethodId { class, index };
     let name = declared.get(db).name;
     let in_class = |&class: &ClassId| {
         let own = class.methods(db).filter(move |(_, method)| method.name == name).map(|(id, _)| id);

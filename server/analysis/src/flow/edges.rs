@@ -129,7 +129,9 @@ fn is_handed_out(db: &dyn Db, class: ClassId, effects: Effects) -> bool {
     const MAX_CLASSES: usize = 64;
     let language = class.language(db);
     let is_too_wide = || {
-        cone(db, class).len() > MAX_CLASSES || bodies_naming(db, class.get(db).name, Scope::Project(language)).is_none()
+        cone(db, class).len() > MAX_CLASSES
+            || bodies_naming(db, class.get(db).name, Scope::Project(language)).is_none()
+            || cone(db, class).iter().any(|&each| each.semantics(db).is_widely_held(db, each))
     };
     language.rules().has_templates && (is_too_wide() || doubts::about_handouts(db, class, effects).is_some())
 }

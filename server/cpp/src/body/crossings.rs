@@ -1,18 +1,28 @@
 //! Where objects pass between the project and code that is not seen: casts, and functions that have no definition.
 
+use std::sync::Arc;
+
 use devirt_cpp_syntax::ast::{BodyOwner, ConversionKind, Expression, ExpressionKind, Flags, Layer, Scope, TypeBase};
-use devirt_cpp_syntax::conversions;
-use devirt_model::{Access, BodyId, Cause, Effects, Name, Span, name};
+use devirt_cpp_syntax::{body_source, conversions};
+use devirt_model::{Access, BodyId, Cause, Db, Effects, File, Name, Span, guarded, name};
 use rustc_hash::FxHashSet;
 
-use super::{Typed, Typer, declared_type};
+use super::{Purpose, Trace, Typed, Typer, declared_type, read};
 use crate::index::mentions::bodies_naming;
 use crate::index::symbols::symbols;
 use crate::instances::arguments::classes_within;
 use crate::item::{ClassRef, VariableRef, is_qualified, outline};
 use crate::library;
-use crate::resolve::{Candidate, Enclosing, Found, Passage, Way, function_definitions};
+use crate::resolve::{Candidate, Enclosing, Found, Passage, Resolver, Way, function_definitions};
 use crate::ty::{Base, Bindings, Ty};
+
+impl Trace {
+    /// Of a body in `text`, which is the file's. `None` after a panic, which leaves the resolver of no use.
+    pub fn skim(resolver: &Resolver, file: File, text: &Arc<str>, index: u32) -> Option<Self> {
+        let source = body_source(resolver.db, file, text, index);
+        guarded(|| read(resolver, (file, index), source.as_ref(), Bindings::NONE, Purpose::Trace).trace).ok()?
+    }
+}
 
 impl Typer<'_> {
     /// The callee may be a template, which can call any method of what it is given. A function outside any class may
@@ -285,8 +295,7 @@ impl Typer<'_> {
     /// The file constructs it in storage of its own, so a cast of such storage brings nothing in.
     fn is_built_in_place(&self, class: ClassRef) -> bool {
         let is_generic = self.outer.bindings != Bindings::NONE;
-        let mut placed = conversions(self.db, self.outer.file).iter().filter(|it| it.kind == ConversionKind::Placement);
-        placed.any(|each| is_generic || each.name == class.name(self.db))
+        built_in_place(self.db, self.outer.file).iter().any(|&name| is_generic || name == class.name(self.db))
     }
 
     /// `load(&create)` may fill the pointer with any function.
@@ -313,6 +322,11 @@ impl Typer<'_> {
         let passage = Passage { class: class.pattern(), way, cause, span };
         self.trace.iter_mut().for_each(|trace| trace.demands.passages.push(passage));
     }
+}
+
+#[salsa::tracked(returns(deref))]
+fn built_in_place(db: &dyn Db, file: File) -> Vec<Name> {
+    conversions(db, file).iter().filter(|each| each.kind == ConversionKind::Placement).map(|each| each.name).collect()
 }
 
 /// A `void*`, a number or a handle: what holds an address and no more.

@@ -125,8 +125,9 @@ impl<'r> Typer<'r> {
         let invocation =
             Invocation { site, object: None, arguments: &operands, types: None, dispatch: Dispatch::Static };
         // A lone overload in sight need not be the one, as the library's may be missing.
-        functions
-            .retain(|&mut function| is_known && self.resolver.accepts(function, &operands.map(|each| each.argument())));
+        let values = operands.map(|each| each.argument());
+        let mut functions = self.resolver.possibly_viable(&functions, &values).unwrap_or(functions);
+        functions.retain(|&mut function| is_known && self.resolver.accepts(function, &values));
         let result = (functions.len() <= MAX_FREE_OPERATORS).then(|| self.invoke(&functions, invocation)).flatten();
         result.unwrap_or_else(|| {
             // `archive >> pointer`

@@ -14,6 +14,9 @@ use super::written::{any_name, last_name};
 use crate::item::ClassKey;
 use crate::item::{ClassRef, outline};
 
+/// A class with more holders than this is widely held.
+const MANY: usize = 2000;
+
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Holders {
     /// The files whose declarations may have it in a type, each with the name that leads to it there.
@@ -22,26 +25,51 @@ pub struct Holders {
 }
 
 pub fn holders(db: &dyn Db, class: ClassRef) -> &Holders {
-    holders_of(db, ClassKey::new(db, class.pattern()))
+    let key = ClassKey::new(db, class.pattern());
+    few_holders(db, key).as_ref().unwrap_or_else(|| all_holders(db, key))
+}
+
+/// One method with a common name that returns the class is enough to make holders of much of a project.
+pub fn is_widely_held(db: &dyn Db, class: ClassRef) -> bool {
+    few_holders(db, ClassKey::new(db, class.pattern())).is_none()
 }
 
 #[salsa::tracked]
-fn holders_of(db: &dyn Db, key: ClassKey) -> Holders {
-    let class = key.class(db);
+fn few_holders(db: &dyn Db, key: ClassKey) -> Option<Holders> {
+    Some(search(db, key.class(db), MANY)).filter(|holders| holders.count() <= MANY)
+}
+
+#[salsa::tracked]
+fn all_holders(db: &dyn Db, key: ClassKey) -> Holders {
+    search(db, key.class(db), usize::MAX)
+}
+
+impl Holders {
+    fn count(&self) -> usize {
+        self.declarations.len() + self.bodies.len()
+    }
+}
+
+/// It stops once it has found more than `limit`.
+fn search(db: &dyn Db, class: ClassRef, limit: usize) -> Holders {
+    let is_in_unit = is_unit(db, class.file);
     let naming_class = FxHashSet::from_iter(files_naming(db, class.name(db)));
     // A header may count on its includer, and an include may not have been found.
     let can_use = |file: &File| {
         *file == class.file
-            || !is_unit(db, class.file)
-                && (!is_unit(db, *file) || naming_class.contains(file) || sees(db, *file, class.file))
-            || sees(db, class.file, *file) && is_unit(db, class.file)
+            || !is_in_unit && (!is_unit(db, *file) || naming_class.contains(file) || sees(db, *file, class.file))
+            || is_in_unit && sees(db, class.file, *file)
     };
     let (mut names, mut seen) = (vec![(class.name(db), true)], FxHashSet::from_iter([(class.name(db), true)]));
     let (mut holders, mut bodies) = (Holders::default(), FxHashSet::default());
     let mut next = 0;
     while let Some(&(name, is_type)) = names.get(next) {
         next += 1;
+        let word = Word::new(&name);
         for file in files_naming(db, name).filter(can_use) {
+            if holders.count() > limit {
+                return holders;
+            }
             let table = table(db, file);
             // A function or a variable stands in a type behind `decltype`.
             if let Some(declared) = table.declared_with.get(&name) {
@@ -50,7 +78,6 @@ fn holders_of(db: &dyn Db, key: ClassKey) -> Holders {
             if is_type || table.declared_with.contains_key(&name) {
                 holders.declarations.push((name, file));
             }
-            let word = Word::new(&name);
             for (index, layout) in (0u32..).zip(&file.content(db).bodies) {
                 let is_member = is_type && table.member_of[index as usize].contains(&name);
                 if (is_member || layout.words.contains(word)) && bodies.insert((file, index)) {

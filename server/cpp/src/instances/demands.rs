@@ -1,9 +1,13 @@
 //! What a body, a class or a file's declarations demand.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
+use std::sync::Arc;
+
 use devirt_cpp_syntax::ast::{BodyOwner, Flags, Scope, Type, TypeBase};
 use devirt_model::{BodyId, Db, File, Name};
 
-use crate::body;
+use crate::body::{self, Trace};
 use crate::index::keys::{Usage, Writer, each_written_type, is_virtual_name};
 use crate::index::written::{Named, any_name, walk_path, walk_type};
 use crate::item::{AliasRef, ClassRef, FunctionRef, VariableRef, is_constructor, is_destructor, is_operator, outline};
@@ -25,6 +29,32 @@ fn demands_of(db: &dyn Db, key: InstanceKey) -> Demands {
     match key.instance(db) {
         Instance::Class(class) => of_class(&Resolver::new(db), class).finish(),
         Instance::Body(body, bindings) => body::trace_instance(db, body, bindings).demands.finish(),
+    }
+}
+
+/// For many bodies of one file. Unless that is being edited, they share a resolver and nothing is kept of them.
+pub struct DemandsOfFile<'db> {
+    resolver: Resolver<'db>,
+    file: File,
+    text: OnceCell<Arc<str>>,
+}
+
+impl<'db> DemandsOfFile<'db> {
+    pub fn new(db: &'db dyn Db, file: File) -> Self {
+        Self { resolver: Resolver::new(db), file, text: OnceCell::new() }
+    }
+
+    pub fn body(&mut self, index: u32) -> Cow<'db, Demands> {
+        let (db, file) = (self.resolver.db, self.file);
+        let content = file.content(db);
+        if !content.is_edited {
+            let text = self.text.get_or_init(|| content.text.peek());
+            match Trace::skim(&self.resolver, file, text, index) {
+                Some(trace) => return Cow::Owned(trace.demands.finish()),
+                None => self.resolver = Resolver::new(db),
+            }
+        }
+        Cow::Borrowed(demands(db, Instance::Body(BodyId::new(db, file, index), Bindings::NONE)))
     }
 }
 

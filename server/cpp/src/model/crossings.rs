@@ -18,10 +18,10 @@ use crate::index::mentions::bodies_naming;
 use crate::index::symbols::Entity;
 use crate::index::written::any_name;
 use crate::instances::arguments::classes_within;
-use crate::instances::demands::demands;
+use crate::instances::demands::DemandsOfFile;
 use crate::item::{ClassRef, FunctionRef, VariableRef, is_qualified, outline};
 use crate::library;
-use crate::resolve::{Instance, Passage, Resolver, Way};
+use crate::resolve::{Demands, Instance, Passage, Resolver, Way};
 use crate::ty::{Bindings, Ty};
 
 /// Unseen code calls through the vtable, so no advice may change one. That leaves every list of targets as it is.
@@ -33,19 +33,17 @@ pub fn crossings(db: &dyn Db, file: File) -> Vec<Crossing> {
     if file.origin(db) == Origin::Library {
         return crossings;
     }
-    for &(body, offset) in casting_bodies(db, file) {
-        for &Passage { class, way, cause, span } in passages(db, body) {
-            let powers = match way {
-                Way::Restored if erases(db, file, class) => continue,
-                Way::Reinterpreted | Way::Restored => Powers::only(Effects::EXTEND),
-                Way::In => COMING_IN,
-                // A plugin gives its host objects of its own.
-                Way::Loaded => Powers { onward: CALLED_BY_SLOT | Effects::EXTEND, ..Powers::only(CALLED_BY_SLOT) },
-                Way::Out(_) | Way::Erased => continue,
-            };
-            let span = if span == Span::default() { Span::empty(offset) } else { body.locate(db, span).span };
-            crossings.push(Crossing { what: Crossed::Type(class_id(db, class)), powers, cause, span });
-        }
+    for &(body, offset, Passage { class, way, cause, span }) in passages_in(db, file) {
+        let powers = match way {
+            Way::Restored if erases(db, file, class) => continue,
+            Way::Reinterpreted | Way::Restored => Powers::only(Effects::EXTEND),
+            Way::In => COMING_IN,
+            // A plugin gives its host objects of its own.
+            Way::Loaded => Powers { onward: CALLED_BY_SLOT | Effects::EXTEND, ..Powers::only(CALLED_BY_SLOT) },
+            Way::Out(_) | Way::Erased => continue,
+        };
+        let span = if span == Span::default() { Span::empty(offset) } else { body.locate(db, span).span };
+        crossings.push(Crossing { what: Crossed::Type(class_id(db, class)), powers, cause, span });
     }
     for &(function, class) in undefined_results(db, file).iter().filter(|&&(function, _)| is_used(db, file, function)) {
         let cause = Cause::ReturnedBy(outline(db, file).functions[function as usize].path.name);
@@ -68,15 +66,27 @@ pub fn crossings(db: &dyn Db, file: File) -> Vec<Crossing> {
     crossings
 }
 
-/// Its own, and those in the instances that it demands.
+/// Each with its body, and the offset that stands for it where it has no place.
 #[salsa::tracked(returns(deref))]
-fn passages(db: &dyn Db, body: BodyId) -> Vec<Passage> {
-    let demands = demands(db, Instance::Body(body, Bindings::NONE));
+fn passages_in(db: &dyn Db, file: File) -> Vec<(BodyId, u32, Passage)> {
+    let mut all = Vec::new();
+    let mut demands_of = DemandsOfFile::new(db, file);
+    for &(index, offset) in casting_bodies(db, file) {
+        let found = passages(db, &demands_of.body(index));
+        all.extend(found.into_iter().map(|passage| (BodyId::new(db, file, index), offset, passage)));
+    }
+    all
+}
+
+/// A body's own, and those in the instances that it demands.
+fn passages(db: &dyn Db, demands: &Demands) -> Vec<Passage> {
     let may_cast = |instance: &&Instance| may_cast_to_argument(db, instance.name(db));
-    let given = demands.instances.iter().filter(may_cast).flat_map(|each| classes_within(db, each.bindings()));
+    let casting =
+        Demands { instances: demands.instances.iter().filter(may_cast).copied().collect(), ..Demands::default() };
+    let given = casting.instances.iter().flat_map(|each| classes_within(db, each.bindings()));
     let (mut passages, mut seen) = (demands.passages.clone(), FxHashSet::default());
     for &class in given.filter(|&&class| seen.insert(class)) {
-        passages.extend(Derivation::of(db, demands, class).passages);
+        passages.extend(Derivation::of(db, &casting, class).passages);
     }
     passages.retain(|passage| !matches!(passage.way, Way::Out(_) | Way::Erased));
     passages
@@ -92,9 +102,9 @@ pub fn erases(db: &dyn Db, file: File, class: ClassRef) -> bool {
 
 #[salsa::tracked(returns(deref))]
 fn erased_in(db: &dyn Db, file: File) -> Vec<ClassRef> {
-    let mut classes = Vec::new();
-    for (body, _) in BodyId::all_in(db, file) {
-        for passage in &demands(db, Instance::Body(body, Bindings::NONE)).passages {
+    let (mut classes, mut demands_of) = (Vec::new(), DemandsOfFile::new(db, file));
+    for index in 0..file.content(db).bodies.len() as u32 {
+        for passage in &demands_of.body(index).passages {
             if matches!(passage.way, Way::Erased | Way::Out(_)) && !classes.contains(&passage.class) {
                 classes.push(passage.class);
             }
@@ -103,9 +113,9 @@ fn erased_in(db: &dyn Db, file: File) -> Vec<ClassRef> {
     classes
 }
 
-/// Those whose tokens say that an object may come in, each with the first offset that does.
+/// The indexes of those whose tokens say that an object may come in, each with the first offset that does.
 #[salsa::tracked(returns(deref))]
-fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
+fn casting_bodies(db: &dyn Db, file: File) -> Vec<(u32, u32)> {
     let may_lead_in = |name: Name| !db.lookup(CppKey::LeadsToObject(Word::new(&name))).is_empty();
     let has_object = |offset| {
         let mut words = BodyId::around(db, file, offset).flat_map(|(_, layout)| layout.words.iter());
@@ -130,7 +140,7 @@ fn casting_bodies(db: &dyn Db, file: File) -> Vec<(BodyId, u32)> {
     for (index, layout) in (0..).zip(&file.content(db).bodies) {
         let first = offsets.get(offsets.partition_point(|&offset| offset < layout.span.start));
         if let Some(&offset) = first.filter(|&&offset| layout.span.touches(offset)) {
-            bodies.push((BodyId::new(db, file, index), offset));
+            bodies.push((index, offset));
         }
     }
     bodies

@@ -1,12 +1,12 @@
 //! Which classes a base clause may mean that was not resolved: all that its names can lead to.
 
-use devirt_cpp_syntax::ast::{Path, Scope, Type, TypeBase};
+use devirt_cpp_syntax::ast::{Alias, Path, Scope, Type, TypeBase};
 use devirt_model::{Db, File, Name};
 use rustc_hash::FxHashSet;
 
-use crate::index::declarations::declarations;
+use crate::index::declarations::{NameKey, declarations};
 use crate::index::keys::CppKey;
-use crate::index::symbols::Entity;
+use crate::index::symbols::{Container, Entity, symbols};
 use crate::index::written::{Named, first_name, walk_type, with_qualifiers};
 use crate::item::{ClassRef, is_qualified, outline};
 use crate::resolve::{Found, Resolver, Want};
@@ -100,7 +100,7 @@ impl SuspectSearch<'_> {
     fn visit_name(&mut self, name: Name, role: Role, is_qualified: bool) -> bool {
         let db = self.db;
         let files = db.lookup(CppKey::Alias(&name));
-        if !self.seen.insert((name, role)) {
+        if !self.is_bounded || !self.seen.insert((name, role)) {
             return !files.is_empty();
         }
         if self.seen.len() > MAX_NAMES {
@@ -112,12 +112,12 @@ impl SuspectSearch<'_> {
             Role::Base | Role::Argument => self.classes.push(name),
         }
         // A member of another file's class is reached through the name of that class.
-        for &file in files {
-            let is_near = file == self.file && !is_qualified;
-            let is_visible = |scope| is_near || matches!(scope, Scope::Global | Scope::Namespace(_));
-            for alias in outline(db, file).aliases.iter().filter(|each| each.name == name && is_visible(each.scope)) {
-                self.visit(&alias.target, role);
-            }
+        if !is_qualified && files.contains(&self.file) {
+            let near = outline(db, self.file).aliases.iter().filter(|each| each.name == name && !is_in_namespace(each));
+            near.for_each(|alias| self.visit(&alias.target, role));
+        }
+        for &(file, index) in aliases_in_namespaces(db, NameKey::new(db, name)) {
+            self.visit(&outline(db, file).aliases[index].target, role);
         }
         !files.is_empty()
     }
@@ -134,14 +134,33 @@ impl SuspectSearch<'_> {
         let file = self.file;
         let nested = (0..).zip(&outline(db, file).classes).filter(|(_, each)| each.path.name == class);
         for (file, index) in elsewhere.chain(nested.map(|(index, _)| (file, index))) {
+            if !self.is_bounded {
+                return;
+            }
             let outline = outline(db, file);
-            for alias in outline.aliases.iter().filter(|each| each.name == member && each.scope == Scope::Class(index))
-            {
-                self.visit(&alias.target, Role::Argument);
+            for symbol in symbols(db, file).named(Container::Class(index), member) {
+                if let Entity::Alias(alias) = symbol.entity {
+                    self.visit(&outline.aliases[alias as usize].target, Role::Argument);
+                }
             }
             for base in &outline.classes[index as usize].bases {
                 self.visit(&base.class, Role::Scope(member));
             }
         }
     }
+}
+
+/// Each by its file and its index there. A name such as `type` is a member in thousands of files.
+#[salsa::tracked(returns(deref))]
+fn aliases_in_namespaces(db: &dyn Db, key: NameKey) -> Vec<(File, usize)> {
+    let name = key.name(db);
+    let in_file = |&file: &File| {
+        let all = outline(db, file).aliases.iter().enumerate();
+        all.filter(move |(_, each)| each.name == name && is_in_namespace(each)).map(move |(index, _)| (file, index))
+    };
+    db.lookup(CppKey::Alias(&name)).iter().flat_map(in_file).collect()
+}
+
+fn is_in_namespace(alias: &Alias) -> bool {
+    matches!(alias.scope, Scope::Global | Scope::Namespace(_))
 }

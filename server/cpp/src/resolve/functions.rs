@@ -148,8 +148,8 @@ pub fn method_definitions(resolver: &Resolver, method: FunctionRef) -> Functions
     let Some(class) = method.class(db).filter(|_| syntax.body.is_none()) else {
         return Functions::from_iter([method.pattern()]);
     };
-    if resolver.methods_named(class, syntax.path.name).len() > 1 {
-        let definitions = definitions_of_overloads(db, class.name(db), syntax.path.name);
+    if out_of_line(db, class.name(db), syntax.path.name).nth(1).is_some() {
+        let definitions = definitions_of_namesakes(db, class.name(db), syntax.path.name);
         return definitions.get(&method.pattern()).cloned().unwrap_or_default();
     }
     let is_of_method =
@@ -157,9 +157,9 @@ pub fn method_definitions(resolver: &Resolver, method: FunctionRef) -> Functions
     out_of_line(db, class.name(db), syntax.path.name).filter(is_of_method).collect()
 }
 
-/// By their declarations. It matches each once for all the overloads.
+/// By their declarations. It matches each once, for all overloads and all classes of that name.
 #[salsa::tracked]
-fn definitions_of_overloads(db: &dyn Db, class: Name, name: Name) -> FxHashMap<FunctionRef, Functions> {
+fn definitions_of_namesakes(db: &dyn Db, class: Name, name: Name) -> FxHashMap<FunctionRef, Functions> {
     let (resolver, mut all) = (Resolver::new(db), FxHashMap::<FunctionRef, Functions>::default());
     for definition in out_of_line(db, class, name) {
         if let Some(declaration) = declaration_of(&resolver, definition) {
@@ -208,17 +208,19 @@ fn bodies_of_function(db: &dyn Db, key: FunctionKey) -> Vec<BodyId> {
     if function.syntax(db).template.is_none() {
         namesakes = resolver.possibly_alike(function, namesakes);
     }
-    let definitions = namesakes.into_iter().filter(is_linked);
     // An explicit specialization may be what a call of the template runs.
     let is_specialization = |other: &FunctionRef| {
         function.syntax(db).template.is_some() && other.syntax(db).template.as_deref() == Some(&[])
     };
-    let mut alike: Functions = definitions
-        .filter(|other| is_specialization(other) || resolver.compare_functions(function, *other) != Likeness::Different)
-        .collect();
+    let is_alike = |other: &FunctionRef| {
+        is_linked(other)
+            && (is_specialization(other) || resolver.compare_functions(function, *other) != Likeness::Different)
+    };
     // Programs that share a repository each have their own `helper`.
-    if is_unit(db, function.file) && alike.iter().any(|other| other.file == function.file) {
-        alike.retain(|other| other.file == function.file);
+    let own = namesakes.iter().copied().filter(|other| other.file == function.file && is_unit(db, function.file));
+    let mut alike: Functions = own.filter(is_alike).collect();
+    if alike.is_empty() {
+        alike.extend(namesakes.into_iter().filter(is_alike));
     }
     alike.iter().filter_map(|other| Some(BodyId::new(db, other.file, other.syntax(db).body?))).collect()
 }

@@ -65,7 +65,7 @@ pub(super) struct Hit {
     pub bindings: Bindings,
 }
 
-impl<'db> Resolver<'db> {
+impl Resolver<'_> {
     /// The arguments of a class or alias template are applied. Those of a function are left to the call.
     pub fn path(&self, path: &Path, want: Want, context: &Context) -> Found {
         self.nested(|| {
@@ -285,12 +285,27 @@ impl<'db> Resolver<'db> {
                     None => self.alias_target(&syntax.target, want, &self.context_of_alias(alias)),
                 }
             }
-            Entity::Using(index) => {
-                let using = &outline(self.db, file).usings[index as usize];
-                self.path(&using.path, want, &self.context_in(file, using.scope, bindings))
-            }
+            Entity::Using(index) => self.follow_using(file, index, bindings, want),
             Entity::Forward | Entity::Specialization(_) => Found::Nothing,
         }
+    }
+
+    /// Lookup ignores the order of declarations, so `using ::abs;` in `std` and `using std::abs;` outside it form a
+    /// circle. Neither adds anything to itself.
+    fn follow_using(&self, file: File, index: u32, bindings: Bindings, want: Want) -> Found {
+        let using_at = |file, index: u32| &outline(self.db, file).usings[index as usize];
+        let using = using_at(file, index);
+        let context = self.context_in(file, using.scope, bindings);
+        let is_same =
+            |&(enclosing, file, index): &_| enclosing == context.enclosing && using_at(file, index).path == using.path;
+        if self.open_usings.borrow().iter().any(is_same) {
+            self.circles.set(self.circles.get().wrapping_add(1));
+            return Found::Nothing;
+        }
+        self.open_usings.borrow_mut().push((context.enclosing, file, index));
+        let found = self.path(&using.path, want, &context);
+        self.open_usings.borrow_mut().pop();
+        found
     }
 }
 

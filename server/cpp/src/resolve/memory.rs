@@ -66,11 +66,12 @@ impl Resolver<'_> {
             }
             _ => {}
         }
-        let deepest_before = self.deepest.replace(depth);
+        let (deepest_before, circles_before) = (self.deepest.replace(depth), self.circles.get());
         let answer = work();
         let deepest = self.deepest.replace(deepest_before.max(self.deepest.get()));
         let cost = (depth > 0).then(|| Cost { steps: self.steps.get() - steps, levels: deepest - depth });
-        if cost.as_ref().is_none_or(is_within_limits) {
+        // What is found inside a circle depends on where that was entered.
+        if cost.as_ref().is_none_or(|cost| is_within_limits(cost) && self.circles.get() == circles_before) {
             answers.0.borrow_mut().insert(question, (answer.clone(), cost));
         }
         answer

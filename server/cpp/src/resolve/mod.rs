@@ -21,9 +21,9 @@ mod templates;
 mod types;
 mod unify;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
-use devirt_model::Db;
+use devirt_model::{Db, File};
 
 pub use self::context::{Context, Enclosing, LocalMeaning, LocalName};
 pub use self::conversions::{Argument, is_converting};
@@ -57,6 +57,9 @@ pub struct Resolver<'db> {
     /// The greatest depth since a question that will be remembered was asked.
     deepest: Cell<u32>,
     memory: Memory,
+    /// The using-declarations that are being followed, and how often one has led back to itself.
+    open_usings: RefCell<Vec<(Enclosing, File, u32)>>,
+    circles: Cell<u32>,
 }
 
 impl<'db> Resolver<'db> {
@@ -65,7 +68,8 @@ impl<'db> Resolver<'db> {
     }
 
     fn in_stratum(db: &'db dyn Db, stratum: Stratum) -> Self {
-        Self { db, stratum, depth: Cell::new(0), steps: Cell::new(0), deepest: Cell::new(0), memory: Memory::default() }
+        let (depth, steps, deepest, memory, open_usings, circles) = Default::default();
+        Self { db, stratum, depth, steps, deepest, memory, open_usings, circles }
     }
 
     /// Every recursion passes through here. Past a limit the answer is the default, which claims nothing.

@@ -27,7 +27,7 @@ impl<'db> Resolver<'db> {
     }
 
     /// Those of `functions` that may take the values. `None` where it cannot tell that quickly.
-    pub(super) fn possibly_viable(&self, functions: &[FunctionRef], values: &[Argument]) -> Option<Functions> {
+    pub fn possibly_viable(&self, functions: &[FunctionRef], values: &[Argument]) -> Option<Functions> {
         let index = by_required_class(self.db, self.large_set(functions)?);
         let class = referent(values.get(index.position())?.ty)?;
         let mut names = vec![class.name(self.db)];
