@@ -81,7 +81,11 @@ pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
     let mut refusal = None;
     for (kind, fix) in fixes {
         if fix.patch(db, site.location.file).is_some() {
-            notes.extend(narrower.filter(|_| kind != RemedyKind::Final).map(|text| format!("better still, {text}")));
+            notes.extend(
+                narrower
+                    .filter(|_| kind != RemedyKind::Final)
+                    .map(|text| format!("its container hides the class: {text}")),
+            );
             return Remedy { fix: Some(fix.clone()), notes, ..plain(kind, in_lower_case(&fix.title)) };
         }
         let reason = site.location.file.rewriter(db).refusal(db, &fix.rewrite);

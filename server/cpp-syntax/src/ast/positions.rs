@@ -24,7 +24,7 @@ pub enum ConversionKind {
     Cast,
     /// The same, and the type is just `Name*` or `Name&`.
     PlainCast,
-    /// The name is in the type of a cast that gives mutable access to a pointer: `const_cast<Shape*&>`.
+    /// The name is in the type of a cast that may give mutable access to a pointer: `const_cast<Shape*&>`, `(T&)`.
     MutableCast,
     /// An address is cast, which may be that of a pointer to function. The name is empty.
     CastOfAddress,

@@ -94,7 +94,8 @@ fn add_cast(parser: &Parser, start: usize, target: Range<usize>, operand: usize,
     let is_indirect = matches!(outermost, Some(Kind::Star | Kind::Ampersand));
     let is_of_pointer = matches!(next, Some(Kind::Star | Kind::Greater));
     let mut add = |kind, name| found.push(Conversion { kind, name, offset });
-    if is_indirect && (keyword == "const_cast" || keyword == "(" && is_of_pointer) {
+    let may_hide_pointer = matches!(tokens, [name, last] if name.is_identifier() && last.kind == Kind::Ampersand);
+    if is_indirect && (keyword == "const_cast" || keyword == "(" && (is_of_pointer || may_hide_pointer)) {
         identifiers(tokens).for_each(|token| add(ConversionKind::MutableCast, token.name()));
     }
     if keyword == "const_cast" {

@@ -6,7 +6,7 @@ use devirt_model::{Db, File, Name};
 use rustc_hash::FxHashSet;
 
 use super::aliases::names_of_class;
-use crate::index::keys::each_template_parameter;
+use crate::index::keys::{CppKey, each_template_parameter};
 use crate::index::mentions::files_naming;
 use crate::index::written::any_name;
 use crate::item::{ClassKey, ClassRef, outline};
@@ -55,7 +55,7 @@ fn casts_in(db: &dyn Db, file: File) -> FxHashSet<Name> {
     conversions(db, file).iter().filter(|each| is_cast(each.kind)).map(|each| each.name).collect()
 }
 
-/// The names in the types of all such casts, and whether a template's parameter is among them.
+/// The names in the types of all such casts, and whether one of them may stand for any type.
 #[salsa::tracked]
 fn cast_names(db: &dyn Db) -> (FxHashSet<Name>, bool) {
     let mut all = (FxHashSet::default(), false);
@@ -69,8 +69,19 @@ fn cast_names(db: &dyn Db) -> (FxHashSet<Name>, bool) {
 
 #[salsa::tracked]
 fn cast_names_in(db: &dyn Db, file: File) -> (Vec<Name>, bool) {
-    let casts = conversions(db, file).iter().filter(|each| each.kind == ConversionKind::MutableCast);
-    let names = Vec::from_iter(casts.map(|each| each.name));
-    let is_generic = each_template_parameter(outline(db, file)).any(|parameter| names.contains(&parameter.name));
+    let of_kind = |kind| conversions(db, file).iter().filter(move |each| each.kind == kind);
+    let is_parameter = |name| each_template_parameter(outline(db, file)).any(|parameter| parameter.name == name);
+    let plain = FxHashSet::from_iter(of_kind(ConversionKind::PlainCast).map(|each| each.offset));
+    let (mut names, mut is_generic) = (Vec::new(), false);
+    for cast in of_kind(ConversionKind::MutableCast) {
+        is_generic |= is_parameter(cast.name);
+        if plain.contains(&cast.offset) {
+            // In `(Name&)` a name that no outline has may be a body's alias for anything.
+            is_generic |=
+                db.lookup(CppKey::Scope(&cast.name)).is_empty() && db.lookup(CppKey::Alias(&cast.name)).is_empty();
+        } else {
+            names.push(cast.name);
+        }
+    }
     (names, is_generic)
 }
