@@ -98,7 +98,7 @@ impl<'a> Lexer<'a> {
                     self.quoted(text.ends_with('R'))
                 } else {
                     word = Word::new(text);
-                    if byte < b'_' { Kind::Identifier } else { Kind::of_word(text) }
+                    if byte < b'_' && text != "NULL" { Kind::Identifier } else { Kind::of_word(text) }
                 }
             }
             Some(b'"' | b'\'') => self.quoted(false),

@@ -45,7 +45,11 @@ pub(super) fn of_method(db: &dyn Db, method: MethodId, location: Location) -> Ex
     let overridden = method.get(db).overrides.iter().map(|&other| {
         Line::at(format!("it overrides {}", method_text(db, other)), other.declaration(db).map(|each| each.name))
     });
-    let unseen_call = || doubts::about_method(db, method, Effects::CALL).or(doubts::about_reflection(db, method.class));
+    let unseen_call = || {
+        doubts::about_method(db, method, Effects::CALL)
+            .or_else(|| doubts::about_reflection(db, method.class))
+            .or_else(|| doubts::about_handouts(db, method.class, Effects::REFLECT))
+    };
     let doubt = dispatch.obstacle.or_else(unseen_call);
     let mut lines: Vec<Line> = overridden.chain(doubt.map(|obstacle| doubt_line(db, obstacle))).collect();
     lines.extend(dispatch.extensible.map(|class| open_line(db, class)));

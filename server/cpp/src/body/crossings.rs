@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use devirt_cpp_syntax::ast::{BodyOwner, ConversionKind, Expression, ExpressionKind, Flags, Layer, Scope, TypeBase};
+use devirt_cpp_syntax::ast::{ConversionKind, Expression, ExpressionKind, Flags, Layer};
 use devirt_cpp_syntax::{body_source, conversions};
-use devirt_model::{Access, BodyId, Cause, Db, Effects, File, Name, Span, guarded, name};
+use devirt_model::{Access, Cause, Db, Effects, File, Name, Owner, Span, guarded, name};
 use rustc_hash::FxHashSet;
 
 use super::{Purpose, Trace, Typed, Typer, declared_type, read};
 use crate::index::mentions::bodies_naming;
 use crate::index::symbols::symbols;
 use crate::instances::arguments::classes_within;
-use crate::item::{ClassRef, VariableRef, is_qualified, outline};
+use crate::item::{ClassRef, VariableRef, is_operator};
 use crate::library;
-use crate::resolve::{Candidate, Enclosing, Found, Passage, Resolver, Way, function_definitions};
+use crate::resolve::{Candidate, Found, Passage, Resolver, Way, function_definitions};
 use crate::ty::{Base, Bindings, Ty};
 
 impl Trace {
@@ -269,15 +269,9 @@ impl Typer<'_> {
     /// Whether an untyped pointer here may be unseen code's own: that was lent a place for one, or it alone calls this function.
     fn may_have_foreign_address(&self) -> bool {
         let is_entry_point = || {
-            let Enclosing::Body(file, body, _) = self.outer.enclosing else { return false };
-            let outline = outline(self.db, file);
-            let Some(&BodyOwner::Function(index)) = outline.bodies.get(body as usize) else { return false };
-            let function = &outline.functions[index as usize];
-            let own = BodyId::new(self.db, file, body);
-            !matches!(function.scope, Scope::Class(_))
-                && !is_qualified(&function.path)
-                && function.parameters.iter().any(|each| each.declared.base == TypeBase::Builtin(name!("void")))
-                && bodies_naming(self.db, function.path.name).all(|each| each == own)
+            let Owner::Function(name, _) = self.body.owner else { return false };
+            // Its own body has the name too.
+            name != name!("main") && !is_operator(name) && bodies_naming(self.db, name).nth(1).is_none()
         };
         self.trace.as_ref().is_some_and(|trace| trace.has_lent_address) || is_entry_point()
     }

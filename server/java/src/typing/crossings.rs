@@ -7,7 +7,6 @@ use devirt_model::{
 use super::calls::Site;
 use super::carriers::Parts;
 use super::libraries::Unseen;
-use super::names::Qualifier;
 use super::poly::Prepared;
 use super::provenance::{Provenance, Supply};
 use super::{Operand, Typer};
@@ -223,16 +222,16 @@ impl<'a> Typer<'a> {
     }
 
     /// A field that is not found. If it is that of a library which may do anything, it may hold anything.
-    pub(super) fn field_of_library(&mut self, owner: Type, field: Node) -> Qualifier {
+    pub(super) fn field_of_library(&mut self, owner: Type, field: Node) -> Operand {
         let role = role_in(self.db, self.body.file(self.db), owner, None);
         if !matches!((owner, role), (Type::Missing(_), Some(Role::Wraps | Role::Unlisted))) {
-            return Qualifier::Value(Operand::default());
+            return Operand::default();
         }
         self.has_supplies = true;
         let supplies = Some(Supply { powers: SUPPLYING, callee: field.name(), span: self.span(field) });
         let parts = Parts::from_slice(&[Value::Unknown]);
         let value = self.carrier_from(Value::Unknown, parts, Provenance::Library { owner, supplies });
-        Qualifier::Value(Operand { of: Type::Unknown, value })
+        Operand { of: Type::Unknown, value }
     }
 
     /// `options.listener = listener;`

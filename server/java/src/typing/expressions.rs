@@ -1,6 +1,6 @@
 //! Expressions, by their kind.
 
-use devirt_model::{Effects, Value, name};
+use devirt_model::{Effects, Name, Value, name};
 
 use super::carriers::Parts;
 use super::facts::has_facts;
@@ -39,6 +39,10 @@ impl<'a> Typer<'a> {
         match node.kind() {
             Kind::Identifier | Kind::FieldAccess => match self.qualifier(node) {
                 Qualifier::Value(operand) => operand,
+                // `vendor.Shapes.current`
+                Qualifier::Package(name) if let Some((owner, _)) = name.dotted().rsplit_once('.') => {
+                    self.field_of_library(Type::Missing(Name::new(owner)), node.last().unwrap_or(node))
+                }
                 _ => Operand::default(),
             },
             Kind::This => self.this(self.environment.scope.class),

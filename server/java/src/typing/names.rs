@@ -272,13 +272,15 @@ impl<'a> Typer<'a> {
                 if is_length {
                     Qualifier::Value(Operand { of: Type::INT, value: Value::Unknown })
                 } else {
-                    self.field_of_library(of, last)
+                    Qualifier::Value(self.field_of_library(of, last))
                 }
             }),
             Qualifier::Type(of) => self.field_of(of, name).ok_or_else(|| {
                 let member = of.class().and_then(|class| lineage(self.db, class).member_class(self.db, name));
-                member
-                    .map_or_else(|| self.field_of_library(of, last), |member| Qualifier::Type(Type::raw(member.class)))
+                member.map_or_else(
+                    || Qualifier::Value(self.field_of_library(of, last)),
+                    |member| Qualifier::Type(Type::raw(member.class)),
+                )
             }),
             Qualifier::Package(package) => Err(self.type_or_package(TypeName::Member(name, package.alone()))),
         }
