@@ -7,7 +7,7 @@ use super::calls::Assign;
 use super::expressions::builtin;
 use super::invocation::{Dispatch, Invocation, Site};
 use super::{Place, Typed, Typer};
-use crate::item::is_qualified;
+use crate::item::{ClassRef, FunctionRef, is_qualified};
 use crate::resolve::{Context, Enclosing, Found, Functions, Want};
 use crate::ty::{Base, Bindings, Ty};
 
@@ -101,6 +101,7 @@ impl<'r> Typer<'r> {
                 Typed { is_exact: false, ..self.pointed_to(&left).unwrap_or_default() }
             }
             symbol if is_scalar(left.ty) && is_scalar(right.ty) => arithmetic(symbol, left, right),
+            _ if self.yields_to_free_operator(site, [left, right]) => self.free_operator(site, [left, right]),
             _ => self.call_operator(site, left, &[right]).unwrap_or_else(|| self.free_operator(site, [left, right])),
         };
         self.container_operator(symbol(operator.name), [left, right], result, operator.span)
@@ -112,7 +113,23 @@ impl<'r> Typer<'r> {
         self.call_operator(site, object, arguments)
     }
 
-    fn free_operator(&mut self, site: Site, operands: [Typed; 2]) -> Typed {
+    /// In `archive << shape`, a member that takes a type which is not known is no match for a friend that takes a `Shape*`.
+    fn yields_to_free_operator(&mut self, site: Site, operands: [Typed; 2]) -> bool {
+        let is_ours = |class: &ClassRef| !class.is_library(self.db);
+        let Some(class) = operands[0].ty.class().filter(is_ours) else { return false };
+        if self.referent(operands[1].ty).filter(is_ours).is_none() {
+            return false;
+        }
+        let Found::Functions(members) = self.resolver.member(class, site.name, Want::Anything) else { return false };
+        let may_take_object = |&member: &FunctionRef| {
+            let first = self.resolver.signature(member).parameters.first().copied().unwrap_or_default();
+            !matches!(first.bare(), Some(Base::Builtin(_) | Base::Enum(..) | Base::Opaque(..)))
+        };
+        !members.iter().any(may_take_object) && !self.free_operators(site, operands).is_empty()
+    }
+
+    /// Those that accept the operands.
+    fn free_operators(&mut self, site: Site, operands: [Typed; 2]) -> Functions {
         let is_overloadable = operands.iter().any(|each| each.ty.class().is_some());
         let mut functions = match is_overloadable.then(|| self.lookup_free(site.name)) {
             Some(Found::Functions(functions)) => functions,
@@ -122,12 +139,17 @@ impl<'r> Typer<'r> {
             self.add_associated(&mut functions, site, &operands);
         }
         let is_known = operands.iter().all(|each| !each.ty.base.may_be_any_type());
-        let invocation =
-            Invocation { site, object: None, arguments: &operands, types: None, dispatch: Dispatch::Static };
         // A lone overload in sight need not be the one, as the library's may be missing.
         let values = operands.map(|each| each.argument());
         let mut functions = self.resolver.possibly_viable(&functions, &values).unwrap_or(functions);
         functions.retain(|&mut function| is_known && self.resolver.accepts(function, &values));
+        functions
+    }
+
+    fn free_operator(&mut self, site: Site, operands: [Typed; 2]) -> Typed {
+        let functions = self.free_operators(site, operands);
+        let invocation =
+            Invocation { site, object: None, arguments: &operands, types: None, dispatch: Dispatch::Static };
         let result = (functions.len() <= MAX_FREE_OPERATORS).then(|| self.invoke(&functions, invocation)).flatten();
         result.unwrap_or_else(|| {
             // `archive >> pointer`
