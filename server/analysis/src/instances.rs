@@ -1,4 +1,5 @@
-//! Calls whose receiver is not known where they are written: in a template, or of a library that is not there.
+//! Calls whose receiver is not known where they are written: in a template, or of a library that is not there. Also
+//! those whose overload is not.
 
 use devirt_model::{BodyId, CallId, Callee, Cause, Db, Doubt, Effects, MethodId, Name, VirtualCall, Visibility};
 use rustc_hash::FxHashSet;
@@ -28,11 +29,17 @@ pub(crate) fn answer(db: &dyn Db, id: CallId) -> Option<Answer> {
     }
     let instances = id.body.get(db).is_generic.then(|| semantics.instances(db, id.body)).flatten();
     let Some((instances, gap)) = instances.map(|all| all.parts()) else {
+        if let Some(answer) = of_overloads(db, id) {
+            return Some(answer);
+        }
         return semantics.may_dispatch(db, id).then(|| Answer::unresolved(db, id));
     };
     let is_unknown = |callee: &Callee| *callee == Callee::Unknown;
     let is_partial = gap.is_some() || callees(db, id).any(|(_, callee)| callee.is_some_and(is_unknown));
-    let answers = Vec::from_iter(virtual_calls(db, id).map(|call| answer_to(db, id, call)));
+    if let Some(answer) = is_partial.then(|| of_overloads(db, id)).flatten() {
+        return Some(answer);
+    }
+    let answers = Vec::from_iter(in_instances(db, id).map(|call| answer_to(db, id, call)));
     if answers.is_empty() {
         let may_be_virtual = (is_partial || instances.is_empty()) && semantics.may_dispatch(db, id);
         return may_be_virtual.then(|| Answer::unknown_in_template(name));
@@ -43,6 +50,18 @@ pub(crate) fn answer(db: &dyn Db, id: CallId) -> Option<Answer> {
     }
     let is_api = world::is_offered(db, file, Visibility::Visible);
     Some(Answer::joined(db, &answers, caveats.or_bet(is_api.then_some(Why::ApiTemplate))))
+}
+
+/// The targets of all the overloads that it may be of, if each is virtual.
+fn of_overloads(db: &dyn Db, id: CallId) -> Option<Answer> {
+    let answers = Vec::from_iter(overloads(db, id).map(|call| answer_to(db, id, call)));
+    (!answers.is_empty()).then(|| Answer::joined(db, &answers, Caveats::default()))
+}
+
+fn overloads(db: &dyn Db, id: CallId) -> impl Iterator<Item = &VirtualCall> {
+    let candidates = id.unresolved(db).into_iter().flat_map(|unresolved| &unresolved.candidates);
+    // All the calls that a macro writes have its place.
+    candidates.filter(move |call| call.method.get(db).name == id.get(db).name)
 }
 
 /// What each instance makes of it. Empty unless it depends on a template's arguments.
@@ -60,6 +79,10 @@ pub(crate) fn by_instance(db: &dyn Db, id: CallId) -> Vec<InstanceCall> {
 }
 
 pub(crate) fn virtual_calls(db: &dyn Db, id: CallId) -> impl Iterator<Item = &VirtualCall> {
+    in_instances(db, id).chain(overloads(db, id))
+}
+
+fn in_instances(db: &dyn Db, id: CallId) -> impl Iterator<Item = &VirtualCall> {
     callees(db, id).filter_map(|(_, callee)| match callee {
         Some(Callee::Virtual(call)) => Some(call),
         _ => None,

@@ -218,9 +218,12 @@ impl CallId {
         &self.body.get(db).calls[self.index as usize]
     }
 
+    /// `None` also where a macro puts calls that differ at one place.
     pub fn unresolved(self, db: &dyn Db) -> Option<&UnresolvedCall> {
         let span = self.get(db).span;
-        self.body.get(db).unresolved_calls.iter().rfind(|each| each.span == span)
+        let mut here = self.body.get(db).unresolved_calls.iter().filter(|each| each.span == span);
+        let first = here.next()?;
+        here.all(|other| other == first).then_some(first)
     }
 
     pub fn location(self, db: &dyn Db) -> Location {

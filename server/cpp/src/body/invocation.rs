@@ -88,7 +88,10 @@ impl Typer<'_> {
         self.fail(Failure::Overload(invocation.site.name));
         let may_dispatch = candidates.iter().any(|each| self.virtual_method(each.function).is_some());
         if may_dispatch {
-            self.record_unknown(invocation.site, invocation.arguments);
+            let virtual_calls = self.as_virtual_calls(&candidates, invocation).unwrap_or_default();
+            if let Some(unresolved) = self.record_unknown(invocation.site, invocation.arguments) {
+                unresolved.candidates = virtual_calls;
+            }
         } else if candidates.len() > MAX_RECORDED && !is_operator(invocation.site.name) {
             self.record_unknown(Site { form: CallForm::Implicit, ..invocation.site }, invocation.arguments);
         }
@@ -101,6 +104,16 @@ impl Typer<'_> {
         }
         self.trace.iter_mut().zip(callee_count).for_each(|(trace, count)| trace.callees.truncate(count));
         Some(self.typed_as(result.unwrap_or_default()))
+    }
+
+    /// `None` unless each of them is one.
+    fn as_virtual_calls(&self, candidates: &[Candidate], invocation: Invocation) -> Option<Vec<VirtualCall>> {
+        let object = invocation.object.filter(|_| matches!(invocation.dispatch, Dispatch::Dynamic(_)))?;
+        let as_virtual = |each: &Candidate| match self.dispatched(self.virtual_method(each.function)?, object) {
+            Callee::Virtual(call) => Some(call),
+            _ => None,
+        };
+        candidates.iter().map(as_virtual).collect()
     }
 
     /// An explicit specialization has the result that its template gives it, so it has no say.
@@ -329,29 +342,37 @@ impl Typer<'_> {
     }
 
     /// It is a site only if the compiler could see a virtual method of that name, but a doubt in any case.
-    pub(super) fn record_unknown(&mut self, site: Site, arguments: &[Typed]) {
-        if self.is_recording() {
-            let declaring = self.db.lookup(Key::new(KeyKind::Virtual, &site.name));
-            let is_in_sight = |&file: &File| sees(self.db, self.outer.file, file) || library::is_builtin(self.db, file);
-            let is_generic = || {
-                !is_unit(self.db, self.outer.file) && self.flow.lambda_depth > 0
-                    || self.resolver.is_in_template(&self.outer)
-            };
-            let is_site = !declaring.is_empty() && (declaring.iter().any(is_in_sight) || is_generic());
-            if is_site && site.form != CallForm::Implicit {
-                let has_pack = arguments.iter().any(|each| each.ty.is(Layer::Pack));
-                let (argument_count, failure) = ((!has_pack).then_some(arguments.len()), self.failures.current);
-                self.body.unresolved_calls.push(UnresolvedCall { span: site.span, argument_count, failure });
-                self.push_call(site, Callee::Unknown, Value::Unknown, Box::default());
-            } else {
-                self.doubt(site.name, Effects::CALL | Effects::CONSTRUCT, Cause::Unresolved);
-            }
+    pub(super) fn record_unknown(&mut self, site: Site, arguments: &[Typed]) -> Option<&mut UnresolvedCall> {
+        if !self.is_recording() {
+            return None;
         }
+        let declaring = self.db.lookup(Key::new(KeyKind::Virtual, &site.name));
+        let is_in_sight = |&file: &File| sees(self.db, self.outer.file, file) || library::is_builtin(self.db, file);
+        let is_generic = || {
+            !is_unit(self.db, self.outer.file) && self.flow.lambda_depth > 0
+                || self.resolver.is_in_template(&self.outer)
+        };
+        let is_site = !declaring.is_empty() && (declaring.iter().any(is_in_sight) || is_generic());
+        if !is_site || site.form == CallForm::Implicit {
+            self.doubt(site.name, Effects::CALL | Effects::CONSTRUCT, Cause::Unresolved);
+            return None;
+        }
+        self.push_call(site, Callee::Unknown, Value::Unknown, Box::default());
+        let has_pack = arguments.iter().any(|each| each.ty.is(Layer::Pack));
+        self.body.unresolved_calls.push(UnresolvedCall {
+            span: site.span,
+            argument_count: (!has_pack).then_some(arguments.len()),
+            failure: self.failures.current,
+            candidates: Vec::new(),
+        });
+        self.body.unresolved_calls.last_mut()
     }
 
     /// There is no site where the callee is surely not the project's.
     pub(super) fn call_unresolved(&mut self, site: Option<Site>, arguments: &[Typed]) -> Typed {
-        site.into_iter().for_each(|site| self.record_unknown(site, arguments));
+        if let Some(site) = site {
+            self.record_unknown(site, arguments);
+        }
         self.escape_all(arguments);
         self.note_copies(arguments);
         // It may be a template that makes an object of what a pointer points to.

@@ -87,7 +87,7 @@ fn explain_takes_the_name_of_a_class_or_a_method() {
 
 #[test]
 fn an_unknown_call_says_what_failed() {
-    let cpp = "struct Tool { virtual int use(int); virtual int use(long); virtual Tool* next(); };
+    let cpp = "struct Tool { virtual int use(int); int use(long); virtual Tool* next(); };
 #ifdef SMALL
 typedef Tool Item;
 #else

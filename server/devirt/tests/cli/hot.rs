@@ -229,3 +229,24 @@ fn a_java_call_is_found_by_its_line_where_no_sample_fell_in_its_targets() {
     sandbox.write("stacks", "Main.main:12_[j];Main.fold:8_[j] 30\nMain.main:12_[j] 70\n");
     assert_eq!(ranking(&sandbox, "--profile stacks"), json!([["next", 0.3, "guard"]]));
 }
+
+#[test]
+fn a_container_that_holds_one_class_is_named() {
+    let program = "#include <vector>
+struct Shape { virtual int area() const = 0; };
+struct Dot : Shape { int area() const override { return 1; } };
+struct Star : Shape { int area() const override { return 5; } };
+int once(const Shape& shape) { return shape.area(); }
+int main() {
+  std::vector<Shape*> dots(9, new Dot);
+  int sum = once(Star());
+  for (Shape* dot : dots) sum += dot->area();
+  return sum;
+}
+";
+    let sandbox = Sandbox::new(&[("main.cpp", program), ("stacks", "main;Dot::area 50\n")]);
+    let advice = "declare the elements of `dots` as `Dot`, which can then be final";
+    sandbox.run("hot --profile stacks").prints(advice);
+    sandbox.replace("main.cpp", "  int sum", "  dots.push_back(new Star);\n  int sum");
+    assert!(!sandbox.records("hot --profile stacks")[0].to_string().contains("declare the elements"));
+}

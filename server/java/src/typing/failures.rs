@@ -46,6 +46,6 @@ impl<'a> Typer<'a> {
             _ if candidates.list.is_empty() => None,
             _ => Some(Failure::Overload(site.name)),
         };
-        UnresolvedCall { span: site.span, argument_count: Some(arguments.len()), failure }
+        UnresolvedCall { span: site.span, argument_count: Some(arguments.len()), failure, candidates: Vec::new() }
     }
 }

@@ -2,16 +2,18 @@
 
 use std::fmt;
 
-use crate::{Name, Span};
+use crate::{Name, Span, VirtualCall};
 
 /// What is known of a call whose callee is not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnresolvedCall {
     /// That of its [`crate::Call`].
     pub span: Span,
     /// `None` where a pack is among them.
     pub argument_count: Option<usize>,
     pub failure: Option<Failure>,
+    /// Where it is surely one of these, as among overloads that are all virtual.
+    pub candidates: Vec<VirtualCall>,
 }
 
 /// The first thing that failed on the way to the callee.
