@@ -39,6 +39,8 @@ class Claims:
             path: str = record["path"]
             return first_paths.get(path, path), record["line"]
 
+        # An estimate breaks ties between targets by their names.
+        findings = [each for each in findings if each["rule"] != "hot-call"]
         claims = Claims({}, Counter((place(each), each["rule"]) for each in findings))
         for site in sites:
             claims.sites.setdefault(place(site), []).append(site)

@@ -28,7 +28,7 @@ fn has_mixin(db: &dyn Db, key: NameKey) -> bool {
 /// Those that would override a method if they were given the class. No other changes what a call on it reaches.
 pub fn overriding_mixins(resolver: &Resolver, class: ClassRef) -> Vec<ClassRef> {
     let db = resolver.db;
-    let (by_name, mut mixins) = (generic_methods(db), Vec::new());
+    let (by_name, mut mixins) = (generic_methods(db), mixins_with_unread_members(db).to_vec());
     let mut add = |owner: ClassRef| {
         for &index in symbols(db, owner.file).methods(owner.index) {
             let method = FunctionRef::new(owner.file, index, owner.bindings);
@@ -69,6 +69,18 @@ fn can_derive(resolver: &Resolver, mixin: ClassRef, base: ClassRef) -> bool {
         || is_wrapped()
         || !resolver.is_fully_known(base)
         || overriding.all(|each| resolver.member(base, each.path.name, Want::Anything) != Found::Nothing)
+}
+
+/// They may override anything.
+#[salsa::tracked(returns(deref))]
+fn mixins_with_unread_members(db: &dyn Db) -> Vec<ClassRef> {
+    db.lookup(CppKey::HasDependentBases).iter().flat_map(|&file| unread_mixins_in(db, file)).copied().collect()
+}
+
+#[salsa::tracked(returns(deref))]
+fn unread_mixins_in(db: &dyn Db, file: File) -> Vec<ClassRef> {
+    let unread = (0..).zip(&outline(db, file).classes).filter(|(_, class)| class.unread_members.is_some());
+    unread.map(|(index, _)| ClassRef::new(file, index, Bindings::NONE)).filter(|&class| is_mixin(db, class)).collect()
 }
 
 /// The methods with a virtual's name, of the classes that may be mixins.

@@ -109,7 +109,10 @@ impl<'a> Typer<'a> {
             return vec![receiver];
         }
         let may_be_class = |(position, operand): &(usize, &Operand)| {
-            self.stands_for_class(operand.of) || !has_class && (*position == 0 || operand.of == Type::Unknown)
+            let is_untyped = operand.of == Type::Unknown || operand.of == self.core.object;
+            self.stands_for_class(operand.of)
+                || matches!(operand.of, Type::Inferred(_))
+                || !has_class && (*position == 0 || is_untyped)
         };
         operands.iter().enumerate().filter(may_be_class).map(|(_, &operand)| operand).collect()
     }
