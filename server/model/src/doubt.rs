@@ -102,6 +102,22 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// Each that [`Self::code`] can give.
+    #[rustfmt::skip]
+    pub fn codes() -> impl Iterator<Item = &'static str> {
+        let plain = [
+            Self::BrokenCode, Self::AmbiguousBackslash, Self::SkippedFile, Self::UnreadableFile, Self::Limit,
+            Self::ForeignCode, Self::ForeignSubclass, Self::ForeignLambda, Self::Resource, Self::Script, Self::Binding,
+            Self::KeepRule, Self::Unresolved, Self::Template, Self::Escapes, Self::Cast, Self::Reflection, Self::Proxy,
+            Self::Serialization, Self::NativeCode,
+        ];
+        let named = [
+            Self::UnknownMacro, Self::UnresolvedBase, Self::TemplateArgument, Self::Framework, Self::HandedTo,
+            Self::ReturnedBy, Self::Annotated, Self::DerivedFrom,
+        ];
+        plain.into_iter().chain(named.map(|cause| cause(Name::default()))).map(Self::code)
+    }
+
     /// Names it in output that programs read, so it never changes.
     pub fn code(self) -> &'static str {
         match self {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-use devirt_model::{Dismissal, PathFilter};
+use anyhow::{Context, Result, bail, ensure};
+use devirt_model::{Cause, Dismissal, PathFilter};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use crate::Settings;
-use crate::settings::Dismissed;
+use crate::settings::{Dismissed, with_suggestion};
 
 pub struct PathRules {
     pub exclude: Globs,
@@ -36,6 +36,12 @@ impl PathRules {
 
 fn dismissal(entry: &Dismissed) -> Result<Dismissal> {
     ensure!(*entry != Dismissed::default(), "an entry needs `code`, `through` or `files`");
+    if let Some(code) = &entry.code
+        && !Cause::codes().any(|known| known == code)
+    {
+        let known = Vec::from_iter(Cause::codes()).join("`, `");
+        bail!(with_suggestion(&format!("unknown code `{code}`, expected one of `{known}`")));
+    }
     let globs = entry.files.as_deref().map(Globs::new).transpose()?;
     let files = globs.map(|globs| Arc::new(move |path: &str| globs.matches(path)) as Arc<PathFilter>);
     Ok(Dismissal { files, code: entry.code.clone(), through: entry.through.clone() })

@@ -227,7 +227,7 @@ fn place(text: &str, offset: usize) -> String {
 }
 
 /// Shortens serde's "unknown field `a`, expected one of `b`, `c`" to the nearest name, where one is near.
-fn with_suggestion(message: &str) -> String {
+pub(crate) fn with_suggestion(message: &str) -> String {
     let message = message.replace("unknown field", "unknown key").replace("unknown variant", "unknown value");
     let mut names = message.split('`').skip(1).step_by(2);
     let (Some(wrong), Some((complaint, _))) = (names.next(), message.split_once(", expected")) else { return message };

@@ -56,6 +56,7 @@ fn a_dismissal_lifts_only_what_meets_all_its_conditions() {
         assert_eq!(shop(&format!("dismiss = [{entry}]")).records("sites")[0]["closed"], false);
     }
     shop("dismiss = [{}]").run("sites").exits(2).tells("an entry needs");
+    shop("dismiss = [{ code = \"resorce\" }]").run("sites").exits(2).tells("did you mean `resource`?");
 }
 
 #[test]

@@ -21,6 +21,8 @@ use crate::outline::class_outline;
 use crate::syntax::tree::Node;
 use crate::types::Type;
 
+const INVOKERS: [&str; 3] = ["invoke", "invokeExact", "invokeWithArguments"];
+
 impl<'a> Typer<'a> {
     /// Raises the crossings of a call, and corrects the `parts` of its result.
     pub(super) fn cross(
@@ -150,18 +152,19 @@ impl<'a> Typer<'a> {
         if spells(&["\"get\"", "\"set\"", "\"is\""]) {
             return Effects::ACCESS;
         }
-        // In a closed world nothing outside the project knows a name.
-        let is_by_name =
-            operands.iter().any(|operand| operand.of == self.core.string) || spells(&["getName().equals("]);
-        let is_narrow = spells(&["Annotation"]) || is_by_name && self.db.config().world == World::Closed;
-        let invokes = |word: &str| self.db.lookup(Key::new(KeyKind::Mentions, word)).contains(&self.body.file(self.db));
-        if role == Role::Calls
-            && !is_narrow
-            && ["invoke", "invokeExact", "invokeWithArguments"].into_iter().any(invokes)
-        {
-            return Effects::REFLECT;
+        let is_by_name = operands.iter().any(|it| it.of == self.core.string) || spells(&["getName().equals("]);
+        let file = self.body.file(self.db);
+        let is_in_file = |word: &str| self.db.lookup(Key::new(KeyKind::Mentions, word)).contains(&file);
+        let may_invoke_any = match self.db.config().world {
+            // Nothing outside the project knows a name.
+            World::Closed => !is_by_name && spells(&INVOKERS),
+            World::Auto | World::Open => INVOKERS.into_iter().any(is_in_file),
+        };
+        if role == Role::Calls && may_invoke_any && !spells(&["Annotation"]) {
+            Effects::REFLECT
+        } else {
+            Effects::empty()
         }
-        Effects::empty()
     }
 
     /// Anything but a name after the mocked class may be settings, under which a mock returns mocks.
