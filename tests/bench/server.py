@@ -41,6 +41,7 @@ def time_server(client: Client, plan: Plan, sources: list[Path], floor: float, e
         show(f"  {path.name}, {len(client.hints(path))} hints", spread(waits))
     show("the same hints again", spread(repeats))
     show("the same, hesitating after each", spread(typical.keystrokes(client, typical.path, HESITATION)))
+    show("the same, outside any body", spread(Typing(typical.path, 0, " " * 10).keystrokes(client, typical.path)))
     show("keystroke to findings", spread([time_findings(client, typical) for _ in range(5)]))
     for what, header in (("class", plan.declaration), ("macro", plan.macro)):
         if header:
@@ -114,6 +115,10 @@ def time_branch_switch(client: Client, sources: list[Path], watched: Path) -> No
     added = watched.with_stem("Added")
     added.write_text("class Added {};\n")
     show("a new file on disk", time_disk_change(client, [added], watched))
+    rules = watched.with_name(".gitignore")
+    rules.unlink(missing_ok=True)
+    rules.write_text("*.unheard-of\n")
+    show("a new .gitignore on disk", time_disk_change(client, [rules], watched))
     changed = sources[:: max(len(sources) // SWITCHED_FILES, 1)][:SWITCHED_FILES]
     for number, path in enumerate(changed):
         text = path.read_bytes()
