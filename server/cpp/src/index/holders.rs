@@ -3,7 +3,7 @@
 
 use devirt_cpp_syntax::ast::{BodyOwner, Function, Scope, Type, TypeBase};
 use devirt_cpp_syntax::sees;
-use devirt_model::{Access, BodyId, Db, File, Name, Word};
+use devirt_model::{Access, BodyId, Db, Effects, File, Name, Word};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keys::{Usage, Writer, each_written_type};
@@ -11,11 +11,12 @@ use super::mentions::files_naming;
 use super::symbols::lexical_scopes;
 use super::units::is_unit;
 use super::written::{any_name, last_name};
-use crate::item::ClassKey;
-use crate::item::{ClassRef, outline};
+use crate::item::{ClassKey, ClassRef, outline};
 
 /// A class with more holders than this is widely held.
 const MANY: usize = 2000;
+/// With more than this they are not looked for, even for advice.
+const TOO_MANY: usize = 10_000;
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Holders {
@@ -24,9 +25,22 @@ pub struct Holders {
     pub bodies: Vec<BodyId>,
 }
 
-pub fn holders(db: &dyn Db, class: ClassRef) -> &Holders {
+/// Which code counts as a holder.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Direct,
+    /// Also that which holds what has the class in a public field, at any depth: a library's template can reach that.
+    ThroughFields,
+}
+
+/// The holders that were found, and what any others may let unseen code do.
+pub fn holders(db: &dyn Db, class: ClassRef) -> (Option<&Holders>, Effects) {
     let key = ClassKey::new(db, class.pattern());
-    few_holders(db, key).as_ref().unwrap_or_else(|| all_holders(db, key))
+    if let Some(few) = few_holders(db, key) {
+        return (Some(few), Effects::empty());
+    }
+    let (holders, effects) = many_holders(db, key);
+    (holders.as_ref(), *effects)
 }
 
 /// One method with a common name that returns the class is enough to make holders of much of a project.
@@ -36,12 +50,19 @@ pub fn is_widely_held(db: &dyn Db, class: ClassRef) -> bool {
 
 #[salsa::tracked]
 fn few_holders(db: &dyn Db, key: ClassKey) -> Option<Holders> {
-    Some(search(db, key.class(db), MANY)).filter(|holders| holders.count() <= MANY)
+    search(db, key.class(db), Reach::ThroughFields, MANY)
 }
 
 #[salsa::tracked]
-fn all_holders(db: &dyn Db, key: ClassKey) -> Holders {
-    search(db, key.class(db), usize::MAX)
+fn many_holders(db: &dyn Db, key: ClassKey) -> (Option<Holders>, Effects) {
+    let through_fields = Effects::REFLECT | Effects::WRITE;
+    let Some(direct) = search(db, key.class(db), Reach::Direct, TOO_MANY) else {
+        return (None, through_fields | Effects::EXTEND);
+    };
+    match search(db, key.class(db), Reach::ThroughFields, TOO_MANY) {
+        Some(all) => (Some(all), Effects::empty()),
+        None => (Some(direct), through_fields),
+    }
 }
 
 impl Holders {
@@ -50,8 +71,8 @@ impl Holders {
     }
 }
 
-/// It stops once it has found more than `limit`.
-fn search(db: &dyn Db, class: ClassRef, limit: usize) -> Holders {
+/// `None` where there are more than `limit`.
+fn search(db: &dyn Db, class: ClassRef, reach: Reach, limit: usize) -> Option<Holders> {
     let is_in_unit = is_unit(db, class.file);
     let naming_class = FxHashSet::from_iter(files_naming(db, class.name(db)));
     // A header may count on its includer, and an include may not have been found.
@@ -68,12 +89,15 @@ fn search(db: &dyn Db, class: ClassRef, limit: usize) -> Holders {
         let word = Word::new(&name);
         for file in files_naming(db, name).filter(can_use) {
             if holders.count() > limit {
-                return holders;
+                return None;
             }
             let table = table(db, file);
             // A function or a variable stands in a type behind `decltype`.
             if let Some(declared) = table.declared_with.get(&name) {
                 names.extend(declared.iter().filter(|&&each| seen.insert(each)));
+            }
+            if let (Reach::ThroughFields, Some(owners)) = (reach, table.field_owners.get(&name)) {
+                names.extend(owners.iter().map(|&owner| (owner, true)).filter(|&each| seen.insert(each)));
             }
             if is_type || table.declared_with.contains_key(&name) {
                 holders.declarations.push((name, file));
@@ -89,13 +113,15 @@ fn search(db: &dyn Db, class: ClassRef, limit: usize) -> Holders {
             }
         }
     }
-    holders
+    Some(holders)
 }
 
 #[derive(Default, PartialEq, Eq)]
 struct Table {
     /// For each name in a written type, what is declared with that type, and whether it is a type in turn.
     declared_with: FxHashMap<Name, Vec<(Name, bool)>>,
+    /// For each name in the type of a public field, the classes that have such a field.
+    field_owners: FxHashMap<Name, Vec<Name>>,
     /// For each body, the classes that it is written in.
     member_of: Vec<Box<[Name]>>,
     /// For each body, the function or variable whose type is deduced from it.
@@ -113,14 +139,7 @@ fn table(db: &dyn Db, file: File) -> Table {
             Writer::Function(index)
                 if usage == Usage::Parameter && !is_free_declaration(&outline.functions[index as usize]) => {}
             Writer::Function(index) => declared.push((outline.functions[index as usize].path.name, false)),
-            Writer::Variable(index) => {
-                let variable = &outline.variables[index as usize];
-                declared.push((variable.path.name, false));
-                // A library's template that is given the whole can reach a public field.
-                if let (Scope::Class(owner), Access::Public) = (variable.scope, variable.access) {
-                    declared.push((outline.classes[owner as usize].path.name, true));
-                }
-            }
+            Writer::Variable(index) => declared.push((outline.variables[index as usize].path.name, false)),
             Writer::Alias(index) => {
                 let alias = &outline.aliases[index as usize];
                 match alias.scope {
@@ -139,6 +158,16 @@ fn table(db: &dyn Db, file: File) -> Table {
             false
         });
     });
+    for variable in &outline.variables {
+        if let (Scope::Class(owner), Access::Public) = (variable.scope, variable.access) {
+            let owner = outline.classes[owner as usize].path.name;
+            let mut add = |name| {
+                table.field_owners.entry(name).or_default().push(owner);
+                false
+            };
+            any_name(&variable.declared, &mut add);
+        }
+    }
     add_uses_of_member_aliases(db, file, &mut table);
     for (index, owner) in (0..).zip(&outline.bodies) {
         let classes = lexical_scopes(outline, Scope::Body(index)).filter_map(|scope| match scope {

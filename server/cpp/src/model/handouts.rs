@@ -15,7 +15,11 @@ use crate::resolve::{Resolver, Way};
 #[salsa::tracked(returns(deref))]
 pub fn handouts(db: &dyn Db, id: ClassId) -> Vec<RaisedDoubt> {
     let Some(class) = class_of(db, id).map(ClassRef::pattern) else { return Vec::new() };
-    let (holders, mut handouts) = (holders(db, class), Vec::new());
+    let ((holders, unsearched), mut handouts) = (holders(db, class), Vec::new());
+    if !unsearched.is_empty() {
+        handouts.push(RaisedDoubt { doubt: Doubt::new(class.name(db), unsearched, Cause::Limit), file: class.file });
+    }
+    let Some(holders) = holders else { return handouts };
     if let Some(&scope) = class.syntax(db).friend_scopes.iter().find(|&&scope| !is_known_scope(db, scope)) {
         let doubt = Doubt::new(class.name(db), Effects::REFLECT, Cause::HandedTo(scope));
         handouts.push(RaisedDoubt { doubt, file: class.file });
