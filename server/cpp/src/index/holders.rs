@@ -205,8 +205,8 @@ fn add_uses_of_member_aliases(db: &dyn Db, file: File, table: &mut Table) {
         let Some(declared) = table.declared_with.get(&alias.name).cloned() else { continue };
         any_name(&alias.target, &mut |name| {
             let known = table.declared_with.entry(name).or_default();
-            let new = Vec::from_iter(declared.iter().filter(|each| !known.contains(each)).copied());
-            known.extend(new);
+            let mut seen = FxHashSet::from_iter(known.iter().copied());
+            known.extend(declared.iter().filter(|&&each| seen.insert(each)));
             false
         });
     }
