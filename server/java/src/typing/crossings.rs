@@ -35,7 +35,7 @@ impl<'a> Typer<'a> {
         let plain = match callee.signature {
             _ if site.name == name!("getClass") => Provenance::ClassOfObject,
             Some(_) => Provenance::OfItsParts,
-            None => Provenance::Library { owner: callee.owner, supplies: None },
+            None => Provenance::Library { owner: callee.owner, supplies: self.supply_of(site.receiver.value) },
         };
         if !callee.role.is_active() {
             if callee.role == Role::Yields {

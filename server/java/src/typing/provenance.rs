@@ -64,7 +64,7 @@ impl<'a> Typer<'a> {
         }
     }
 
-    fn supply_of(&self, value: Value) -> Option<Supply> {
+    pub(super) fn supply_of(&self, value: Value) -> Option<Supply> {
         if !self.has_supplies {
             return None;
         }
