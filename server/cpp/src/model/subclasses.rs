@@ -195,9 +195,8 @@ fn derived_from_argument(db: &dyn Db, file: File, name: Name, class: ClassKey) -
     let (mut all, mut bodies, mut is_declared) = (Derivation::default(), Vec::new(), false);
     for each in template_arguments(db, file).iter().filter(|each| each.argument == name) {
         if asks_about_hierarchy(&each.template) || may_derive(db, each.template) {
-            let around = BodyId::all_in(db, file).filter(|(_, layout)| layout.span.touches(each.offset));
             let count = bodies.len();
-            bodies.extend(around.map(|(body, _)| body));
+            bodies.extend(BodyId::around(db, file, each.offset).map(|(body, _)| body));
             is_declared |= bodies.len() == count;
         }
     }
