@@ -21,6 +21,7 @@ use crate::outline::class_outline;
 use crate::syntax::tree::Node;
 use crate::types::Type;
 
+const ANNOTATION_TESTS: [&str; 3] = [".isAnnotationPresent(", ".getAnnotation(", ".getDeclaredAnnotation("];
 const INVOKERS: [&str; 3] = ["invoke", "invokeExact", "invokeWithArguments"];
 
 impl<'a> Typer<'a> {
@@ -160,7 +161,7 @@ impl<'a> Typer<'a> {
             World::Closed => !is_by_name && spells(&INVOKERS),
             World::Auto | World::Open => INVOKERS.into_iter().any(is_in_file),
         };
-        if role == Role::Calls && may_invoke_any && !spells(&["Annotation"]) {
+        if role == Role::Calls && may_invoke_any && !spells(&ANNOTATION_TESTS) {
             Effects::REFLECT
         } else {
             Effects::empty()
