@@ -68,18 +68,19 @@ impl Watcher {
     pub fn start(path: &Path, on_change: impl FnMut(DiskChanges) + Send + 'static) -> Result<Self> {
         let (root, (sender, receiver)) = (Root::find(path)?, mpsc::channel());
         let entrance = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(&root.folder).to_owned();
-        let (identity, watching) = (identity(&entrance, &root), Ok(watch(&root, sender.clone())?));
-        let watches = Watches { entrance, root, outside: BTreeSet::new(), sender, watching, identity };
+        let (outside, watching) = (BTreeSet::new(), Err(anyhow!("nothing is watched yet")));
+        let mut watches = Watches { entrance, root, outside, sender, watching, identity: [None, None] };
+        watches.renew();
         let watches = Arc::new(Mutex::new(watches));
         let weak = Arc::downgrade(&watches);
         std::thread::Builder::new().name("watcher".to_owned()).spawn(move || relay(&receiver, &weak, on_change))?;
         Ok(Self(watches))
     }
 
-    /// Why it could not go on watching after [`DiskChanges::Unknown`], though the root is there.
+    /// Why it cannot watch, from the start or since [`DiskChanges::Unknown`], though the root is there.
     pub fn failure(&self) -> Option<String> {
         let watches = lock(&self.0);
-        let error = watches.watching.as_ref().err().filter(|_| watches.root.folder.is_dir())?;
+        let error = watches.watching.as_ref().err().filter(|error| !is_missing(error))?;
         Some(format!("{error:#}"))
     }
 
@@ -114,6 +115,10 @@ impl Watches {
         // The old watches go first, as the system allows only so many.
         self.watching = Err(anyhow!("the watches are being renewed"));
         self.watching = watch(&self.root, self.sender.clone());
+        if self.watching.as_ref().is_err_and(is_missing) {
+            // The root went in between, and may come back under its old number.
+            self.identity = [None, None];
+        }
         std::mem::take(&mut self.outside).into_iter().for_each(|path| self.add(path));
     }
 
@@ -151,6 +156,13 @@ fn watch(Root { folder, extent }: &Root, sender: Sender<Message>) -> Result<Reco
     let mode = if *extent == Extent::Tree { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
     watching.watch(folder, mode).with_context(|| format!("cannot watch {} for changes", folder.display()))?;
     Ok(watching)
+}
+
+fn is_missing(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<notify::Error>().is_some_and(|error| match &error.kind {
+        notify::ErrorKind::Io(error) => error.kind() == std::io::ErrorKind::NotFound,
+        kind => matches!(kind, notify::ErrorKind::PathNotFound),
+    })
 }
 
 fn identity(entrance: &Path, root: &Root) -> [Option<FolderId>; 2] {

@@ -56,6 +56,26 @@ fn a_root_that_is_replaced_is_read_and_watched_anew() {
     }
 }
 
+#[test]
+fn a_root_that_goes_while_it_is_read_is_still_watched() {
+    let top = folder(&[]);
+    let root = top.path().join("root");
+    let fill = || [CLOSED, ("shapes.h", SHAPES_H), ("draw.cpp", DRAW_CPP)].map(|(name, text)| write(&root, name, text));
+    fill();
+    let mut editor = Editor::on(&root);
+    editor.open("shapes.h");
+    for delay in 0..40 {
+        editor.configure(json!({"world": if delay % 2 == 0 { "open" } else { "closed" }}));
+        std::thread::sleep(std::time::Duration::from_micros(25 * delay));
+        fs::rename(&root, top.path().join(format!("old{delay}"))).unwrap();
+        editor.sync();
+        fill();
+    }
+    await_advice(&mut editor, true);
+    write(&root, "ring.cpp", RING_CPP);
+    assert_follows_disk(&mut editor, "ring.cpp");
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_folder_made_while_events_were_lost_is_watched() {

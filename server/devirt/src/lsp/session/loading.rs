@@ -46,7 +46,10 @@ impl Session {
         // Before the files are listed, so that no change is missed, and a fault in the settings is seen mended.
         let handle = self.handle.clone();
         let watching = Watcher::start(&self.anchor, move |changes| handle.send(Event::Disk(changes)));
-        self.watcher = watching.map_err(|error| self.tell_unwatched(Some(format!("{error:#}")))).ok();
+        // Where the root has just gone, the last watcher stays and sees it come back.
+        let watcher = self.watcher.insert(watching?);
+        let failure = watcher.failure();
+        self.tell_unwatched(failure);
 
         let overrides = self.options.for_analysis()?;
         let (anchor, watcher) = (&self.anchor, &mut self.watcher);
@@ -87,7 +90,8 @@ impl Session {
 
     fn locate(&mut self) -> Result<()> {
         // A lone file may be deleted while its neighbours are still open.
-        if !self.anchor.exists() {
+        let (_, last_folder) = &self.addresses.alias;
+        if !self.anchor.exists() && self.anchor != *last_folder {
             let mut open = self.documents.at_home().map(|(path, _)| path);
             self.anchor = open.find(|path| path.exists()).unwrap_or(&self.anchor).clone();
         }
