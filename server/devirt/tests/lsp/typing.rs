@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::editor::{Editor, labels};
 use crate::samples::{CLOSED, add_ballast, folder, write};
@@ -187,7 +187,18 @@ fn a_real_file_typed_anew_brings_no_advice_that_neither_end_has() {
     retype(&mut editor, &typed, &Vec::from_iter(watched.split(',')));
 }
 
-/// A hint elsewhere that is the same with the file and without it must hold still.
+/// For each hint the bodies behind its count. Two lists of the same length have the same label.
+fn counted_targets(editor: &mut Editor, name: &str) -> Vec<Value> {
+    let hints = editor.hints(name);
+    let of_hint = |hint: &Value| match hint["label"][0]["command"]["arguments"].as_array() {
+        Some(call) => editor
+            .request("textDocument/implementation", json!({"textDocument": {"uri": call[0]}, "position": call[1]})),
+        None => Value::Null,
+    };
+    hints.as_array().unwrap().iter().map(of_hint).collect()
+}
+
+/// A hint elsewhere that has the same targets with the file and without it must hold still.
 fn retype(editor: &mut Editor, name: &str, watched: &[&str]) {
     let screen = |editor: &mut Editor| {
         let mut findings = BTreeSet::new();
@@ -203,8 +214,10 @@ fn retype(editor: &mut Editor, name: &str, watched: &[&str]) {
     };
     watched.iter().chain([&name]).for_each(|each| editor.open(each));
     let (text, (advice_with, hints_with)) = (editor.buffers[name].text.clone(), screen(editor));
+    let targets = |editor: &mut Editor| Vec::from_iter(watched.iter().flat_map(|other| counted_targets(editor, other)));
+    let targets_with = targets(editor);
     editor.replace(name, 0..text.len(), "");
-    let (advice_without, hints_without) = screen(editor);
+    let ((advice_without, hints_without), targets_without) = (screen(editor), targets(editor));
     assert!(!hints_with.is_empty() && hints_with.len() == hints_without.len());
     let mut faults = Vec::new();
     for (offset, character) in text.char_indices() {
@@ -213,7 +226,9 @@ fn retype(editor: &mut Editor, name: &str, watched: &[&str]) {
             (screen(editor), &text[text.floor_char_boundary(offset.saturating_sub(40))..offset + character.len_utf8()]);
         let new = advice.iter().filter(|each| !advice_with.contains(*each) && !advice_without.contains(*each));
         faults.extend(new.map(|finding| format!("after {typed:?}: {finding}")));
-        let unrelated = (0..hints.len()).filter(|&index| hints_with[index] == hints_without[index]);
+        let unrelated = (0..hints.len()).filter(|&index| {
+            hints_with[index] == hints_without[index] && targets_with[index] == targets_without[index]
+        });
         let moved = Vec::from_iter(unrelated.filter(|&index| hints[index] != hints_with[index]));
         if let Some(&first) = moved.first() {
             let (steady, now) = (&hints_with[first], &hints[first]);
