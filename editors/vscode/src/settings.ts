@@ -21,13 +21,13 @@ export function settings(): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration("devirt");
 }
 
-/** Only what the user has set. Each default is empty, as the settings screen stores no value that equals it. */
+/** An empty setting leaves its key to devirt.toml. Each default is empty, as the settings screen cannot store a default. */
 export function serverSettings(): Record<string, unknown> {
   const chosen: Record<string, unknown> = {};
   for (const [name, key] of Object.entries(SERVER_KEYS)) {
-    const scopes = settings().inspect(name);
-    if ((scopes?.workspaceValue ?? scopes?.globalValue ?? "") !== "") {
-      chosen[key] = settings().get(name);
+    const value = settings().get<string | string[]>(name);
+    if (value?.length) {
+      chosen[key] = value;
     }
   }
   return settings().get("showHints") ? chosen : { ...chosen, hints: [] };
