@@ -38,7 +38,7 @@ void test("a call has its hint, which follows the disk", async () => {
   const square = '#include "shapes.h"\nstruct Square : Shape { int area() const override { return 4; } } square;\n';
   writeFileSync(join(project, "square.cpp"), square);
   await editor.line("shapes[0]->area() runs Circle or Square;").waitFor();
-  assert.match((await editor.page.locator('[id$="devirt.status"]').getAttribute("aria-label")) ?? "", /4 files/);
+  await editor.page.locator('[id$="devirt.status"][aria-label*="4 files"]').waitFor();
 });
 
 void test("Ctrl+click on a name in a hint leads to its body, with no other extension", async () => {
