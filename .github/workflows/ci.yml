@@ -11,7 +11,10 @@ permissions:
 jobs:
   everything:
     runs-on: ubuntu-latest
-    container: rust:1.95-bookworm
+    container:
+      image: rust:1.95-bookworm
+      # Without it Docker forbids the system call with which perf records.
+      options: --cap-add SYS_ADMIN
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
@@ -23,6 +26,7 @@ jobs:
           init-shell: none
       - run: |
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
+          apt-get update -q && apt-get install -qy python3-venv
           rustup component add clippy rustfmt
           .ci/run
 
