@@ -1,7 +1,7 @@
 # A change in one file can cause a finding in another, so the hooks take no file names.
 - id: devirt
   name: devirt check
-  description: Fails on unused virtuals and on calls that gained targets.
+  description: Fails on warnings and errors, such as an unused virtual or a call that is over its pin.
   entry: devirt check
   language: python
   types_or: [c, c++, java]

@@ -68,7 +68,7 @@ def pack(binary: Path, scratch: Path) -> Path:
     folder = scratch / name
     for part in ("docs", "samples"):
         shutil.copytree(ROOT / part, folder / part)
-    for part in ("README.md", "LICENSE"):
+    for part in ("README.md", "CHANGELOG.md", "LICENSE"):
         shutil.copy(ROOT / part, folder)
     shutil.copy(binary, folder / PROGRAM)
     (folder / "completions").mkdir()
@@ -94,13 +94,17 @@ def check_hook(wheel: Path, scratch: Path) -> None:
     )
     output_of("git", "init", "--quiet", cwd=project)
     output_of("git", "add", ".", cwd=project)
-    bare = [each for each in os.get_exec_path() if not any(shutil.which(it, path=each) for it in ("cargo", "devirt"))]
-    environment = os.environ | {"PATH": os.pathsep.join(bare), "PRE_COMMIT_HOME": str(scratch / "pre-commit")}
+    environment = os.environ | {"PATH": path_without("cargo", "devirt"), "PRE_COMMIT_HOME": str(scratch / "pre-commit")}
     command = [sys.executable, "-m", "pre_commit", "run", "--all-files", "--verbose"]
     run = subprocess.run(command, cwd=project, env=environment, stdout=subprocess.PIPE, check=False)
     is_fixed = b"Circle final" in (project / "cpp/shapes.h").read_bytes()
     if not is_fixed or b"is never called" not in run.stdout:
         raise SystemExit(f"{run.stdout.decode(errors='replace')}\nthe hooks did not fix and check the sample")
+
+
+def path_without(*programs: str) -> str:
+    folders = (folder for folder in os.get_exec_path() if not any(shutil.which(name, path=folder) for name in programs))
+    return os.pathsep.join(folders)
 
 
 if __name__ == "__main__":
