@@ -24,6 +24,17 @@ local function clear(buffer)
   end
 end
 
+---@param hint lsp.InlayHint
+---@return string
+local function text_of(hint)
+  local parts = hint.label --[[@as lsp.InlayHintLabelPart[] ]]
+  local text = ''
+  for _, part in ipairs(parts) do
+    text = text .. part.value
+  end
+  return text
+end
+
 ---@param buffer integer
 ---@param hints lsp.InlayHint[]
 ---@param encoding 'utf-8'|'utf-16'|'utf-32'
@@ -31,16 +42,11 @@ local function draw(buffer, hints, encoding)
   clear(buffer)
   local lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, false)
   for _, hint in ipairs(hints) do
-    local line, text = lines[hint.position.line + 1], ''
-    for _, part in
-      ipairs(hint.label --[[@as lsp.InlayHintLabelPart[] ]])
-    do
-      text = text .. part.value
-    end
+    local line = lines[hint.position.line + 1]
     if line then
       local column = vim.str_byteindex(line, encoding, hint.position.character, false)
       vim.api.nvim_buf_set_extmark(buffer, namespace, hint.position.line, column, {
-        virt_text = { { ' ' }, { text, 'DevirtHint' } },
+        virt_text = { { ' ' }, { text_of(hint), 'DevirtHint' } },
         virt_text_pos = 'inline',
         right_gravity = false,
       })
@@ -58,7 +64,8 @@ local function update(buffer)
   if state.request then
     state.client:cancel_request(state.request)
   end
-  state.request, state.is_stale = nil, vim.fn.win_findbuf(buffer)[1] == nil
+  state.request = nil
+  state.is_stale = #vim.fn.win_findbuf(buffer) == 0
   if not M.is_enabled() then
     return clear(buffer)
   elseif state.is_stale then
@@ -72,18 +79,17 @@ local function update(buffer)
     },
   }
   local request ---@type integer?
-  request = select(
-    2,
-    state.client:request('textDocument/inlayHint', params, function(failure, hints, context)
-      if state.request ~= request or buffers[buffer] ~= state then
-        return
-      end
-      state.request = nil
-      if not failure and vim.lsp.util.buf_versions[buffer] == context.version then
-        draw(buffer, hints or {}, state.client.offset_encoding)
-      end
-    end, buffer)
-  )
+  ---@type lsp.Handler
+  local function on_answer(failure, hints, context)
+    if state.request ~= request or buffers[buffer] ~= state then
+      return
+    end
+    state.request = nil
+    if not failure and vim.lsp.util.buf_versions[buffer] == context.version then
+      draw(buffer, hints or {}, state.client.offset_encoding)
+    end
+  end
+  request = select(2, state.client:request('textDocument/inlayHint', params, on_answer, buffer))
   state.request = request
 end
 
@@ -105,9 +111,8 @@ function M.attach(client, buffer)
     })
   end
   on('LspNotify', function(data)
-    if
-      data.client_id == client.id and (data.method == 'textDocument/didChange' or data.method == 'textDocument/didOpen')
-    then
+    local has_new_text = data.method == 'textDocument/didChange' or data.method == 'textDocument/didOpen'
+    if data.client_id == client.id and has_new_text then
       update(buffer)
     end
   end)

@@ -45,17 +45,18 @@ end
 
 function M.restart()
   local clients = vim.lsp.get_clients({ name = 'devirt' })
-  local attached = vim.iter(clients):fold({}, function(all, client)
+  local buffers = { vim.api.nvim_get_current_buf() }
+  for _, client in ipairs(clients) do
+    vim.list_extend(buffers, vim.tbl_keys(client.attached_buffers))
     client:stop()
-    return vim.list_extend(all, vim.tbl_keys(client.attached_buffers))
-  end)
+  end
   vim.wait(2000, function()
     return not vim.iter(clients):any(function(client)
       return vim.lsp.get_client_by_id(client.id) ~= nil
     end)
   end)
   server.statuses = {}
-  for _, buffer in ipairs(vim.list_extend(attached, { vim.api.nvim_get_current_buf() })) do
+  for _, buffer in ipairs(buffers) do
     vim.api.nvim_exec_autocmds('FileType', { group = 'nvim.lsp.enable', buffer = buffer })
   end
 end
