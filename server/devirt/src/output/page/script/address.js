@@ -1,7 +1,7 @@
 // Addresses, such as `#calls?verdict=open` or `#class/geo::Circle`. They hold names and places rather than rows, so
 // that most of them outlast a new report.
 
-import { calls, callsOnLine, classes, data, answers, nameOfMethod, rowsWhere } from "./data.js";
+import { calledName, calls, callsOnLine, classes, data, rowsWhere } from "./data.js";
 
 /** @typedef {{view: string, subject: string, options: Record<string, string>}} Address */
 
@@ -69,11 +69,6 @@ function numbered(name, row, namesakes) {
 function rowNamed(subject, rowsNamed) {
   const [, name, ordinal = "1"] = /^(.*?)(?:~(\d+))?$/s.exec(subject) ?? [];
   return rowsNamed(name)[Number(ordinal) - 1];
-}
-
-/** @param {number} call */
-function calledName(call) {
-  return nameOfMethod(answers.method[calls.answer[call]]);
 }
 
 /** @type {(file: number, line: number, name: string) => number[]} */

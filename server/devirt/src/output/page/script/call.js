@@ -35,12 +35,10 @@ import { capitalized, number, percent } from "./words.js";
 /** @type {(call: number) => View} */
 export function callView(call) {
   const answer = calls.answer[call];
-  const [method, verdict, proof, receiver] = [
-    answers.method[answer],
-    verdictOf(answer),
-    proofOf(answer),
-    receiverOf(answer),
-  ];
+  const method = answers.method[answer];
+  const verdict = verdictOf(answer);
+  const proof = proofOf(answer);
+  const receiver = receiverOf(answer);
   const kind = [tag(verdict), " call", proof && [", by ", term(proof)], isBet(answer) && [", as a ", term("bet")]];
   const facts = [
     placeLink(placeOfCall(call)),
@@ -66,7 +64,7 @@ export function callView(call) {
       div(
         "stack",
         hot && costCard(hot),
-        remedyCard(call),
+        callAdviceCard(call),
         notes.map(({ heading, lines }) => card(heading, null, bullets(lines))),
         similarCalls(answer),
       ),
@@ -91,7 +89,7 @@ function costCard(hot) {
 }
 
 /** @param {number} call */
-function remedyCard(call) {
+function callAdviceCard(call) {
   const { findings } = data;
   const helpful = rowsWhere(
     findings.length,

@@ -2,11 +2,11 @@
 
 import {
   answers,
+  calledName,
   calls,
   classes,
   data,
   methods,
-  nameOfMethod,
   receiverOf,
   rowsWhere,
   targetLists,
@@ -16,13 +16,15 @@ import {
 import { div, joined, mono, prose } from "./elements.js";
 import { hierarchyCard } from "./hierarchy.js";
 import { placeLink } from "./host.js";
-import { banner, bullets, card, chips, codeLine, colorOfClass, list, tag, tally, term } from "./parts.js";
+import { banner, bullets, card, chips, codeLine, colorOfClass, largestFirst, list, tag, tally, term } from "./parts.js";
 import { callRow, shortFindingRow } from "./rows.js";
 import { number } from "./words.js";
 
 /** @import {Address} from "./address.js" */
 /** @import {Child} from "./elements.js" */
 /** @import {View} from "./parts.js" */
+
+const MAX_METHOD_CHIPS = 16;
 
 /** @type {(id: number, address: Address) => View} */
 export function classView(id, address) {
@@ -55,16 +57,13 @@ export function classView(id, address) {
 function callsOfClass(id, address) {
   const hasOwnBody = targetLists.map((targets) => targets.some((target) => methods.owner[target] === id));
   const isOn = (/** @type {number} */ call) => receiverOf(calls.answer[call]) === id;
-  const nameOf = (/** @type {number} */ call) => nameOfMethod(answers.method[calls.answer[call]]);
   const all = rowsWhere(calls.count, (call) => isOn(call) || hasOwnBody[answers.targets[calls.answer[call]]]);
   /** @type {Map<string, number>} */
   const counts = new Map();
-  for (const call of all) tally(counts, nameOf(call), 1);
+  for (const call of all) tally(counts, calledName(call), 1);
   const { method } = address.options;
-  const mostCalled = [...counts]
-    .sort((one, other) => other[1] - one[1])
-    .filter(([name], rank) => rank < 16 || name === method);
-  const chosen = all.filter((call) => !method || nameOf(call) === method);
+  const mostCalled = largestFirst(counts).filter(([name], rank) => rank < MAX_METHOD_CHIPS || name === method);
+  const chosen = all.filter((call) => !method || calledName(call) === method);
   const [on, into] = [chosen.filter(isOn), chosen.filter((call) => !isOn(call))];
   return [
     chips(address, "method", new Map(mostCalled)),

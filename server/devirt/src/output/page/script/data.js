@@ -71,17 +71,20 @@ function unpack(element) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
+/** `Calls` in `data/calls.rs` says how they are packed. */
 function unpackCalls() {
   const { counts, steps, answers: distances, code } = data.calls;
   const [file, line, answer, codeStart] = [0, 1, 2, 3].map(() => new Int32Array(steps.length));
   const firstOfFile = new Int32Array(counts.length + 1);
-  let [call, unmet, offset] = [0, 0, 0];
+  let [call, nextNewAnswer, offset] = [0, 0, 0];
   for (let each = 0; each < counts.length; each++) {
     firstOfFile[each + 1] = call + counts[each];
-    for (let last = 0; call < firstOfFile[each + 1]; call++) {
+    for (let lastLine = 0; call < firstOfFile[each + 1]; call++) {
+      lastLine += steps[call];
       file[call] = each;
-      line[call] = last += steps[call];
-      answer[call] = distances[call] === 0 ? unmet++ : unmet - distances[call];
+      line[call] = lastLine;
+      answer[call] = nextNewAnswer - distances[call];
+      if (distances[call] === 0) nextNewAnswer++;
       codeStart[call] = code[offset] === "\n" ? codeStart[call - 1] : offset;
       offset = code.indexOf("\n", offset) + 1;
     }
@@ -121,6 +124,11 @@ export function unpackNotes(notes, className, methodName) {
 /** @type {(call: number) => Place} */
 export function placeOfCall(call) {
   return { path: data.paths[calls.file[call]], line: calls.line[call] };
+}
+
+/** @param {number} call */
+export function calledName(call) {
+  return nameOfMethod(answers.method[calls.answer[call]]);
 }
 
 /** @type {(call: number) => Code} */

@@ -40,6 +40,7 @@ function fixCard({ fix, notes, rule, path }) {
     term(isSafe ? "safe fix" : "unsafe fix"),
     paragraph(prose(title), ". This applies all of the rule's fixes in the file:"),
     html("pre", { tabindex: "0" }, `devirt fix --select ${rule}${isSafe ? "" : " --unsafe-fixes"} ${argument}`),
+    paragraph(faint("Add the options that this report was made with, such as its profile or its world.")),
     plainBullets(notes),
   );
 }

@@ -16,7 +16,7 @@ import {
   verdictOf,
 } from "./data.js";
 import { div, html, prose } from "./elements.js";
-import { card, chips, hiddenTitle, link, list, paragraph, plainBullets, tally } from "./parts.js";
+import { card, chips, hiddenTitle, largestFirst, link, list, paragraph, plainBullets, tally } from "./parts.js";
 import { callRow, classRow, findingRow, hotRow, reasonRow } from "./rows.js";
 import { TERMS } from "./terms.js";
 import { capitalized, counted, number } from "./words.js";
@@ -151,10 +151,10 @@ export function callsView(address, { calls: found }) {
   const isWanted = sorts.examples.map((answer, sort) => {
     if (sizes[sort] === 0 || (options.because && reasonOf(answer)?.text !== options.because)) return false;
     const failed = filters.filter(({ name, of }) => options[name] && options[name] !== of(answer));
+    if (failed.length > 1) return false;
     // A chip counts what a click on it would show.
-    for (const filter of failed.length === 0 ? filters : failed.length === 1 ? failed : [])
-      tally(filter.counts, filter.of(answer), sizes[sort]);
-    if (failed.length > 0) return false;
+    for (const filter of failed.length === 1 ? failed : filters) tally(filter.counts, filter.of(answer), sizes[sort]);
+    if (failed.length === 1) return false;
     if (reasonOf(answer)) tally(reasons, String(answers.reason[answer]), sizes[sort]);
     total += sizes[sort];
     return true;
@@ -183,7 +183,7 @@ export function callsView(address, { calls: found }) {
 
 /** @type {(options: Record<string, string>, counts: Map<string, number>) => Child} */
 function reasonsCard(options, counts) {
-  const reasons = [...counts].sort((one, other) => other[1] - one[1]);
+  const reasons = largestFirst(counts);
   const draw = (/** @type {number} */ index) => reasonRow(Number(reasons[index][0]), reasons[index][1], options);
   return card("Why", counted(reasons.length, "reason"), list("reasons", [...reasons.keys()], draw, 3));
 }

@@ -139,7 +139,9 @@ function startAtTop() {
 
 /** @param {HTMLAnchorElement} anchor */
 function follow(anchor) {
-  const [href, { key }, { top }] = [anchor.getAttribute("href") ?? "", anchor.dataset, anchor.getBoundingClientRect()];
+  const href = anchor.getAttribute("href") ?? "";
+  const { key } = anchor.dataset;
+  const { top } = anchor.getBoundingClientRect();
   leaveBookmark();
   if (href !== location.hash) history.pushState(null, "", withHash(href));
   unfolded.clear();

@@ -3,7 +3,7 @@
 import { addressOf } from "./address.js";
 import { answers, calls, callsByAnswer, data, isBet, isListed, proofOf, reasonOf, verdictOf } from "./data.js";
 import { div, faint, html, joined, mono, prose } from "./elements.js";
-import { banner, card, link, paragraph, tag, tally, term, tone } from "./parts.js";
+import { banner, card, largestFirst, link, paragraph, tag, tally, term, tone } from "./parts.js";
 import { row, shortFindingRow, shortHotRow } from "./rows.js";
 import { MEANINGS } from "./terms.js";
 import { capitalized, counted, number, percent } from "./words.js";
@@ -44,11 +44,10 @@ function takeCensus() {
     else unlisted += count;
     if (isBet(answer)) bets += count;
     const reason = reasonOf(answer);
-    if (reason) tally(byCode, reason.code, count);
-    if (reason) tally(byReason, String(answers.reason[answer]), count);
+    if (!reason) return;
+    tally(byCode, reason.code, count);
+    tally(byReason, String(answers.reason[answer]), count);
   });
-  const largestFirst = (/** @type {Map<string, number>} */ counts) =>
-    [...counts].sort((one, other) => other[1] - one[1]);
   const reasons = largestFirst(byReason).map(([reason]) => data.reasons[Number(reason)]);
   return { kinds, unlisted, bets, codes: largestFirst(byCode), reasons };
 }

@@ -135,6 +135,11 @@ export function chips(address, filter, counts) {
   return isChoice && html("div", { class: "chips", role: "group", "aria-label": filter }, all);
 }
 
+/** @param {Map<string, number>} counts */
+export function largestFirst(counts) {
+  return [...counts].sort((one, other) => other[1] - one[1]);
+}
+
 /** @type {(counts: Map<string, number>, key: string, count: number) => void} */
 export function tally(counts, key, count) {
   counts.set(key, (counts.get(key) ?? 0) + count);

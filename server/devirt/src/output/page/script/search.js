@@ -173,14 +173,16 @@ function scoreAnswers(ofMethods, ofClasses) {
 
 /** @type {(ofAnswers: Uint8Array, ofPaths: Uint8Array) => Uint8Array} */
 function scoreCalls(ofAnswers, ofPaths) {
-  const [{ answer, file }, scores] = [calls, new Uint8Array(calls.count)];
+  const { answer, file } = calls;
+  const scores = new Uint8Array(calls.count);
   for (let call = 0; call < scores.length; call++) scores[call] = ofAnswers[answer[call]] || ofPaths[file[call]];
   return scores;
 }
 
-/** @type {(word: string, ofCalls: Uint8Array) => void} */
+/** @type {(word: string, ofCalls: Uint8Array) => void} A match counts for all the calls that share its line of code. */
 function scoreCode(word, ofCalls) {
-  const [{ code }, { codeStart }] = [data.calls, calls];
+  const { code } = data.calls;
+  const { codeStart } = calls;
   const pattern = new RegExp(word.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"), "gi");
   for (let next = 0; next < calls.count && pattern.test(code); pattern.lastIndex = codeStart[next]) {
     while (next < calls.count && codeStart[next] < pattern.lastIndex) next++;
