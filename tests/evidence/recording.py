@@ -1,4 +1,4 @@
-"""What the tests of forecasts and of sampling share: a project in a folder, tools, and devirt's records."""
+"""What the tests here share: a project in a folder, tools, and devirt's records."""
 
 import argparse
 import json

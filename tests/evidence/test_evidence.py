@@ -1,33 +1,26 @@
 #!/usr/bin/env python3
 """Records evidence with the real tools from programs whose shares are known. `install.sh` installs the tools."""
 
-import argparse
 import json
 import os
 import random
 import shutil
 import subprocess
-import sys
-import tempfile
 import time
-import unittest
-from pathlib import Path
 
-PROGRAMS = Path(__file__).parent / "programs"
-TOOLS = Path(os.environ.get("DEVIRT_TOOLS", Path.home() / ".cache/devirt-tools")) / "bin"
-JDK_17 = next(Path("/usr/lib/jvm").glob("java-17-openjdk-*"), Path("no-jdk-17")) / "bin"
-DEVIRT = Path("target/release/devirt")
+from recording import HERE, JDK_17, TOOLS, Recording, main
+
+PROGRAMS = HERE / "programs"
 
 
-class Case(unittest.TestCase):
+class Case(Recording):
     """The project is in `self.root`, and is built in a folder beside it, together with a plugin that it lacks."""
 
     sources: list[str] = []
 
     def setUp(self):
-        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.root, self.build = folder / "my project", folder / "build"
-        self.root.mkdir()
+        super().setUp()
+        self.build = self.root.parent / "build"
         self.build.mkdir()
         for name in self.sources:
             shutil.copy(PROGRAMS / name, self.root)
@@ -38,7 +31,9 @@ class Case(unittest.TestCase):
         return done.stdout + done.stderr
 
     def devirt(self, command, *options):
-        done = subprocess.run([DEVIRT, command, *options], cwd=self.root, text=True, capture_output=True, check=False)
+        done = subprocess.run(
+            [self.binary, command, *options], cwd=self.root, text=True, capture_output=True, check=False
+        )
         self.assertIn(done.returncode, (0, 1), done.stderr)
         self.messages = done.stderr
         return done.stdout
@@ -47,10 +42,11 @@ class Case(unittest.TestCase):
         return [json.loads(line) for line in self.devirt(command, "--format", "jsonl", *options).splitlines()]
 
     def place(self, marker):
-        lines = (
-            (name, *each) for name in self.sources for each in enumerate((self.root / name).read_text().splitlines(), 1)
-        )
-        return next((name, number) for name, number, line in lines if line.endswith(f"// {marker}"))
+        for name in self.sources:
+            for number, line in enumerate((self.root / name).read_text().splitlines(), 1):
+                if line.endswith(f"// {marker}"):
+                    return name, number
+        raise LookupError(marker)
 
     def at(self, records, marker):
         return [record for record in records if (record["path"], record["line"]) == self.place(marker)]
@@ -70,7 +66,7 @@ class Case(unittest.TestCase):
                 damaged[generator.randrange(len(damaged))] = generator.choice([0, 255, generator.randrange(256)])
             path.write_bytes(damaged)
             done = subprocess.run(
-                [DEVIRT, "check", *options], cwd=self.root, capture_output=True, timeout=60, check=False
+                [self.binary, "check", *options], cwd=self.root, capture_output=True, timeout=60, check=False
             )
             self.assertIn(done.returncode, (0, 1, 2))
             self.assertNotRegex(done.stderr, b"panicked|devirt failed")
@@ -78,6 +74,7 @@ class Case(unittest.TestCase):
     def edit(self, name, old, new):
         text = (self.root / name).read_text()
         self.assertIn(old, text)
+        # The file must get a later date than the evidence, and the kernel's clock for dates is coarse.
         time.sleep(0.05)
         (self.root / name).write_text(text.replace(old, new))
 
@@ -156,7 +153,8 @@ class HotSpot17(Case):
 
     def test_the_editor_shows_a_log_once_it_is_written(self):
         (self.root / "devirt.toml").write_text(f"profile = 'run.log'\nclasspath = ['{self.build}']")
-        server = self.enterContext(subprocess.Popen([DEVIRT, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+        server = subprocess.Popen([self.binary, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.enterContext(server)
         document = {"uri": (self.root / "Shares.java").as_uri()}
         line = self.place("two")[1] - 1
 
@@ -225,16 +223,16 @@ class Callgrind(Native):
         ]
         for build in builds:
             with self.subTest(build):
-                sites = self.record(
-                    [*build, *["-fno-devirtualize-speculatively"] * ("clang++-19" not in build)], "--dump-instr=yes"
-                )
+                is_clang = "clang++-19" in build
+                no_guesses = [] if is_clang else ["-fno-devirtualize-speculatively"]
+                sites = self.record([*build, *no_guesses], "--dump-instr=yes")
                 self.assertEqual(self.shares(sites, "two"), [{"Circle": 90, "Square": 10}, {"Square": 100}])
                 self.assertEqual(self.shares(sites, "inner"), [{"Circle": 75, "Square": 25}])
                 self.assertEqual(self.shares(sites, "drop"), [{"Circle": 100}])
                 self.assertEqual(self.at(sites, "tick")[0]["observed"]["calls"], 1000)
                 self.assertEqual(self.shares(sites, "below"), [{"Square": 100}])
                 # GCC gives both arguments the place of `pair`.
-                arguments = [{"Circle": 100}, {"Square": 100}] if "clang++-19" in build else [{}, {}]
+                arguments = [{"Circle": 100}, {"Square": 100}] if is_clang else [{}, {}]
                 self.assertEqual(self.shares(sites, "passed"), arguments)
                 self.assertNotIn("no longer match", self.messages)
 
@@ -358,8 +356,4 @@ class Binaries(Native):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--devirt", type=Path, default=DEVIRT)
-    arguments, rest = parser.parse_known_args()
-    DEVIRT = arguments.devirt.resolve()
-    unittest.main(argv=[sys.argv[0], *rest])
+    main()

@@ -23,6 +23,11 @@ def records(devirt: Path, command: str, root: Path, *options: str) -> list[Recor
     return [json.loads(line) for line in output.splitlines()]
 
 
+def is_claim(site: Record) -> bool:
+    """Whether its list of targets is both complete and closed."""
+    return bool(site["verdict"] in COMPLETE_VERDICTS and site["closed"])
+
+
 class Observed(Protocol):
     """A body that a call reached."""
 

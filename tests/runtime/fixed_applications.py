@@ -21,6 +21,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from claims import run
+from judges import QUICK_JVM
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "accuracy"))
 from corpus import CACHE, install, unpack_debian_source  # noqa: E402
@@ -108,14 +109,13 @@ def opennlp_passing(tree: Path, scratch: Path, _jobs: int) -> set[str]:
     jars = libraries()
     sources = [*tree.glob("src/main/java/**/*.java"), *tree.glob("src/test/java/**/*.java")]
     (scratch / "sources").write_text("\n".join(map(str, sources)))
-    quick = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
-    javac = ["javac", *(f"-J{each}" for each in quick), "-nowarn", "-proc:none", "-encoding", "UTF-8"]
+    javac = ["javac", *(f"-J{each}" for each in QUICK_JVM), "-nowarn", "-proc:none", "-encoding", "UTF-8"]
     run(*javac, "-cp", ":".join(jars), "-d", classes, f"@{scratch}/sources")
     for resources in tree.glob("src/*/resources"):
         shutil.copytree(resources, classes, dirs_exist_ok=True)
     # The tests that its own build leaves out need corpora or downloads.
     run(
-        *["java", *quick, "-Dfile.encoding=UTF-8", "-cp", ":".join([str(classes), *jars])],
+        *["java", *QUICK_JVM, "-Dfile.encoding=UTF-8", "-cp", ":".join([str(classes), *jars])],
         *["org.junit.platform.console.ConsoleLauncher", "--scan-classpath", str(classes), "--details=none"],
         *["--include-classname", ".*Test", "--exclude-package", "opennlp.tools.eval"],
         *["--reports-dir", str(scratch)],

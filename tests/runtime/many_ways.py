@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from claims import COMPLETE_VERDICTS, Record, records, run
+from claims import Record, is_claim, records, run
 from judges import ERROR, java_library, outcomes
 from scenes import LINE_MARKS, Scene, Ways
 
@@ -17,8 +17,7 @@ def refuted_sites(sites: list[Record], output: str, upheld: Counter[str]) -> Ite
     """A scene prints the name and the line of a call, and the line of the body that it reached."""
     for name, line, body in re.findall(r"(?m)^([a-z]+) (\d+) (\d+)$", output):
         for site in sites:
-            is_claim = site["verdict"] in COMPLETE_VERDICTS and site["closed"]
-            if not is_claim or (site["name"], site["line"]) != (name, int(line)):
+            if not is_claim(site) or (site["name"], site["line"]) != (name, int(line)):
                 continue
             if any(target["line"] == int(body) for target in site["targets"]):
                 upheld["lists of targets"] += 1

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from claims import COMPLETE_VERDICTS, Record, run
+from claims import COMPLETE_VERDICTS, Record, is_claim, run
 from detours import with_detours
 from renaming import Files, renamed
 
@@ -74,9 +74,6 @@ def changed_claims(before: Claims, after: Claims) -> Iterator[tuple[Place, str]]
 
 
 def added_claims(before: Claims, after: Claims) -> Iterator[tuple[Place, str]]:
-    def is_claim(site: Record) -> bool:
-        return bool(site["verdict"] in COMPLETE_VERDICTS and site["closed"])
-
     for place, sites in sorted(after.sites.items()):
         for site in filter(is_claim, sites):
             earlier = [each for each in before.sites.get(place, []) if each["name"] == site["name"]]

@@ -9,6 +9,7 @@ from pathlib import Path
 from claims import Record, Tally, records, run
 from dialects import CPP, JAVA, Dialect
 from generator import Generator
+from judges import QUICK_JVM
 
 DIALECTS = {"cpp": CPP, "java": JAVA}
 
@@ -28,7 +29,7 @@ def observe(dialect: Dialect, folder: Path) -> set[tuple[int, int]]:
         run("g++", "-std=c++17", "-w", source, "-o", folder / "program")
         output = run(folder / "program")
     else:
-        output = run("java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", source)
+        output = run("java", *QUICK_JVM, source)
     return {(int(site), int(body)) for site, body in map(str.split, set(output.splitlines()))}
 
 

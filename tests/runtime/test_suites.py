@@ -135,6 +135,7 @@ def main() -> None:
     parser.add_argument("project", choices=checks)
     parser.add_argument("--devirt", type=Path, default=Path("target/release/devirt"))
     arguments = parser.parse_args()
+    run("apt-get", "update")
     run("apt-get", "install", "-y", *PACKAGES)
     scratch = upstream(arguments.project).parent / "traced"
     scratch.mkdir(exist_ok=True)

@@ -38,7 +38,7 @@ class Subject:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(source, folder / name)
         # The whole program is here. A real one's workload is not its own code, so it is not fixed.
-        excluded = [self.program.sources[-1]] * self.is_real
+        excluded = [self.program.sources[-1]] if self.is_real else []
         (folder / "devirt.toml").write_text(
             f"world = 'closed'\nexclude = {excluded}\nclasspath = {self.program.classpath}"
         )
@@ -47,7 +47,7 @@ class Subject:
 
 def small_subject(name: str, entry: dict[str, Any]) -> Subject:
     # With -Xbatch a short run has its compiled code in time, however busy the machine is.
-    flags = ["-Xbatch"] * name.endswith(".java")
+    flags = ["-Xbatch"] if name.endswith(".java") else []
     return Subject(name, Program(Path(name).stem, [name], flags), {name: HERE / "small" / name}, entry.get("by_hand"))
 
 
@@ -80,10 +80,14 @@ class Trial:
     tools: Toolchain
     devirt: Path
     scratch: Path
+    # What `build_all` finds.
+    dispatch_share: float = 0
+    fixes: int = 0
 
     def build_all(self, with_rivals: bool) -> dict[str, Path]:
         """The folder of each build. There is no `fixed` one where the rule changed nothing."""
-        program, folders = self.subject.program, {"plain": self.subject.copy_to(self.scratch / "plain")}
+        program = self.subject.program
+        folders = {"plain": self.subject.copy_to(self.scratch / "plain")}
         profile: list[str | Path] = ["--profile", folders["plain"] / "profile"]
         if not (folders["plain"] / "profile").exists():
             self.tools.build(program, folders["plain"])

@@ -86,7 +86,9 @@ class Native:
         self.time(program, folder)
         if "clang" in self.compiler:
             run("llvm-profdata-19", "merge", "counts", "-o", "counts/default.profdata", cwd=folder)
-        self.build(program, folder, "-fprofile-use=counts", *["-fprofile-correction"] * ("clang" not in self.compiler))
+            self.build(program, folder, "-fprofile-use=counts")
+        else:
+            self.build(program, folder, "-fprofile-use=counts", "-fprofile-correction")
         return True
 
     def record(self, program: Program, folder: Path) -> None:
