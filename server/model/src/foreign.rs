@@ -89,13 +89,15 @@ impl RaisedDoubt {
 
 /// Those with one of `effects`, each with its file.
 pub fn class_patterns(db: &dyn Db, effects: Effects) -> impl Iterator<Item = (ClassPattern, File)> {
-    let of_file = move |&file: &File| {
+    all_patterns(db).iter().copied().filter(move |(pattern, _)| pattern.doubt.effects.intersects(effects))
+}
+
+#[salsa::tracked(returns(deref))]
+fn all_patterns(db: &dyn Db) -> Vec<(ClassPattern, File)> {
+    let of_file = |&file: &File| {
         outline(db, file).into_iter().flat_map(|outline| &outline.patterns).map(move |&pattern| (pattern, file))
     };
-    db.lookup(ForeignKey::Pattern)
-        .iter()
-        .flat_map(of_file)
-        .filter(move |(pattern, _)| pattern.doubt.effects.intersects(effects))
+    db.lookup(ForeignKey::Pattern).iter().flat_map(of_file).collect()
 }
 
 pub fn has_foreign_functions(db: &dyn Db) -> bool {

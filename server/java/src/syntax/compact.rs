@@ -1,6 +1,6 @@
 //! The least text that has the same tree as some code, since tree-sitter's time goes by the character and the token.
 //!
-//! Names and strings shrink, and comments, annotations and most modifiers go: `@A private Shape s = of("x");`
+//! Names and literals shrink, and comments, annotations and most modifiers go: `@A private Shape s = of("x");`
 //! becomes `a a=a("");`. The braces that were mended are in it, and a lone quote is not.
 
 use std::ops::Range;
@@ -41,6 +41,7 @@ impl Compact {
                 TokenKind::Keyword if tokens.spelling(index) == "final" => "",
                 TokenKind::Mark(b'}') => "}",
                 TokenKind::Text => "\"\"",
+                TokenKind::Literal => short_literal(tokens.spelling(index), tokens.is(index + 1, b'.')),
                 // The end of a number such as `1.f` is lexed as a word.
                 TokenKind::Word
                     if is_attached
@@ -76,6 +77,20 @@ impl Compact {
     /// The first of the tokens that were left out just before one that is here, or else that one.
     pub fn start_of_left_out(&self, token: u32) -> u32 {
         self.owners[..self.owners.partition_point(|&owner| owner < token)].last().map_or(0, |previous| previous + 1)
+    }
+}
+
+/// One of the same kind. A dot or an exponent may go on in further tokens.
+fn short_literal(literal: &str, is_before_dot: bool) -> &str {
+    let is_hexadecimal = |digits: &str| !is_before_dot && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if literal.starts_with('\'') {
+        "'a'"
+    } else if literal.bytes().all(|byte| byte.is_ascii_digit())
+        || literal.strip_prefix("0x").is_some_and(is_hexadecimal)
+    {
+        "1"
+    } else {
+        literal
     }
 }
 

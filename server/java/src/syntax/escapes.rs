@@ -6,13 +6,20 @@ use super::tokens::{NestedComments, TokenKind, Tokens};
 pub fn disguised_code(tokens: &Tokens) -> Option<String> {
     let is_odd =
         |word: &str| !word.is_ascii() && word.contains(|each: char| is_ignorable(each) || each.is_whitespace());
-    let has_escape = memchr::memmem::find(tokens.text.as_bytes(), br"\u").is_some();
-    if !has_escape && (tokens.text.is_ascii() || !tokens.words(0..tokens.len()).any(is_odd)) {
+    if !may_escape_code(tokens) && (tokens.text.is_ascii() || !tokens.words(0..tokens.len()).any(is_odd)) {
         return None;
     }
     let decoded = decoded(tokens.text);
     let is_same = code_of(tokens.text).eq(code_of(&decoded));
     (!is_same).then_some(decoded)
+}
+
+/// Whether an escape stands in code, or for a character that can end a literal or a comment.
+fn may_escape_code(tokens: &Tokens) -> bool {
+    let mut starts = memchr::memmem::find_iter(tokens.text.as_bytes(), br"\u").peekable();
+    let is_delimiter = |start: usize| escape(&tokens.text[start..]).is_some_and(|(it, _)| "\"'\\*/\r\n".contains(it));
+    starts.peek().is_some()
+        && (starts.any(is_delimiter) || tokens.list.iter().any(|token| token.kind == TokenKind::Mark(b'\\')))
 }
 
 fn code_of(text: &str) -> impl Iterator<Item = &str> {

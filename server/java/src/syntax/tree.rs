@@ -1,6 +1,6 @@
-//! A tree-sitter parse, copied in one walk into a flat list without punctuation or comments.
+//! The tree of some Java text, as a flat list of nodes over its tokens.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -9,21 +9,10 @@ use rustc_hash::FxBuildHasher;
 
 use super::brackets::{Balance, paired_tokens};
 use super::compact::Compact;
-use super::completion::{Remedy, Replacement, completion};
+use super::completion::{Remedy, completion};
 pub use super::kinds::Kind;
-use super::kinds::{TREATMENTS, Treatment};
 use super::tokens::{TokenKind, Tokens};
-
-/// How deeply code may be nested, which includes the length of a chain of calls.
-pub const MAX_DEPTH: usize = 3000;
-
-thread_local! {
-    static PARSER: RefCell<tree_sitter::Parser> = {
-        let mut parser = tree_sitter::Parser::new();
-        parser.set_language(&tree_sitter_java::LANGUAGE.into()).expect("the grammar fits the library");
-        RefCell::new(parser)
-    };
-}
+use super::{grammar, pieces};
 
 /// Most names were just seen, and the process's table of them is too large to stay in the processor's cache.
 fn interned(text: &str) -> Name {
@@ -55,13 +44,13 @@ struct Entry {
 }
 
 impl<'a> Tree<'a> {
-    /// `None` past [`MAX_DEPTH`].
+    /// `None` past [`grammar::MAX_DEPTH`].
     pub fn parse(text: &'a str) -> Option<Self> {
         let (tokens, balance) = paired_tokens(text);
-        let (compact, tree) = parse_with(&tokens, &[])?;
+        let compact = Compact::new(&tokens, &[]);
         let is_mended = balance != Balance::Balanced || tokens.list.iter().any(|token| token.kind == TokenKind::Stray);
-        let entries = flatten(&tree, &compact)?;
-        Some(Self { has_error: is_mended || tree.root_node().has_error(), unfinished: None, tokens, compact, entries })
+        let (entries, has_error) = parse_compact(&compact)?;
+        Some(Self { has_error: is_mended || has_error, unfinished: None, tokens, compact, entries })
     }
 
     /// Like [`Self::parse`], but tries to finish the statements that are still being typed.
@@ -72,16 +61,12 @@ impl<'a> Tree<'a> {
         }
         for remedy in [Remedy::Finish, Remedy::LeaveOut] {
             let completion = completion(&written.tokens, remedy);
-            let (compact, tree) = parse_with(&written.tokens, &completion)?;
+            let compact = Compact::new(&written.tokens, &completion);
+            let (entries, has_error) = parse_compact(&compact)?;
             let mut quotes = (0..written.tokens.len()).filter(|&at| written.tokens.kind(at) == TokenKind::Stray);
-            if !tree.root_node().has_error() && quotes.all(|at| completion.iter().any(|it| it.tokens.contains(&at))) {
+            if !has_error && quotes.all(|at| completion.iter().any(|it| it.tokens.contains(&at))) {
                 let unfinished = completion.into_iter().filter(|each| each.is_loss).map(|each| each.tokens).collect();
-                return Some(Self {
-                    unfinished: Some(unfinished),
-                    entries: flatten(&tree, &compact)?,
-                    compact,
-                    ..written
-                });
+                return Some(Self { unfinished: Some(unfinished), entries, compact, ..written });
             }
         }
         Some(written)
@@ -92,43 +77,21 @@ impl<'a> Tree<'a> {
     }
 }
 
-fn parse_with(tokens: &Tokens, completion: &[Replacement]) -> Option<(Compact, tree_sitter::Tree)> {
-    let compact = Compact::new(tokens, completion);
-    let tree = PARSER.with_borrow_mut(|parser| parser.parse(&compact.text, None))?;
-    Some((compact, tree))
-}
-
-fn flatten(tree: &tree_sitter::Tree, compact: &Compact) -> Option<Vec<Entry>> {
-    let (treatments, mut cursor) = (TREATMENTS.as_slice(), tree.walk());
-    let (mut entries, mut open) = (Vec::<Entry>::with_capacity(compact.text.len()), Vec::<usize>::with_capacity(16));
-    loop {
-        let node = cursor.node();
-        let treatment = treatments.get(node.kind_id() as usize).copied().unwrap_or(Treatment::Branch(Kind::Other));
-        let has_operator = || {
-            open.last()
-                .is_some_and(|&parent| matches!(entries[parent].kind, Kind::Binary | Kind::Unary | Kind::Assignment))
-        };
-        let kind = match treatment {
-            Treatment::Leaf(kind) | Treatment::Branch(kind) => Some(kind),
-            Treatment::Punctuation => has_operator().then_some(Kind::Operator),
-        };
-        if let Some(kind) = kind {
-            let past_descendants = entries.len() as u32 + 1;
-            entries.push(Entry { kind, tokens: compact.tokens_of(node.byte_range()), past_descendants });
+/// Also tells whether there is an error. Recovering from one takes the whole text.
+fn parse_compact(compact: &Compact) -> Option<(Vec<Entry>, bool)> {
+    let (nodes, has_error) = match pieces::parse(&compact.text) {
+        Some(nodes) => (nodes, false),
+        None => {
+            let tree = grammar::parse(&compact.text)?;
+            (grammar::flatten(tree.root_node())?, tree.root_node().has_error())
         }
-        if matches!(treatment, Treatment::Branch(_)) && cursor.goto_first_child() {
-            open.push(entries.len() - 1);
-            if open.len() > MAX_DEPTH {
-                return None;
-            }
-            continue;
-        }
-        while !cursor.goto_next_sibling() {
-            let Some(parent) = open.pop() else { return Some(entries) };
-            entries[parent].past_descendants = entries.len() as u32;
-            cursor.goto_parent();
-        }
-    }
+    };
+    let over_tokens = |node: grammar::Entry| Entry {
+        kind: node.kind,
+        tokens: compact.tokens_of(node.span.range()),
+        past_descendants: node.past_descendants,
+    };
+    Some((nodes.into_iter().map(over_tokens).collect(), has_error))
 }
 
 #[derive(Clone, Copy)]
