@@ -11,20 +11,23 @@ pub type SharedPath = Arc<str>;
 /// Resolves `.` and `..` without asking the disk. `relative` is as a project wrote it, for any platform: it may have
 /// backslashes, or be absolute after all.
 pub fn join(folder: &str, relative: &str) -> String {
-    let mut parts = Vec::from_iter(folder.split('/').filter(|_| !folder.is_empty()));
-    if relative.starts_with('/') {
-        parts = vec![""];
+    // A path from the top of the disk has an empty first part.
+    let mut parts = if relative.starts_with('/') {
+        vec![""]
     } else if has_drive(relative) {
-        parts.clear();
-    }
+        Vec::new()
+    } else {
+        Vec::from_iter(folder.split_terminator('/'))
+    };
     for part in relative.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." if parts.last().is_some_and(|last| !matches!(*last, ".." | "")) => _ = parts.pop(),
+        match (part, &parts[..]) {
+            ("" | ".", _) => {}
+            ("..", [top]) if top.is_empty() || top.len() == 2 && top.ends_with(':') => {}
+            ("..", [.., last]) if *last != ".." => _ = parts.pop(),
             _ => parts.push(part),
         }
     }
-    parts.join("/")
+    if parts == [""] { "/".to_owned() } else { parts.join("/") }
 }
 
 pub fn parent(path: &str) -> &str {
@@ -97,6 +100,10 @@ mod tests {
             ("/usr/include", "../a.h", "/usr/a.h"),
             ("src", "/opt/a.h", "/opt/a.h"),
             ("src", r"C:\sdk\x\..\a.h", "C:/sdk/a.h"),
+            ("src", "/", "/"),
+            ("/", "a.h", "/a.h"),
+            ("/usr", "../../a.h", "/a.h"),
+            ("C:/sdk", "../../a.h", "C:/a.h"),
         ];
         for (folder, relative, joined) in cases {
             assert_eq!(join(folder, relative), joined);
