@@ -1,6 +1,6 @@
 //! Which reader a file gets, by its path.
 
-use devirt_model::paths::extensions;
+use devirt_model::paths::{self, extensions};
 use devirt_model::{FileKind, Language};
 
 /// Ends the path of a file that stands for the strings of a C or C++ source that calls into Java.
@@ -111,7 +111,7 @@ impl Format {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         let name = name.to_ascii_lowercase();
         let place = PathParts { folder, name: &name };
-        Self::of_code(&name).or_else(|| Self::of_resource(place).filter(|_| !place.is_descriptive()))
+        Self::of_code(&name).or_else(|| Self::of_resource(place).filter(|format| !place.is_descriptive(*format)))
     }
 
     pub fn kind(self) -> FileKind {
@@ -149,7 +149,7 @@ impl Format {
     }
 
     fn of_resource(place: PathParts) -> Option<Self> {
-        let extension = place.name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        let extension = paths::extension(place.name);
         let is_packaged = place.is_in(PACKAGED_FOLDERS);
         if place.folder.ends_with("META-INF/services")
             || extension == "mf"
@@ -186,12 +186,16 @@ impl PathParts<'_> {
     }
 
     /// Documentation, or the settings of a tool that only looks at the code.
-    fn is_descriptive(self) -> bool {
+    fn is_descriptive(self, format: Format) -> bool {
         if self.name.starts_with('.') || self.folder.split('/').any(|folder| folder.starts_with('.')) {
             return true;
         }
-        if self.is_in(PACKAGED_FOLDERS) {
-            return self.name.contains("license") || self.name.contains("notice");
+        let is_java_root = |folder| paths::ends_with(folder, "src/main/java");
+        // Here a name such as `NoticeMapper.xml`, or a package called `reports`, is that of the program's subject.
+        if self.is_in(PACKAGED_FOLDERS) || paths::ancestors(self.folder).any(is_java_root) {
+            let is_prose = format == Format::Unknown
+                || format == Format::Settings && matches!(paths::extension(self.name), "" | "txt");
+            return is_prose && (self.name.contains("license") || self.name.contains("notice"));
         }
         self.is_in(DESCRIPTIVE_FOLDERS)
             || self.is_in(DESCRIPTIVE_NAMES)

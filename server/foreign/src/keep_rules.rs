@@ -10,19 +10,30 @@ const MAX_RULE_BYTES: usize = 10_000;
 
 pub fn read(notes: &mut Notes, text: &str) {
     for (start, marker) in text.match_indices("-keep") {
-        let line = text[..start].rsplit(['\n', '\r', '>']).next().unwrap_or_default();
-        if line.trim().is_empty() {
+        let before = text[..start].trim_end_matches([' ', '\t']);
+        if before.is_empty() || before.ends_with(['\n', '\r', '>']) {
             let rest = &text[start + marker.len()..];
-            rule(notes, &rest[..rest.floor_char_boundary(MAX_RULE_BYTES)]);
+            let words = words_of_rule(&rest[..rest.floor_char_boundary(MAX_RULE_BYTES)]);
+            rule(notes, &words);
         }
     }
 }
 
+/// Up to the next option, without comments. Each brace and semicolon is a word of its own.
+fn words_of_rule(text: &str) -> Vec<&str> {
+    const SIGNS: [char; 3] = ['{', '}', ';'];
+    let lines = text.split(['\n', '\r']).take_while(|line| !line.trim_start().starts_with('-'));
+    let code = lines.map(|line| line.split('#').next().unwrap_or(line));
+    let pieces = code.flat_map(|line| line.split([' ', '\t', ','])).flat_map(|word| word.split_inclusive(SIGNS));
+    let words = pieces.flat_map(|piece| <[&str; 2]>::from(piece.split_at(piece.trim_end_matches(SIGNS).len())));
+    words.filter(|word| !word.is_empty()).take_while(|word| *word != "}").collect()
+}
+
 /// `classmembers public class * extends app.Base { public *; }`
-fn rule(notes: &mut Notes, text: &str) {
-    let head = &text[..text.find(['{', '#']).into_iter().chain(text.find("\n-")).min().unwrap_or(text.len())];
-    let body = text[head.len()..].strip_prefix('{').map_or("", |rest| rest.split('}').next().unwrap_or(rest));
-    let mut words = head.split([' ', '\t', '\r', '\n', ',']).filter(|word| !word.is_empty());
+fn rule(notes: &mut Notes, all: &[&str]) {
+    let mut parts = all.splitn(2, |word| *word == "{");
+    let (head, body) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let mut words = head.iter().copied();
     let is_annotated = |word: &str| word.starts_with('@') && word != "@interface";
     let mut selects_by_annotation = false;
     for word in words.by_ref() {
@@ -32,19 +43,20 @@ fn rule(notes: &mut Notes, text: &str) {
         }
     }
     // An annotation that a rule names counts as a framework's, wherever it stands.
-    for annotation in head.split_whitespace().chain(body.split_whitespace()).filter(|word| is_annotated(word)) {
+    for annotation in all.iter().filter(|word| is_annotated(word)) {
         class_names::read_all(notes, annotation, CROSSED, Cause::KeepRule);
     }
     let names = Vec::from_iter(words.by_ref().take_while(|word| !matches!(*word, "extends" | "implements")));
     let ancestor = words.find(|word| !is_annotated(word)).and_then(|name| name.rsplit(['.', '$']).next());
     let ancestor = ancestor.filter(|name| !name.contains(['*', '?']));
     let keeps_all = members(notes, body);
-    let keeps_class = !head.starts_with("classmember") && !head.starts_with("classeswith");
+    let keeps_class =
+        head.first().is_none_or(|option| !option.starts_with("classmember") && !option.starts_with("classeswith"));
     let effects = match (keeps_all, keeps_class) {
         _ if selects_by_annotation => return,
         (true, true) => CROSSED,
         (true, false) => Effects::REFLECT,
-        (false, _) if keeps_class || body.contains("<init>") => Effects::CONSTRUCT,
+        (false, _) if keeps_class || body.iter().any(|word| word.contains("<init>")) => Effects::CONSTRUCT,
         (false, _) => return,
     };
     ancestor.into_iter().for_each(|name| notes.doubt(name, effects, Cause::KeepRule));
@@ -57,12 +69,13 @@ fn rule(notes: &mut Notes, text: &str) {
 }
 
 /// Notes those that it names, and tells whether it has a wildcard for others.
-fn members(notes: &mut Notes, body: &str) -> bool {
+fn members(notes: &mut Notes, body: &[&str]) -> bool {
     let mut has_wildcard = false;
-    let is_selected_otherwise =
-        |member: &&str| member.contains('@') || member.split_whitespace().any(|it| it == "native");
-    for member in body.split(';').filter(|member| !is_selected_otherwise(member)) {
-        let name = member.split('(').next().and_then(|head| head.split_whitespace().last()).unwrap_or_default();
+    let is_selected_otherwise = |member: &&[&str]| member.iter().any(|word| word.contains('@') || *word == "native");
+    for member in body.split(|word| *word == ";").filter(|member| !is_selected_otherwise(member)) {
+        let head = member.split_inclusive(|word| word.contains('(')).next().unwrap_or_default();
+        let mut names = head.iter().filter_map(|word| word.split('(').next());
+        let name = names.rfind(|word| !word.is_empty()).unwrap_or_default();
         if name.contains(['*', '?']) || matches!(name, "<methods>" | "<fields>") {
             has_wildcard = true;
         } else {

@@ -51,6 +51,35 @@ fn only_a_supertype_or_a_coercion_extends() {
 }
 
 #[test]
+fn a_package_may_have_the_name_of_a_keyword() {
+    assert_eq!(extended("a.kt", "class X : p.type.Aa(), Bb"), "Aa Bb");
+    assert_eq!(extended("a.groovy", "class X extends p.type.Aa {}"), "Aa");
+}
+
+#[test]
+fn a_yaml_tag_is_no_comment() {
+    assert_eq!(doubted(&read("a.yml", "!!p.Aa\n! p.Bb"), Effects::CONSTRUCT), ["Aa"]);
+}
+
+#[test]
+fn a_keep_rule_ends_before_the_next_however_that_is_indented() {
+    let patterns = read("a.pro", "  -keep class p.Aa\n  -keep class * extends p.Bb").outline.patterns;
+    let patterns = patterns.iter().map(|each| (each.doubt.name.as_str(), each.ancestor.map(|name| name.as_str())));
+    assert_eq!(Vec::from_iter(patterns), [("p.Aa", None), ("*", Some("Bb"))]);
+}
+
+#[test]
+fn a_comment_in_a_keep_rule_hides_nothing() {
+    for rule in [
+        "-keep class p.Aa # by name\n{ void run(); }",
+        "-keep class p.Aa {\n # from native code (see @JNI)\n void run();\n}",
+        "-keep class p.Aa {\n # for ${name}\n void run ();\n}",
+    ] {
+        assert!(doubted(&read("a.pro", rule), Effects::CALL).contains(&"run"), "{rule}");
+    }
+}
+
+#[test]
 fn a_function_is_for_the_call_or_the_declaration_around_it() {
     for (path, text, yes, no) in [
         ("a.kt", "fun f(rule: Rule): Rule {\n  game.add { 7 }\n  return rule\n}", "add", "Rule"),
@@ -84,6 +113,21 @@ fn documents_and_the_settings_of_linters_are_not_read() {
     }
     assert_eq!(Format::of("src/main/resources/plugins.txt"), Some(Format::Settings));
     assert_eq!(Format::of("rules.dsl"), Some(Format::Unknown));
+}
+
+#[test]
+fn a_program_may_be_about_notices_licences_or_reports() {
+    for (path, format) in [
+        ("src/main/resources/mapper/NoticeMapper.xml", Some(Format::Xml)),
+        ("src/main/resources/templates/license.html", Some(Format::Page)),
+        ("src/main/resources/META-INF/services/shop.LicenseCheck", Some(Format::Providers)),
+        ("src/main/java/shop/reports/Sales.hbm.xml", Some(Format::Xml)),
+        ("src/main/resources/META-INF/NOTICE", None),
+        ("src/main/resources/META-INF/LICENSE-2.0", None),
+        ("src/main/resources/third-party-licenses.txt", None),
+    ] {
+        assert_eq!(Format::of(path), format, "{path}");
+    }
 }
 
 #[rustfmt::skip]

@@ -47,7 +47,7 @@ pub fn read(notes: &mut Notes, tokens: &Tokens, dialect: Dialect) {
 
 /// Kotlin's `class Packed(size: Int) : Base(size), Entry`.
 fn after_colon<'a>(tokens: &Tokens<'a>, keyword: usize) -> Vec<&'a str> {
-    let mut head = tokens.outermost(keyword + 1).take_while(|(_, token)| !ENDS_A_HEAD.contains(&token.text));
+    let mut head = tokens.outermost(keyword + 1).take_while(|(at, _)| !ends_head(tokens, *at));
     head.find(|(_, token)| token.text == ":").map(|(colon, _)| listed(tokens, colon + 1).collect()).unwrap_or_default()
 }
 
@@ -57,9 +57,14 @@ fn listed<'a>(tokens: &Tokens<'a>, start: usize) -> impl Iterator<Item = &'a str
         let joins = |text| matches!(text, "," | ":" | "." | "with" | "extends" | "implements" | "by");
         at == start || !tokens.starts_line(at) || joins(tokens.text(at)) || joins(tokens.before(at, 1))
     };
-    let head =
-        tokens.outermost(start).take_while(move |(at, token)| goes_on(*at) && !ENDS_A_HEAD.contains(&token.text));
+    let head = tokens.outermost(start).take_while(move |(at, _)| goes_on(*at) && !ends_head(tokens, *at));
     head.filter(|(at, token)| token.is_word() && tokens.text(at + 1) != ".").map(|(_, token)| token.text)
+}
+
+/// In `shop.type.Entry` a keyword is the name of a package.
+fn ends_head(tokens: &Tokens, at: usize) -> bool {
+    let is_package = tokens.word(at).is_some() && tokens.text(at + 1) == ".";
+    ENDS_A_HEAD.contains(&tokens.text(at)) && !is_package
 }
 
 /// `new Entry() {`, and Scala's `new Entry {`, `new Base with Entry` and `new Entry:`.

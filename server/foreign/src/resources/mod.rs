@@ -52,6 +52,8 @@ fn read_value(notes: &mut Notes, key: &str, value: &str, of_classes: Effects) {
     }
 }
 
+/// `!` starts a comment in properties, but YAML's `!!shop.Cart` constructs that class.
 fn uncommented(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.starts_with(['#', '!']) && !line.starts_with("//"))
+    let is_comment = |line: &str| line.starts_with(['#', '!']) && !line.starts_with("!!") || line.starts_with("//");
+    text.split(['\n', '\r']).map(str::trim).filter(move |line| !is_comment(line))
 }
