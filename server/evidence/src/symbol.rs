@@ -33,7 +33,8 @@ impl Function {
     /// Also takes what profilers print: `geo::Circle::area`, `main`, `draw.constprop.0`.
     pub fn of_native_frame(text: &str) -> Option<Self> {
         let text = text.split(" [clone ").next()?.split(['.', '@']).next().filter(|text| !text.starts_with('['))?;
-        let has_parameters = text.trim_end_matches(" const").ends_with(')') && !text.ends_with("operator()");
+        let unqualified = text.trim_end_matches(['&', ' ']).trim_end_matches(" volatile").trim_end_matches(" const");
+        let has_parameters = unqualified.ends_with(')') && !text.ends_with("operator()");
         let parsed = if has_parameters { Self::parse(text) } else { Self::parse(&format!("{text}()")) };
         parsed.map(|(function, _)| function)
     }

@@ -158,6 +158,13 @@ fn profiles_of_time_are_summed_by_the_calls_at_their_tops() {
 }
 
 #[test]
+fn a_file_name_among_the_frames_does_not_make_a_profile_one_of_java() {
+    let warnings = gathered(b"a.out;[libc.so.6];main;geo::Circle::area 12\n").warnings;
+    assert!(warnings[0].ends_with(crate::PERF_RECIPE), "{warnings:?}");
+    assert!(gathered(COLLAPSED.as_bytes()).warnings[0].ends_with(crate::JFR_RECIPE));
+}
+
+#[test]
 fn a_frame_has_the_same_names_in_every_spelling() {
     for (text, expected) in [
         ("geo::Circle::area", "geo::Circle area"),
@@ -165,6 +172,7 @@ fn a_frame_has_the_same_names_in_every_spelling() {
         ("(anonymous namespace)::Less::operator()", "Less operator()"),
         ("_ZNK3geo6Circle4areaEv.cold", "geo::Circle area"),
         ("draw.isra.0", " draw"),
+        ("geo::Circle::area() const &", "geo::Circle area"),
         ("geo/Circle.area", "geo.Circle area"),
         ("geo/Circle:::area", "geo.Circle area"),
         ("int geo.Circle.area(java.lang.String)", "geo.Circle area"),

@@ -60,7 +60,7 @@ impl<'a> Memory<'a> {
             self.modules.len() - 1
         });
         let mappings = self.mappings.entry(process).or_default();
-        mappings.retain(|other, _| !(start..start.saturating_add(length)).contains(other));
+        mappings.extract_if(start..start.saturating_add(length), |_, _| true).for_each(drop);
         mappings.insert(start, Mapping { length, file_offset, module });
     }
 

@@ -52,8 +52,15 @@ fn frame(text: &str, sources: &mut Sources) -> (Frame, bool) {
     let numbered = text.rsplit_once(':').and_then(|(name, line)| Some((name, line.parse::<u32>().ok()?)));
     let (name, line) = numbered.unwrap_or((text, 0));
     let of_java = Function::of_java_frame(name);
-    let file = of_java.filter(|_| line > 0).and_then(|function| sources.of_java_method(function));
+    let file = of_java.and_then(|function| sources.of_java_method(function));
+    // The name of a program or a library, such as `a.out`, reads as a method too.
+    let is_java = file.is_some() || matches!(mark, "j]" | "0]" | "1]") || of_java.is_some() && is_in_package(name);
     let function = of_java.or_else(|| Function::of_native_frame(name)).unwrap_or(Frame::nameless().function);
-    let place = file.map(|file| SourcePosition { file, line, column: None });
-    (Frame { function, place, is_inlined: mark == "i]" }, of_java.is_some())
+    let place = file.filter(|_| line > 0).map(|file| SourcePosition { file, line, column: None });
+    (Frame { function, place, is_inlined: mark == "i]" }, is_java)
+}
+
+/// `geo/Circle.area`, and not `/usr/lib/libc.so.6`.
+fn is_in_package(name: &str) -> bool {
+    name.starts_with(char::is_alphabetic) && name.contains('/')
 }
