@@ -26,10 +26,9 @@ pub struct Facts {
 impl Facts {
     pub fn of_cpp(text: &str, cpp: &dyn Reader) -> Self {
         let includes = devirt_model::guarded(|| cpp.includes(text)).unwrap_or_default();
-        let calls_java = memmem::find(text.as_bytes(), b"JNIEnv").is_some();
         Self {
             includes: includes.iter().map(|include| Name::new(include)).collect(),
-            jni_literals: calls_java.then(|| string_literals(text).into()),
+            jni_literals: calls_java(text).then(|| string_literals(text).into()),
             ..Self::of_any(text)
         }
     }
@@ -86,11 +85,18 @@ fn has_main(text: &str) -> bool {
     memmem::find_iter(text.as_bytes(), b"ain").any(|at| is_main(at + 3))
 }
 
+/// After `auto env = attach();` only the functions that look up a member show it.
+fn calls_java(text: &str) -> bool {
+    const LOOKUPS: &[&str] = &["GetMethod", "GetStaticMethod", "GetField", "GetStaticField"];
+    let is_lookup = |at: usize| LOOKUPS.iter().any(|start| text[..at].ends_with(start));
+    memmem::find(text.as_bytes(), b"JNIEnv").is_some() || memmem::find_iter(text.as_bytes(), b"ID(").any(is_lookup)
+}
+
 fn wrapped_headers(text: &str) -> Box<[Name]> {
     let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix("%include"));
     directives
         .filter_map(|rest| rest.split(['"', '<', '>', ' ', '\t']).find(|word| !word.is_empty()))
-        .map(Name::new)
+        .map(|header| Name::new(&crate::paths::join("", header)))
         .collect()
 }
 

@@ -11,7 +11,8 @@ use crate::setup::Setup;
 pub fn origin_of(setup: &Setup, path: &str, facts: &Facts) -> Origin {
     if paths::is_outside(path) {
         Origin::Library
-    } else if setup.rules.exclude.matches(path) || leaves_root(setup, path) {
+    } else if setup.rules.exclude.matches(path) || setup.listing.links.lead_out_to(path) {
+        // No setting makes a file behind such a link the project's, as both the settings and the link come with it.
         Origin::Unreported
     } else if setup.rules.include.matches(path) {
         Origin::Project
@@ -22,10 +23,4 @@ pub fn origin_of(setup: &Setup, path: &str, facts: &Facts) -> Origin {
     } else {
         Origin::Project
     }
-}
-
-/// Whether a link leads to it from the root. No setting makes such a file the project's, since the settings come with
-/// the project, and so does the link.
-pub fn leaves_root(setup: &Setup, path: &str) -> bool {
-    setup.listing.links.outward.iter().any(|(link, _)| paths::is_within(path, link))
 }

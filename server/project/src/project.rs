@@ -8,7 +8,6 @@ use anyhow::{Result, ensure};
 use devirt_model::{Change, ClassPath, Config, Language, Origin, Reader, SourceFile};
 
 use crate::RealPath;
-use crate::origin::leaves_root;
 use crate::root::{Root, VERSION_CONTROL_FOLDERS};
 use crate::setup::Setup;
 use crate::survey::{Record, Survey};
@@ -193,7 +192,7 @@ impl Project {
         let Setup { rules, listing, .. } = &self.setup;
         let is_scratch = || listing.standing(database_path).is_scratch() && !rules.include.matches(database_path);
         !paths::is_outside(database_path)
-            && (rules.exclude.matches(database_path) || is_scratch() || leaves_root(&self.setup, database_path))
+            && (rules.exclude.matches(database_path) || is_scratch() || listing.links.lead_out_to(database_path))
     }
 
     /// Where the baseline is or would be, and its text if it exists.

@@ -67,7 +67,7 @@ impl Setup {
     /// The files and folders that it reads and that may lie outside the root.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let named = self.settings.evidence_files().chain(&self.settings.baseline).chain(&self.commands.files);
-        let linked = self.listing.links.outward.iter().map(|(_, target)| &**target);
+        let linked = self.listing.links.outward.values().map(|target| &**target);
         named.chain(self.class_path.named()).map(PathBuf::as_path).chain(linked)
     }
 }

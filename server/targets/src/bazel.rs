@@ -1,5 +1,7 @@
 //! What Bazel's rules say of targets, and which headers other repositories can see.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::builder::{Builder, Site, is_header, source_path};
@@ -36,7 +38,7 @@ pub fn read(builder: &mut Builder) {
     let (tree, packages) = (builder.tree, builder.tree.starts_of(System::Bazel));
     let Some(first) = packages.first() else { return };
     let mut evaluation = Evaluation::new(builder, Site::of_file(System::Bazel, first), Bazel::default());
-    let mut roots = FxHashSet::default();
+    let mut roots = BTreeMap::new();
     for path in packages {
         let is_root = |folder: &&str| ROOT_FILES.iter().any(|name| tree.has_file(&paths::join(folder, name)));
         let root = paths::ancestors(path).find(is_root);
@@ -45,7 +47,8 @@ pub fn read(builder: &mut Builder) {
             continue;
         }
         let site = Site { root: root.unwrap_or_default().to_owned(), ..Site::of_file(System::Bazel, path) };
-        if roots.insert(site.root.clone()) {
+        if !roots.contains_key(&site.root) {
+            roots.insert(site.root.clone(), site.clone());
             evaluation.builder.add_build(&Site { project: site.root.clone(), ..site.clone() }, "");
         }
         (evaluation.site, evaluation.host.default_visibility) = (site.clone(), String::new());
@@ -55,6 +58,7 @@ pub fn read(builder: &mut Builder) {
         evaluation.builder.doubt_if_exhausted(&site);
     }
     evaluation.finish();
+    roots.values().for_each(|site| builder.doubt_if_exhausted(site));
 }
 
 impl Host for Bazel {

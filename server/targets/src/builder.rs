@@ -91,7 +91,7 @@ pub fn is_for_other_files(destination: &str) -> bool {
         "bin", "lib", "share", "data", "doc", "man", "etc", "conf", "cmake", "pkg", "icon", "locale", "resource",
         "translation", "plugin", "qml", "python", "desktop", "meta", "font", "license", "html", "help", "appdir",
     ];
-    let place = destination.to_lowercase().replace("cmake_install_", "");
+    let place = destination.to_lowercase();
     !["inc", "header", "hdr"].iter().any(|sign| place.contains(sign)) && PLACES.iter().any(|each| place.contains(each))
 }
 
@@ -231,8 +231,8 @@ impl<'a> Builder<'a> {
 
     /// Files or folders that are installed to a place.
     pub fn install(&mut self, site: &Site, list: &str, destination: &str) {
-        if destination.to_lowercase().contains("include") && value::items(list).any(|item| item == value::EXTERNAL_TEXT)
-        {
+        let is_listed_elsewhere = value::items(list).any(|item| item.trim_end_matches('/') == value::EXTERNAL_TEXT);
+        if is_listed_elsewhere && destination.to_lowercase().contains("include") {
             self.doubt(site, &site.project, "the headers that it installs are listed elsewhere");
         }
         if value::possible_items(list).any(|file| file.ends_with(".pc") || file.ends_with(".pc.in")) {

@@ -17,6 +17,7 @@ mod records;
 mod scopes;
 mod script;
 mod systems;
+mod template;
 mod tree;
 mod value;
 mod visual_studio;

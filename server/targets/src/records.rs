@@ -27,6 +27,7 @@ pub fn read(builder: &mut Builder) {
         let installed = if is_cmake { cmake_installed(builder, folder) } else { meson_installed(builder, folder) };
         if let Some((record, installed)) = installed {
             settle(builder, &site, &record, &installed);
+            builder.doubt_if_exhausted(&site);
         }
         if is_cmake { cmake_targets(builder, &site, folder) } else { meson_targets(builder, &site, folder) }
     }
@@ -59,7 +60,7 @@ fn is_script(path: &str) -> bool {
     matches!(paths::file_name(path), "CMakeLists.txt" | "meson.build") || path.ends_with(".cmake")
 }
 
-/// The record at the top, and the absolute paths that the records list.
+/// The record at the top, and the absolute paths that the records list. `None` unless all can be read to their ends.
 fn cmake_installed(builder: &Builder, folder: &str) -> Option<(String, Vec<String>)> {
     fn collect(block: &[Statement], paths: &mut Vec<String>) {
         for statement in block {
@@ -88,7 +89,11 @@ fn cmake_installed(builder: &Builder, folder: &str) -> Option<(String, Vec<Strin
     {
         let text = builder.tree.read(path)?;
         if text.contains("TYPE FILE") || text.contains("TYPE DIRECTORY") {
-            collect(&syntax::parse(&text).body, &mut installed);
+            let script = syntax::parse(&text);
+            if !script.is_whole {
+                return None;
+            }
+            collect(&script.body, &mut installed);
         }
     }
     builder.tree.has_file(&top).then_some((top, installed))

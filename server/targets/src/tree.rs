@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::value::{EXTERNAL, UNKNOWN};
@@ -36,7 +36,7 @@ pub struct Inputs {
     /// Files and folders that were looked for.
     sought: FxHashSet<String>,
     names: FxHashSet<String>,
-    globs: FxHashMap<String, Option<GlobMatcher>>,
+    globs: FxHashMap<String, Option<GlobSet>>,
 }
 
 impl Inputs {
@@ -201,8 +201,8 @@ pub fn is_wildcard(character: char) -> bool {
     matches!(character, '*' | '?' | '[' | UNKNOWN | EXTERNAL)
 }
 
-/// An unknown part may hold any number of folders, none included.
-pub fn compile(pattern: &str) -> Option<GlobMatcher> {
+/// An unknown part may hold any number of folders, none included. Brackets may be a class or a part of a name.
+pub fn compile(pattern: &str) -> Option<GlobSet> {
     const MAX_BYTES: usize = 1024;
     let segments = pattern.split('/').map(|segment| {
         if segment.strip_prefix(UNKNOWN) == Some("") {
@@ -211,7 +211,11 @@ pub fn compile(pattern: &str) -> Option<GlobMatcher> {
             segment.replace([UNKNOWN, EXTERNAL], "*").replace(['{', '}'], "?")
         }
     });
-    let glob = Some(Vec::from_iter(segments).join("/")).filter(|glob| glob.len() <= MAX_BYTES)?;
-    let glob = GlobBuilder::new(&glob).literal_separator(!pattern.contains(UNKNOWN)).build().ok()?;
-    Some(glob.compile_matcher())
+    let glob = Vec::from_iter(segments).join("/");
+    if glob.len() > MAX_BYTES {
+        return None;
+    }
+    let with_plain_brackets = glob.contains('[').then(|| glob.replace('[', "[[]"));
+    let build = |glob: String| GlobBuilder::new(&glob).literal_separator(!pattern.contains(UNKNOWN)).build().ok();
+    GlobSet::new(with_plain_brackets.into_iter().chain([glob]).filter_map(build)).ok()
 }

@@ -15,6 +15,7 @@ const CLOSE: char = '\u{5}';
 
 pub const UNKNOWN_TEXT: &str = "\u{1}";
 pub const EXTERNAL_TEXT: &str = "\u{2}";
+pub const EXTERNAL_INCLUDE_FOLDER: &str = "\u{2}include";
 
 const MAX_ALTERNATIVES: usize = 48;
 pub const MAX_BYTES: usize = 1 << 20;

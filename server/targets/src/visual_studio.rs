@@ -32,6 +32,7 @@ pub fn read(builder: &mut Builder) {
         } else {
             builder.doubt(&site, &site.folder, "it could not be read");
         }
+        builder.doubt_if_exhausted(&site);
     }
 }
 

@@ -1,6 +1,9 @@
 //! The XML files of Maven and Visual Studio, as they are written.
 
+use std::borrow::Cow;
+
 use quick_xml::Reader;
+use quick_xml::escape::unescape;
 use quick_xml::events::Event;
 
 /// Deeper than this, elements are a plugin's configuration or hostile.
@@ -26,10 +29,11 @@ impl Element {
                 Event::Start(start) => {
                     let attributes = start.attributes().flatten();
                     let attributes =
-                        attributes.map(|each| (each.key.as_ref().to_owned(), each.value.to_string())).collect();
+                        attributes.map(|each| (each.key.as_ref().to_owned(), unescaped(&each.value))).collect();
                     open.push(Self { name: start.local_name().as_ref().to_owned(), attributes, ..Self::default() });
                 }
-                Event::Text(text) => open.last_mut().into_iter().for_each(|element| element.text += &text),
+                event @ (Event::Text(_) | Event::CData(_)) => add_text(&mut open, &event),
+                Event::GeneralRef(name) => add_text(&mut open, &unescaped(&format!("&{};", &*name))),
                 Event::End(_) => match (open.pop()?, open.last_mut()) {
                     (closed, Some(parent)) => parent.children.push(closed),
                     (closed, None) => return Some(closed),
@@ -62,6 +66,17 @@ impl Element {
     pub fn contains(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         test(self) || self.children.iter().any(|child| child.contains(test))
     }
+}
+
+fn add_text(open: &mut [Element], text: &str) {
+    if let Some(innermost) = open.last_mut() {
+        innermost.text += text;
+    }
+}
+
+/// A text with an entity that XML itself does not define stays as it is.
+fn unescaped(text: &str) -> String {
+    unescape(text).map_or_else(|_| text.to_owned(), Cow::into_owned)
 }
 
 /// Replaces each `${name}`, up to the first that has no value.

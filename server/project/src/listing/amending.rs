@@ -57,7 +57,7 @@ impl Listing {
         let is_changed = |path: &String| changed.contains(&**path) || is_below_change(path);
         let (links, failures) = (&self.links, self.failures.iter().map(|(folder, _)| folder));
         let mut unusual = (links.aliases.iter().map(|(link, _)| link))
-            .chain(links.outward.iter().map(|(link, _)| link))
+            .chain(links.outward.keys())
             .chain(failures.clone())
             .chain(self.checkouts.iter().chain(&self.environments));
         let has_unlisted = |folder: &String| changed.iter().any(|path| paths::is_within(path, folder));

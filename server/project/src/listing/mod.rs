@@ -17,7 +17,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::amending::{Presence, Touched};
 pub use self::walk::is_skipped_folder;
-use self::walk::{Found, Links};
+use self::walk::{Found, Links, through_link};
 use crate::RealPath;
 use crate::paths::{self, SharedPath};
 use crate::root::{Extent, Root};
@@ -91,9 +91,7 @@ impl Listing {
             Standing::Built
         } else if self.is_ignored(path) {
             Standing::Ignored
-        } else if paths::ancestors(path).any(|folder| self.checkouts.contains(folder))
-            || self.links.outward.iter().any(|(link, _)| paths::is_within(path, link))
-        {
+        } else if paths::ancestors(path).any(|folder| self.checkouts.contains(folder)) || self.links.lead_out_to(path) {
             Standing::Borrowed
         } else {
             Standing::Own
@@ -143,7 +141,7 @@ impl Listing {
 
     /// How the database spells a real path. One outside the root may be listed under a link.
     pub fn spell(&self, real: &Path) -> String {
-        let through = |(link, target): &(String, RealPath)| {
+        let through = |(link, target): (&String, &RealPath)| {
             real.starts_with(target).then(|| paths::join(link, &target.spell(real)))
         };
         self.links.outward.iter().find_map(through).unwrap_or_else(|| self.root.folder.spell(real))
@@ -159,6 +157,13 @@ impl Listing {
         let from = self.files.range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded));
         let below = from.take_while(move |(each, _)| each.starts_with(&prefix));
         self.files.get_key_value(path).into_iter().chain(below).map(|(path, _)| path)
+    }
+
+    /// Each file that a link inside the root leads to: its path through the link, then its listed one.
+    pub fn aliased_files(&self) -> impl Iterator<Item = (String, &SharedPath)> {
+        self.links.aliases.iter().flat_map(|(link, target)| {
+            self.within(target).filter_map(move |path| Some((through_link(link, target, path)?, path)))
+        })
     }
 
     fn build_folders_shown_by(&self, path: &str) -> Vec<String> {

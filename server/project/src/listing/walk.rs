@@ -1,8 +1,9 @@
 //! Lists folders, on every core.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use devirt_model::{FileKind, spelling};
 use rayon::prelude::*;
@@ -37,9 +38,26 @@ pub struct Found {
 pub struct Links {
     /// To a file or a folder that is listed under its real path: the link, then that path.
     pub aliases: Vec<(String, String)>,
-    /// Followed out of the root: the link, then its real path.
-    pub outward: Vec<(String, RealPath)>,
+    /// Those that were followed out of the root, each with its real path.
+    pub outward: BTreeMap<String, RealPath>,
     pub dangling: Vec<String>,
+}
+
+impl Links {
+    /// Whether a listed file is in truth outside the root.
+    pub fn lead_out_to(&self, path: &str) -> bool {
+        !self.outward.is_empty() && paths::ancestors(path).chain([path]).any(|each| self.outward.contains_key(each))
+    }
+
+    /// The other paths of a listed file.
+    pub fn aliases_of(&self, path: &str) -> impl Iterator<Item = String> {
+        self.aliases.iter().filter_map(move |(link, target)| through_link(link, target, path))
+    }
+}
+
+/// `None` unless `path` is the link's target or lies below it.
+pub fn through_link(link: &str, target: &str, path: &str) -> Option<String> {
+    if path == target { Some(link.to_owned()) } else { Some(format!("{link}/{}", paths::below(target, path)?)) }
 }
 
 impl Found {
@@ -102,25 +120,34 @@ impl Found {
     /// Each real file is listed once, so a loop of links ends.
     pub fn follow_links(&mut self, root: &Root) -> Links {
         let mut followed = Links::default();
+        let mut listed = BTreeSet::from([root.folder.to_path_buf()]);
         while !self.links.is_empty() {
-            let mut links = std::mem::take(&mut self.links);
-            links.sort();
-            for link in links {
-                let Ok(target) = RealPath::existing(&root.folder.on_disk(&link)) else {
-                    followed.dangling.push(link);
-                    continue;
-                };
-                let overlaps = |other: &RealPath| target.starts_with(other) || other.starts_with(&target);
+            let mut resolved = Vec::new();
+            for link in std::mem::take(&mut self.links) {
+                match RealPath::existing(&root.folder.on_disk(&link)) {
+                    Ok(target) => resolved.push((target, link)),
+                    Err(_) => followed.dangling.push(link),
+                }
+            }
+            // A folder comes before what is in it, which would otherwise keep the rest of it out.
+            resolved.sort();
+            for (target, link) in resolved {
                 if target.starts_with(&root.folder) {
                     followed.aliases.push((link, root.folder.spell(&target)));
-                } else if overlaps(&root.folder) || followed.outward.iter().any(|(_, seen)| overlaps(seen)) {
-                } else if target.is_file() {
+                    continue;
+                }
+                if overlaps_any(&target, &listed) {
+                    continue;
+                }
+                if target.is_file() {
                     self.add_file(&link);
-                    followed.outward.push((link, target));
                 } else if target.is_dir() && root.extent == Extent::Tree && is_worth_following(&link, &target) {
                     self.absorb(Self::under(root, &link));
-                    followed.outward.push((link, target));
+                } else {
+                    continue;
                 }
+                listed.insert(target.to_path_buf());
+                followed.outward.insert(link, target);
             }
         }
         followed
@@ -141,6 +168,11 @@ impl Found {
 
 pub fn is_skipped_folder(name: &str) -> bool {
     SKIPPED_FOLDERS.contains(&name) || VERSION_CONTROL_FOLDERS.contains(&name)
+}
+
+fn overlaps_any(path: &Path, others: &BTreeSet<PathBuf>) -> bool {
+    let holds_other = others.range(path.to_owned()..).next().is_some_and(|next| next.starts_with(path));
+    holds_other || path.ancestors().any(|folder| others.contains(folder))
 }
 
 /// Bazel's links lead to its whole cache, but for `bazel-bin` with the generated sources.

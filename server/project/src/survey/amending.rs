@@ -20,7 +20,7 @@ impl Survey {
     pub fn amend(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn devirt_model::Reader) -> Vec<Change> {
         let Some(affects_others) = self.read_again(setup, touched, cpp) else { return self.refresh(setup, cpp) };
         let gone = Vec::from_iter(touched.keys().filter(|path| self.kept(path).is_none()).cloned());
-        let is_outdated = self.layout.is_outdated_by(touched);
+        let is_outdated = self.layout.is_outdated_by(&setup.listing, touched);
         let news = if is_outdated || affects_others {
             let kept = all_kept(&self.files, &self.copies);
             if is_outdated {

@@ -91,6 +91,88 @@ fn what_is_not_understood_opens_what_it_could_name_and_no_more() {
 }
 
 #[test]
+fn the_standard_variable_for_headers_tells_as_much_as_their_folders_name() {
+    for destination in ["include", "${CMAKE_INSTALL_INCLUDEDIR}", "${CMAKE_INSTALL_FULL_INCLUDEDIR}/shoplib"] {
+        for installed in ["DIRECTORY ${CMAKE_BINARY_DIR}/sdk/", "FILES ${LISTED_ELSEWHERE}", "FILES ${found}"] {
+            let unknown = "execute_process(COMMAND ls OUTPUT_VARIABLE found)";
+            check_cmake(&format!("{unknown}\ninstall({installed} DESTINATION {destination})"), &[("a.h", Undecided)]);
+        }
+    }
+}
+
+#[test]
+fn a_folder_that_is_named_elsewhere_may_hold_any_header() {
+    check_cmake("install(DIRECTORY ${NAMED_ELSEWHERE}/ DESTINATION include)", &[("a.h", Undecided)]);
+}
+
+#[test]
+fn brackets_in_a_name_may_be_meant_as_they_are() {
+    for folder in ["kit[2]", "kit[old-api]", "kit["] {
+        let [script, installed, other] = ["CMakeLists.txt", "a.h", "b.h"].map(|name| format!("{folder}/{name}"));
+        let files = [("CMakeLists.txt", PROGRAM), (&script, "install(FILES a.h TYPE INCLUDE)")];
+        check(&files, &[(&installed, Public), (&other, Private)]);
+    }
+    check_cmake("file(GLOB all [a].h)\ninstall(FILES ${all} TYPE INCLUDE)", &[("a.h", Public), ("b.h", Private)]);
+}
+
+#[test]
+fn a_stray_at_sign_hides_no_placeholder_of_a_template() {
+    let script = format!(
+        "{PROGRAM}set(API src/a.h)\nconfigure_file(all.h.in all.h)\ninstall(FILES ${{CMAKE_BINARY_DIR}}/all.h TYPE INCLUDE)"
+    );
+    let template = "/// @brief Just include this.\n#include \"@API@\"\n#include \"@ELSEWHERE@/c.h\"";
+    let expected = [("src/a.h", Undecided), ("src/b.h", Private), ("src/c.h", Undecided)];
+    check(&[("CMakeLists.txt", &script), ("all.h.in", template)], &expected);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_build_sees_headers_and_scripts_through_links() {
+    let script =
+        format!("{PROGRAM}file(GLOB all api/*.h)\ninstall(FILES ${{all}} TYPE INCLUDE)\nadd_subdirectory(kit)");
+    let folder = Folder::with(&[
+        ("CMakeLists.txt", &script),
+        ("b.h", ""),
+        ("kit/c.h", ""),
+        ("kit/rules.txt", "install(FILES c.h TYPE INCLUDE)"),
+        ("src/a.h", ""),
+    ]);
+    std::os::unix::fs::symlink("src", folder.path("api")).unwrap();
+    std::os::unix::fs::symlink("rules.txt", folder.path("kit/CMakeLists.txt")).unwrap();
+    let (mut project, mut sources, _) = folder.load();
+    assert_eq!(["src/a.h", "b.h", "kit/c.h"].map(|path| sources[path].surface), [Public, Private, Public]);
+
+    for (path, text) in [("src/new.h", ""), ("kit/rules.txt", "")] {
+        folder.write(path, text);
+        let changed = crate::DiskChanges::Paths([folder.path(path)].into());
+        let crate::Update::Files(changes) = project.update(&changed, &devirt_cpp::Cpp) else { panic!("it reloads") };
+        super::apply(&mut sources, changes);
+        assert_eq!(sources, folder.load().1);
+    }
+    assert_eq!(["src/new.h", "kit/c.h"].map(|path| sources[path].surface), [Public, Private]);
+}
+
+#[test]
+fn the_escapes_of_xml_are_undone() {
+    for command in ["copy &quot;R&amp;D\\a.h&quot; out", "<![CDATA[copy \"R&D\\a.h\" out]]>"] {
+        let project = format!(
+            "<Project><PropertyGroup><ConfigurationType>Application</ConfigurationType></PropertyGroup>\
+             <ItemGroup><CopyFileToFolders Include=\"R&amp;D\\b.h\"/></ItemGroup>\
+             <ItemDefinitionGroup><PostBuildEvent><Command>{command}</Command></PostBuildEvent></ItemDefinitionGroup></Project>"
+        );
+        check(&[("shop.vcxproj", &project)], &[("R&D/a.h", Public), ("R&D/b.h", Public), ("R&D/c.h", Private)]);
+    }
+}
+
+#[test]
+fn labels_that_take_too_long_to_follow_close_nothing() {
+    let mut script = "package(default_visibility = ['//visibility:public'])\n".to_owned();
+    script.extend((0..1200).map(|index| format!("alias(name = 'n{index}', actual = ':n{}')\n", index + 1)));
+    script += "cc_binary(name = 'shop')\ncc_library(name = 'api', hdrs = ['a.h'])";
+    check(&[("BUILD", &script)], &[("a.h", Undecided)]);
+}
+
+#[test]
 fn a_build_file_counts_wherever_it_is() {
     let installs = "install(FILES a.h DESTINATION include)";
     check(
@@ -158,8 +240,10 @@ fn the_records_of_a_build_folder_settle_a_doubt_while_they_are_current() {
     let root = folder.path("").display().to_string().replace('\\', "/");
     folder.write("out/CMakeCache.txt", format!("CMAKE_HOME_DIRECTORY:INTERNAL={root}\n"));
     let record = format!("if(ALL)\nfile(INSTALL DESTINATION \"include\" TYPE FILE FILES \"{root}/a.h\")\nendif()");
-    folder.write("out/cmake_install.cmake", record);
     let surfaces = || ["a.h", "b.h"].map(|path| folder.load().1[path].surface);
+    folder.write("out/cmake_install.cmake", &record[..record.find("FILES").unwrap()]);
+    assert_eq!(surfaces(), [Undecided, Undecided], "one that is cut off settles nothing");
+    folder.write("out/cmake_install.cmake", record);
     assert_eq!(surfaces(), [Public, Private]);
 
     let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);

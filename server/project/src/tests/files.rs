@@ -116,6 +116,18 @@ fn a_header_that_swig_wraps_is_also_foreign_code() {
 }
 
 #[test]
+fn swig_may_name_a_header_with_backslashes() {
+    let folder = Folder::with(&[("inc/a.h", ""), ("py/a.i", r#"%include "..\inc\a.h""#)]);
+    assert!(folder.load().1.contains_key("inc/a.h (SWIG)"));
+}
+
+#[test]
+fn a_source_can_call_into_java_without_naming_the_environments_type() {
+    let folder = Folder::with(&[("A.java", ""), ("a.cpp", r#"auto id = env()->GetMethodID(type, "total", "()I");"#)]);
+    assert_eq!(&*folder.load().1["a.cpp (JNI)"].text, "total ()I\n");
+}
+
+#[test]
 fn a_header_of_any_name_is_read_once_something_includes_it() {
     let folder = Folder::with(&[
         ("Eigen/Dense", "#include \"ops.def\""),
@@ -167,6 +179,25 @@ fn links_and_pipes_do_no_harm() {
     link(folder.path("pipe.cpp"), folder.path("piped.cpp"));
     assert_eq!(folder.describe(|source| source.origin), ["shared/b.h Unreported", "src/a.h Project"]);
     assert_eq!(folder.open().database_path(&outside.path("b.h")), "shared/b.h");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_into_a_linked_folder_does_not_hide_the_rest_of_it() {
+    let (folder, outside) = (Folder::with(&[]), Folder::with(&[("a.h", ""), ("b.h", "")]));
+    std::os::unix::fs::symlink(outside.path("a.h"), folder.path("a.h")).unwrap();
+    std::os::unix::fs::symlink(outside.path(""), folder.path("shared")).unwrap();
+    assert_eq!(Vec::from_iter(folder.load().1.keys()), ["shared/a.h", "shared/b.h"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_public_header_can_include_a_name_in_latin_1() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = Folder::with(&[("src/b.h", "")]);
+    folder.write("include/a.h", b"#include \"th\xe9.h\"");
+    std::fs::write(folder.path("src").join(std::ffi::OsStr::from_bytes(b"th\xe9.h")), "").unwrap();
+    assert_eq!(folder.load().1["src/th\u{10fee9}.h"].surface, devirt_model::Surface::Public);
 }
 
 #[cfg(target_os = "linux")]

@@ -64,6 +64,13 @@ fn what_a_public_header_includes_is_public() {
 }
 
 #[test]
+fn an_include_may_be_spelled_untidily() {
+    for include in ["impl//b.h", r"impl\b.h", "IMPL/B.h", "impl/./b.h"] {
+        check(&[("include/a.h", &format!("#include \"{include}\""))], &[("src/impl/b.h", Public)]);
+    }
+}
+
+#[test]
 fn install_rules_name_the_api() {
     let public = ["src/api.h", "extra/more.h", "src/deep/er/x.h"].map(|path| (path, Public));
     check(&[("CMakeLists.txt", CMAKE_LIBRARY)], &[&public[..], &[("src/hidden.h", Private)]].concat());

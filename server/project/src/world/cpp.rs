@@ -116,11 +116,8 @@ impl CppApi {
             |path: &str| Reason::stated(clues.setup, path).unwrap_or_else(|| self.reason(path)).surface(clues.graph);
         let own = Vec::from_iter(clues.sources.iter().map(|(path, _)| own_surface(path)));
         let mut starts = Vec::from_iter(own.iter().copied().enumerate());
-        for (link, target) in &clues.setup.listing.links.aliases {
-            for path in clues.setup.listing.within(target) {
-                let through_link = paths::join(link, paths::below(target, path).unwrap_or_default());
-                starts.extend(includes.index_of(path).map(|index| (index, own_surface(&through_link))));
-            }
+        for (alias, path) in clues.setup.listing.aliased_files() {
+            starts.extend(includes.index_of(path).map(|index| (index, own_surface(&alias))));
         }
         for level in [Surface::Undecided, Surface::Public] {
             let is_reached = includes.reached_from(starts.iter().filter(|start| start.1 == level).map(|start| start.0));

@@ -1,6 +1,8 @@
 //! Which of the project's C++ files each may include. Files are given by their index among the sources.
 
-use devirt_model::Name;
+use std::borrow::Cow;
+
+use devirt_model::{Name, spelling};
 use rustc_hash::FxHashMap;
 
 use super::{Listed, names};
@@ -16,16 +18,16 @@ impl<'a> Includes<'a> {
     /// that letter case, those in another count, as they do on Windows and macOS.
     pub fn resolve(sources: &[Listed<'a>]) -> Self {
         let indexes = FxHashMap::from_iter(sources.iter().enumerate().map(|(index, (path, _))| (&***path, index)));
-        let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        let mut by_name: FxHashMap<Cow<str>, Vec<usize>> = FxHashMap::default();
         for (index, (path, _)) in sources.iter().enumerate() {
-            by_name.entry(paths::file_name(path).to_lowercase()).or_default().push(index);
+            by_name.entry(spelling::name_key(path)).or_default().push(index);
         }
         let meant_by = |include: &Name| {
-            let include = include.replace('\\', "/");
-            let (suffix, lowered) = (paths::include_suffix(&include), paths::include_suffix(&include).to_lowercase());
-            let namesakes = by_name.get(paths::file_name(&lowered)).into_iter().flatten().copied();
+            let include = paths::join("", include);
+            let suffix = paths::include_suffix(&include);
+            let namesakes = by_name.get(&*spelling::name_key(suffix)).into_iter().flatten().copied();
             let exact = Vec::from_iter(namesakes.clone().filter(|index| paths::ends_with(sources[*index].0, suffix)));
-            let in_any_case = namesakes.filter(|index| paths::ends_with(&sources[*index].0.to_lowercase(), &lowered));
+            let in_any_case = namesakes.filter(|index| paths::ends_like(sources[*index].0, suffix));
             if exact.is_empty() { in_any_case.collect() } else { exact }
         };
         let is_in_tests = Vec::from_iter(sources.iter().map(|(path, _)| names::has_test_folder(paths::parent(path))));

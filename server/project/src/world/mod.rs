@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use devirt_model::{BuildFacts, FileKind, Language, Origin, Role, Surface};
-use devirt_targets::{Disk, Graph};
+use devirt_targets::{Disk, Graph, is_build_file};
 
 use self::bundled::Bundled;
 use self::cpp::CppApi;
@@ -30,7 +30,7 @@ use crate::facts::Facts;
 use crate::listing::{Listing, Presence, Standing, Touched};
 use crate::paths::SharedPath;
 use crate::setup::Setup;
-use crate::{origin, paths, text};
+use crate::{kinds, origin, paths, text};
 
 /// With more sources than this and no build file, a `main` may well be a library's sample.
 const MAX_SOURCES_OF_PLAIN_PROGRAM: usize = 50;
@@ -58,7 +58,12 @@ struct Clues<'a> {
 
 impl Layout {
     pub fn read(setup: &Setup, files: &[Listed]) -> Self {
-        let paths = Vec::from_iter(setup.listing.paths().map(|path| &**path));
+        let linked = Vec::from_iter(linked_inputs(&setup.listing));
+        let mut paths = Vec::from_iter(setup.listing.paths().map(|path| &**path));
+        if !linked.is_empty() {
+            paths.extend(linked.iter().map(String::as_str));
+            paths.sort();
+        }
         Self::infer(Graph::read(&paths, &setup.listing), setup, files)
     }
 
@@ -82,12 +87,13 @@ impl Layout {
     }
 
     /// Whether it must be read again after files have changed, come or gone.
-    pub fn is_outdated_by(&self, touched: &Touched) -> bool {
+    pub fn is_outdated_by(&self, listing: &Listing, touched: &Touched) -> bool {
+        let inputs = &self.graph.inputs;
         touched.iter().any(|(path, presence)| {
-            let inputs = &self.graph.inputs;
-            inputs.depend_on_text_of(path)
-                || bundled::is_licence(path)
-                || *presence != Presence::Kept && inputs.depend_on_presence_of(path)
+            let is_input = |path: &str| {
+                inputs.depend_on_text_of(path) || *presence != Presence::Kept && inputs.depend_on_presence_of(path)
+            };
+            bundled::is_licence(path) || is_input(path) || listing.links.aliases_of(path).any(|alias| is_input(&alias))
         })
     }
 
@@ -146,6 +152,14 @@ impl Clues<'_> {
             && self.sources.len() <= MAX_SOURCES_OF_PLAIN_PROGRAM
             && self.sources.iter().any(is_entry)
     }
+}
+
+/// The paths through links by which a build can name a header, or start. A build in a linked folder is read where it lies.
+fn linked_inputs(listing: &Listing) -> impl Iterator<Item = String> {
+    let headers = listing.aliased_files().map(|(alias, _)| alias).filter(|alias| kinds::is_header(alias));
+    let aliases = listing.links.aliases.iter();
+    let scripts = aliases.filter(|(link, target)| is_build_file(link) && listing.has_file(target));
+    headers.chain(scripts.map(|(link, _)| link.clone()))
 }
 
 fn has_own_build(graph: &Graph, bundled: &Bundled) -> bool {

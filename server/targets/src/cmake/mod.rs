@@ -231,6 +231,9 @@ impl<'a, 'b> CMake<'a, 'b> {
     fn unset_value(&self, name: &str) -> &'static str {
         if name.starts_with("ARGV") {
             ""
+        } else if name.contains("INSTALL") && name.contains("INCLUDE") && name.contains("DIR") {
+            // As `CMAKE_INSTALL_INCLUDEDIR` does, it tells that what goes there is headers.
+            value::EXTERNAL_INCLUDE_FOLDER
         } else if self.is_fragment && !name.starts_with("CMAKE_") {
             UNKNOWN_TEXT
         } else {

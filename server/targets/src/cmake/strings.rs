@@ -2,6 +2,7 @@
 
 use super::CMake;
 use crate::builder::{BUILD_ROOT, SOURCE_ROOT};
+use crate::template;
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN};
 
 impl CMake<'_, '_> {
@@ -53,11 +54,7 @@ impl CMake<'_, '_> {
 
     /// With `@name@` and `${name}` replaced.
     pub(super) fn configured(&self, text: &str) -> String {
-        let pieces = text.split('@').enumerate().map(|(index, piece)| match self.variables.get(piece) {
-            Some(_) if index % 2 == 1 => format!("${{{piece}}}"),
-            _ => piece.to_owned(),
-        });
-        self.expand_text(&String::from_iter(pieces))
+        self.expand_text(&template::fill(text, |name| self.variables.get(name).map(|_| format!("${{{name}}}"))))
     }
 
     fn find(&mut self, text: &str, pattern: &str, finds_all: bool) -> String {

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use crate::builder::{BUILD_ROOT, Builder, Site, source_path};
 use crate::tree::Tree;
 use crate::value::{self, EXTERNAL_TEXT};
-use crate::{BuildLocation, System, paths};
+use crate::{BuildLocation, System, paths, template};
 
 const MAX_DEPTH: usize = 16;
 
@@ -89,24 +89,13 @@ impl<'a> Makefile<'a> {
         self.read_text(&self.substituted(&text), &place, depth);
     }
 
-    /// What `configure` replaces is as a variable is.
+    /// Fills in what `configure` would. Of its values only the standard folders and tools are known.
     fn substituted(&self, text: &str) -> String {
-        let (mut result, mut rest) = (String::new(), text);
-        while let Some((before, after)) = rest.split_once('@') {
-            let name =
-                &after[..after.find(|next: char| !next.is_ascii_alphanumeric() && next != '_').unwrap_or(after.len())];
-            result += before;
-            if !name.is_empty() && !before.ends_with('$') && after[name.len()..].starts_with('@') {
-                let is_condition = name.ends_with("_TRUE") || name.ends_with("_FALSE");
-                let known = self.variables.get(name).filter(|_| name.contains("dir") || name.len() <= 3);
-                result += known.map_or(if is_condition { "" } else { EXTERNAL_TEXT }, |variable| &variable.text);
-                rest = &after[name.len() + 1..];
-            } else {
-                result.push('@');
-                rest = after;
-            }
-        }
-        result + rest
+        template::fill(text, |name| {
+            let is_condition = name.ends_with("_TRUE") || name.ends_with("_FALSE");
+            let known = self.variables.get(name).filter(|_| name.contains("dir") || name.len() <= 3);
+            Some(known.map_or(if is_condition { "" } else { EXTERNAL_TEXT }, |variable| &variable.text).to_owned())
+        })
     }
 
     fn read_text(&mut self, text: &str, start: &BuildLocation, depth: usize) {
