@@ -42,6 +42,11 @@ pub fn extension(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
+/// `a.d/b.cpp.o` gives `a.d/b.cpp`.
+pub fn without_extension(path: &str) -> &str {
+    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(rest, _)| rest)
+}
+
 /// The folders around a path, from its own up to the root, `""`.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     let up = |path: &'_ str| !path.is_empty();

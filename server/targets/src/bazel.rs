@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::builder::{Builder, Site, is_header, source_path};
+use crate::builder::{Builder, is_header};
 use crate::scopes::Flow;
 use crate::script::{Arguments, Dialect, Host, Interpreter, Object};
+use crate::site::{Site, source_path};
 use crate::value::{self, UNKNOWN};
 use crate::{Audience, Kind, System, paths};
 
@@ -203,10 +204,8 @@ impl Evaluation<'_, '_> {
             }
             if rule.is_public {
                 let files = files_of(self.builder, rules, &rule.handed_on, |other| &other.handed_on);
-                let headers = value::list(
-                    value::items(&files)
-                        .filter(|file| rule.target.is_some() || is_header(file) || file.contains(UNKNOWN)),
-                );
+                let may_be_header = |file: &&str| rule.target.is_some() || is_header(file) || file.contains(UNKNOWN);
+                let headers = value::list(value::items(&files).filter(may_be_header));
                 match &rule.unknown {
                     Some(name) => {
                         self.builder.offer_perhaps(&rule.site, &headers, &format!("the rule `{name}` is not known"))

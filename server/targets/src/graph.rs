@@ -131,13 +131,22 @@ impl Kind {
 impl Graph {
     /// For each target, whether it is among `starts` or is linked by one, directly or not.
     pub fn linked_from(&self, starts: impl IntoIterator<Item = usize>) -> Vec<bool> {
-        let mut is_linked = vec![false; self.targets.len()];
-        let mut pending = Vec::from_iter(starts);
-        while let Some(index) = pending.pop() {
-            if !std::mem::replace(&mut is_linked[index], true) {
-                pending.extend(&self.targets[index].links);
-            }
-        }
-        is_linked
+        reachable(self.targets.len(), starts, |index| self.targets[index].links.iter().copied())
     }
+}
+
+/// For each of `count` nodes, whether it is among `starts` or follows one, directly or not.
+pub fn reachable<I: IntoIterator<Item = usize>>(
+    count: usize,
+    starts: impl IntoIterator<Item = usize>,
+    successors: impl Fn(usize) -> I,
+) -> Vec<bool> {
+    let mut is_reached = vec![false; count];
+    let mut pending = Vec::from_iter(starts);
+    while let Some(index) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[index], true) {
+            pending.extend(successors(index));
+        }
+    }
+    is_reached
 }

@@ -16,6 +16,7 @@ mod qmake;
 mod records;
 mod scopes;
 mod script;
+mod site;
 mod systems;
 mod template;
 mod tree;

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::builder::{Builder, Site};
+use crate::builder::Builder;
+use crate::site::Site;
 use crate::xml::{self, Element};
 use crate::{Audience, Kind, System, paths};
 

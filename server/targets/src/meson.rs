@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::builder::{BUILD_ROOT, Builder, Site, is_header, source_path};
+use crate::builder::{Builder, is_header};
 use crate::scopes::Flow;
 use crate::script::{Arguments, Dialect, Host, Interpreter, Object, join_paths};
+use crate::site::{BUILD_ROOT, Site, source_path};
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN};
 use crate::{Audience, Kind, System, packaging, paths};
 
@@ -91,7 +92,6 @@ impl Evaluation<'_, '_> {
 
     fn path(&mut self, function: &str, arguments: &Arguments) -> Option<Object> {
         let of_first = |change: &dyn Fn(&str) -> String| Some(Object::text(&value::map(&arguments.first(), change)));
-        let without_suffix = |path: &str| path.rsplit_once('.').map_or(path, |parts| parts.0).to_owned();
         match function {
             "files" | "include_directories" => {
                 Some(Object::texts(&value::map(&arguments.from(0), |each| self.site.absolute(each))))
@@ -107,8 +107,8 @@ impl Evaluation<'_, '_> {
             }
             "fs.name" => of_first(&|path| paths::file_name(path).to_owned()),
             "fs.parent" => of_first(&|path| paths::parent(path).to_owned()),
-            "fs.stem" => of_first(&|path| without_suffix(paths::file_name(path))),
-            "fs.replace_suffix" => of_first(&|path| without_suffix(path) + &arguments.from(1)),
+            "fs.stem" => of_first(&|path| paths::without_extension(paths::file_name(path)).to_owned()),
+            "fs.replace_suffix" => of_first(&|path| paths::without_extension(path).to_owned() + &arguments.from(1)),
             "fs.read" => {
                 let read = |path: &str| self.builder.tree.read(&self.site.pattern(path)?);
                 of_first(&|path| read(path).map_or(UNKNOWN.into(), |text| text.to_string()))

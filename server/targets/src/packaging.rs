@@ -1,6 +1,7 @@
 //! Scripts and packagers' recipes that may install headers which the build itself does not.
 
-use crate::builder::{Builder, Site};
+use crate::builder::Builder;
+use crate::site::Site;
 use crate::{System, paths, value};
 
 const HEADER_SIGNS: &[&str] =

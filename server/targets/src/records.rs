@@ -4,21 +4,21 @@
 
 use serde_json::Value;
 
-use crate::builder::{Builder, SOURCE_ROOT, Site, is_header};
+use crate::builder::{Builder, is_header};
 use crate::cmake::syntax::{self, Statement};
+use crate::site::{SOURCE_ROOT, Site};
 use crate::value::{self, UNKNOWN};
 use crate::{Kind, System, paths};
 
 pub fn read(builder: &mut Builder) {
     let tree = builder.tree;
     for path in tree.build_files(|path| matches!(paths::file_name(path), "CMakeCache.txt" | "meson-info.json")) {
-        let text = tree.read(path).unwrap_or_default();
         let is_cmake = path.ends_with(".txt");
-        let home = match is_cmake {
-            true => {
-                text.lines().find_map(|line| line.strip_prefix("CMAKE_HOME_DIRECTORY:INTERNAL=")).map(str::to_owned)
-            }
-            false => json(builder, path)["directories"]["source"].as_str().map(str::to_owned),
+        let home = if is_cmake {
+            let text = tree.read(path).unwrap_or_default();
+            text.lines().find_map(|line| line.strip_prefix("CMAKE_HOME_DIRECTORY:INTERNAL=")).map(str::to_owned)
+        } else {
+            json(builder, path)["directories"]["source"].as_str().map(str::to_owned)
         };
         let Some(root) = home.and_then(|home| in_project(builder, &home)) else { continue };
         let system = if is_cmake { System::CMake } else { System::Meson };

@@ -223,6 +223,30 @@ pub trait Evaluator: Sized {
         flow
     }
 
+    /// Takes each branch of an `if` that may be the first whose condition holds.
+    fn in_branches<C, B>(
+        &mut self,
+        branches: &[(C, B)],
+        mut holds: impl FnMut(&mut Self, &C) -> Option<bool>,
+        mut run: impl FnMut(&mut Self, &B) -> Flow,
+    ) -> Flow {
+        let (mut ways, mut is_decided) = (Vec::new(), false);
+        for (condition, body) in branches {
+            let truth = holds(self, condition);
+            if truth != Some(false) {
+                ways.push(Some(body));
+            }
+            if truth == Some(true) {
+                is_decided = true;
+                break;
+            }
+        }
+        if !is_decided {
+            ways.push(None);
+        }
+        self.in_each_way(ways, |this, body| body.map_or(Flow::NEXT, |body| run(this, body)))
+    }
+
     fn perhaps(&mut self, mut run: impl FnMut(&mut Self) -> Flow) -> Flow {
         self.in_each_way(vec![false, true], |this, is_taken| if is_taken { run(this) } else { Flow::NEXT })
     }

@@ -1,6 +1,7 @@
 //! The build tools, and which files are theirs.
 
-use crate::builder::{Builder, Site};
+use crate::builder::Builder;
+use crate::site::Site;
 use crate::{Audience, Kind, packaging, paths};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

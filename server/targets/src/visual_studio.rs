@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::builder::{Builder, Site, is_header, source_path};
+use crate::builder::{Builder, is_header};
+use crate::site::{Site, source_path};
 use crate::value::{self, EXTERNAL};
 use crate::xml::Element;
 use crate::{Audience, Kind, System, paths};

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::CMake;
 use super::expansion::is_keyword;
 use super::syntax::{Argument, Quoting};
-use crate::builder::SOURCE_ROOT;
+use crate::site::SOURCE_ROOT;
 use crate::value::{self, EXTERNAL_TEXT};
 
 const MAX_WORDS: usize = 200;

@@ -7,15 +7,16 @@ use rustc_hash::FxHashMap;
 use super::expansion::{sections, values_of};
 use super::syntax::{self, Block, Command, Statement};
 use super::{CMake, GLOBAL, MAX_DEPTH};
-use crate::builder::source_path;
 use crate::paths;
 use crate::scopes::{Evaluator, Flow};
+use crate::site::source_path;
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN_TEXT};
 
 const MAX_ROUNDS: usize = 2000;
 /// How often a command may be running at once where it is not known whether it recurs.
 const MAX_UNDECIDED_RECURSION: usize = 3;
 
+#[derive(Default)]
 pub struct Definition {
     is_macro: bool,
     parameters: Vec<String>,
@@ -51,21 +52,10 @@ impl CMake<'_, '_> {
     }
 
     fn run_branches(&mut self, branches: &[(Command, Block)]) -> Flow {
-        let (mut ways, mut is_decided) = (Vec::new(), false);
-        for (head, body) in branches {
-            let holds = if &*head.name == "else" { Some(true) } else { self.holds(&head.arguments) };
-            if holds != Some(false) {
-                ways.push(Some(body));
-            }
-            if holds == Some(true) {
-                is_decided = true;
-                break;
-            }
-        }
-        if !is_decided {
-            ways.push(None);
-        }
-        self.in_each_way(ways, |this, body| body.map_or(Flow::NEXT, |body| this.run_block(body)))
+        let holds = |this: &mut Self, head: &Command| {
+            if &*head.name == "else" { Some(true) } else { this.holds(&head.arguments) }
+        };
+        self.in_branches(branches, holds, Self::run_block)
     }
 
     fn run_compound(&mut self, head: &Command, body: &Block) -> Flow {
@@ -153,7 +143,9 @@ impl CMake<'_, '_> {
         for (index, list) in value::items(&values_of(&sections, "ZIP_LISTS")).enumerate() {
             let any_item = value::choice(value::items(&self.value_of_any(list)));
             self.set(&format!("{first}_{index}"), &any_item);
-            names.get(index).inspect(|name| self.set(name, &any_item));
+            if let Some(name) = names.get(index) {
+                self.set(name, &any_item);
+            }
         }
         self.in_loop([()], |this, ()| this.perhaps(|this| this.run_block(body)))
     }
@@ -223,7 +215,8 @@ impl CMake<'_, '_> {
 
     fn invoke(&mut self, definition: &Rc<Definition>, arguments: &[String]) -> Flow {
         let running = self.calls.iter().filter(|each| Rc::ptr_eq(each, definition)).count();
-        if running >= MAX_UNDECIDED_RECURSION && !arguments.iter().all(|each| value::is_exact(each)) {
+        let is_exact = arguments.iter().all(|each| value::is_exact(each));
+        if running >= MAX_UNDECIDED_RECURSION && !is_exact {
             return Flow::NEXT;
         }
         let numbered =
@@ -231,18 +224,14 @@ impl CMake<'_, '_> {
         let mut bound =
             Vec::from_iter(definition.parameters.iter().cloned().zip(arguments.iter().cloned()).chain(numbered));
         let count = arguments.len().to_string();
-        let is_counted = arguments.iter().all(|each| value::is_exact(each));
-        bound.push(("ARGC".into(), if is_counted { count } else { value::choice([&*count, EXTERNAL_TEXT]) }));
+        bound.push(("ARGC".into(), if is_exact { count } else { value::choice([&*count, EXTERNAL_TEXT]) }));
         bound.push(("ARGV".into(), value::list(arguments)));
         bound.push(("ARGN".into(), value::list(arguments.iter().skip(definition.parameters.len()))));
 
         self.calls.push(definition.clone());
         let outer_arguments = std::mem::replace(&mut self.macro_arguments, definition.captured.clone());
         let flow = if definition.is_macro {
-            let captured = definition
-                .captured
-                .iter()
-                .flat_map(|each| each.iter().map(|(name, text)| (name.clone(), text.clone())));
+            let captured = definition.captured.as_deref().cloned().unwrap_or_default();
             self.macro_arguments = Some(Rc::new(bound.into_iter().chain(captured).collect()));
             self.run_block(&definition.body)
         } else {
@@ -287,14 +276,8 @@ impl CMake<'_, '_> {
             return Flow::NEXT;
         }
         let line = self.site.place.line;
-        let running = Definition {
-            is_macro: true,
-            parameters: Vec::new(),
-            body: Block::default(),
-            file: String::new(),
-            captured: None,
-        };
-        self.calls.push(Rc::new(running));
+        // As in a call, what it declares has the line of the command that runs it.
+        self.calls.push(Rc::default());
         let mut script = syntax::parse(code);
         // A part that comes from outside may stand where a command should.
         script.is_whole |= code.contains(value::EXTERNAL) && !code.contains("include");

@@ -2,8 +2,9 @@
 
 use super::CMake;
 use super::expansion::{has, sections, values_of};
-use crate::builder::{BUILD_ROOT, SOURCE_ROOT, absolute_from, is_unit, source_path};
+use crate::builder::is_unit;
 use crate::paths;
+use crate::site::{BUILD_ROOT, SOURCE_ROOT, absolute_from, source_path};
 use crate::value::{self, EXTERNAL, EXTERNAL_TEXT, UNKNOWN, UNKNOWN_TEXT};
 
 impl CMake<'_, '_> {
@@ -81,9 +82,10 @@ impl CMake<'_, '_> {
             return source_path(&pattern);
         }
         let tree = self.builder.tree;
-        let mut found = match is_recursive {
-            true => tree.matching(&paths::join(folder, &format!("**/{name}"))),
-            false => tree.entries_matching(&pattern),
+        let mut found = if is_recursive {
+            tree.matching(&paths::join(folder, &format!("**/{name}")))
+        } else {
+            tree.entries_matching(&pattern)
         };
         found.retain(|path| !tree.disk.is_output(path));
         found.sort_unstable();
@@ -156,7 +158,7 @@ impl CMake<'_, '_> {
                 let written = values_of(&sections, "") + &values_of(&sections, "LAST_ONLY");
                 let extension =
                     if written.is_empty() { written } else { format!(".{}", written.trim_start_matches('.')) };
-                value::map(&path, |each| format!("{}{extension}", each.rsplit_once('.').map_or(each, |parts| parts.0)))
+                value::map(&path, |each| format!("{}{extension}", paths::without_extension(each)))
             }
             _ => value::blur(&path).to_owned(),
         };

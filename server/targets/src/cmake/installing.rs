@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::CMake;
 use super::expansion::{has, sections, values_of, without_generators};
-use crate::builder::{BUILD_ROOT, SOURCE_ROOT, Site, absolute_from, is_for_other_files, is_header, source_path};
+use crate::builder::{is_for_other_files, is_header};
+use crate::site::{BUILD_ROOT, SOURCE_ROOT, Site, absolute_from, source_path};
 use crate::tree::{compile, is_wildcard};
 use crate::value::{self, EXTERNAL, UNKNOWN};
 use crate::{Audience, packaging, paths};
@@ -105,12 +106,10 @@ impl CMake<'_, '_> {
         if is_exported {
             self.set_audience(names, Audience::Public);
         }
-        if value::possible_items(names)
-            .any(|name| name.contains(UNKNOWN) && self.builder.named(&self.site, &name).is_empty())
-        {
-            for target in
-                self.builder.targets.iter_mut().filter(|target| paths::is_within(&target.folder, &self.site.project))
-            {
+        let is_unresolved = |name: String| name.contains(UNKNOWN) && self.builder.named(&self.site, &name).is_empty();
+        if value::possible_items(names).any(is_unresolved) {
+            let project = &self.site.project;
+            for target in self.builder.targets.iter_mut().filter(|target| paths::is_within(&target.folder, project)) {
                 target.audience = target.audience.max(Audience::PossiblyPublic);
             }
         }
@@ -208,14 +207,15 @@ impl CMake<'_, '_> {
     fn stage_template(&mut self, from: &str, to: &str) {
         self.stage_copies(from, to);
         let is_wanted = value::possible_items(to).any(|each| is_header(&each) || paths::extension(&each).is_empty());
-        for path in value::possible_items(from).filter_map(|each| self.site.pattern(&each)).collect::<Vec<_>>() {
-            if let Some(text) =
-                Some(&path).filter(|path| is_wanted && !is_header(path)).and_then(|path| self.builder.tree.read(path))
-            {
-                let lines =
-                    text.lines().filter(|line| line.contains("include") || line.trim_start().starts_with(['@', '$']));
-                self.stage(to, Origin::Text(self.configured(&Vec::from_iter(lines).join("\n"))));
-            }
+        if !is_wanted {
+            return;
+        }
+        let may_include = |line: &&str| line.contains("include") || line.trim_start().starts_with(['@', '$']);
+        let templates = value::possible_items(from).filter_map(|each| self.site.pattern(&each));
+        for path in Vec::from_iter(templates.filter(|path| !is_header(path))) {
+            let Some(text) = self.builder.tree.read(&path) else { continue };
+            let lines = Vec::from_iter(text.lines().filter(may_include));
+            self.stage(to, Origin::Text(self.configured(&lines.join("\n"))));
         }
     }
 
@@ -279,23 +279,11 @@ impl CMake<'_, '_> {
         let (tree, mut seen) = (self.builder.tree, FxHashSet::default());
         let origins_of = |path: &str| {
             tree.spend(made.len() / 32);
-            let path = known_start(path);
-            let overlaps = |made: &str| paths::is_within(made, path) || paths::is_within(path, made);
-            Vec::from_iter(
-                made.iter()
-                    .filter(|(made, _)| {
-                        !path.is_empty()
-                            && !made.is_empty()
-                            && overlaps(known_start(made))
-                            && !known_start(made).is_empty()
-                    })
-                    .map(|each| &each.1),
-            )
+            Vec::from_iter(made.iter().filter(|(made, _)| may_overlap(made, path)).map(|(_, origin)| origin))
         };
         while let Some((path, site, destination)) = installed.pop().filter(|_| !tree.is_exhausted()) {
-            if !seen.insert(path.clone())
-                || tree.has_file(path.strip_prefix(SOURCE_ROOT).unwrap_or("/").trim_start_matches('/'))
-            {
+            let is_source = paths::below(SOURCE_ROOT, &path).is_some_and(|path| tree.has_file(path));
+            if is_source || !seen.insert(path.clone()) {
                 continue;
             }
             let origins = origins_of(&path);
@@ -327,6 +315,12 @@ impl CMake<'_, '_> {
             }
         }
     }
+}
+
+/// Whether one may be the other or hold it. A path of which no folder is known overlaps nothing.
+fn may_overlap(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(known_start);
+    !one.is_empty() && !other.is_empty() && (paths::is_within(one, other) || paths::is_within(other, one))
 }
 
 fn known_start(path: &str) -> &str {

@@ -80,7 +80,9 @@ impl CMake<'_, '_> {
             let Some(last) = items.len().checked_sub(1) else { break };
             let at = if is_front { 0 } else { last };
             let item = item_at(&items, &at.to_string());
-            outputs.get(round).inspect(|output| self.set(output, &item));
+            if let Some(output) = outputs.get(round) {
+                self.set(output, &item);
+            }
             if !value::is_exact(items[at]) {
                 return all_optional(&items);
             }

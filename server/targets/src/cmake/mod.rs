@@ -24,8 +24,9 @@ use self::control::Definition;
 use self::installing::Staging;
 use self::regex::Regexes;
 use self::syntax::Script;
-use crate::builder::{BUILD_ROOT, Builder, Site, source_path};
+use crate::builder::Builder;
 use crate::scopes::{Evaluator, Flow, Scopes};
+use crate::site::{BUILD_ROOT, Site, source_path};
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN_TEXT};
 use crate::{BuildLocation, System, paths};
 

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::CMake;
 use super::expansion::{has, is_keyword, sections, values_of};
 use super::targets::library_kind;
-use crate::builder::{BUILD_ROOT, is_header, is_unit};
+use crate::builder::{is_header, is_unit};
 use crate::scopes::{Evaluator, Flow};
+use crate::site::BUILD_ROOT;
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN, UNKNOWN_TEXT};
 use crate::{Audience, Kind, paths};
 
@@ -28,7 +29,8 @@ const INERT: &[&str] = &[
     "ecm_add_app_icon", "ecm_install_icons", "ecm_install_po", "ecm_install_configured", "ecm_qt_", "ecm_setup_",
     "ecm_create_qm", "ecm_find_", "ecm_set_", "ecm_enable_", "ecm_mark_", "ecm_query_", "ecm_add_qch", "ecm_install_qch",
     "ecm_add_wayland", "ecm_add_qtwayland", "ecm_target_qml", "ecm_finalize_qml", "ecm_generate_dbus", "ecm_process_po",
-    "ecm_generate_qmltypes", "ecm_check_", "ecm_generate_pri", "ecm_generate_pkgconfig", "ecm_configure_package", "ecm_install_logging", "ecm_feature_summary", "ecm_add_android", "plasma_install_package",
+    "ecm_generate_qmltypes", "ecm_check_", "ecm_generate_pri", "ecm_generate_pkgconfig", "ecm_configure_package",
+    "ecm_install_logging", "ecm_feature_summary", "ecm_add_android", "plasma_install_package",
     "kpackage_install_", "kservice_desktop", "llvm_map_components", "add_jar", "install_jar", "fltk_wrap_ui",
 ];
 
@@ -177,11 +179,14 @@ impl CMake<'_, '_> {
 
     /// A variable that such a command is given may get another value.
     fn forget_results(&mut self, name: &str, arguments: &[String]) {
-        if name == "find_package" || has(arguments, "PROPERTIES") {
-            let Some(package) = arguments.first().filter(|_| name == "find_package") else { return };
-            return [package.clone(), package.to_uppercase()]
-                .iter()
-                .for_each(|each| self.set(&format!("{each}_FOUND"), EXTERNAL_TEXT));
+        if let ("find_package", [package, ..]) = (name, arguments) {
+            for spelling in [package, &package.to_uppercase()] {
+                self.set(&format!("{spelling}_FOUND"), EXTERNAL_TEXT);
+            }
+            return;
+        }
+        if has(arguments, "PROPERTIES") {
+            return;
         }
         for word in arguments {
             if let Some(old) = self.variables.get(word).filter(|old| !old.contains(value::EXTERNAL)).cloned() {

@@ -1,7 +1,7 @@
 //! The command `string`.
 
 use super::CMake;
-use crate::builder::{BUILD_ROOT, SOURCE_ROOT};
+use crate::site::{BUILD_ROOT, SOURCE_ROOT};
 use crate::template;
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN};
 
@@ -79,13 +79,15 @@ fn replace(text: &str, old: &str, new: &str) -> String {
     } else if old == ";" {
         text.replace(old, new)
     } else {
-        let with = |old: String| match () {
-            () if old.contains(UNKNOWN) => UNKNOWN.into(),
-            // The stand-ins for the roots are not to be taken apart.
-            () if [SOURCE_ROOT, BUILD_ROOT].iter().any(|root| root[1..].contains(&old)) => {
+        let with = |old: String| {
+            if old.contains(UNKNOWN) {
+                UNKNOWN.into()
+            } else if [SOURCE_ROOT, BUILD_ROOT].iter().any(|root| root[1..].contains(&old)) {
+                // The stand-ins for the roots are not to be taken apart.
                 value::map_whole(text, |each| replace_below_root(each, &old, new))
+            } else {
+                value::map_whole(text, |each| each.replace(&old, new))
             }
-            () => value::map_whole(text, |each| each.replace(&old, new)),
         };
         value::any_of(value::alternatives(old).into_iter().filter(|old| !old.is_empty()).map(with))
     }

@@ -2,7 +2,8 @@
 
 use super::CMake;
 use super::expansion::{has, is_keyword, sections, values_of, without_generators};
-use crate::builder::{BUILD_ROOT, is_unit, source_path};
+use crate::builder::is_unit;
+use crate::site::{BUILD_ROOT, source_path};
 use crate::value::{self, EXTERNAL_TEXT};
 use crate::{Audience, Kind};
 

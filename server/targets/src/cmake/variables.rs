@@ -7,7 +7,7 @@ use super::{CMake, GLOBAL};
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN_TEXT};
 
 impl CMake<'_, '_> {
-    /// False for a command of another kind, as in the other functions of this name's pattern.
+    /// Like `target_command` and its other siblings, it gives false for a command of another kind.
     pub(super) fn variable_command(&mut self, name: &str, arguments: &[String]) -> bool {
         match (name, arguments) {
             ("set", [variable, values @ ..]) => self.assign(variable, values),

@@ -7,7 +7,8 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::syntax::Statement;
-use crate::builder::{Builder, Site};
+use crate::builder::Builder;
+use crate::site::Site;
 use crate::tree::Tree;
 use crate::{Audience, Kind, System, is_fixture, paths};
 
@@ -42,29 +43,13 @@ const PUBLISHING_WORDS: &[&str] = &["publishing", "publications", "uploadArchive
 pub fn read(builder: &mut Builder) {
     let tree = builder.tree;
     let mut scripts = Scripts { tree, parsed: FxHashMap::default() };
-    let mut folders = Vec::new();
-    for path in tree.starts_of(System::Gradle).into_iter().filter(|path| !is_fixture(path, &|file| tree.has_file(file)))
-    {
-        folders.push((paths::parent(path).to_owned(), path));
-        let script = scripts.get(path);
-        let includes = script
-            .iter()
-            .flat_map(Statement::flattened)
-            .filter(|each| each.first() == "include" && path.contains("settings."));
-        let included =
-            includes.flat_map(|each| &each.strings).map(|name| name.trim_start_matches(':').replace(':', "/"));
-        folders.extend(included.map(|name| (paths::join(paths::parent(path), &name), path)));
-    }
-    folders.sort();
-    folders.dedup_by(|one, other| one.0 == other.0);
-    for (folder, path) in folders {
+    for (folder, path) in module_folders(&mut scripts) {
         let file = scripts.build_file(&folder).unwrap_or_else(|| path.to_owned());
         let site =
             Site { root: String::new(), project: folder.clone(), folder, ..Site::of_file(System::Gradle, &file) };
         let mut module = Module { folder: site.folder.clone(), ..Module::default() };
-        for folder in
-            std::iter::once(&*site.folder).chain(paths::ancestors(&site.folder).filter(|_| !site.folder.is_empty()))
-        {
+        let outer = paths::ancestors(&site.folder).filter(|_| !site.folder.is_empty());
+        for folder in std::iter::once(&*site.folder).chain(outer) {
             if let Some(path) = scripts.build_file(folder) {
                 module.apply_script(&mut scripts, &path, folder == site.folder);
             }
@@ -72,6 +57,27 @@ pub fn read(builder: &mut Builder) {
         module.is_unclear |= tree.is_exhausted();
         module.declare(builder, &site);
     }
+}
+
+/// Those with a script, and those that settings include. Each comes with the script that shows it.
+fn module_folders<'a>(scripts: &mut Scripts<'a>) -> Vec<(String, &'a str)> {
+    let tree = scripts.tree;
+    let is_of_project = |path: &&str| !is_fixture(path, &|file| tree.has_file(file));
+    let mut folders = Vec::new();
+    for path in tree.starts_of(System::Gradle).into_iter().filter(is_of_project) {
+        let folder = paths::parent(path);
+        folders.push((folder.to_owned(), path));
+        if paths::file_name(path).starts_with("settings.") {
+            let script = scripts.get(path);
+            let includes = script.iter().flat_map(Statement::flattened).filter(|each| each.first() == "include");
+            for name in includes.flat_map(|each| &each.strings) {
+                folders.push((paths::join(folder, &name.trim_start_matches(':').replace(':', "/")), path));
+            }
+        }
+    }
+    folders.sort();
+    folders.dedup_by(|one, other| one.0 == other.0);
+    folders
 }
 
 struct Scripts<'a> {
@@ -141,21 +147,15 @@ impl Module {
 
     /// Of an outer module's script only what is said of other modules counts.
     fn apply(&mut self, scripts: &mut Scripts, path: &str, statements: &[Statement], is_own: bool) {
-        for statement in statements.iter().take_while(|_| scripts.tree.spend(1)).collect::<Vec<_>>() {
-            let names_this = || {
-                statement
-                    .strings
-                    .iter()
-                    .any(|name| name.contains('$') || name.rsplit(':').next() == Some(paths::file_name(&self.folder)))
-            };
+        let tree = scripts.tree;
+        for statement in statements.iter().take_while(|_| tree.spend(1)).filter(|each| each.first() != "buildscript") {
             let is_for_others = ["subprojects", "allprojects", "configure"].iter().any(|word| statement.has(word));
-            if statement.first() == "buildscript" {
-            } else if is_for_others && !statement.body.is_empty() {
+            if is_for_others && !statement.body.is_empty() {
                 if !(is_own && statement.has("subprojects") && paths::parent(path) == self.folder) {
                     self.apply(scripts, path, &statement.body, true);
                 }
             } else if statement.first() == "project" && !statement.strings.is_empty() && !statement.body.is_empty() {
-                if names_this() {
+                if statement.strings.iter().any(|name| self.may_be_called(name)) {
                     self.apply(scripts, path, &statement.body, true);
                 }
             } else if statement.first() == "apply" && statement.has("from") {
@@ -166,6 +166,10 @@ impl Module {
                 self.apply(scripts, path, &statement.body, false);
             }
         }
+    }
+
+    fn may_be_called(&self, project_path: &str) -> bool {
+        project_path.contains('$') || project_path.rsplit(':').next() == Some(paths::file_name(&self.folder))
     }
 
     fn apply_from(&mut self, scripts: &mut Scripts, path: &str, statement: &Statement, is_own: bool) {
@@ -193,17 +197,7 @@ impl Module {
             }
             "dependencies" => {
                 for entry in inner.iter().filter(|entry| !entry.first().to_lowercase().contains("test")) {
-                    let by_path = entry
-                        .strings
-                        .iter()
-                        .filter(|_| entry.has("project"))
-                        .filter_map(|name| name.rsplit(':').next());
-                    let by_accessor = entry
-                        .words
-                        .iter()
-                        .filter(|word| word.starts_with("projects."))
-                        .filter_map(|word| word.rsplit('.').next());
-                    self.links.extend(by_path.chain(by_accessor).map(link_name));
+                    self.add_links(entry);
                 }
             }
             first if first.starts_with("sourceSets") => self.add_source_folders(statement, false),
@@ -214,6 +208,14 @@ impl Module {
                 self.apply(scripts, path, &statement.body, true);
             }
         }
+    }
+
+    /// `api(project(":core"))` or `api(projects.core)`.
+    fn add_links(&mut self, dependency: &Statement) {
+        let project_paths = dependency.strings.iter().filter(|_| dependency.has("project"));
+        self.links.extend(project_paths.filter_map(|path| path.rsplit(':').next()).map(link_name));
+        let accessors = dependency.words.iter().filter(|word| word.starts_with("projects."));
+        self.links.extend(accessors.filter_map(|word| word.rsplit('.').next()).map(link_name));
     }
 
     /// `bare` is what the entry is if it has no string: `application`, or `alias`.
@@ -238,18 +240,17 @@ impl Module {
     }
 
     fn add_source_folders(&mut self, statement: &Statement, is_in_tests: bool) {
+        if statement.has("resources") {
+            return;
+        }
         let names_folders = statement.words.iter().any(|word| word.contains("rcDir"));
         let names = statement.words.iter().chain(statement.strings.iter().take(usize::from(!names_folders)));
         let is_test = is_in_tests || names.into_iter().any(|name| is_test_set(name));
-        if names_folders && !statement.has("resources") {
+        if names_folders {
             let folders = statement.strings.iter().map(|each| paths::join(&self.folder, each));
             if is_test { &mut self.test_folders } else { &mut self.main_folders }.extend(folders);
         }
-        statement
-            .body
-            .iter()
-            .filter(|_| !statement.has("resources"))
-            .for_each(|each| self.add_source_folders(each, is_test));
+        statement.body.iter().for_each(|each| self.add_source_folders(each, is_test));
     }
 
     fn declare(mut self, builder: &mut Builder, site: &Site) {

@@ -1,8 +1,9 @@
 //! Automake's conventions: `bin_PROGRAMS`, `libfoo_la_SOURCES`, `include_HEADERS`.
 
-use super::library_name;
+use super::link_option;
 use super::makefile::Makefile;
-use crate::builder::{Builder, Site};
+use crate::builder::Builder;
+use crate::site::Site;
 use crate::{Audience, Kind, paths, value};
 
 pub fn declare(builder: &mut Builder, makefile: &Makefile) {
@@ -66,7 +67,9 @@ fn declare_target(
         _ => Kind::StaticLibrary,
     };
     let target = builder.add_target(site, paths::file_name(file), kind);
-    library_name(file).inspect(|name| builder.add_name(site, &format!("-l{name}"), target));
+    if let Some(name) = link_option(file) {
+        builder.add_name(site, &name, target);
+    }
 
     let stated = value::list(
         ["", "dist_", "nodist_", "EXTRA_"].map(|prefix| list_of(makefile, &format!("{prefix}{stem}_SOURCES"))),
@@ -74,10 +77,7 @@ fn declare_target(
     let by_default = || format!("{file}.c*");
     builder.add_sources(target, site, &if stated.is_empty() { by_default() } else { stated });
     let links = value::list([of_target(&["LDADD", "LIBADD", "DEPENDENCIES", "LDFLAGS"]), list_of(makefile, "LDADD")]);
-    builder.add_links(
-        target,
-        &value::list(value::possible_items(&links).filter_map(|word| Some(format!("-l{}", library_name(&word)?)))),
-    );
+    builder.add_links(target, &value::list(value::possible_items(&links).filter_map(|word| link_option(&word))));
     let common = ["AM_CXXFLAGS", "AM_CPPFLAGS", "AM_LDFLAGS"].map(|name| list_of(makefile, name));
     builder.add_options(target, &value::list([value::list(common), of_target(&["CXXFLAGS", "CPPFLAGS", "LDFLAGS"])]));
     target

@@ -1,8 +1,8 @@
 //! Make's references to variables, and its functions.
 
 use super::makefile::{Makefile, find_outside};
-use crate::builder::source_path;
 use crate::paths;
+use crate::site::source_path;
 use crate::value::{self, EXTERNAL, UNKNOWN};
 
 const MAX_DEPTH: usize = 40;
@@ -114,11 +114,7 @@ impl Makefile<'_> {
             ("shell", [command]) => self.shell(command),
             ("wildcard", [patterns]) => each_word(patterns, |pattern| self.wildcard(pattern)),
             ("abspath" | "realpath", [list]) => each_word(list, |path| self.site.absolute(path)),
-            _ if arguments.iter().fold(1_usize, |size, each| size.saturating_mul(1 + each.len() / 16))
-                > value::MAX_BYTES * 16 =>
-            {
-                UNKNOWN.into()
-            }
+            _ if may_grow_too_large(&arguments) => UNKNOWN.into(),
             _ => text_function(name, &arguments),
         }
     }
@@ -145,11 +141,8 @@ impl Makefile<'_> {
                     !names.is_empty() && !words.iter().any(|word| matches!(&**word, "!" | "-not" | "-prune"));
                 let names = if is_narrow { names } else { vec!["*"] };
                 let folders = words[1..].iter().take_while(|word| !word.starts_with(['-', '(', '!']));
-                Vec::from_iter(
-                    folders
-                        .flat_map(|folder| names.iter().map(move |name| self.wildcard(&format!("{folder}/**/{name}")))),
-                )
-                .join(" ")
+                let globs = folders.flat_map(|folder| names.iter().map(move |name| format!("{folder}/**/{name}")));
+                Vec::from_iter(globs.map(|glob| self.wildcard(&glob))).join(" ")
             }
             "cat" if words.len() == 2 => match self.site.pattern(&words[1]).and_then(|path| self.tree.read(&path)) {
                 Some(text) => text.replace(['\n', '\r'], " "),
@@ -161,6 +154,11 @@ impl Makefile<'_> {
             _ => EXTERNAL.into(),
         }
     }
+}
+
+/// A function such as `addprefix` or `subst` can give the product of its arguments' lengths.
+fn may_grow_too_large(arguments: &[String]) -> bool {
+    arguments.iter().fold(1_usize, |size, each| size.saturating_mul(1 + each.len() / 16)) > value::MAX_BYTES * 16
 }
 
 fn text_function(name: &str, arguments: &[String]) -> String {
@@ -181,9 +179,7 @@ fn text_function(name: &str, arguments: &[String]) -> String {
         ("dir", [list]) => {
             each_word(list, |word| if word.contains('/') { format!("{}/", paths::parent(word)) } else { "./".into() })
         }
-        ("basename", [list]) => each_word(list, |word| {
-            word.rsplit_once('.').filter(|parts| !parts.1.contains('/')).map_or(word, |parts| parts.0).into()
-        }),
+        ("basename", [list]) => each_word(list, |word| paths::without_extension(word).into()),
         ("if", [_, branches @ ..]) | ("or" | "and", branches) => branches.join(" ").trim().to_owned(),
         ("strip" | "sort" | "firstword" | "lastword" | "word" | "wordlist", [.., list]) => list.trim().to_owned(),
         ("info" | "warning" | "error", _) => String::new(),

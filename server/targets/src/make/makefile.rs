@@ -3,7 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use crate::builder::{BUILD_ROOT, Builder, Site, source_path};
+use crate::builder::Builder;
+use crate::site::{BUILD_ROOT, Site, source_path};
 use crate::tree::Tree;
 use crate::value::{self, EXTERNAL_TEXT};
 use crate::{BuildLocation, System, paths, template};

@@ -2,13 +2,15 @@
 
 mod automake;
 mod expansion;
+mod installing;
 pub mod makefile;
 mod recipes;
 
 use rustc_hash::FxHashSet;
 
 use self::makefile::Makefile;
-use crate::builder::{Builder, Site};
+use crate::builder::Builder;
+use crate::site::Site;
 use crate::{System, paths};
 
 pub fn read(builder: &mut Builder) {
@@ -34,7 +36,7 @@ pub fn read(builder: &mut Builder) {
             } else {
                 recipes::declare(builder, &makefile);
             }
-            recipes::install(builder, &makefile);
+            installing::read(builder, &makefile);
             builder.doubt_if_exhausted(&site);
             included.extend(makefile.included);
         }
@@ -52,8 +54,13 @@ fn is_generated(builder: &Builder, path: &str) -> bool {
         || builder.tree.read(path).is_some_and(|text| banner(&text) && tools.iter().any(|tool| text.contains(tool)))
 }
 
+/// `-lfoo` for `../lib/libfoo.a`: the name under which a library is both declared and linked.
+pub fn link_option(word: &str) -> Option<String> {
+    library_name(word).map(|name| format!("-l{name}"))
+}
+
 /// `foo` of `-lfoo`, `../lib/libfoo.a` and `libfoo.so.1`.
-pub fn library_name(word: &str) -> Option<&str> {
+fn library_name(word: &str) -> Option<&str> {
     let name = paths::file_name(word);
     let of_file = || {
         let end = [".la", ".a", ".so", ".dylib", ".dll", ".lib"].iter().find_map(|extension| {

@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 use super::methods;
 use super::object::{Function, Names, Object};
 use super::parser::{Argument, Block, Dialect, Expression, Statement, parse};
-use crate::builder::{Builder, Site};
+use crate::builder::Builder;
 use crate::scopes::{Evaluator, Flow, Mergeable, Scopes};
+use crate::site::Site;
 use crate::{BuildLocation, value};
 
 const MAX_DEPTH: usize = 200;
@@ -146,17 +147,10 @@ impl<'a, 'b, H: Host> Interpreter<'a, 'b, H> {
     }
 
     fn run_branches(&mut self, branches: &[(Option<Expression>, Block)]) -> Flow {
-        let (mut ways, mut is_decided) = (Vec::new(), false);
-        for (condition, body) in branches {
-            let holds = condition.as_ref().map_or(Some(true), |each| self.evaluate(each).truth());
-            ways.extend((holds != Some(false)).then_some(Some(body)));
-            if holds == Some(true) {
-                is_decided = true;
-                break;
-            }
-        }
-        ways.extend((!is_decided).then_some(None));
-        self.in_each_way(ways, |this, body| body.map_or(Flow::NEXT, |body| this.run_block(body)))
+        let holds = |this: &mut Self, condition: &Option<Expression>| {
+            condition.as_ref().map_or(Some(true), |each| this.evaluate(each).truth())
+        };
+        self.in_branches(branches, holds, Self::run_block)
     }
 
     fn for_each(&mut self, names: &[String], whole: &Object, body: &mut dyn FnMut(&mut Self) -> Flow) -> Flow {

@@ -1,11 +1,15 @@
 //! qmake's projects. Every scope may hold or not.
 
+mod syntax;
+
 use std::rc::Rc;
 
-use crate::builder::{BUILD_ROOT, Builder, Site, is_header, source_path};
-use crate::make::library_name;
-use crate::make::makefile::{find_outside, logical_lines};
+use self::syntax::{Statement, call, parse};
+use crate::builder::{Builder, is_header};
+use crate::make::link_option;
+use crate::make::makefile::find_outside;
 use crate::scopes::{Evaluator, Flow, Scopes};
+use crate::site::{BUILD_ROOT, Site, source_path};
 use crate::value::{self, EXTERNAL, UNKNOWN};
 use crate::{Kind, System, paths};
 
@@ -18,12 +22,6 @@ struct QMake<'a, 'b> {
     /// The files that run, from the outermost.
     files: Vec<String>,
     depth: usize,
-}
-
-enum Statement {
-    Simple(String),
-    /// What stands before the brace or the colon, and the body.
-    Scope(String, Vec<Statement>),
 }
 
 impl Evaluator for QMake<'_, '_> {
@@ -74,6 +72,11 @@ impl QMake<'_, '_> {
     fn set(&mut self, name: &str, text: &str) {
         self.spend(text.len() / 256);
         self.variables.set(name, if text.len() > value::MAX_BYTES { value::UNKNOWN_TEXT } else { text }.into());
+    }
+
+    /// Includes and globs start at the file that names them, and other paths at the project.
+    fn site_of_running_file(&self) -> Site {
+        Site { folder: self.files.last().map_or("", |path| paths::parent(path)).to_owned(), ..self.site.clone() }
     }
 
     fn run_file(&mut self, path: &str) {
@@ -142,17 +145,13 @@ impl QMake<'_, '_> {
         }
         match call(text) {
             Some(("include", arguments)) => {
-                let here = Site {
-                    folder: self.files.last().map_or("", |path| paths::parent(path)).to_owned(),
-                    ..self.site.clone()
-                };
+                let here = self.site_of_running_file();
                 let written = self.expand(arguments.split(',').next().unwrap_or(arguments), 0);
                 for pattern in value::possible_items(&written).filter_map(|each| here.pattern(&each)) {
-                    let found = self.builder.tree.matching(&pattern);
-                    found
-                        .into_iter()
-                        .filter(|path| paths::extension(path).starts_with("pr"))
-                        .for_each(|path| self.run_file(path));
+                    let is_script = |path: &&str| paths::extension(path).starts_with("pr");
+                    for path in self.builder.tree.matching(&pattern).into_iter().filter(is_script) {
+                        self.run_file(path);
+                    }
                 }
             }
             Some(("load", feature)) if feature.contains("module") || feature.contains("lib") => {
@@ -203,10 +202,7 @@ impl QMake<'_, '_> {
             // `$$[QT_INSTALL_HEADERS]`, whose name tells where files go.
             "" => format!("{EXTERNAL}{first}"),
             "files" => {
-                let here = Site {
-                    folder: self.files.last().map_or("", |path| paths::parent(path)).to_owned(),
-                    ..self.site.clone()
-                };
+                let here = self.site_of_running_file();
                 let deep = |glob: String| paths::join(paths::parent(&glob), &format!("**/{}", paths::file_name(&glob)));
                 let globs = value::possible_items(&first).filter_map(|each| here.pattern(&each));
                 let globs = globs.map(|glob| if rest.contains("true") { deep(glob) } else { glob });
@@ -240,11 +236,9 @@ impl QMake<'_, '_> {
             if kind != Kind::Program {
                 self.builder.add_name(&self.site, &value::map(&name, |each| format!("-l{each}")), target);
             }
-            // A relative path in an included file may also be found through `VPATH`.
             let files = value::list(["SOURCES", "HEADERS", "OBJECTIVE_SOURCES"].map(|each| self.get(each)));
             self.builder.add_sources(target, &self.site, &files);
-            let links =
-                value::possible_items(&libraries).filter_map(|word| Some(format!("-l{}", library_name(&word)?)));
+            let links = value::possible_items(&libraries).filter_map(|word| link_option(&word));
             self.builder.add_links(target, &value::list(links.chain(value::possible_items(&self.get("QT")))));
             let levels = value::possible_items(&configuration)
                 .filter(|each| each.starts_with("c++"))
@@ -274,53 +268,4 @@ impl QMake<'_, '_> {
             }
         }
     }
-}
-
-/// `name(arguments)`.
-fn call(text: &str) -> Option<(&str, &str)> {
-    let (name, rest) = text.trim().split_once('(')?;
-    Some((name.trim(), &rest[..find_outside(rest, &[')'])?]))
-}
-
-fn parse(text: &str) -> Vec<Statement> {
-    // A comment does not end a continued line.
-    let uncommented = text.lines().filter(|line| !line.trim_start().starts_with('#'));
-    let text =
-        String::from_iter(uncommented.flat_map(|line| [line.split('#').next().unwrap_or(line).trim_end(), "\n"]));
-    let mut open = vec![(String::new(), Vec::new())];
-    let close = |open: &mut Vec<(String, Vec<Statement>)>| {
-        if let Some((head, body)) = (open.len() > 1).then(|| open.pop()).flatten() {
-            let last = open.len() - 1;
-            open[last].1.push(Statement::Scope(head, body));
-        }
-    };
-    for (_, line) in logical_lines(&text) {
-        let (mut rest, mut colons) = (line.trim(), 0);
-        while !rest.is_empty() {
-            let at = find_outside(rest, &['=', ':', '{', '}']).filter(|at| !rest[..*at].ends_with("$$"));
-            let sign = at.and_then(|at| rest[at..].chars().next());
-            let end = if matches!(sign, Some('=') | None) { find_outside(rest, &['}']) } else { at };
-            let (piece, after) = rest.split_at(end.unwrap_or(rest.len()));
-            let last = open.len() - 1;
-            if matches!(sign, Some(':' | '{')) && last < MAX_DEPTH {
-                open.push((piece.trim().to_owned(), Vec::new()));
-                colons += usize::from(sign == Some(':'));
-                if sign == Some('{') {
-                    // The conditions before the brace end with it, so only the last is kept.
-                    let inner = open.pop().unwrap_or_default();
-                    (0..std::mem::take(&mut colons)).for_each(|_| close(&mut open));
-                    open.push(inner);
-                }
-            } else {
-                open[last].1.push(Statement::Simple(piece.trim().to_owned()));
-                if after.starts_with('}') {
-                    (0..=std::mem::take(&mut colons)).for_each(|_| close(&mut open));
-                }
-            }
-            rest = after.get(1..).unwrap_or_default().trim();
-        }
-        (0..colons).for_each(|_| close(&mut open));
-    }
-    (1..open.len()).for_each(|_| close(&mut open));
-    open.pop().unwrap_or_default().1
 }
