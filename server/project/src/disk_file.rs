@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::facts::{Facts, banner};
 use crate::listing::Listing;
+use crate::paths::SharedPath;
 use crate::text::{self, Digest, Stamp};
 
 /// A larger script, or text of no known kind, is taken for data.
@@ -27,6 +28,8 @@ pub struct DiskFile {
     /// Only until the database has it, which keeps it in less room.
     text: Option<Arc<str>>,
 }
+
+pub type Listed<'a> = (&'a SharedPath, &'a DiskFile);
 
 /// A file before and after a change on disk.
 #[derive(Clone, Copy)]

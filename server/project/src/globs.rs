@@ -66,7 +66,7 @@ impl Globs {
                 anchored if anchored.contains('/') => crate::paths::join("", anchored.trim_start_matches('/')),
                 name => format!("**/{name}"),
             };
-            for glob in [format!("{pattern}/**"), pattern].iter().rev() {
+            for glob in [&pattern, &format!("{pattern}/**")] {
                 set.add(GlobBuilder::new(glob).literal_separator(true).build()?);
             }
         }

@@ -36,9 +36,10 @@ impl Setup {
         let baseline = baseline.with_context(|| format!("cannot read {}", baseline_path.display()))?;
         let listing = Listing::walk(root)?;
         let commands = CompileCommands::read(&listing, &settings)?;
-        let class_path = match listing.has_sources_of(Language::Java) {
-            true => ClassPathPlan::find(&listing, &settings)?,
-            false => ClassPathPlan::default(),
+        let class_path = if listing.has_sources_of(Language::Java) {
+            ClassPathPlan::find(&listing, &settings)?
+        } else {
+            ClassPathPlan::default()
         };
         Ok(Self { settings, rules, listing, commands, class_path, baseline_path, baseline })
     }

@@ -133,7 +133,9 @@ impl Watches {
             Some(folder) => watching.watch(folder, RecursiveMode::NonRecursive),
             None => return,
         };
-        self.outside.extend(outcome.is_ok().then_some(path));
+        if outcome.is_ok() {
+            self.outside.insert(path);
+        }
     }
 }
 
@@ -148,8 +150,8 @@ fn watch(Root { folder, extent }: &Root, sender: Sender<Message>) -> Result<Reco
             let is_gone = matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
             is_gone && event.paths.iter().any(|path| *path == *root)
         };
-        let _ =
-            sender.send(event.ok().filter(|event| !event.need_rescan() && !is_of_root(event)).map(|event| event.paths));
+        let reliable = event.ok().filter(|event| !event.need_rescan() && !is_of_root(event));
+        let _ = sender.send(reliable.map(|event| event.paths));
     };
     let config = notify::Config::default().with_follow_symlinks(false).with_event_kinds(EventKindMask::CORE);
     let mut watching = RecommendedWatcher::new(on_event, config)?;

@@ -184,11 +184,8 @@ fn splice(bytes: &[u8], text: &str, replacements: &[Replacement]) -> Result<Vec<
         if encoding == UTF_8 {
             edited.extend(new.bytes());
         } else {
-            edited.extend(new.encode_utf16().flat_map(if encoding == UTF_16LE {
-                u16::to_le_bytes
-            } else {
-                u16::to_be_bytes
-            }));
+            let to_bytes = if encoding == UTF_16LE { u16::to_le_bytes } else { u16::to_be_bytes };
+            edited.extend(new.encode_utf16().flat_map(to_bytes));
         }
     }
     edited.extend(rest);

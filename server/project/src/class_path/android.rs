@@ -4,7 +4,7 @@ use std::env;
 use std::path::PathBuf;
 
 use super::build_file::BuildFile;
-use super::children;
+use super::{children, first_number};
 use crate::kinds;
 use crate::listing::Listing;
 use crate::text;
@@ -39,8 +39,4 @@ fn sdk_folders(listing: &Listing) -> impl Iterator<Item = PathBuf> {
     let of_environment = ["ANDROID_HOME", "ANDROID_SDK_ROOT"].into_iter().filter_map(env::var_os).map(PathBuf::from);
     let home = env::home_dir().unwrap_or_default();
     stated.chain(of_environment).chain(USUAL_FOLDERS.iter().map(move |folder| home.join(folder)))
-}
-
-fn first_number(text: &str) -> Option<u32> {
-    text.split(|next: char| !next.is_ascii_digit()).find_map(|digits| digits.parse().ok())
 }

@@ -43,9 +43,8 @@ pub fn jars(listing: &Listing, repositories: &Repositories) -> Vec<PathBuf> {
         let of_variant = || variants.file_names.iter().find_map(|name| repositories.file_named(&chosen, name));
         jars.extend([jar, aar].iter().find_map(|suffix| repositories.file(&chosen, suffix)).or_else(of_variant));
         let model = models.of_artifact(&chosen);
-        for next in
-            model.dependencies.iter().chain(&variants.dependencies).filter(|next| is_passed_on(next, &exclusions))
-        {
+        let needed = model.dependencies.iter().chain(&variants.dependencies);
+        for next in needed.filter(|next| is_passed_on(next, &exclusions)) {
             let mut next = next.clone();
             if managed.get(&next.coordinates.key()).is_some_and(|entry| !entry.coordinates.version.is_empty()) {
                 next.coordinates.version.clear();

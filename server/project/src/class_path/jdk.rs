@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::children;
 use super::image::Image;
+use super::{children, first_number};
 use crate::RealPath;
 
 /// Folders with one JDK in each child; the relative ones are in the home folder.
@@ -69,10 +69,7 @@ fn homes_on_path() -> impl Iterator<Item = PathBuf> {
 fn newest_first() -> Vec<PathBuf> {
     let home = env::home_dir().unwrap_or_default();
     let mut homes = Vec::from_iter(COLLECTIONS.iter().flat_map(|folder| children(&home.join(folder))));
-    let release = |home: &PathBuf| {
-        let name = home.file_name()?.to_str()?;
-        name.split(|next: char| !next.is_ascii_digit()).find_map(|digits| digits.parse::<u32>().ok())
-    };
+    let release = |home: &PathBuf| first_number(home.file_name()?.to_str()?);
     homes.sort_by_key(|home| std::cmp::Reverse(release(home)));
     homes
 }

@@ -109,6 +109,10 @@ fn children(folder: &Path) -> Vec<PathBuf> {
     children
 }
 
+fn first_number(text: &str) -> Option<u32> {
+    text.split(|next: char| !next.is_ascii_digit()).find_map(|digits| digits.parse().ok())
+}
+
 struct Classes {
     image: Option<Image>,
     folders: Vec<PathBuf>,

@@ -36,7 +36,7 @@ pub struct CompileCommands {
 }
 
 impl CompileCommands {
-    /// Only a file that the settings name is an error when it is broken: a build may be writing the others.
+    /// A broken file is an error only if the settings name it. Any other may be one that a build is still writing.
     pub fn read(listing: &Listing, settings: &Settings) -> Result<Self> {
         let mut collector = Collector::new(listing);
         let mut commands = Self::default();
@@ -86,7 +86,7 @@ impl CompileCommands {
         self.standards.get(path).copied().or(self.common_standard)
     }
 
-    /// False if they have lost the last of their files, or gained the first.
+    /// False once the last of the files that they compile has gone from the project, or the first has come.
     pub fn hold_after(&self, touched: &Touched, listing: &Listing) -> bool {
         match &self.compilation.compiled_files {
             Some(compiled) => compiled.iter().any(|path| listing.has_file(path)),

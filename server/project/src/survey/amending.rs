@@ -4,10 +4,10 @@
 
 use std::collections::BTreeSet;
 
-use devirt_model::{Change, FileKind, Language, Name};
+use devirt_model::{Change, FileKind, Language, Name, Reader};
 use rayon::prelude::*;
 
-use super::reader::{Reader, kind_by_path};
+use super::reader::{DiskReader, kind_by_path};
 use super::{Survey, all_kept, copies, includes};
 use crate::disk_file::{DiskFile, Transition};
 use crate::listing::{Presence, Touched};
@@ -17,7 +17,7 @@ use crate::world::Layout;
 
 impl Survey {
     /// Gives what [`Self::refresh`] would, once the listing has been amended.
-    pub fn amend(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn devirt_model::Reader) -> Vec<Change> {
+    pub fn amend(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn Reader) -> Vec<Change> {
         let Some(affects_others) = self.read_again(setup, touched, cpp) else { return self.refresh(setup, cpp) };
         let gone = Vec::from_iter(touched.keys().filter(|path| self.kept(path).is_none()).cloned());
         let is_outdated = self.layout.is_outdated_by(&setup.listing, touched);
@@ -32,14 +32,19 @@ impl Survey {
         } else {
             touched.keys().filter_map(|path| self.news_of(setup, path, self.kept(path)?)).collect()
         };
-        touched.keys().for_each(|path| self.files.get_mut(path).into_iter().for_each(DiskFile::drop_text));
+        for path in touched.keys() {
+            if let Some(file) = self.files.get_mut(path) {
+                file.drop_text();
+            }
+        }
         self.publish(&gone, news)
     }
 
-    /// Tells whether the layout must be inferred again. After `None`, only `files` and what the database was given can be relied on.
-    fn read_again(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn devirt_model::Reader) -> Option<bool> {
+    /// Tells whether the layout must be inferred again.
+    /// `None` calls for a refresh, as only `files` and `published` still hold.
+    fn read_again(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn Reader) -> Option<bool> {
         let wanted = self.to_be_read(setup, touched)?;
-        let mut read = Reader { setup, cpp, previous: &self.files }.read_all(wanted);
+        let mut read = DiskReader { setup, cpp, previous: &self.files }.read_all(wanted);
         let replace = |path: &SharedPath| {
             let old = match read.remove(path) {
                 Some(new) => self.files.insert(path.clone(), new),
@@ -91,8 +96,11 @@ impl Survey {
             } else {
                 by_path
             };
-            let Some(kind) = kind else { continue };
-            wanted.extend((presence != Presence::Removed).then(|| (path.clone(), kind)));
+            if let Some(kind) = kind
+                && presence != Presence::Removed
+            {
+                wanted.push((path.clone(), kind));
+            }
         }
         Some(wanted)
     }
@@ -103,13 +111,14 @@ impl Survey {
             let found = BTreeSet::from_iter(copies::named(&setup.listing, &self.files, name));
             let mut staying =
                 setup.listing.ending_with(name).filter(|path| touched.get(*path) != Some(&Presence::Added));
-            staying.all(|path| found.contains(path) == self.copies.contains(path)).then_some(())?;
+            if staying.any(|path| found.contains(path) != self.copies.contains(path)) {
+                return None;
+            }
             self.copies.extend(found);
         }
-        touched
-            .iter()
-            .filter(|(_, presence)| **presence == Presence::Removed)
-            .for_each(|(path, _)| _ = self.copies.remove(path));
+        for (path, _) in touched.iter().filter(|(_, presence)| **presence == Presence::Removed) {
+            self.copies.remove(path);
+        }
         Some(())
     }
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::DiskFiles;
-use crate::disk_file::DiskFile;
+use crate::disk_file::Listed;
 use crate::listing::Listing;
 use crate::paths::{self, SharedPath};
 
@@ -24,7 +24,7 @@ pub fn named(listing: &Listing, files: &DiskFiles, name: &str) -> Vec<SharedPath
 }
 
 /// A copy may lag behind its original, but then it keeps the folder's name too.
-fn is_copy(listing: &Listing, copy: (&SharedPath, &DiskFile), original: (&SharedPath, &DiskFile)) -> bool {
+fn is_copy(listing: &Listing, copy: Listed, original: Listed) -> bool {
     let folder_name = |path| paths::file_name(paths::parent(path));
     let is_mostly_same = || {
         let [copy, original] = [copy, original].map(|(path, file)| file.text(listing, path));

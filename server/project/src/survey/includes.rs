@@ -8,7 +8,7 @@ use devirt_model::{FileKind, Language, Name, spelling};
 use rustc_hash::FxHashMap;
 
 use super::DiskFiles;
-use super::reader::{Reader, kind_by_path};
+use super::reader::{DiskReader, kind_by_path};
 use crate::disk_file::{DiskFile, Transition};
 use crate::listing::Listing;
 use crate::paths::{self, SharedPath};
@@ -24,7 +24,7 @@ pub struct Inclusions {
 
 impl Inclusions {
     /// Adds to `files` all that they include.
-    pub fn follow(reader: &Reader, files: &mut DiskFiles) -> Self {
+    pub fn follow(reader: &DiskReader, files: &mut DiskFiles) -> Self {
         let (setup, mut inclusions) = (reader.setup, Self::default());
         let mut wanted = BTreeSet::new();
         for &include in files.values().flat_map(|file| &file.facts.includes) {
@@ -81,7 +81,7 @@ impl Inclusions {
     }
 }
 
-/// What an include under the root has read, beyond the files that are read anyway.
+/// The files that are read only because a file under the root has this include.
 fn brought_in_by(setup: &Setup, include: &str) -> Vec<SharedPath> {
     let listing = &setup.listing;
     let suffix = paths::include_suffix(include);

@@ -10,16 +10,16 @@ mod stand_ins;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use devirt_model::{Change, FileKind, Language, SourceFile};
+use devirt_model::{Change, FileKind, Language, Reader, SourceFile};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use self::includes::Inclusions;
 use self::published::Published;
 pub use self::published::Record;
-use self::reader::Reader;
+use self::reader::DiskReader;
 use self::stand_ins::WrappedHeaders;
-use crate::disk_file::DiskFile;
+use crate::disk_file::{DiskFile, Listed};
 use crate::facts::Facts;
 use crate::kinds;
 use crate::paths::{self, SharedPath};
@@ -45,18 +45,9 @@ pub struct Survey {
 }
 
 impl Survey {
-    fn log_skipped(&self, setup: &Setup) {
-        self.copies.iter().for_each(|path| tracing::info!(?path, "skipped: it is a copy of another source"));
-        if tracing::enabled!(tracing::Level::DEBUG) {
-            for path in setup.listing.paths().filter(|path| !self.files.contains_key(*path)) {
-                tracing::debug!(?path, "skipped: it is no source, and has no bearing on one");
-            }
-        }
-    }
-
     /// Reads what is new or changed, and judges every file afresh.
-    pub fn refresh(&mut self, setup: &Setup, cpp: &dyn devirt_model::Reader) -> Vec<Change> {
-        let reader = Reader { setup, cpp, previous: &self.files };
+    pub fn refresh(&mut self, setup: &Setup, cpp: &dyn Reader) -> Vec<Change> {
+        let reader = DiskReader { setup, cpp, previous: &self.files };
         let mut files = reader.read_listed();
         self.inclusions = Inclusions::follow(&reader, &mut files);
         self.files = files;
@@ -80,7 +71,9 @@ impl Survey {
 
     /// Has a file read again. Its stamp may not show a write that came in the same tick of the clock as the last.
     pub fn distrust(&mut self, path: &str) {
-        self.files.get_mut(path).into_iter().for_each(|file| file.stamp = None);
+        if let Some(file) = self.files.get_mut(path) {
+            file.stamp = None;
+        }
     }
 
     /// Whether it is a third party's header that has changed since it was read.
@@ -121,13 +114,25 @@ impl Survey {
         self.layout.surface_reason(setup, path, self.kept(path)?)
     }
 
+    fn log_skipped(&self, setup: &Setup) {
+        self.copies.iter().for_each(|path| tracing::info!(?path, "skipped: it is a copy of another source"));
+        if tracing::enabled!(tracing::Level::DEBUG) {
+            for path in setup.listing.paths().filter(|path| !self.files.contains_key(*path)) {
+                tracing::debug!(?path, "skipped: it is no source, and has no bearing on one");
+            }
+        }
+    }
+
     fn kept(&self, path: &str) -> Option<&DiskFile> {
         self.files.get(path).filter(|_| !self.copies.contains(path))
     }
 
     /// `None` where the database has the file so already.
     fn news_of(&self, setup: &Setup, path: &SharedPath, file: &DiskFile) -> Option<News> {
-        let record = Some(self.judge(setup, path, file)).filter(|record| self.published.get(path) != Some(*record))?;
+        let record = self.judge(setup, path, file);
+        if self.published.get(path) == Some(record) {
+            return None;
+        }
         let (kind, text, digest) = file.content(&setup.listing, path);
         Some((path.clone(), Record { kind, digest, ..record }, text))
     }
@@ -144,11 +149,11 @@ impl Survey {
     }
 }
 
-fn all_kept<'a>(files: &'a DiskFiles, copies: &FxHashSet<SharedPath>) -> Vec<(&'a SharedPath, &'a DiskFile)> {
+fn all_kept<'a>(files: &'a DiskFiles, copies: &FxHashSet<SharedPath>) -> Vec<Listed<'a>> {
     files.iter().filter(|(path, _)| !copies.contains(*path)).collect()
 }
 
-fn messages(setup: &Setup, files: &[(&SharedPath, &DiskFile)]) -> BTreeSet<String> {
+fn messages(setup: &Setup, files: &[Listed]) -> BTreeSet<String> {
     let of_files = files.iter().filter_map(|(path, file)| Some(format!("{path} {}", file.problem.as_ref()?)));
     let of_folders = setup
         .listing

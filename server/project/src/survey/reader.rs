@@ -1,6 +1,6 @@
 //! Reads files on every core, but for those that are as they were.
 
-use devirt_model::FileKind;
+use devirt_model::{FileKind, Reader};
 use rayon::prelude::*;
 
 use super::DiskFiles;
@@ -10,13 +10,13 @@ use crate::paths::SharedPath;
 use crate::setup::Setup;
 use crate::text::Stamp;
 
-pub struct Reader<'a> {
+pub struct DiskReader<'a> {
     pub setup: &'a Setup,
-    pub cpp: &'a dyn devirt_model::Reader,
+    pub cpp: &'a dyn Reader,
     pub previous: &'a DiskFiles,
 }
 
-impl Reader<'_> {
+impl DiskReader<'_> {
     /// Those that are read for their paths alone.
     pub fn read_listed(&self) -> DiskFiles {
         let listing = &self.setup.listing;

@@ -4,12 +4,10 @@ use devirt_foreign::{JNI_SUFFIX, SWIG_SUFFIX};
 use devirt_model::{FileKind, Language, Name, Origin, SourceFile, Surface};
 use rustc_hash::FxHashSet;
 
-use crate::disk_file::{DiskFile, Transition};
+use crate::disk_file::{Listed, Transition};
 use crate::listing::Standing;
-use crate::paths::{self, SharedPath, file_name};
+use crate::paths::{self, file_name};
 use crate::setup::Setup;
-
-type Listed<'a> = (&'a SharedPath, &'a DiskFile);
 
 pub fn all(setup: &Setup, files: &[Listed], wrapped: &WrappedHeaders) -> impl Iterator<Item = SourceFile> {
     let of_jni = files.iter().filter(|_| setup.listing.has_sources_of(Language::Java)).filter_map(for_jni);

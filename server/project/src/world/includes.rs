@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use devirt_model::{Name, spelling};
+use devirt_targets::reachable;
 use rustc_hash::FxHashMap;
 
 use super::{Listed, names};
@@ -37,8 +38,9 @@ impl<'a> Includes<'a> {
             let mut all = Vec::new();
             for include in &file.facts.includes {
                 let found: &Vec<usize> = meant.entry(*include).or_insert_with_key(meant_by);
-                let beside = || indexes.get(&*paths::join(paths::parent(path), include)).copied();
-                if let Some(beside) = (found.len() > 1).then(beside).flatten() {
+                if found.len() > 1
+                    && let Some(&beside) = indexes.get(&*paths::join(paths::parent(path), include))
+                {
                     all.push(beside);
                 } else {
                     // The product does not mean the tests' stand-in for one of its headers.
@@ -57,13 +59,6 @@ impl<'a> Includes<'a> {
 
     /// For each file, whether it is among `starts` or is included by one, directly or not.
     pub fn reached_from(&self, starts: impl IntoIterator<Item = usize>) -> Vec<bool> {
-        let mut is_reached = vec![false; self.included.len()];
-        let mut pending = Vec::from_iter(starts);
-        while let Some(index) = pending.pop() {
-            if !std::mem::replace(&mut is_reached[index], true) {
-                pending.extend(&self.included[index]);
-            }
-        }
-        is_reached
+        reachable(self.included.len(), starts, |index| self.included[index].iter().copied())
     }
 }

@@ -50,19 +50,18 @@ impl JavaLayout {
             is_closed: closed_targets(clues),
             ..Self::default()
         };
-        for (index, target) in clues.graph.targets.iter().enumerate().filter(|(_, target)| target.system.is_for_java())
-        {
-            // Of two tools that build one folder, the one that offers it counts.
-            let homes = std::iter::once(&target.folder).filter(|_| !target.is_test);
-            for (marks, folders) in
-                [(&mut layout.source_folders, Vec::from_iter(&target.sources)), (&mut layout.homes, homes.collect())]
-            {
-                for folder in folders {
-                    let known = marks.entry(folder.clone()).or_insert(index);
-                    if target.audience > clues.graph.targets[*known].audience {
-                        *known = index;
-                    }
-                }
+        let targets = &clues.graph.targets;
+        // Of two tools that build one folder, the one that offers it counts.
+        let mark = |marks: &mut FxHashMap<String, usize>, folder: &String, index: usize| {
+            let known = marks.entry(folder.clone()).or_insert(index);
+            if targets[index].audience > targets[*known].audience {
+                *known = index;
+            }
+        };
+        for (index, target) in targets.iter().enumerate().filter(|(_, target)| target.system.is_for_java()) {
+            target.sources.iter().for_each(|folder| mark(&mut layout.source_folders, folder, index));
+            if !target.is_test {
+                mark(&mut layout.homes, &target.folder, index);
             }
         }
         layout
@@ -123,10 +122,9 @@ fn closed_targets(clues: &Clues) -> Vec<bool> {
 impl Module {
     fn parse(mut text: &str) -> Self {
         let mut words = Vec::new();
-        while let Some(first) = {
+        loop {
             text = facts::after_comments(text);
-            text.chars().next()
-        } {
+            let Some(first) = text.chars().next() else { break };
             let length = text.find(|next| !devirt_model::is_identifier_char(next) && next != '.').unwrap_or(text.len());
             let word;
             (word, text) = text.split_at(length.max(first.len_utf8()));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use devirt_model::{BuildFacts, CppStandard, Name, Role, Surface};
-use devirt_targets::{Graph, Kind};
+use devirt_targets::{Graph, Kind, reachable};
 use rustc_hash::FxHashMap;
 
 use super::cpp::CppApi;
@@ -100,7 +100,9 @@ impl Inference<'_> {
         let recorded = Vec::from_iter(sources.iter().map(|(path, _)| setup.commands.standard_of(path)));
         let mut by_level: BTreeMap<CppStandard, Vec<usize>> = BTreeMap::new();
         for (index, level) in recorded.iter().enumerate() {
-            level.inspect(|level| by_level.entry(*level).or_default().push(index));
+            if let Some(level) = level {
+                by_level.entry(*level).or_default().push(index);
+            }
         }
         for (index, target) in graph.targets.iter().enumerate() {
             let is_recorded = |path: &String| setup.commands.standard_of(path).is_some();
@@ -160,18 +162,13 @@ impl Inference<'_> {
 
 /// For each target, whether a module can call its functions directly.
 fn linkable_from(graph: &Graph, module: usize) -> Vec<bool> {
-    let mut is_linkable = vec![false; graph.targets.len()];
-    let mut pending = vec![module];
-    while let Some(index) = pending.pop() {
-        let target = &graph.targets[index];
-        let shows_symbols = match target.kind {
+    let shows_symbols = |index: &usize| {
+        let target = &graph.targets[*index];
+        match target.kind {
             Kind::StaticLibrary | Kind::HeaderLibrary => true,
             Kind::Program => target.exports_symbols && !target.hides_symbols,
-            _ => index == module || !target.hides_symbols,
-        };
-        if shows_symbols && !std::mem::replace(&mut is_linkable[index], true) {
-            pending.extend(&target.links);
+            _ => !target.hides_symbols,
         }
-    }
-    is_linkable
+    };
+    reachable(graph.targets.len(), [module], |index| graph.targets[index].links.iter().copied().filter(shows_symbols))
 }

@@ -25,17 +25,14 @@ use self::membership::Membership;
 pub use self::outline::{ApiReason, BuildOutline, TargetSummary};
 use self::products::Products;
 use self::reason::Reason;
-use crate::disk_file::{DiskFile, Transition};
+use crate::disk_file::{Listed, Transition};
 use crate::facts::Facts;
 use crate::listing::{Listing, Presence, Standing, Touched};
-use crate::paths::SharedPath;
 use crate::setup::Setup;
 use crate::{kinds, origin, paths, text};
 
 /// With more sources than this and no build file, a `main` may well be a library's sample.
 const MAX_SOURCES_OF_PLAIN_PROGRAM: usize = 50;
-
-type Listed<'a> = (&'a SharedPath, &'a DiskFile);
 
 #[derive(Default)]
 pub struct Layout {
@@ -154,7 +151,8 @@ impl Clues<'_> {
     }
 }
 
-/// The paths through links by which a build can name a header, or start. A build in a linked folder is read where it lies.
+/// The headers behind links, by their paths through them, and the build files that are links themselves.
+/// A build in a linked folder is read where it lies.
 fn linked_inputs(listing: &Listing) -> impl Iterator<Item = String> {
     let headers = listing.aliased_files().map(|(alias, _)| alias).filter(|alias| kinds::is_header(alias));
     let aliases = listing.links.aliases.iter();

@@ -46,13 +46,9 @@ impl Products {
         let is_own = |index: &usize| !seems_test[*index] && !bundled.has_folder(&graph.targets[*index].folder);
         let is_shipped = graph.linked_from((0..graph.targets.len()).filter(is_own));
         let is_test = Vec::from_iter(seems_test.iter().zip(&is_shipped).map(|(seems, ships)| *seems && !ships));
-        let is_program = Vec::from_iter(
-            graph
-                .targets
-                .iter()
-                .enumerate()
-                .map(|(index, target)| target.kind == Kind::Program && is_own(&index) && !is_accessory(target)),
-        );
+        let is_program =
+            |(index, target): (usize, &Target)| target.kind == Kind::Program && is_own(&index) && !is_accessory(target);
+        let is_program = Vec::from_iter(graph.targets.iter().enumerate().map(is_program));
         let is_principal = graph.targets.iter().zip(&is_program).map(|(target, is_program)| {
             *is_program && (target.is_installed || !target.system.is_for_java() && is_namesake(target))
         });
@@ -127,11 +123,7 @@ pub fn open_libraries(graph: &Graph, products: &Products, bundled: &Bundled, ins
             target.public_folders.is_empty() && program_roots.contains(&(target.system, &*target.root));
         // In the project `geo`, the program `geoc` is a tool of the library `geo`.
         let is_subject = !has_namesake_program && (products.is_namesake[index] || target.alias.is_some())
-            || target
-                .alias
-                .as_ref()
-                .and_then(|alias| alias.split_once("::"))
-                .is_some_and(|(one, other)| one.eq_ignore_ascii_case(other));
+            || has_repeating_alias(target);
         let serves_program = !is_subject && (is_under_program && is_used || is_beside_program);
         let serves_api =
             target.alias.is_none() && around_api.contains(&*target.root) && (is_used || target.is_installed);
@@ -147,6 +139,12 @@ pub fn open_libraries(graph: &Graph, products: &Products, bundled: &Bundled, ins
         target.kind.is_library() && !is_internal && !names_its_api && !bundled.has_folder(&target.folder)
     };
     indexes(&products.is_shipped).filter(is_for_cpp).filter(is_open).collect()
+}
+
+/// `geo::geo`
+fn has_repeating_alias(target: &Target) -> bool {
+    let parts = target.alias.as_ref().and_then(|alias| alias.split_once("::"));
+    parts.is_some_and(|(namespace, name)| namespace.eq_ignore_ascii_case(name))
 }
 
 /// That of its build file, and those of its sources.
