@@ -33,6 +33,9 @@ pub use self::symbol::{Function, Signature};
 /// No run makes more calls at one place, and sums of such counts cannot overflow.
 const MAX_CALLS: u64 = 1 << 44;
 
+/// Among a Java method's flags, that of one which the compiler wrote to forward a call.
+const BRIDGE_FLAG: u64 = 0x40;
+
 /// How to record a profile that has all that is needed.
 pub const PERF_RECIPE: &str =
     "build with -O2 -g, run `perf record --call-graph dwarf,2048 PROGRAM`, and pass `--profile perf.data`";

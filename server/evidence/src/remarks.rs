@@ -10,7 +10,9 @@ use crate::{Action, Content, Fact, Function, Position, Reading, Remark};
 
 const FORMATS: &str = "GCC's -fopt-info or Clang's -Rpass";
 
-/// In each `CALLER` and `TARGET` stand for functions and `*` for any text. The first that fits counts.
+const OTHER: Remark = Remark { action: Action::Other, target: None };
+
+/// In each pattern, `CALLER` and `TARGET` stand for functions and `*` for any text. The first that fits counts.
 const PATTERNS: &[(&str, Action)] = &[
     ("speculatively devirtualizing call in CALLER to TARGET", Action::Guarded),
     ("speculatively promoting * in CALLER to TARGET", Action::Guarded),
@@ -50,10 +52,10 @@ pub fn read(mut lines: LineReader, sources: &mut Sources) -> Result<Reading> {
         let is_of_site =
             remark.action != Action::Other && remark.target.is_none_or(|target| sources.may_be_virtual(&target.name));
         let position = if column == 0 { Position::Unknown } else { Position::Column(column) };
-        let other = Content::Remark(Remark { action: Action::Other, target: None });
-        let fact = match is_of_site {
-            true => Fact::new(line_number, position, caller, Content::Remark(remark)),
-            false => Fact::new(0, Position::Unknown, Name::default(), other),
+        let fact = if is_of_site {
+            Fact::new(line_number, position, caller, Content::Remark(remark))
+        } else {
+            Fact::new(0, Position::Unknown, Name::default(), Content::Remark(OTHER))
         };
         facts.insert((file, fact));
     }
@@ -88,7 +90,7 @@ fn parse(text: &str) -> Option<(Remark, Name)> {
         let remark = Remark { action: if is_nameless { Action::Other } else { *action }, target };
         Some((remark, function(caller).map(|caller| caller.name).unwrap_or_default()))
     });
-    known.or(labelled.map(|_| (Remark { action: Action::Other, target: None }, Name::default())))
+    known.or(labelled.map(|_| (OTHER, Name::default())))
 }
 
 fn function(text: &str) -> Option<Function> {

@@ -106,14 +106,11 @@ impl Signature {
 
 fn demangled(mangled: &str) -> Option<String> {
     // A thunk's symbol is its target's with offsets in front: `_ZThn16_N...`, `_ZTv0_n24_N...`.
-    let is_thunk =
-        ["_ZTh", "_ZTv", "_ZTc"].iter().any(|start| mangled.trim_start_matches('_').starts_with(&start[1..]));
-    let plain = match is_thunk {
-        true => format!(
-            "_Z{}",
-            &mangled[mangled.find("ZT")? + 2..].trim_start_matches(|next: char| !next.is_ascii_uppercase())
-        ),
-        false => mangled.to_owned(),
+    let plain = match mangled.trim_start_matches('_').strip_prefix("ZT") {
+        Some(thunk) if thunk.starts_with(['h', 'v', 'c']) => {
+            format!("_Z{}", thunk.trim_start_matches(|next: char| !next.is_ascii_uppercase()))
+        }
+        _ => mangled.to_owned(),
     };
     cpp_demangle::Symbol::new(plain.as_bytes()).ok()?.demangle().ok()
 }

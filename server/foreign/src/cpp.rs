@@ -41,7 +41,7 @@ pub fn subclasses(notes: &mut Notes, tokens: &Tokens) {
     for (key, _) in tokens.iter().filter(|(at, token)| is_key(*at, token.text)) {
         let Some((colon, end)) = base_clause(tokens, key) else { continue };
         for (at, base) in tokens.after(colon).take(end - colon).filter(|(_, token)| token.is_word()) {
-            if tokens.text(at + 1) != "::" && !matches!(base.text, "public" | "protected" | "private" | "virtual") {
+            if tokens.text(at + 1) != "::" && !is_base_specifier(base.text) {
                 notes.doubt(base.text, Effects::EXTEND | Effects::CONSTRUCT, Cause::ForeignSubclass);
             }
         }
@@ -56,13 +56,16 @@ fn base_clause(tokens: &Tokens, key: usize) -> Option<(usize, usize)> {
     let mut head = tokens.outermost(key + 1).take(16).take_while(|(_, token)| !matches!(token.text, ";" | "," | ">"));
     let (colon, _) = head.find(|(_, token)| token.text == ":")?;
     let has_body_before = tokens.after(key).take(colon - key).any(|(_, token)| token.text == "{");
-    let is_access = |text| matches!(text, "public" | "protected" | "private" | "virtual");
-    if is_access(tokens.before(colon, 1)) || has_body_before && !is_access(tokens.text(colon + 1)) {
+    if is_base_specifier(tokens.before(colon, 1)) || has_body_before && !is_base_specifier(tokens.text(colon + 1)) {
         return None;
     }
     let mut clause = tokens.outermost(colon).take(64);
     let (end, last) = clause.find(|(at, token)| matches!(token.text, "{" | ";" | "=") || tokens.is_literal(*at))?;
-    (last.text == "{" || is_access(tokens.text(colon + 1))).then_some((colon, end))
+    (last.text == "{" || is_base_specifier(tokens.text(colon + 1))).then_some((colon, end))
+}
+
+fn is_base_specifier(word: &str) -> bool {
+    matches!(word, "public" | "protected" | "private" | "virtual")
 }
 
 fn member_functions(notes: &mut Notes, tokens: &Tokens, open: usize) {

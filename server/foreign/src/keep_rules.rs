@@ -59,7 +59,9 @@ fn rule(notes: &mut Notes, all: &[&str]) {
         (false, _) if keeps_class || body.iter().any(|word| word.contains("<init>")) => Effects::CONSTRUCT,
         (false, _) => return,
     };
-    ancestor.into_iter().for_each(|name| notes.doubt(name, effects, Cause::KeepRule));
+    if let Some(name) = ancestor {
+        notes.doubt(name, effects, Cause::KeepRule);
+    }
     for name in names.into_iter().filter(|name| !name.starts_with('!')) {
         let glob = name.split('<').next().unwrap_or(name).replace('$', ".").replace('?', "*");
         let glob = if name.contains('<') { glob + "*" } else { glob };

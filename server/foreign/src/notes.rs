@@ -64,8 +64,9 @@ impl<'a> Notes<'a> {
     /// A function may be converted to a type that this word names, takes or holds.
     pub fn function_for(&mut self, word: &str, cause: Cause) {
         let span = self.span_of(word);
-        for name in accessors(word).skip(1).take(1).chain([word.to_owned()]) {
-            self.functions.entry(Doubt::new(Name::new(&name), Effects::EXTEND, cause)).or_insert(span);
+        let [_, setter, _] = accessors(word);
+        for name in [&setter, word] {
+            self.functions.entry(Doubt::new(Name::new(name), Effects::EXTEND, cause)).or_insert(span);
         }
     }
 
@@ -108,11 +109,11 @@ impl<'a> Notes<'a> {
 }
 
 /// The getter, the setter, and the getter of a truth value. Kotlin's `isEmpty` has the setter `setEmpty`.
-fn accessors(property: &str) -> impl Iterator<Item = String> {
+fn accessors(property: &str) -> [String; 3] {
     let is_question = |rest: &&str| rest.starts_with(char::is_uppercase);
     let mut letters = property.strip_prefix("is").filter(is_question).unwrap_or(property).chars();
     let capitalized = String::from_iter(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters));
-    ["get", "set", "is"].into_iter().map(move |prefix| format!("{prefix}{capitalized}"))
+    ["get", "set", "is"].map(|prefix| format!("{prefix}{capitalized}"))
 }
 
 fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {

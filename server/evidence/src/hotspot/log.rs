@@ -9,11 +9,10 @@ use std::collections::hash_map::Entry;
 use devirt_model::Name;
 use rustc_hash::FxHashMap;
 
-use crate::{Function, Inlining, MAX_CALLS, Naming, Profile};
+use crate::{BRIDGE_FLAG, Function, Inlining, MAX_CALLS, Naming, Profile};
 
 const INVOKE_VIRTUAL: &str = "182";
 const INVOKE_INTERFACE: &str = "185";
-const BRIDGE_FLAG: u64 = 0x40;
 
 #[derive(Default)]
 pub struct Log {
@@ -169,10 +168,10 @@ fn descriptor(tag: &str, name: &str) -> Name {
 }
 
 fn unescaped(text: &str) -> Name {
-    match text.contains('&') {
-        true => Name::new(&text.replace("&lt;", "<").replace("&gt;", ">").replace("&apos;", "'").replace("&amp;", "&")),
-        false => Name::new(text),
+    if !text.contains('&') {
+        return Name::new(text);
     }
+    Name::new(&text.replace("&lt;", "<").replace("&gt;", ">").replace("&apos;", "'").replace("&amp;", "&"))
 }
 
 /// The attributes of an element: `id='7' name='Main'`.

@@ -24,15 +24,18 @@ pub fn read(mut lines: LineReader, sources: &Sources, class_files: &dyn Fn(&str)
     let [mut missing, mut changed, mut ambiguous] = [(); 3].map(|()| BTreeSet::new());
     for of_class in calls.chunk_by(|one, other| one.0.method.class == other.0.method.class) {
         let class = of_class[0].0.method.class;
+        // The classes that the JVM makes, such as `Main$$Lambda/0x7f00`, have no source.
+        if class.contains('/') {
+            continue;
+        }
         let binary_name = class.replace('.', "/");
         let (package, simple_name) = binary_name.rsplit_once('/').unwrap_or(("", &binary_name));
-        // The classes that the JVM makes, such as `Main$$Lambda/0x7f00`, have no source.
-        let candidates = if class.contains('/') { Vec::new() } else { class_files(&binary_name) };
+        let candidates = class_files(&binary_name);
         let parsed = Vec::from_iter(candidates.iter().filter_map(|bytes| class_file::parse(bytes, &binary_name)));
         let by_convention = format!("{}.java", simple_name.split('$').next().unwrap_or_default());
         let files =
             sources.in_package(package, parsed.iter().find_map(class_file::source_name).unwrap_or(&by_convention));
-        if files.is_empty() || class.contains('/') {
+        if files.is_empty() {
             continue;
         }
         let Some(file) = only(files.into_iter()) else {
@@ -59,7 +62,7 @@ pub fn read(mut lines: LineReader, sources: &Sources, class_files: &dyn Fn(&str)
         reading.warnings.push(format!("has calls that are left out, in classes {problem}: {}", some_of(classes)));
     }
     if !log.is_whole {
-        reading.warnings.push("is cut off; what it has is used".to_owned());
+        reading.warnings.push(crate::CUT_OFF.to_owned());
     }
     if calls.is_empty() {
         reading.warnings.push("has no call that C2 compiled; let the program run longer, and end normally".to_owned());

@@ -13,12 +13,9 @@ use rustc_hash::FxHashMap;
 use self::chunk::Chunk;
 pub use self::chunk::MAGIC;
 use self::types::Value;
-use crate::sampling::{Frame, SourcePosition, Stacks, Weight};
+use crate::sampling::{Frame, MAX_FRAMES, SourcePosition, Stacks, Weight};
 use crate::sources::Sources;
-use crate::{Function, JFR_RECIPE, Reading};
-
-const MAX_FRAMES: usize = 24;
-const BRIDGE_FLAG: u64 = 0x40;
+use crate::{BRIDGE_FLAG, Function, JFR_RECIPE, Reading};
 
 pub fn read(mut file: File, sources: &mut Sources) -> Result<Reading> {
     let (mut stacks, mut has_chunk) = (Stacks::default(), false);

@@ -3,13 +3,10 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::{Frame, SourcePosition, Stacks, Weight};
+use super::{Frame, MAX_FRAMES, SourcePosition, Stacks, Weight};
 use crate::lines::LineReader;
 use crate::sources::Sources;
 use crate::{Function, JFR_RECIPE, MAX_CALLS, PERF_RECIPE, Reading};
-
-/// Inlining hardly goes deeper, and only the callers just below it count.
-const MAX_FRAMES: usize = 24;
 
 /// The first line may be longer than the start of a file that is looked at.
 pub fn is_start(start: &str) -> bool {

@@ -13,6 +13,8 @@ use crate::{Function, MAX_CALLS};
 
 /// A function's first instructions, where the time of a mispredicted call is charged.
 pub const ENTRY_BYTES: u64 = 16;
+/// Inlining hardly goes deeper, and only the callers just below it count.
+pub const MAX_FRAMES: usize = 24;
 
 /// Where one profile says that the time went.
 #[derive(Debug, Default)]
@@ -89,15 +91,6 @@ pub struct Stacks {
     has_lines: bool,
 }
 
-/// What a profile lacks, the worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lack {
-    Samples,
-    Symbols,
-    Stacks,
-    Lines,
-}
-
 impl Stacks {
     /// The running function comes first.
     pub fn add(&mut self, frames: &[Frame], weight: Weight, sources: &Sources) {
@@ -126,26 +119,22 @@ impl Stacks {
 
     /// `recipe` tells how to record a profile that lacks nothing.
     pub fn finish(self, recipe: &str) -> crate::Reading {
-        let warning = self.lack().map(|lack| {
-            let problem = match lack {
-                Lack::Samples => "has no samples",
-                Lack::Symbols => "has no symbol of this project",
-                Lack::Stacks => "has no stacks, so each function's time is shared out among its callers by a guess",
-                Lack::Lines => "has no lines of this project, so calls are told apart only by the function they are in",
-            };
-            format!("{problem}; {recipe}")
-        });
+        let warning = self.worst_lack().map(|lack| format!("{lack}; {recipe}"));
         let timing = self.has_symbols.then_some(self.timing);
         crate::Reading { timing, warnings: Vec::from_iter(warning), ..crate::Reading::default() }
     }
 
-    fn lack(&self) -> Option<Lack> {
-        let tests = [
-            (self.timing.total > 0, Lack::Samples),
-            (self.has_symbols, Lack::Symbols),
-            (self.has_callers, Lack::Stacks),
-            (self.has_lines, Lack::Lines),
-        ];
-        tests.into_iter().find(|(has_it, _)| !has_it).map(|(_, lack)| lack)
+    fn worst_lack(&self) -> Option<&'static str> {
+        if self.timing.total == 0 {
+            Some("has no samples")
+        } else if !self.has_symbols {
+            Some("has no symbol of this project")
+        } else if !self.has_callers {
+            Some("has no stacks, so each function's time is shared out among its callers by a guess")
+        } else if !self.has_lines {
+            Some("has no lines of this project, so calls are told apart only by the function they are in")
+        } else {
+            None
+        }
     }
 }

@@ -9,14 +9,13 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::{ENTRY_BYTES, Frame, SourcePosition, Stacks, Weight};
+use super::{ENTRY_BYTES, Frame, MAX_FRAMES, SourcePosition, Stacks, Weight};
 use crate::lines::LineReader;
 use crate::sources::Sources;
 use crate::{Function, Reading};
 
 const RECIPE: &str = "build with -g, record with `perf record --call-graph dwarf,2048 PROGRAM`, and give perf.data \
 itself or the text of `perf script -F +srcline`";
-const MAX_FRAMES: usize = 24;
 
 pub fn is_start(start: &str) -> bool {
     let lines = start.lines().filter(|line| !line.starts_with('#'));

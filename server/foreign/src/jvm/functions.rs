@@ -56,16 +56,18 @@ pub fn read(notes: &mut Notes, tokens: &Tokens, dialect: Dialect) {
         } else if token.text == "(" && may_pass_function(tokens, at, dialect, &objects) {
             notes.function_for(tokens.before(at, 1), Cause::Escapes);
         }
-        if !is_methods_name(tokens, at, dialect) {
+        if !names_declared_method(tokens, at, dialect) {
             advance(&mut levels, at, token, dialect);
         }
-        levels.last_mut().into_iter().for_each(|level| level.has_lambda |= is_lambda);
+        if let Some(level) = levels.last_mut() {
+            level.has_lambda |= is_lambda;
+        }
     }
 }
 
 /// The name in `def add(rule: Rule)` stands for its parameters, which give no type to a lambda in its body. That of an
 /// override may stand for an inherited result.
-fn is_methods_name(tokens: &Tokens, at: usize, dialect: Dialect) -> bool {
+fn names_declared_method(tokens: &Tokens, at: usize, dialect: Dialect) -> bool {
     let has_parameters = tokens.word(at).is_some() && tokens.text(at + 1) == "(";
     match dialect {
         _ if !has_parameters => false,
@@ -222,7 +224,7 @@ fn may_pass_function(tokens: &Tokens, open: usize, dialect: Dialect, objects: &F
     {
         return false;
     }
-    if dialect == Dialect::Java || is_methods_name(tokens, open - 1, dialect) {
+    if dialect == Dialect::Java || names_declared_method(tokens, open - 1, dialect) {
         return false;
     }
     let end = tokens.past_group(open) - 1;
