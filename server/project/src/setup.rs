@@ -36,9 +36,10 @@ impl Setup {
         let baseline = baseline.with_context(|| format!("cannot read {}", baseline_path.display()))?;
         let listing = Listing::walk(root)?;
         let commands = CompileCommands::read(&listing, &settings)?;
-        let class_path = match listing.has_sources_of(Language::Java) {
-            true => ClassPathPlan::find(&listing, &settings)?,
-            false => ClassPathPlan::default(),
+        let class_path = if listing.has_sources_of(Language::Java) {
+            ClassPathPlan::find(&listing, &settings)?
+        } else {
+            ClassPathPlan::default()
         };
         Ok(Self { settings, rules, listing, commands, class_path, baseline_path, baseline })
     }
@@ -67,7 +68,7 @@ impl Setup {
     /// The files and folders that it reads and that may lie outside the root.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
         let named = self.settings.evidence_files().chain(&self.settings.baseline).chain(&self.commands.files);
-        let linked = self.listing.links.outward.iter().map(|(_, target)| &**target);
+        let linked = self.listing.links.outward.values().map(|target| &**target);
         named.chain(self.class_path.named()).map(PathBuf::as_path).chain(linked)
     }
 }

@@ -1,10 +1,13 @@
 //! What Bazel's rules say of targets, and which headers other repositories can see.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::builder::{Builder, Site, is_header, source_path};
+use crate::builder::{Builder, is_header};
 use crate::scopes::Flow;
 use crate::script::{Arguments, Dialect, Host, Interpreter, Object};
+use crate::site::{Site, source_path};
 use crate::value::{self, UNKNOWN};
 use crate::{Audience, Kind, System, paths};
 
@@ -36,7 +39,7 @@ pub fn read(builder: &mut Builder) {
     let (tree, packages) = (builder.tree, builder.tree.starts_of(System::Bazel));
     let Some(first) = packages.first() else { return };
     let mut evaluation = Evaluation::new(builder, Site::of_file(System::Bazel, first), Bazel::default());
-    let mut roots = FxHashSet::default();
+    let mut roots = BTreeMap::new();
     for path in packages {
         let is_root = |folder: &&str| ROOT_FILES.iter().any(|name| tree.has_file(&paths::join(folder, name)));
         let root = paths::ancestors(path).find(is_root);
@@ -45,7 +48,8 @@ pub fn read(builder: &mut Builder) {
             continue;
         }
         let site = Site { root: root.unwrap_or_default().to_owned(), ..Site::of_file(System::Bazel, path) };
-        if roots.insert(site.root.clone()) {
+        if !roots.contains_key(&site.root) {
+            roots.insert(site.root.clone(), site.clone());
             evaluation.builder.add_build(&Site { project: site.root.clone(), ..site.clone() }, "");
         }
         (evaluation.site, evaluation.host.default_visibility) = (site.clone(), String::new());
@@ -55,6 +59,7 @@ pub fn read(builder: &mut Builder) {
         evaluation.builder.doubt_if_exhausted(&site);
     }
     evaluation.finish();
+    roots.values().for_each(|site| builder.doubt_if_exhausted(site));
 }
 
 impl Host for Bazel {
@@ -199,10 +204,8 @@ impl Evaluation<'_, '_> {
             }
             if rule.is_public {
                 let files = files_of(self.builder, rules, &rule.handed_on, |other| &other.handed_on);
-                let headers = value::list(
-                    value::items(&files)
-                        .filter(|file| rule.target.is_some() || is_header(file) || file.contains(UNKNOWN)),
-                );
+                let may_be_header = |file: &&str| rule.target.is_some() || is_header(file) || file.contains(UNKNOWN);
+                let headers = value::list(value::items(&files).filter(may_be_header));
                 match &rule.unknown {
                     Some(name) => {
                         self.builder.offer_perhaps(&rule.site, &headers, &format!("the rule `{name}` is not known"))

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::builder::{Builder, Site, is_header, source_path};
+use crate::builder::{Builder, is_header};
+use crate::site::{Site, source_path};
 use crate::value::{self, EXTERNAL};
 use crate::xml::Element;
 use crate::{Audience, Kind, System, paths};
@@ -32,6 +33,7 @@ pub fn read(builder: &mut Builder) {
         } else {
             builder.doubt(&site, &site.folder, "it could not be read");
         }
+        builder.doubt_if_exhausted(&site);
     }
 }
 

@@ -24,8 +24,9 @@ use self::control::Definition;
 use self::installing::Staging;
 use self::regex::Regexes;
 use self::syntax::Script;
-use crate::builder::{BUILD_ROOT, Builder, Site, source_path};
+use crate::builder::Builder;
 use crate::scopes::{Evaluator, Flow, Scopes};
+use crate::site::{BUILD_ROOT, Site, source_path};
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN_TEXT};
 use crate::{BuildLocation, System, paths};
 
@@ -231,6 +232,9 @@ impl<'a, 'b> CMake<'a, 'b> {
     fn unset_value(&self, name: &str) -> &'static str {
         if name.starts_with("ARGV") {
             ""
+        } else if name.contains("INSTALL") && name.contains("INCLUDE") && name.contains("DIR") {
+            // As `CMAKE_INSTALL_INCLUDEDIR` does, it tells that what goes there is headers.
+            value::EXTERNAL_INCLUDE_FOLDER
         } else if self.is_fragment && !name.starts_with("CMAKE_") {
             UNKNOWN_TEXT
         } else {

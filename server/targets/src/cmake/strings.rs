@@ -1,7 +1,8 @@
 //! The command `string`.
 
 use super::CMake;
-use crate::builder::{BUILD_ROOT, SOURCE_ROOT};
+use crate::site::{BUILD_ROOT, SOURCE_ROOT};
+use crate::template;
 use crate::value::{self, EXTERNAL_TEXT, UNKNOWN};
 
 impl CMake<'_, '_> {
@@ -53,11 +54,7 @@ impl CMake<'_, '_> {
 
     /// With `@name@` and `${name}` replaced.
     pub(super) fn configured(&self, text: &str) -> String {
-        let pieces = text.split('@').enumerate().map(|(index, piece)| match self.variables.get(piece) {
-            Some(_) if index % 2 == 1 => format!("${{{piece}}}"),
-            _ => piece.to_owned(),
-        });
-        self.expand_text(&String::from_iter(pieces))
+        self.expand_text(&template::fill(text, |name| self.variables.get(name).map(|_| format!("${{{name}}}"))))
     }
 
     fn find(&mut self, text: &str, pattern: &str, finds_all: bool) -> String {
@@ -82,13 +79,15 @@ fn replace(text: &str, old: &str, new: &str) -> String {
     } else if old == ";" {
         text.replace(old, new)
     } else {
-        let with = |old: String| match () {
-            () if old.contains(UNKNOWN) => UNKNOWN.into(),
-            // The stand-ins for the roots are not to be taken apart.
-            () if [SOURCE_ROOT, BUILD_ROOT].iter().any(|root| root[1..].contains(&old)) => {
+        let with = |old: String| {
+            if old.contains(UNKNOWN) {
+                UNKNOWN.into()
+            } else if [SOURCE_ROOT, BUILD_ROOT].iter().any(|root| root[1..].contains(&old)) {
+                // The stand-ins for the roots are not to be taken apart.
                 value::map_whole(text, |each| replace_below_root(each, &old, new))
+            } else {
+                value::map_whole(text, |each| each.replace(&old, new))
             }
-            () => value::map_whole(text, |each| each.replace(&old, new)),
         };
         value::any_of(value::alternatives(old).into_iter().filter(|old| !old.is_empty()).map(with))
     }
