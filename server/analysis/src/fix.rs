@@ -4,67 +4,162 @@
 //! each drop a class's last `virtual` but one. So a round touches a class by one rule only and leaves it a virtual
 //! method, and the caller analyses again until a round is empty.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use devirt_model::{BodyId, ClassId, Db, Edit, File, Method, MethodId, Rewrite, Safety, Span};
+use devirt_model::{BodyId, ClassId, Db, Deleted, Edit, File, Language, MethodId, Patch, Rewrite, Safety, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Finding, RULES};
+use crate::rules::Uncovered;
+use crate::{Analysis, Finding, Fix, RULES, Rule};
 
 #[derive(Default)]
 pub struct FixRound {
     /// By file, in the order of the paths and of the text.
     pub edits: Vec<(File, Vec<Edit>)>,
-    /// The findings that it fixes, as indexes, each with the files that it edits.
-    pub fixed: Vec<(usize, Vec<File>)>,
+    /// The rule of each finding that it fixes.
+    pub fixed: Vec<&'static Rule>,
     /// How many findings have a fix that is less safe than allowed.
     pub withheld: usize,
 }
 
 impl FixRound {
-    /// Uses no fix that edits a file which `may_edit` refuses.
-    pub fn plan(db: &dyn Db, findings: &[Finding], allowed: Safety, may_edit: impl Fn(File) -> bool) -> Self {
-        let mut order: Vec<usize> = (0..findings.len()).collect();
-        order.sort_by_key(|&index| RULES.iter().position(|rule| *rule == findings[index].rule));
-        let mut round = Self::default();
-        let mut claims: FxHashMap<ClassId, &str> = FxHashMap::default();
-        let mut lost: FxHashSet<MethodId> = FxHashSet::default();
-        let mut taken: FxHashMap<File, BTreeMap<Span, Edit>> = FxHashMap::default();
-        let mut guarded: FxHashSet<BodyId> = FxHashSet::default();
-        for index in order {
-            let finding = &findings[index];
-            let Some(fix) = finding.fix.as_ref().filter(|_| !finding.is_fixed_on_request) else { continue };
-            let classes = classes_of(&fix.rewrite);
-            let losing = lost_virtuals(&fix.rewrite);
-            let can_share = |class: ClassId| {
-                let stays = |(id, method): (MethodId, &Method)| {
-                    method.is_virtual && !lost.contains(&id) && !losing.contains(&id)
-                };
-                !class.language(db).rules().has_virtual_keyword || class.methods(db).any(stays)
-            };
-            let is_unclaimed =
-                |class: &ClassId| claims.get(class).is_none_or(|&rule| rule == finding.rule.name && can_share(*class));
-            // Two guards in one body could each declare a variable of the same name.
-            let body = guarded_body(&fix.rewrite);
-            if !classes.iter().all(is_unclaimed) || body.is_some_and(|body| guarded.contains(&body)) {
+    /// `findings` are those of `files`. It uses no fix that edits a file which `may_edit` refuses.
+    pub fn plan(
+        analysis: Analysis<'_>,
+        files: &[File],
+        findings: &[Finding],
+        allowed: Safety,
+        may_edit: impl Fn(File) -> bool,
+    ) -> Self {
+        let mut wanted = Vec::from_iter(findings.iter().filter_map(Candidate::of));
+        wanted.sort_by_key(|candidate| RULES.iter().position(|rule| *rule == candidate.rule));
+        let (deletions, others): (Vec<_>, Vec<_>) =
+            wanted.into_iter().partition(|candidate| matches!(candidate.fix.rewrite, Rewrite::DeleteMethods(_)));
+        let mut planner = Planner { db: analysis.db, allowed, may_edit: &may_edit, taken: Taken::default() };
+        planner.add_deletions(deletions.into(), Uncovered::new(analysis, files));
+        others.iter().for_each(|candidate| planner.add(candidate));
+        planner.finish()
+    }
+}
+
+struct Candidate {
+    rule: &'static Rule,
+    file: File,
+    fix: Fix,
+}
+
+impl Candidate {
+    fn of(finding: &Finding) -> Option<Self> {
+        let fix = finding.fix.as_ref().filter(|_| !finding.is_fixed_on_request)?;
+        Some(Self { rule: finding.rule, file: finding.location.file, fix: fix.clone() })
+    }
+}
+
+struct Planner<'a> {
+    db: &'a dyn Db,
+    allowed: Safety,
+    may_edit: &'a dyn Fn(File) -> bool,
+    taken: Taken,
+}
+
+#[derive(Default)]
+struct Taken {
+    round: FixRound,
+    edits: FxHashMap<File, BTreeMap<Span, Edit>>,
+    /// The rule that changes each class.
+    classes: FxHashMap<ClassId, &'static Rule>,
+    lost_virtuals: FxHashSet<MethodId>,
+    guarded_bodies: FxHashSet<BodyId>,
+}
+
+impl Planner<'_> {
+    /// It goes on to the families that only the deleted ones call, or else a chain would take a round for each link.
+    fn add_deletions(&mut self, mut pending: VecDeque<Candidate>, mut uncovered: Uncovered<'_>) {
+        let (db, mut deleted) = (self.db, Deleted::default());
+        let mut by_language: BTreeMap<Language, Vec<MethodId>> = BTreeMap::new();
+        while let Some(candidate) = pending.pop_front() {
+            let (file, family) = (candidate.file, lost_virtuals(&candidate.fix.rewrite));
+            if family.iter().any(|method| deleted.methods.contains(method))
+                || self.usable_patch(&candidate).is_none()
+                || !file.rewriter(db).can_delete_too(db, family, &deleted)
+            {
                 continue;
             }
-            let Some(patch) = fix.patch(db, finding.location.file) else { continue };
-            if patch.safety > allowed {
-                round.withheld += 1;
-            } else if patch.edits.iter().all(|edit| may_edit(edit.location.file) && is_free(&taken, edit)) {
-                claims.extend(classes.into_iter().map(|class| (class, finding.rule.name)));
-                lost.extend(losing);
-                guarded.extend(body);
-                round.fixed.push((index, patch.edits.iter().map(|edit| edit.location.file).collect()));
-                for edit in patch.edits {
-                    let edits = taken.entry(edit.location.file).or_default();
-                    edits.entry(edit.location.span).and_modify(|other| other.text += &edit.text).or_insert(edit);
-                }
-            }
+            self.claim(&candidate);
+            let bodies = Vec::from_iter(family.iter().flat_map(|&method| file.semantics(db).definitions(db, method)));
+            deleted.methods.extend(family);
+            deleted.bodies.extend(&bodies);
+            by_language.entry(file.language(db)).or_default().extend(family);
+            pending.extend(uncovered.by(&bodies, &deleted).iter().filter_map(Candidate::of));
         }
-        round.edits = taken.into_iter().map(|(file, edits)| (file, edits.into_values().collect())).collect();
-        round.edits.sort_by_key(|(file, _)| file.path(db));
+        // They are spelled together, since neighbours share comments, blank lines and imports.
+        for (language, methods) in by_language {
+            self.add_edits(db.front_end(language).rewriter.deletions(db, &methods));
+        }
+    }
+
+    fn add(&mut self, candidate: &Candidate) {
+        if let Some(patch) = self.usable_patch(candidate)
+            && patch.edits.iter().all(|edit| self.is_free(edit))
+        {
+            self.claim(candidate);
+            self.add_edits(patch.edits);
+        }
+    }
+
+    /// One that is refused for its safety counts as withheld.
+    fn usable_patch(&mut self, candidate: &Candidate) -> Option<Patch> {
+        if self.must_wait(candidate) {
+            return None;
+        }
+        let patch = candidate.fix.patch(self.db, candidate.file)?;
+        if patch.safety > self.allowed {
+            self.taken.round.withheld += 1;
+            return None;
+        }
+        patch.edits.iter().all(|edit| (self.may_edit)(edit.location.file)).then_some(patch)
+    }
+
+    fn must_wait(&self, Candidate { rule, fix, .. }: &Candidate) -> bool {
+        let losing = lost_virtuals(&fix.rewrite);
+        let is_claimed = |class: ClassId| {
+            self.taken.classes.get(&class).is_some_and(|other| other != rule || !self.keeps_a_virtual(class, losing))
+        };
+        // Two guards in one body could each declare a variable of the same name.
+        let is_guarded = guarded_body(&fix.rewrite).is_some_and(|body| self.taken.guarded_bodies.contains(&body));
+        is_guarded || classes_of(&fix.rewrite).into_iter().any(is_claimed)
+    }
+
+    fn keeps_a_virtual(&self, class: ClassId, losing: &[MethodId]) -> bool {
+        let stays = |id: MethodId| !self.taken.lost_virtuals.contains(&id) && !losing.contains(&id);
+        !class.language(self.db).rules().has_virtual_keyword
+            || class.methods(self.db).any(|(id, method)| method.is_virtual && stays(id))
+    }
+
+    fn is_free(&self, edit: &Edit) -> bool {
+        let span = edit.location.span;
+        let Some(edits) = self.taken.edits.get(&edit.location.file) else { return true };
+        edits.range(..=Span::new(span.end, u32::MAX)).next_back().is_none_or(|(nearest, _)| !nearest.overlaps(span))
+    }
+
+    fn claim(&mut self, Candidate { rule, fix, .. }: &Candidate) {
+        self.taken.classes.extend(classes_of(&fix.rewrite).into_iter().map(|class| (class, *rule)));
+        self.taken.lost_virtuals.extend(lost_virtuals(&fix.rewrite));
+        self.taken.guarded_bodies.extend(guarded_body(&fix.rewrite));
+        self.taken.round.fixed.push(rule);
+    }
+
+    fn add_edits(&mut self, edits: Vec<Edit>) {
+        for edit in edits {
+            let of_file = self.taken.edits.entry(edit.location.file).or_default();
+            of_file.entry(edit.location.span).and_modify(|other| other.text += &edit.text).or_insert(edit);
+        }
+    }
+
+    fn finish(self) -> FixRound {
+        let Taken { mut round, edits, .. } = self.taken;
+        round.edits = edits.into_iter().map(|(file, edits)| (file, edits.into_values().collect())).collect();
+        round.edits.sort_by_key(|(file, _)| file.path(self.db));
         round
     }
 }
@@ -102,11 +197,4 @@ fn lost_virtuals(rewrite: &Rewrite) -> &[MethodId] {
         Rewrite::DeleteMethods(methods) => methods,
         _ => &[],
     }
-}
-
-fn is_free(taken: &FxHashMap<File, BTreeMap<Span, Edit>>, edit: &Edit) -> bool {
-    let span = edit.location.span;
-    let nearest =
-        taken.get(&edit.location.file).and_then(|edits| edits.range(..=Span::new(span.end, u32::MAX)).next_back());
-    nearest.is_none_or(|(other, _)| !other.overlaps(span))
 }

@@ -159,6 +159,14 @@ impl Rewriter for Java {
     fn refusal(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Refusal> {
         rewrite::refusal(db, rewrite)
     }
+
+    fn can_delete_too(&self, db: &dyn Db, family: &[MethodId], deleted: &Deleted) -> bool {
+        rewrite::can_delete(db, family, deleted)
+    }
+
+    fn deletions(&self, db: &dyn Db, methods: &[MethodId]) -> Vec<Edit> {
+        rewrite::deletions(db, methods).unwrap_or_default()
+    }
 }
 
 fn declaration(

@@ -2,6 +2,8 @@
 
 mod indentation;
 
+use rustc_hash::FxHashSet;
+
 pub use self::indentation::Indentation;
 use crate::{BodyId, CallId, ClassId, Location, MethodId, VariableId};
 
@@ -19,6 +21,14 @@ pub enum Rewrite {
     Guard(CallId, Vec<(ClassId, MethodId)>),
     /// The same tests, made once before the loop around the call, with a copy of the loop for each class.
     Hoist(CallId, Vec<(ClassId, MethodId)>),
+}
+
+/// The methods that one round of fixes has taken to delete so far.
+#[derive(Default)]
+pub struct Deleted {
+    pub methods: FxHashSet<MethodId>,
+    /// Their definitions.
+    pub bodies: FxHashSet<BodyId>,
 }
 
 /// Why a rewrite cannot be written. Names from the source stand between backticks.

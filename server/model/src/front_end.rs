@@ -8,8 +8,8 @@ use std::borrow::Cow;
 
 use crate::{
     Body, BodyId, BodyInstance, BodyLayout, Bounded, CallId, Class, ClassId, Config, Crossing, Data, Database, Db,
-    Declaration, Doubt, File, Key, Location, MethodId, Name, Patch, RaisedDoubt, Refusal, Rewrite, Span, Subclasses,
-    Variable, VariableId, Word,
+    Declaration, Deleted, Doubt, Edit, File, Key, Location, MethodId, Name, Patch, RaisedDoubt, Refusal, Rewrite, Span,
+    Subclasses, Variable, VariableId, Word,
 };
 
 /// What a file gives others to read with: its macros and includes.
@@ -229,4 +229,10 @@ pub trait Rewriter: Send + Sync {
 
     /// Why [`Self::rewrite`] gives nothing for a guard.
     fn refusal(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Refusal>;
+
+    /// Whether a family that [`Self::rewrite`] deletes by itself can also go along with others.
+    fn can_delete_too(&self, db: &dyn Db, family: &[MethodId], deleted: &Deleted) -> bool;
+
+    /// The edits that delete several such families at once.
+    fn deletions(&self, db: &dyn Db, methods: &[MethodId]) -> Vec<Edit>;
 }

@@ -7,6 +7,14 @@ impl Edit {
         Self { location: Location { file, span }, text: String::new() }
     }
 
+    /// Deletes members of one file with their surroundings. Neighbours go as one, so that no comment or blank line is
+    /// kept for the sake of a member that goes too.
+    pub fn member_deletions(file: File, text: &str, members: Vec<Span>) -> Vec<Self> {
+        let mut edits = Vec::from_iter(extents(text, members).into_iter().map(|span| Self::deletion(file, span)));
+        edits.sort_by_key(|edit| edit.location.span);
+        Self::joined(edits)
+    }
+
     /// Joins the deletions that touch or contain each other. Those of a file must be side by side and in order.
     pub fn joined(mut edits: Vec<Self>) -> Vec<Self> {
         edits.dedup_by(|Self { location: later, text }, Self { location: earlier, .. }| {
@@ -20,8 +28,29 @@ impl Edit {
     }
 }
 
+/// What goes with each run of neighbouring members.
+fn extents(text: &str, mut members: Vec<Span>) -> Vec<Span> {
+    let cover = |one: Span, other: Span| Span::new(one.start.min(other.start), one.end.max(other.end));
+    let (mut extents, mut run) = (Vec::<Span>::new(), Span::default());
+    members.sort();
+    for member in members {
+        let own = with_surroundings(text, member);
+        match extents.last_mut() {
+            Some(extent) if own.start <= extent.end => {
+                run = cover(run, member);
+                *extent = cover(cover(*extent, own), with_surroundings(text, run));
+            }
+            _ => {
+                run = member;
+                extents.push(own);
+            }
+        }
+    }
+    extents
+}
+
 /// A member with any stray `;`, its lines, the comments directly above them, and a blank line that would be left over.
-pub fn with_surroundings(text: &str, member: Span) -> Span {
+fn with_surroundings(text: &str, member: Span) -> Span {
     let has_stray = text[member.range()].ends_with('}') && text[member.end as usize..].starts_with(';');
     let lines = with_its_lines(text, Span::new(member.start, member.end + u32::from(has_stray)));
     let (mut start, mut end) = (lines.start as usize, lines.end as usize);
@@ -134,6 +163,19 @@ mod tests {
         assert_eq!(deleted("{\n  /** Old,\n   * too. */\n  «void f() {}»;\n\n  b;\n}"), "{\n  b;\n}");
         assert_eq!(deleted("{\n  a;\n\n  «void f();»\n}"), "{\n  a;\n}");
         assert_eq!(deleted("a;\r/** Old. */\r«void f();»\rvoid g();\r"), "a;\rvoid g();\r");
+    }
+
+    #[test]
+    fn neighbours_go_as_one() {
+        let without_f_and_g = |text: &str| {
+            let members = ["f();", "g();"].map(|member| text.find(member).map(|at| Span::from(at..at + 4)).unwrap());
+            let [extent] = extents(text, members.into())[..] else { panic!("they are no neighbours") };
+            [&text[..extent.start as usize], &text[extent.end as usize..]].concat()
+        };
+        assert_eq!(without_f_and_g("a;\n\n// Both.\nf();\ng();\n\nb;\n"), "a;\n\nb;\n");
+        assert_eq!(without_f_and_g("{\nf();\n\ng();\n\nb;\n}"), "{\nb;\n}");
+        assert_eq!(without_f_and_g("// All three.\nf();\ng();\nb;\n"), "// All three.\nb;\n");
+        assert_eq!(without_f_and_g("a;\n  f(); g();\nb;\n"), "a;\nb;\n");
     }
 
     #[test]

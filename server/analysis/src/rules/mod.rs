@@ -9,6 +9,7 @@ mod link_hazard;
 mod narrow_type;
 mod needless_virtual;
 pub(crate) mod new_target;
+mod uncovered;
 pub(crate) mod unused_virtual;
 mod variant_candidate;
 
@@ -18,6 +19,7 @@ use std::fmt;
 use devirt_model::{ClassId, Db, Declaration, File, LanguageRules, Location, Method, MethodId, Origin};
 
 pub use self::hot_call::Guessing;
+pub(crate) use self::uncovered::Uncovered;
 use crate::comments::Comments;
 use crate::usage::{PlacedCall, Usage};
 use crate::{Analysis, Finding, Level, Related};
@@ -124,7 +126,11 @@ impl Analysis<'_> {
             return Vec::new();
         }
         let checked = Checked::new(*self, file);
-        let mut findings: Vec<Finding> = self.context.rules.iter().flat_map(|rule| (rule.check)(&checked)).collect();
+        self.reported(&checked, self.context.rules.iter().flat_map(|rule| (rule.check)(&checked)).collect())
+    }
+
+    /// What the comments, the evidence, the baseline and the settings leave of the rules' findings.
+    fn reported(&self, checked: &Checked<'_>, mut findings: Vec<Finding>) -> Vec<Finding> {
         findings.retain(|finding| !checked.comments().allows(self.db, finding));
         self.weigh_by_evidence(&mut findings);
         defaults::drop_consequences(self.context, &mut findings);
@@ -133,7 +139,7 @@ impl Analysis<'_> {
             finding.level = self.context.level_of(finding.rule);
         }
         defaults::soften_intent(*self, &mut findings);
-        if file.origin(self.db) == Origin::Generated {
+        if checked.file.origin(self.db) == Origin::Generated {
             for finding in &mut findings {
                 (finding.level, finding.fix) = (Level::Hint, None);
                 finding.notes.push("the file is generated, so this is for its generator to mend".to_owned());

@@ -1,11 +1,11 @@
 //! An override family that no call can reach.
 
-use devirt_model::{ClassKind, Db, Effects, Location, MethodId, MethodKind, Rewrite, Safety};
+use devirt_model::{ClassKind, Db, Deleted, Effects, Location, MethodId, MethodKind, Rewrite, Safety};
 use rustc_hash::FxHashSet;
 
 use super::{Checked, Example, Rule, bodies_apart};
 use crate::dispatch::{Family, dispatch_of, family};
-use crate::usage::{Usage, may_be_used_out_of_sight};
+use crate::usage::{Usage, Use, may_be_used_out_of_sight};
 use crate::wording::{counted, method_text};
 use crate::{Finding, Fix, Level, Related, doubts, world};
 
@@ -45,12 +45,13 @@ The fix deletes the whole family, across files and with its out-of-line bodies. 
 
 fn check(checked: &Checked<'_>) -> Vec<Finding> {
     let roots = checked.virtual_methods().filter(|(_, method)| method.overrides.is_empty());
-    roots.filter_map(|(root, _)| finding(checked, root)).collect()
+    roots.filter_map(|(root, _)| finding(checked, root, &Deleted::default())).collect()
 }
 
-fn finding(checked: &Checked<'_>, root: MethodId) -> Option<Finding> {
+/// As if the `deleted` methods made no calls.
+pub(super) fn finding(checked: &Checked<'_>, root: MethodId, deleted: &Deleted) -> Option<Finding> {
     let db = checked.db;
-    let family = dead_family(db, checked.usage(), root)?;
+    let family = dead_family_without(db, checked.usage(), root, deleted)?;
     if !checked.language().has_virtual_keyword && family.members.len() == 1 && !root.get(db).is_abstract {
         return None;
     }
@@ -63,7 +64,9 @@ fn finding(checked: &Checked<'_>, root: MethodId) -> Option<Finding> {
             declaration.is_written && checked.analysis.context.reports(db, declaration.name.file)
         })
     };
-    family.roots.iter().find(is_reportable).filter(|first| **first == root)?;
+    if family.roots.iter().find(is_reportable) != Some(&root) {
+        return None;
+    }
     let location = checked.written(root.declaration(db))?.name;
     let mut finding = Finding::new(&RULE, location, root.qualified_name(db), String::new());
     finding.dead_lines = family.members.iter().map(|&member| line_count(db, member)).sum();
@@ -91,10 +94,20 @@ fn finding(checked: &Checked<'_>, root: MethodId) -> Option<Finding> {
 
 /// The family of `method`, if nothing outside it can use it.
 pub(crate) fn dead_family<'db>(db: &'db dyn Db, usage: &Usage<'_>, method: MethodId) -> Option<&'db Family> {
+    dead_family_without(db, usage, method, &Deleted::default())
+}
+
+fn dead_family_without<'db>(
+    db: &'db dyn Db,
+    usage: &Usage<'_>,
+    method: MethodId,
+    deleted: &Deleted,
+) -> Option<&'db Family> {
     let name = method.get(db).name;
+    let stays = |each: &&Use| !deleted.bodies.contains(&each.call.id.body);
     // Most methods are plainly called, which is much cheaper to see than their families.
     let is_from_elsewhere = |caller: Option<MethodId>| caller.is_none_or(|caller| caller.get(db).name != name);
-    if usage.uses(method).any(|each| is_from_elsewhere(each.caller)) || may_be_called_unseen(db, method) {
+    if usage.uses(method).filter(stays).any(|each| is_from_elsewhere(each.caller)) || may_be_called_unseen(db, method) {
         return None;
     }
     if usage.doubt_about(method.class.language(db), name).is_some() {
@@ -103,7 +116,7 @@ pub(crate) fn dead_family<'db>(db: &'db dyn Db, usage: &Usage<'_>, method: Metho
     let family = family(db, method)?;
     let members: FxHashSet<MethodId> = family.members.iter().copied().collect();
     let is_used = |&member: &MethodId| {
-        usage.uses(member).any(|each| each.caller.is_none_or(|caller| !members.contains(&caller)))
+        usage.uses(member).filter(stays).any(|each| each.caller.is_none_or(|caller| !members.contains(&caller)))
             || may_be_called_unseen(db, member)
     };
     let is_whole = |&root: &MethodId| {

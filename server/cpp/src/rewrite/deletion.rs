@@ -1,7 +1,7 @@
 //! Deleting a family of methods, with their definitions and comments.
 
 use devirt_cpp_syntax::positions;
-use devirt_model::{BodyId, ClassId, Db, Edit, File, Key, KeyKind, MethodId, Name, Patch, Safety, with_surroundings};
+use devirt_model::{BodyId, ClassId, Db, Deleted, Edit, File, Key, KeyKind, Location, MethodId, Name, Patch, Safety};
 
 use super::leading_macros::with_leading_macros;
 use super::leftovers::{leaves_something_unused, may_break_template, polymorphism_after};
@@ -9,35 +9,49 @@ use super::written_position;
 use crate::index::mentions::files_naming;
 use crate::item::{FunctionRef, outline, qualifier_name};
 use crate::model::identity::function_of;
+use crate::model::linking::definitions;
 use crate::resolve::{Resolver, declaration_of, method_definitions};
 use crate::ty::Bindings;
 
-pub fn delete_methods(db: &dyn Db, methods: &[MethodId]) -> Option<Patch> {
-    let resolver = Resolver::new(db);
-    let mut functions: Vec<FunctionRef> = Vec::new();
-    for &method in methods {
-        let declaration = function_of(db, method)?.pattern();
-        for function in [declaration].into_iter().chain(method_definitions(&resolver, declaration)) {
-            functions.extend(Some(function).filter(|function| !functions.contains(function)));
-        }
-    }
-    let mut classes: Vec<ClassId> = methods.iter().map(|method| method.class).collect();
-    classes.dedup();
-    let bodies = functions.iter().filter_map(|each| Some(BodyId::new(db, each.file, each.syntax(db).body?)));
-    let name = methods.first()?.get(db).name;
-    let is_brought_in = |file: File| outline(db, file).usings.iter().any(|using| using.path.name == name);
-    let has_stray = |file| defined_out_of_line(db, file, name).any(|each| declaration_of(&resolver, each).is_none());
-    if files_naming(db, name).any(is_brought_in)
-        || db.lookup(Key::new(KeyKind::Defines, &name)).iter().any(|&file| has_stray(file))
-        || classes.iter().any(|&class| polymorphism_after(db, class, methods).is_none())
-        || classes.iter().any(|&class| may_break_template(db, class, methods))
-        || leaves_something_unused(db, &Vec::from_iter(bodies), &classes)
-    {
+pub fn delete_family(db: &dyn Db, family: &[MethodId]) -> Option<Patch> {
+    if !can_delete(db, family, &Deleted::default()) {
         return None;
     }
-    let mut edits: Vec<Edit> = functions.iter().map(|&function| removal(db, function)).collect::<Option<_>>()?;
-    edits.sort_by_key(|each| each.location.sort_key(db));
-    Some(Patch { edits: Edit::joined(edits), safety: Safety::Unsafe })
+    Some(Patch { edits: deletions(db, family)?, safety: Safety::Unsafe })
+}
+
+/// Whether what is left compiles without a new warning.
+pub fn can_delete(db: &dyn Db, family: &[MethodId], deleted: &Deleted) -> bool {
+    let Some(name) = family.first().map(|method| method.get(db).name) else { return false };
+    let resolver = Resolver::new(db);
+    let mut classes: Vec<ClassId> = family.iter().map(|method| method.class).collect();
+    classes.dedup();
+    let bodies: Vec<BodyId> = family.iter().flat_map(|&method| definitions(db, method)).collect();
+    let is_brought_in = |file: File| outline(db, file).usings.iter().any(|using| using.path.name == name);
+    let has_stray = |file| defined_out_of_line(db, file, name).any(|each| declaration_of(&resolver, each).is_none());
+    !(files_naming(db, name).any(is_brought_in)
+        || db.lookup(Key::new(KeyKind::Defines, &name)).iter().any(|&file| has_stray(file))
+        || classes.iter().any(|&class| polymorphism_after(db, class, family).is_none())
+        || classes.iter().any(|&class| may_break_template(db, class, family))
+        || leaves_something_unused(db, &bodies, &classes, deleted))
+}
+
+/// `None` where a declaration or a definition cannot be cut out of its text.
+pub fn deletions(db: &dyn Db, methods: &[MethodId]) -> Option<Vec<Edit>> {
+    let (resolver, mut places) = (Resolver::new(db), Vec::new());
+    for &method in methods {
+        let declaration = function_of(db, method)?.pattern();
+        let apart = method_definitions(&resolver, declaration).into_iter().filter(|each| *each != declaration);
+        for function in apart.chain([declaration]) {
+            places.push(place_of(db, function)?);
+        }
+    }
+    places.sort_by_key(|place| place.sort_key(db));
+    let in_file = |places: &[Location]| {
+        let file = places[0].file;
+        Edit::member_deletions(file, file.text(db), places.iter().map(|place| place.span).collect())
+    };
+    Some(places.chunk_by(|one, other| one.file == other.file).flat_map(in_file).collect())
 }
 
 /// The definitions of this name with a qualifier.
@@ -48,7 +62,7 @@ fn defined_out_of_line(db: &dyn Db, file: File, name: Name) -> impl Iterator<Ite
         .map(move |(index, _)| FunctionRef::new(file, index, Bindings::NONE))
 }
 
-fn removal(db: &dyn Db, function: FunctionRef) -> Option<Edit> {
+fn place_of(db: &dyn Db, function: FunctionRef) -> Option<Location> {
     let (text, whole) = (function.file.text(db), written_position(db, function)?.position.whole);
     let all = &positions(db, function.file)?.functions;
     // `virtual int width(), height();`
@@ -56,7 +70,7 @@ fn removal(db: &dyn Db, function: FunctionRef) -> Option<Edit> {
     if is_shared || !has_whole_directives(text.get(whole.range())?) {
         return None;
     }
-    Some(Edit::deletion(function.file, with_surroundings(text, with_leading_macros(db, text, whole)?)))
+    Some(Location { file: function.file, span: with_leading_macros(db, text, whole)? })
 }
 
 /// Each `#if` in it ends in it, and it defines no macro.

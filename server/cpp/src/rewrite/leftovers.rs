@@ -2,8 +2,8 @@
 
 use devirt_cpp_syntax::ast::{BodyOwner, Flags, Layer, Scope, Variable};
 use devirt_model::{
-    Access, BodyId, ClassId, Db, FILE_GROUPS, File, FileKind, Key, Language, Method, MethodId, MethodKind, Name,
-    Origin, Owner, Safety, Word, identifiers,
+    Access, BodyId, ClassId, Db, Deleted, FILE_GROUPS, File, FileKind, Key, Language, Method, MethodId, MethodKind,
+    Name, Origin, Owner, Safety, Word, identifiers,
 };
 use rustc_hash::FxHashSet;
 
@@ -98,12 +98,13 @@ pub fn is_only_kept_by_vtable(db: &dyn Db, method: FunctionRef) -> bool {
 }
 
 /// Whether the bodies that are to go are the last to use something that compilers want used.
-pub fn leaves_something_unused(db: &dyn Db, going: &[BodyId], classes: &[ClassId]) -> bool {
+pub fn leaves_something_unused(db: &dyn Db, going: &[BodyId], classes: &[ClassId], deleted: &Deleted) -> bool {
+    let stays = |body: BodyId| !going.contains(&body) && !deleted.bodies.contains(&body);
     let words: FxHashSet<Word> =
         going.iter().filter_map(|body| body.layout(db)).flat_map(|layout| layout.words.iter()).collect();
     let is_orphaned = |name: Name, file: Option<File>| {
         let is_user = |&body: &BodyId| {
-            file.is_none_or(|file| body.file(db) == file) && !going.contains(&body) && keeps_using(db, body, name)
+            file.is_none_or(|file| body.file(db) == file) && stays(body) && keeps_using(db, body, name)
         };
         words.contains(&Word::new(&name)) && !bodies_naming(db, name).any(|body| is_user(&body))
     };

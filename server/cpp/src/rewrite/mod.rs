@@ -13,6 +13,7 @@ use devirt_cpp_syntax::ast::{Flags, FunctionPosition, Path, Scope};
 use devirt_cpp_syntax::{positions, sees};
 use devirt_model::{Access, ClassId, Db, Edit, File, Location, Patch, Refusal, Rewrite, Span};
 
+pub use self::deletion::{can_delete, deletions};
 use crate::item::{ClassRef, FunctionRef, is_qualified};
 use crate::resolve::{Context, Enclosing, Found, Resolver, Want};
 
@@ -32,7 +33,7 @@ pub fn rewrite(db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
         Rewrite::MarkClassFinal(class) => specifiers::mark_class_final(db, *class),
         Rewrite::MarkMethodFinal(method) => specifiers::mark_method_final(db, *method),
         Rewrite::DropVirtual(method) => specifiers::drop_virtual(db, *method),
-        Rewrite::DeleteMethods(methods) => deletion::delete_methods(db, methods),
+        Rewrite::DeleteMethods(methods) => deletion::delete_family(db, methods),
         Rewrite::Narrow(holder, class) => narrow::narrow(db, *holder, *class),
         Rewrite::Guard(call, cases) => guard::guard(db, *call, cases).ok(),
         Rewrite::Hoist(call, cases) => guard::hoist(db, *call, cases).ok(),

@@ -17,8 +17,8 @@ pub fn serve_uncalled(db: &dyn Db, family: &[MethodId]) -> bool {
 pub fn is_anchor(db: &dyn Db, id: MethodId) -> bool {
     id.get(db).kind == MethodKind::Ordinary
         && function_of(db, id).is_some_and(|function| function.syntax(db).parameters.is_empty())
-        && out_of_line_virtuals(db, id.class).next() == Some(id)
         && definitions(db, id).into_iter().all(|body| is_empty(db, body))
+        && out_of_line_virtuals(db, id.class).next() == Some(id)
 }
 
 /// Whether every file that uses the class would emit its vtable once these are no longer virtual.

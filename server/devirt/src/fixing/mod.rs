@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::revision::Revision;
 
-/// A dead method can keep another alive, so real projects need several rounds. This many means that fixes undo each other.
+/// This many means that fixes undo each other.
 const MAX_ROUNDS: usize = 2000;
 
 /// A database in which texts can be tried.

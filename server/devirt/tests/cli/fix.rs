@@ -44,6 +44,15 @@ fn what_one_fix_uncovers_is_fixed_in_the_same_run() {
 }
 
 #[test]
+fn a_chain_of_dead_methods_may_be_longer_than_the_limit_of_rounds() {
+    let links = String::from_iter((0..2100).map(|link| format!("  virtual void m{link}() {{ m{}(); }}\n", link + 1)));
+    let program = |methods: &str| format!("struct C {{\n  virtual ~C() {{}}\n{methods}}};\nint main() {{ C c; }}\n");
+    let sandbox = Sandbox::new(&[("a.cpp", &program(&(links + "  virtual void m2100() {}\n")))]);
+    sandbox.run("fix --select unused-virtual --unsafe-fixes").exits(0).prints("2101 unused-virtual");
+    assert_eq!(sandbox.read("a.cpp"), program(""));
+}
+
+#[test]
 fn a_diff_writes_nothing_and_has_the_line_ends_of_its_file() {
     let program = "class A {\r\n  int get(A other) { return other.get(this); }\r\n}";
     let sandbox = Sandbox::new(&[("my src/A.java", program)]);

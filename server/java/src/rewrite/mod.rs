@@ -8,6 +8,7 @@ mod narrowing;
 
 use devirt_model::{BodyId, Db, Patch, Refusal, Rewrite, Safety, with_aligned_lines};
 
+pub use self::deletion::{can_delete, deletions};
 use crate::positions::syntax;
 use crate::syntax::tree::Node;
 use crate::typing::source::body_source;
@@ -23,14 +24,17 @@ pub fn rewrite(db: &dyn Db, rewrite: &Rewrite) -> Option<Patch> {
         }
         // Java has no such keyword.
         Rewrite::DropVirtual(_) => return None,
-        Rewrite::DeleteMethods(methods) => (deletion::delete_methods(db, methods)?, Safety::Unsafe),
+        Rewrite::DeleteMethods(methods) => (deletion::delete_family(db, methods)?, Safety::Unsafe),
         Rewrite::Narrow(holder, class) => (narrowing::narrow(db, *holder, *class)?, Safety::Unsafe),
         Rewrite::Guard(call, cases) => (vec![guard::guard(db, *call, cases).ok()?], Safety::Safe),
         // HotSpot moves a test out of a loop itself.
         Rewrite::Hoist(..) => return None,
     };
-    let changes_identity = matches!(rewrite, Rewrite::MarkClassFinal(class) if finality::has_default_serial_version(db, *class))
-        || matches!(rewrite, Rewrite::MarkMethodFinal(method) if finality::has_default_serial_version(db, method.class));
+    let changes_identity = match rewrite {
+        Rewrite::MarkClassFinal(class) => finality::has_default_serial_version(db, *class),
+        Rewrite::MarkMethodFinal(method) => finality::has_default_serial_version(db, method.class),
+        _ => false,
+    };
     let safety = if changes_identity { Safety::Unsafe } else { safety };
     edits.iter().all(|edit| syntax(db, edit.location.file).is_sound).then_some(Patch { edits, safety })
 }

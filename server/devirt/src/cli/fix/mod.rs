@@ -122,7 +122,7 @@ struct Attempt<'a> {
 impl Workbench for Attempt<'_> {
     fn next_round(&mut self) -> Option<Round> {
         let Fixer { session, allowed, refused } = &*self.fixer;
-        let (db, findings) = (session.db(), session.selection().findings());
+        let (db, selection) = (session.db(), session.selection());
         let outside = RefCell::new(BTreeSet::new());
         let may_edit = |file: File| {
             let is_covered = session.covers(file.path(db));
@@ -131,9 +131,10 @@ impl Workbench for Attempt<'_> {
             }
             is_covered && !refused.contains(&file)
         };
-        let planned = FixRound::plan(db, &findings, *allowed, may_edit);
-        for (index, _) in &planned.fixed {
-            *self.outcome.fixed.entry(findings[*index].rule.name).or_default() += 1;
+        let planned =
+            FixRound::plan(session.workspace.analysis(), &selection.files, &selection.findings(), *allowed, may_edit);
+        for rule in &planned.fixed {
+            *self.outcome.fixed.entry(rule.name).or_default() += 1;
         }
         self.outcome.withheld = planned.withheld;
         self.outcome.outside = outside.into_inner();

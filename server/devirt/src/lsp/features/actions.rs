@@ -42,7 +42,8 @@ pub fn at(snapshot: &Snapshot, file: File, params: &CodeActionParams) -> Vec<Cod
     offers.sort_by_key(|(action, _)| action.kind == ActionKind::Silence);
     let mut actions =
         Vec::from_iter(offers.into_iter().filter_map(|(action, finding)| convert(snapshot, file, action, finding)));
-    if is_about_findings && fix_all::count_fixable(snapshot, file, &findings) > 1 {
+    let mut fixable = findings.iter().filter(|finding| fix_all::can_fix(snapshot, file, finding));
+    if is_about_findings && fixable.nth(1).is_some() {
         actions.push(fix_all::action_for(&params.text_document.uri));
     }
     let is_wanted = |action: &CodeAction| {

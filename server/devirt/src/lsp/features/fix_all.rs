@@ -37,11 +37,11 @@ pub fn has_work(snapshot: &Snapshot, file: File) -> bool {
     if snapshot.readiness == Readiness::Cold {
         prepare(&snapshot.database, &|_, _| {});
     }
-    count_fixable(snapshot, file, &snapshot.analysis().findings(file)) > 0
+    snapshot.analysis().findings(file).iter().any(|finding| can_fix(snapshot, file, finding))
 }
 
-pub fn count_fixable(snapshot: &Snapshot, file: File, findings: &[Finding]) -> usize {
-    findings.chunks(1).filter(|alone| !plan(snapshot, file, alone).fixed.is_empty()).count()
+pub fn can_fix(snapshot: &Snapshot, file: File, finding: &Finding) -> bool {
+    !plan(snapshot, file, std::slice::from_ref(finding)).fixed.is_empty()
 }
 
 /// In a large project a further round takes long, so it is spent only on findings that the user has seen, and not on
@@ -49,12 +49,12 @@ pub fn count_fixable(snapshot: &Snapshot, file: File, findings: &[Finding]) -> u
 pub fn next_round(snapshot: &Snapshot, file: File, is_small_project: bool) -> Option<Round> {
     let findings = snapshot.analysis().findings(file);
     let planned = plan(snapshot, file, &findings);
-    let has_put_off_some = planned.fixed.len() < count_fixable(snapshot, file, &findings);
+    let has_put_off_some = planned.fixed.len() < findings.iter().filter(|each| can_fix(snapshot, file, each)).count();
     let mut round = Round::of(&snapshot.database, planned)?;
     round.is_last = !has_put_off_some && !is_small_project;
     Some(round)
 }
 
 fn plan(snapshot: &Snapshot, file: File, findings: &[Finding]) -> FixRound {
-    FixRound::plan(&snapshot.database, findings, Safety::Safe, |edited| edited == file)
+    FixRound::plan(snapshot.analysis(), &[file], findings, Safety::Safe, |edited| edited == file)
 }
