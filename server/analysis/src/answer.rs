@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use devirt_model::{CallId, Cause, ClassId, Db, Language, MethodId, Name};
+use devirt_model::{CallId, Cause, ClassId, Db, MethodId, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -167,7 +167,9 @@ impl Answer {
         let unlisted = caveats.unlisted.or(open.and_then(|part| part.reason));
         let proof = parts.iter().map(|part| part.proof).max().unwrap_or(Proof::Hierarchy);
         let verdict = match shipped.first() {
-            Some(first) if unlisted.is_none() => Verdict::of_count(count, proof, guard_limit(first.class.language(db))),
+            Some(first) if unlisted.is_none() => {
+                Verdict::of_count(count, proof, first.class.language(db).rules().guard_limit)
+            }
             _ => Verdict::Open,
         };
         let reason = unlisted.or(caveats.bet).or(parts.iter().find_map(|part| part.reason));
@@ -195,7 +197,7 @@ impl Answer {
         let Reach { receivers, test_receivers, mut caveats } = reach;
         let shipped = Bodies::of(db, slot, &receivers, &[]);
         let of_tests = Bodies::of(db, slot, &test_receivers, &shipped.methods);
-        let limit = guard_limit(slot.method(db).class.language(db));
+        let limit = slot.method(db).class.language(db).rules().guard_limit;
         // Past the limit, further instances change no verdict.
         if let Some(template) = shipped.uncounted.filter(|_| shipped.count <= limit) {
             caveats.add(doubts::raised_at(db, template.class, template, Cause::Template));
@@ -295,11 +297,6 @@ impl Bodies {
         }
         Self { methods, count, uncounted }
     }
-}
-
-/// How many targets the language's best compiler guards and inlines.
-pub(crate) fn guard_limit(language: Language) -> u32 {
-    language.rules().guard_limit
 }
 
 /// How many bodies `target` stands for, given the classes that run it. `None` where that is not known.

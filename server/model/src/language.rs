@@ -23,6 +23,8 @@ pub struct LanguageRules {
     pub copies_objects: bool,
     /// A library's template can use any member of what it is given.
     pub has_templates: bool,
+    /// A macro can write calls where the text shows none.
+    pub has_macros: bool,
     /// A cast from a final class to an interface that it lacks does not compile.
     pub checks_cross_casts: bool,
     /// Calls are bound as the program runs, by the classes that are loaded. Otherwise they are compiled and linked before.
@@ -42,6 +44,7 @@ const CPP: LanguageRules = LanguageRules {
     dispatches_to_base_in_construction: true,
     copies_objects: true,
     has_templates: true,
+    has_macros: true,
     checks_cross_casts: false,
     has_jit: false,
     guard_limit: 3,
@@ -57,6 +60,7 @@ const JAVA: LanguageRules = LanguageRules {
     dispatches_to_base_in_construction: false,
     copies_objects: false,
     has_templates: false,
+    has_macros: false,
     checks_cross_casts: true,
     has_jit: true,
     guard_limit: 2,
@@ -64,7 +68,7 @@ const JAVA: LanguageRules = LanguageRules {
 };
 
 impl Language {
-    pub fn rules(self) -> &'static LanguageRules {
+    pub const fn rules(self) -> &'static LanguageRules {
         match self {
             Self::Cpp => &CPP,
             Self::Java => &JAVA,

@@ -8,6 +8,7 @@ mod body;
 mod bounded;
 mod braces;
 mod build_facts;
+pub mod call_text;
 mod class;
 mod config;
 mod database;

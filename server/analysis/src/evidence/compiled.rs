@@ -1,14 +1,14 @@
 //! What a compiler's remarks say it did with a call.
 
 use devirt_evidence::{Action, Content, Remark};
-use devirt_model::{CallId, Callee, CompilerFamily, Db, File, Language};
+use devirt_model::{CallId, Callee, CompilerFamily, Db, File};
 use serde::Serialize;
 
 use super::Evidence;
-use super::observed::is_class_of_target;
+use super::names::is_class_of_target;
 use super::placing::{facts_at, placed};
+use crate::compilers::native::remedy;
 use crate::dispatch::{Slot, dispatch};
-use crate::speculation::remedy;
 use crate::{Proof, Site, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -89,10 +89,11 @@ fn remarks_at(db: &dyn Db, evidence: Evidence, call: CallId) -> Vec<&Remark> {
 /// Whether the lack of a remark on a call says something.
 fn is_covered(db: &dyn Db, evidence: Evidence, call: CallId) -> bool {
     let file = call.body.file(db);
-    file.language(db) == Language::Cpp && has_remarks(db, evidence, file) && {
-        let placed = placed(db, evidence, file);
-        !placed.has_changed && !placed.ambiguous_lines.contains(&call.location(db).line(db))
+    if !has_remarks(db, evidence, file) {
+        return false;
     }
+    let placed = placed(db, evidence, file);
+    !placed.has_changed && !placed.ambiguous_lines.contains(&call.location(db).line(db))
 }
 
 #[salsa::tracked(returns(copy))]

@@ -5,7 +5,7 @@
 mod advice;
 mod compiled;
 mod cost;
-mod line_text;
+mod names;
 mod observed;
 mod placing;
 mod sizes;
@@ -20,8 +20,8 @@ pub use self::compiled::{Compiled, Outcome};
 pub use self::cost::CallCost;
 use self::cost::Costs;
 pub(crate) use self::cost::{HOT_SHARE, Share};
+pub(crate) use self::names::{is_class_of_target, label};
 pub use self::observed::{Observed, ObservedTarget, Spread};
-pub(crate) use self::observed::{is_class_of_target, label};
 use self::surprises::UnexpectedReceiver;
 pub use self::wording::grouped;
 pub(crate) use self::wording::section;

@@ -1,12 +1,13 @@
 //! What a profile saw at a call, held against what the analysis says can be there.
 
 use devirt_evidence::{Content, Function, Inlining, Naming, Profile};
-use devirt_model::{CallId, Callee, ClassId, ClassKind, Db, Key, KeyKind, Language, MethodId, Name};
+use devirt_model::{CallId, Callee, ClassId, Db, Key, KeyKind, MethodId, Name};
 use serde::Serialize;
 
 use super::Evidence;
-use super::placing::{facts_at, family_name, is_spelled_out};
-use crate::answer::guard_limit;
+use super::names::{family_name, is_class_of_target, is_spelled_out, label, shown_class};
+use super::placing::facts_at;
+use crate::compilers::Toolchain;
 use crate::dispatch::{Slot, dispatch};
 use crate::{Answer, Verdict, short_name};
 
@@ -59,6 +60,11 @@ impl Observed {
         if target.calls == self.calls { 100 } else { (rounded as u64).clamp(1, 99) }
     }
 
+    /// Whether HotSpot saw too many classes, and left the call as it is.
+    pub(crate) fn stays_virtual(&self) -> bool {
+        self.is_inlined == Some(false) && self.spread == Spread::Megamorphic
+    }
+
     pub fn unexpected(&self) -> Option<&ObservedTarget> {
         self.targets.iter().find(|target| target.is_unexpected)
     }
@@ -92,10 +98,12 @@ pub(super) fn at(db: &dyn Db, evidence: Evidence, call: CallId, answer: impl FnO
         let covered: u64 = targets.iter().take(count as usize).map(|target| target.calls).sum();
         100 * u128::from(covered) >= u128::from(percent) * u128::from(calls)
     };
-    let spread = match () {
-        () if covers(1, DOMINANT_PERCENT) => Spread::Dominated,
-        () if covers(guard_limit(call.body.file(db).language(db)), COVERING_PERCENT) => Spread::Few,
-        () => Spread::Megamorphic,
+    let spread = if covers(1, DOMINANT_PERCENT) {
+        Spread::Dominated
+    } else if covers(call.body.file(db).language(db).rules().guard_limit, COVERING_PERCENT) {
+        Spread::Few
+    } else {
+        Spread::Megamorphic
     };
     let refusal = match inlining {
         Some(Inlining::Refused(reason)) if !reason.is_empty() => Some(reason),
@@ -122,11 +130,13 @@ impl Matcher<'_> {
             return None;
         }
         let mut matches = self.matches(self.answer.all_receivers(), function);
-        if let (true, Callee::Virtual(callee)) = (matches.is_empty(), &call.callee) {
+        if matches.is_empty()
+            && let Callee::Virtual(callee) = &call.callee
+        {
             let all = dispatch(db, Slot::of_call(db, callee)).receivers.iter().map(|each| (each.class, each.body));
             matches = self.matches(all, function);
         }
-        if matches.is_empty() && !self.is_stranger(function, language) {
+        if matches.is_empty() && !self.is_unexpected_receiver(function) {
             return None;
         }
         let is_listed = matches.iter().any(|(_, body)| self.answer.targets.contains(body));
@@ -153,13 +163,14 @@ impl Matcher<'_> {
         function: &Function,
     ) -> Vec<(ClassId, MethodId)> {
         let db = self.db;
+        let adds_bridges = Toolchain::of(db, self.call.body.file(db)).adds_bridges;
         let named = pool.filter_map(|(class, body)| match self.profile.naming {
             Naming::Body | Naming::BodyForOneCaller if is_class_of_target(db, body.class, function) => {
                 Some((body.class, body))
             }
-            // In Java a bound body may be a bridge, which the compiler has added to a subclass.
-            _ => (class.language(db) == Language::Java && is_class_of_target(db, class, function))
-                .then_some((class, body)),
+            // The profile names the receiver's class, or a bridge that the compiler has added to it.
+            _ if adds_bridges && is_class_of_target(db, class, function) => Some((class, body)),
+            _ => None,
         });
         let mut seen = rustc_hash::FxHashSet::default();
         let named = Vec::from_iter(named.filter(|each| seen.insert(*each)));
@@ -170,48 +181,11 @@ impl Matcher<'_> {
 
     /// Whether a function that the hierarchy lacks was a target all the same. In C++ it may rather be another call on
     /// the line, or an unrelated body that the linker has folded with the real one.
-    fn is_stranger(&self, function: &Function, language: Language) -> bool {
+    fn is_unexpected_receiver(&self, function: &Function) -> bool {
         let is_declared = || !self.db.lookup(Key::new(KeyKind::Declares, function.simple_class())).is_empty();
         let is_resolved = self.answer.verdict != Verdict::Unknown;
-        self.answer.verdict != Verdict::Direct
-            && (language == Language::Java
-                || self.is_certain && is_spelled_out(function.name) && !(is_resolved && is_declared()))
+        let may_be_another = || !self.is_certain || !is_spelled_out(function.name) || is_resolved && is_declared();
+        let folds_bodies = Toolchain::of(self.db, self.call.body.file(self.db)).folds_bodies;
+        self.answer.verdict != Verdict::Direct && !(folds_bodies && may_be_another())
     }
-}
-
-/// In C++ only the simple name counts, as namespaces can be inline or come from macros.
-pub(crate) fn is_class_of_target(db: &dyn Db, id: ClassId, target: &Function) -> bool {
-    let class = id.get(db);
-    if id.language(db) == Language::Cpp {
-        return class.name.split('<').next() == Some(target.simple_class());
-    }
-    let with_dots = |name: &'static str| name.bytes().map(|byte| if byte == b'$' { b'.' } else { byte });
-    if with_dots(class.qualified_name.as_str()).eq(with_dots(target.class.as_str())) {
-        return true;
-    }
-    // `Main$$Lambda/0x7f00`, the anonymous `Main$1` and the local `Main$1Step` are known by their file.
-    let Some((outermost, inner)) = target.class.split_once('$') else { return false };
-    let last = inner.rsplit('$').next().unwrap_or(inner);
-    let is_alike = match class.kind {
-        ClassKind::Lambda => inner.contains("$Lambda"),
-        _ => {
-            let is_local = inner.split('$').any(|part| part.starts_with(|first: char| first.is_ascii_digit()));
-            is_local && last.trim_start_matches(|next: char| next.is_ascii_digit()) == &*class.name
-        }
-    };
-    let has_outermost =
-        |file| id.semantics(db).classes(db, file).iter().any(|each| &*each.get(db).qualified_name == outermost);
-    is_alike && id.file(db).is_some_and(has_outermost)
-}
-
-/// Without the address that the JVM gives each of its own classes.
-fn shown_class(function: &Function) -> &str {
-    function.class.split('/').next().unwrap_or_default()
-}
-
-pub(crate) fn label(function: &Function) -> Name {
-    let simple = shown_class(function).rsplit(['.', ':']).next().unwrap_or_default();
-    let nested =
-        simple.rsplit('$').next().filter(|last| last.starts_with(char::is_alphabetic) && !simple.contains("$$"));
-    Name::new(if simple.contains("$$Lambda") { "λ" } else { nested.unwrap_or(simple) })
 }

@@ -1,14 +1,12 @@
 //! Finds the call that each fact is about. A fact that could be about two calls, or about none, is dropped.
 
 use devirt_evidence::{Content, Fact, Function, Position};
-use devirt_model::{
-    BodyId, Call, CallForm, CallId, Callee, Db, File, Language, Name, Owner, Span, Word, is_identifier_char,
-};
+use devirt_model::call_text::{balanced, call_around, loop_update, may_hide_calls, written_calls};
+use devirt_model::{BodyId, Call, CallForm, CallId, Callee, Db, File, Name, Owner, Span, Word};
 use rustc_hash::FxHashMap;
 
 use super::Evidence;
-use super::line_text::{balanced, called_names, loop_update, written_calls};
-use super::observed::is_class_of_target;
+use super::names::{family_name, is_class_of_target, is_spelled_out};
 use crate::dispatch::{Slot, dispatch};
 
 /// Methods that compilers call where the source does not name them: in a for-each, a `switch`, a concatenation.
@@ -170,8 +168,7 @@ impl<'db> Calls<'db> {
         }
         // GCC gives a call that is an argument the place of the call that takes it.
         if let Some(open) = offset.filter(|offset| is_at(offset, "(")) {
-            let start = text[..open as usize].trim_end().trim_end_matches(is_identifier_char).len() as u32;
-            let whole = balanced(text, Span::new(start, open + 1));
+            let whole = call_around(text, open);
             if written_calls(&text[whole.range()], name) > 0 {
                 return self.choose(name, whole, target, true);
             }
@@ -201,7 +198,8 @@ impl<'db> Calls<'db> {
             _ => self.choose(name, balanced(text, line), target, offset.is_none() && written > 0),
         };
         let near = &text[balanced(text, line).range()];
-        let is_missing = !near.contains(&*name) && !is_implicit(name) && !self.may_hide_calls(near);
+        let is_missing =
+            !near.contains(&*name) && !is_implicit(name) && !may_hide_calls(self.file.language(self.db), near);
         if is_missing && matches!(search, CallMatch::Unrelated) { CallMatch::Missing } else { search }
     }
 
@@ -217,7 +215,7 @@ impl<'db> Calls<'db> {
         match self.within(name, span) {
             [only] => {
                 let is_alone = written_calls(text, name) == 1 && only.call.form == CallForm::Written;
-                CallMatch::Found(only, is_precise && is_alone && !self.may_hide_calls(text))
+                CallMatch::Found(only, is_precise && is_alone && !may_hide_calls(self.file.language(self.db), text))
             }
             several => self.only_able(&mut several.iter(), target),
         }
@@ -267,27 +265,6 @@ impl<'db> Calls<'db> {
         let line = self.file.lines(self.db).span_of(fact.line.checked_sub(1)?);
         line.start.checked_add(column - 1).filter(|offset| *offset < line.end)
     }
-
-    /// Whether a macro or an annotation processor may have written calls in a text.
-    fn may_hide_calls(&self, text: &str) -> bool {
-        match self.file.language(self.db) {
-            Language::Cpp => called_names(text).any(|word| word.len() > 2 && !word.contains(char::is_lowercase)),
-            Language::Java => text.trim_start().starts_with('@'),
-        }
-    }
-}
-
-/// All destructors override each other, and operators are spelled with any spacing.
-pub(super) fn family_name(name: Name) -> Name {
-    match &*name {
-        text if text.starts_with('~') => Name::new("~"),
-        text if text.contains(' ') => Name::new(&text.replace(' ', "")),
-        _ => name,
-    }
-}
-
-pub(super) fn is_spelled_out(name: Name) -> bool {
-    name.chars().all(is_identifier_char)
 }
 
 fn is_implicit(name: Name) -> bool {

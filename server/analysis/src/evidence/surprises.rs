@@ -3,9 +3,9 @@
 use devirt_evidence::Function;
 use devirt_model::{CallId, Callee, ClassId, Db, Name};
 
-use super::observed::{self, is_class_of_target};
+use super::names::is_class_of_target;
 use super::placing::placed;
-use super::{Evidence, ObservedTarget};
+use super::{Evidence, ObservedTarget, observed};
 use crate::dispatch::Slot;
 use crate::flow::by_all_means;
 use crate::hierarchy::{ancestry, cone};

@@ -113,8 +113,10 @@ pub(super) fn warnings(db: &dyn Db, evidence: Evidence) -> Vec<String> {
     let ambiguous = files.iter().flat_map(|&file| {
         placed(db, evidence, file).ambiguous_lines.iter().map(move |line| format!("{}:{line}", file.path(db)))
     });
+    let is_of_jit =
+        |&file: &File| file.language(db).rules().has_jit && !placed(db, evidence, file).ambiguous_lines.is_empty();
     warnings.extend(some_of(ambiguous).map(|places| {
-        let remedy = if places.contains(".java:") { "" } else { "record with --dump-instr=yes, or " };
+        let remedy = if files.iter().any(is_of_jit) { "" } else { "record with --dump-instr=yes, or " };
         format!("evidence is dropped where calls of one name share a line, at {places}; {remedy}give each a statement and a line")
     }));
     warnings

@@ -2,7 +2,8 @@
 
 use devirt_model::{Callee, ClassId, Db, MethodId, VirtualCall, World};
 
-use super::{Explanation, Line, Section, forecast, tree};
+use super::{Explanation, Line, Section, tree};
+use crate::compilers::Toolchain;
 use crate::dispatch::{Slot, is_abstract};
 use crate::flow::{self, Origin, Step};
 use crate::instantiation::may_be_constructed_in;
@@ -31,7 +32,7 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     if answer.verdict != Verdict::Direct && !slot.root(db).is_library(db) {
         sections.push(tree(db, slot.root(db), |class| remark(db, site, class)));
     }
-    sections.push(forecast::of(db, site, slot));
+    sections.push(forecast(db, site, slot));
     Explanation { location, title, sections }
 }
 
@@ -75,9 +76,15 @@ fn instances(db: &dyn Db, site: &Site) -> Section {
 /// The same without the lists of targets and classes, whose cost grows with the hierarchy.
 pub(super) fn reasoning(db: &dyn Db, site: &Site) -> Vec<Section> {
     let Callee::Virtual(call) = &site.call.get(db).callee else { return explain(db, site).sections };
-    let slot = Slot::of_call(db, call);
+    let slot = Slot::of_call(db, call).seen_from(db, site.location.file);
     let why = Section { heading: "Why", lines: proof(db, site, call, slot) };
-    vec![evidence::section(db, site), why, forecast::of(db, site, slot)]
+    vec![evidence::section(db, site), why, forecast(db, site, slot)]
+}
+
+fn forecast(db: &dyn Db, site: &Site, slot: Slot) -> Section {
+    let toolchain = Toolchain::of(db, site.location.file);
+    let lines = (toolchain.forecast)(db, site, slot).into_iter().map(Line::new).collect();
+    Section { heading: toolchain.forecast_heading, lines }
 }
 
 fn targets(db: &dyn Db, site: &Site) -> Section {

@@ -2,7 +2,6 @@
 
 mod call;
 mod declaration;
-mod forecast;
 
 use devirt_model::{ClassId, Db, File, Location, Span};
 use rustc_hash::FxHashSet;

@@ -1,12 +1,12 @@
 //! Ranks calls without a profile: by the loops around them and their callers, and by how short their targets are.
 
-use devirt_model::{BodyId, CallId, Callee, Db, Language, Owner};
+use devirt_model::{BodyId, CallId, Callee, Db, Owner};
 
+use super::tactics;
 use crate::dispatch::{Slot, dispatch};
 use crate::mentions::{Scope, bodies_naming};
 use crate::shapes::{loop_depth, loops_around, owner_name, shape, size};
-use crate::speculation::is_inlined_by_hotspot;
-use crate::{Site, Spread};
+use crate::{Observed, Site};
 
 /// How many callers are followed upwards.
 const MAX_CALLER_DEPTH: u32 = 3;
@@ -23,10 +23,7 @@ const MAX_WEIGHED_TARGETS: usize = 32;
 /// The loops that a call runs in, and its weight. `None` for one that runs in none, or of whose targets nothing is known.
 pub(super) fn of(db: &dyn Db, site: &Site) -> Option<(u32, f64)> {
     let (file, targets) = (site.location.file, site.answer.targets_outside_tests());
-    let is_left_virtual = site
-        .observed
-        .as_ref()
-        .is_some_and(|observed| observed.is_inlined == Some(false) && observed.spread == Spread::Megamorphic);
+    let is_left_virtual = site.observed.as_deref().is_some_and(Observed::stays_virtual);
     let is_listed = targets.iter().any(|target| !target.class.is_library(db));
     let is_of_library = site.receiver.is_none_or(|class| class.is_library(db));
     if (file.is_test(db) && site.observed.is_none()) || (!is_left_virtual && (!is_listed || is_of_library)) {
@@ -43,7 +40,7 @@ pub(super) fn of(db: &dyn Db, site: &Site) -> Option<(u32, f64)> {
     let standing = match &site.observed {
         _ if is_left_virtual => 100.0,
         Some(observed) if observed.is_inlined == Some(true) => 0.001,
-        None if file.language(db) == Language::Java && is_inlined_by_hotspot(db, site) => 0.001,
+        None if tactics::at(db, site).presumes_inlined(db, site) => 0.001,
         _ => 1.0,
     };
     Some((own + above, OWN_TRIPS.powi(own as i32) * CALLER_TRIPS.powi(above as i32) * overhead.max(0.01) * standing))

@@ -1,11 +1,12 @@
 //! The calls that cost the most, by a profile or by an estimate, and what to do about each.
 
 mod advice;
-mod cause;
 mod estimate;
-mod guards;
+mod hotspot;
+mod native;
 mod remedy;
 mod section;
+mod tactics;
 mod targets;
 
 use devirt_model::{Db, File, Name};

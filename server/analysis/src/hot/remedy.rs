@@ -1,11 +1,11 @@
 //! The least change that makes a call cheaper: `final`, a narrower type, a hoisted test, a guard, or else advice.
 
-use devirt_model::{Access, Callee, ClassId, Db, Holder, Language, Rewrite, Safety, Value};
+use devirt_model::{Access, Callee, ClassId, Db, Holder, Rewrite, Safety, Value};
 use serde::Serialize;
 
-use super::guards::{self, Cases, is_in_sight};
+use super::tactics::{self, Cases};
 use super::targets::{self, Target};
-use super::{HotCall, advice, cause};
+use super::{HotCall, advice};
 use crate::dispatch::dispatch_of;
 use crate::evidence::HOT_SHARE;
 use crate::finality;
@@ -55,10 +55,14 @@ impl Analysis<'_> {
 
 pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
     let targets = targets::of(db, site);
-    let (cause, mut notes) = (cause::of(db, site, &targets), cause::bringers(db, site));
+    let (tactics, is_inlined) = (tactics::at(db, site), is_inlined(db, site));
+    let (cause, mut notes) = if is_inlined {
+        (tactics.inlined_text().to_owned(), Vec::new())
+    } else {
+        (tactics.cause(db, site, &targets), Vec::from_iter(tactics.pollution(db, site)))
+    };
     let is_polluted = !notes.is_empty();
     let plain = |kind, text| Remedy { kind, cause, text, notes: Vec::new(), sketch: None, fix: None };
-    let is_inlined = cause::is_inlined(db, site);
     let mut fixes = fixes(db, site, &targets);
     if is_inlined {
         // What is left to gain is the compiler's own test.
@@ -96,24 +100,38 @@ pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
     }
     let refused = refusal.as_ref().map(|(fix, _)| in_lower_case(&fix.title));
     notes.extend(refusal.map(|(fix, reason)| format!("no fix can {}: {reason}", in_lower_case(&fix.title))));
-    let advice = advice::specific(db, site, &targets, is_polluted);
+    let advice = if is_polluted {
+        Some(advice::copy_for_each_caller(db, site))
+    } else {
+        tactics.specific_advice(db, site, &targets)
+    };
     let (text, sketch) = advice
         .or(refused.map(|title| (format!("clear what stands in the way, and {title}"), None)))
-        .unwrap_or_else(|| advice::general(db, site));
+        .unwrap_or_else(|| (tactics.general_advice(db, site), None));
     Remedy { sketch, notes, ..plain(RemedyKind::Advice, text) }
+}
+
+/// Whether the compiler has done away with most of the call already.
+fn is_inlined(db: &dyn Db, site: &Site) -> bool {
+    let sampled = site.cost.as_ref().filter(|cost| cost.tells_inlining);
+    let by_samples = sampled.map(|cost| {
+        let sums = cost.targets.iter().map(|each| (each.inlined.fraction(), each.called.fraction()));
+        sums.fold(0.0, |balance, (inlined, called)| balance + inlined - 2.0 * called) > 0.0
+    });
+    let by_log = site.observed.as_ref().and_then(|observed| observed.is_inlined);
+    let by_remarks = site.compiled.as_ref().and_then(|compiled| compiled.is_inlined.then_some(true));
+    by_log.or(by_samples).or(by_remarks).unwrap_or_else(|| tactics::at(db, site).presumes_inlined(db, site))
 }
 
 /// Those that would pay, the least change first.
 fn fixes(db: &dyn Db, site: &Site, targets: &[Target]) -> Vec<(RemedyKind, Fix)> {
-    let mut fixes = Vec::new();
-    let is_cpp = site.location.file.language(db) == Language::Cpp;
-    if gains_from_final(db, site, targets) {
+    let (tactics, mut fixes) = (tactics::at(db, site), Vec::new());
+    if tactics.gains_from_final(db, site, targets) {
         fixes.extend(finality(db, site).map(|fix| (RemedyKind::Final, fix)));
         fixes.extend(narrowing(db, site).map(|fix| (RemedyKind::Narrow, fix)));
     }
-    if let Some(cases) = guards::cases(db, site, targets) {
-        // HotSpot moves such a test out of a loop itself.
-        if is_cpp && loop_depth(db, site.call) > 0 {
+    if let Some(cases) = cases(db, site, targets) {
+        if !tactics.hoists_tests() && loop_depth(db, site.call) > 0 {
             let title = format!("Test for {} once, before the loop", classes_text(db, &cases));
             let rewrite = Rewrite::Hoist(site.call, cases.clone());
             fixes.push((RemedyKind::Hoist, Fix { title, rewrite, safety: Safety::Unsafe }));
@@ -123,18 +141,18 @@ fn fixes(db: &dyn Db, site: &Site, targets: &[Target]) -> Vec<(RemedyKind, Fix)>
     fixes
 }
 
-/// `final` changes nothing for HotSpot.
-fn gains_from_final(db: &dyn Db, site: &Site, targets: &[Target]) -> bool {
-    let [Target { body: Some(body), is_short: true, .. }] = targets else { return false };
-    site.answer.verdict == Verdict::Monomorphic
-        && site.location.file.language(db) == Language::Cpp
-        && is_in_sight(db, site, *body)
+fn cases(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<Cases> {
+    let is_guess = site.cost.is_none() && site.observed.is_none();
+    if is_guess && !site.answer.verdict.is_complete() {
+        return None;
+    }
+    tactics::at(db, site).cases(db, site, targets)
 }
 
 /// The guard that would pay if the call were hot.
 pub(crate) fn guard_fix(db: &dyn Db, site: &Site) -> Option<Fix> {
     let targets = targets::of(db, site);
-    guards::cases(db, site, &targets).filter(|_| !cause::is_inlined(db, site)).map(|cases| guard(db, site, cases))
+    cases(db, site, &targets).filter(|_| !is_inlined(db, site)).map(|cases| guard(db, site, cases))
 }
 
 fn guard(db: &dyn Db, site: &Site, cases: Cases) -> Fix {
@@ -200,7 +218,8 @@ fn narrowing(db: &dyn Db, site: &Site) -> Option<Fix> {
 
 /// It has no fix, since all the code that fills the container or loops over it has to name the class too.
 fn narrower_elements(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<String> {
-    let element = Element::of_receiver(db, site.call).filter(|_| gains_from_final(db, site, targets))?;
+    let element =
+        Element::of_receiver(db, site.call).filter(|_| tactics::at(db, site).gains_from_final(db, site, targets))?;
     let class = narrower_text(db, site, element.declared, element.only_class(db)?)?;
     Some(format!("declare the elements of `{}` as {class}", element.container_name(db)?))
 }

@@ -1,8 +1,9 @@
 //! A call's targets with their shares, from the best source there is: counts, samples, or else equal shares.
 
 use devirt_evidence::Function;
-use devirt_model::{ClassId, Db, Language, MethodId, Name};
+use devirt_model::{ClassId, Db, MethodId, Name};
 
+use crate::compilers::Toolchain;
 use crate::evidence::{CallCost, is_class_of_target, label};
 use crate::shapes::is_short;
 use crate::{Observed, Site, short_name};
@@ -22,11 +23,10 @@ pub(super) struct Target {
 
 /// The largest share first.
 pub(super) fn of(db: &dyn Db, site: &Site) -> Vec<Target> {
-    // HotSpot's counts end with the warm-up, and name two classes at most.
-    let is_java = site.location.file.language(db) == Language::Java;
+    let prefers_samples = !Toolchain::of(db, site.location.file).counts_whole_run;
     let cost = site.cost.as_deref().filter(|cost| !cost.targets.is_empty());
     let mut targets = match (cost, site.observed.as_deref()) {
-        (Some(cost), observed) if is_java || observed.is_none() => sampled(db, site, cost),
+        (Some(cost), observed) if prefers_samples || observed.is_none() => sampled(db, site, cost),
         (_, Some(observed)) => counted(db, site, observed),
         _ => assumed(db, site, &[], 1.0),
     };
@@ -44,7 +44,7 @@ fn sampled(db: &dyn Db, site: &Site, cost: &CallCost) -> Vec<Target> {
 }
 
 fn counted(db: &dyn Db, site: &Site, observed: &Observed) -> Vec<Target> {
-    let is_java = site.location.file.language(db) == Language::Java;
+    let counts_classes = Toolchain::of(db, site.location.file).guards_on_classes;
     let is_bulky = |function: &Function| {
         site.cost.iter().flat_map(|cost| &cost.targets).any(|each| each.function == *function && !each.is_short)
     };
@@ -52,7 +52,9 @@ fn counted(db: &dyn Db, site: &Site, observed: &Observed) -> Vec<Target> {
     for each in &observed.targets {
         let share = each.calls as f64 / observed.calls as f64;
         let mut target = match each.receiver {
-            Some((class, body)) if is_java => Target { label: each.label, ..of_body(db, body, vec![class], share) },
+            Some((class, body)) if counts_classes => {
+                Target { label: each.label, ..of_body(db, body, vec![class], share) }
+            }
             _ => named(db, site, &each.function, share),
         };
         target.is_short &= !is_bulky(&each.function);

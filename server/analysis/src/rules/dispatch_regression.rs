@@ -4,8 +4,9 @@ use devirt_model::{ClassId, Db, Location};
 
 use super::{Checked, Example, Rule};
 use crate::baseline::Comparison;
-use crate::baseline::guarding::{is_unguarded, limit_at, limit_text, width};
+use crate::baseline::guarding::{is_unguarded, limit_at, width};
 use crate::comments::PIN;
+use crate::compilers::Toolchain;
 use crate::wording::{class_text, counted, listed, method_text};
 use crate::{Finding, Level, Related, Site};
 
@@ -121,7 +122,7 @@ fn finding_at(db: &dyn Db, site: &Site, message: String) -> Finding {
 }
 
 fn with_limit(db: &dyn Db, mut finding: Finding) -> Finding {
-    finding.notes.push(format!("this passes {}", limit_text(finding.location.file.language(db))));
+    finding.notes.push(format!("this passes {}", Toolchain::of(db, finding.location.file).limit_text));
     finding
 }
 

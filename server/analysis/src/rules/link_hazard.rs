@@ -3,10 +3,10 @@
 use devirt_model::{CallId, Callee, ClassId, Db, MethodId};
 
 use super::{Checked, Example, Rule, bodies_apart};
+use crate::compilers::native::{compiling_files, is_guarded, visible_bodies};
 use crate::dispatch::Slot;
 use crate::hierarchy::{closure, cone};
 use crate::instantiation::may_be_constructed_by_project;
-use crate::speculation::{compiling_files, is_guarded, visible_bodies};
 use crate::usage::PlacedCall;
 use crate::wording::{class_text, listed, method_text};
 use crate::{Finding, Level, Related};
@@ -58,7 +58,9 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
         return None;
     }
     let guesses: Vec<PlacedCall> = calls.filter(|call| guesses_at(db, call.id, method)).collect();
-    guesses.first()?;
+    if guesses.is_empty() {
+        return None;
+    }
     let location = checked.written(method.declaration(db))?.name;
     let message = format!(
         "GCC 16 inlines {} on a guess, though nothing constructs {}, and then fails to link {}",

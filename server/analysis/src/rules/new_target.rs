@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Checked, Example, Rule};
 use crate::baseline::Comparison;
-use crate::baseline::guarding::{is_shipped, is_unguarded, limit_at, limit_text, width_without};
+use crate::baseline::guarding::{is_shipped, is_unguarded, limit_at, width_without};
+use crate::compilers::Toolchain;
 use crate::hierarchy::{ancestry, children};
 use crate::usage::Usage;
 use crate::wording::{class_text, counted};
@@ -76,7 +77,7 @@ fn finding(checked: &Checked<'_>, comparison: &Comparison<'_>, class: ClassId) -
     let mut finding = Finding::new(&RULE, location, class.get(db).qualified_name.to_string(), message);
     let unguarded = calls.iter().filter(|site| is_unguarded(db, site)).count();
     if unguarded > 0 {
-        let limit = limit_text(checked.file.language(db));
+        let limit = Toolchain::of(db, checked.file).limit_text;
         finding.notes.push(format!("that takes {} past {limit}", counted(unguarded, "call")));
     }
     let related = |site: &Site| {

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 
 use devirt_evidence::{Edge, Frame, Function, Timing, Weight};
-use devirt_model::{CallId, Callee, Db, File, Language, Name};
+use devirt_model::{CallId, Callee, Db, File, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::placement::{Placement, Placer, is_called_by};
 use super::{Bringer, CallCost, Share, TargetCost, unseen};
+use crate::compilers::Toolchain;
 use crate::dispatch::{Slot, dispatch};
 use crate::evidence::Evidence;
-use crate::evidence::observed::is_class_of_target;
+use crate::evidence::names::is_class_of_target;
 use crate::shapes::{enclosing_loop, is_short};
 
 /// A callee with less of the run than this is not looked for in the whole project.
@@ -97,8 +98,8 @@ impl Attribution<'_> {
         tally.tells_inlining |= self.timing.tells_inlining;
         if edge.is_inlined {
             target.inlined += own * self.unit;
-            // GCC inlines on a guess, behind a test of its own.
-            if call.body.file(self.db).language(self.db) == Language::Cpp {
+            // The test before a guess is still made at the call.
+            if Toolchain::of(self.db, call.body.file(self.db)).guesses_targets {
                 *self.called.entry(call).or_default() += own;
             }
             return;
@@ -125,9 +126,9 @@ impl Attribution<'_> {
             edge.caller
                 .is_some_and(|caller| !caller.function.name.is_empty() && is_called_by(db, call, &caller.function))
         }));
-        // The JVM's stacks lose one frame at most, so any other caller is a library.
-        let is_of_java = able.first().is_some_and(|call| call.body.file(db).language(db) == Language::Java);
-        if !callers.is_empty() || is_of_java && edge.caller.is_some() {
+        // Where stacks lack one frame at most, any other caller is a library.
+        let is_reliable = able.first().is_some_and(|call| Toolchain::of(db, call.body.file(db)).has_reliable_stacks);
+        if !callers.is_empty() || is_reliable && edge.caller.is_some() {
             able = callers;
         }
         let weighed = |weigh: &dyn Fn(CallId) -> f64| {
@@ -150,7 +151,7 @@ impl Attribution<'_> {
         let mut claims = FxHashMap::<(File, u32), FxHashMap<CallId, f64>>::default();
         for &call in self.called.keys().chain(&unseen) {
             let (line, claim) = (self.line_of(call), 1.0 + self.called.get(&call).unwrap_or(&0.0));
-            let has_head = unseen.contains(&call) && line.0.language(self.db) == Language::Java;
+            let has_head = unseen.contains(&call) && Toolchain::of(self.db, line.0).charges_loop_head;
             let head = unseen::tight_loop_head(self.db, call).filter(|_| has_head);
             for number in head.into_iter().chain([line.1]) {
                 claims.entry((line.0, number)).or_default().insert(call, claim);

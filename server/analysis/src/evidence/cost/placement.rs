@@ -1,15 +1,13 @@
 //! Which calls in the source an edge of a profile may stand for.
 
 use devirt_evidence::{Edge, Facts, Frame, Function, SourcePosition, Timing};
-use devirt_model::{
-    BodyId, CallForm, CallId, Callee, Db, File, Key, KeyKind, Language, Name, Origin, Owner, Span, Word,
-};
+use devirt_model::call_text::balanced;
+use devirt_model::{BodyId, CallForm, CallId, Callee, Db, File, Key, KeyKind, Name, Origin, Owner, Span, Word};
 use rustc_hash::FxHashMap;
 
+use crate::compilers::Toolchain;
 use crate::dispatch::{Slot, dispatch};
-use crate::evidence::line_text::balanced;
-use crate::evidence::observed::is_class_of_target;
-use crate::evidence::placing::{family_name, is_spelled_out};
+use crate::evidence::names::{family_name, is_class_of_target, is_spelled_out};
 use crate::shapes::{loop_depth, owner_name, shape};
 use crate::verdict::is_direct;
 
@@ -81,7 +79,7 @@ impl<'a> Placer<'a> {
         let mut calls = Some(within(line)).filter(|calls| !calls.is_empty()).unwrap_or_else(|| within(near));
         // A class that the project lacks is in no hierarchy. In C++ it may as well be that of another call on the line.
         let is_of_any =
-            place.file.language(db) == Language::Java && !calls.iter().any(|&it| can_reach(db, it, &edge.callee));
+            !Toolchain::of(db, place.file).folds_bodies && !calls.iter().any(|&it| can_reach(db, it, &edge.callee));
         calls.retain(|&call| is_of_any || can_reach(db, call, &edge.callee));
         if let Some(offset) = place.column.map(|column| line.start as usize + column as usize - 1) {
             // The column is that of the name, or of the parenthesis after it.

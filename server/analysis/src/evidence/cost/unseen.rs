@@ -5,14 +5,15 @@
 //! Of one that GCC has inlined on a guess, only the time of GCC's test is left.
 
 use devirt_evidence::Timing;
-use devirt_model::{BodyId, CallForm, CallId, Callee, Db, File, Language, Span};
+use devirt_model::{BodyId, CallForm, CallId, Callee, Db, File, Span};
 
-use crate::answer::guard_limit;
+use crate::compilers::Toolchain;
+use crate::compilers::hotspot::{GUARD_LIMIT, MAX_PRESUMED_CLASSES, binding_of};
+use crate::compilers::native::visible_bodies;
 use crate::dispatch::Slot;
 use crate::evidence::{Evidence, observed};
 use crate::flow::by_all_means;
 use crate::shapes::{enclosing_loop, is_short, shape};
-use crate::speculation::{MAX_PRESUMED_CLASSES, binding_of, visible_bodies};
 use crate::verdict::is_direct;
 
 /// A line with less of the run is not looked at.
@@ -27,9 +28,12 @@ pub(super) fn calls(db: &dyn Db, evidence: Evidence, timing: &Timing) -> Vec<Cal
     let calls = bodies
         .into_iter()
         .flat_map(|body| (0..body.get(db).calls.len() as u32).map(move |index| CallId { body, index }));
-    let is_unseen = |&call: &CallId| match call.body.file(db).language(db) {
-        Language::Cpp => timing.tells_inlining && is_guessed(db, call),
-        Language::Java => stays_virtual(db, evidence, call),
+    let is_unseen = |&call: &CallId| {
+        if Toolchain::of(db, call.body.file(db)).guesses_targets {
+            timing.tells_inlining && is_guessed(db, call)
+        } else {
+            stays_virtual(db, evidence, call)
+        }
     };
     calls.filter(is_unseen).collect()
 }
@@ -67,10 +71,10 @@ fn stays_virtual(db: &dyn Db, evidence: Evidence, id: CallId) -> bool {
     let (Callee::Virtual(callee), CallForm::Written) = (&call.callee, call.form) else { return false };
     let answer = by_all_means(db, id);
     if let Some(observed) = observed::at(db, evidence, id, || answer.clone()) {
-        return observed.is_inlined == Some(false) && observed.spread == observed::Spread::Megamorphic;
+        return observed.stays_virtual();
     }
     answer.verdict.is_complete()
-        && (guard_limit(Language::Java) as usize + 1..=MAX_PRESUMED_CLASSES).contains(&answer.class_count())
+        && (GUARD_LIMIT + 1..=MAX_PRESUMED_CLASSES).contains(&answer.class_count())
         && binding_of(db, callee, id.body.file(db)).is_none()
         && answer.targets_outside_tests().iter().all(|&target| is_short(db, target))
 }

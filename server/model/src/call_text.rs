@@ -1,23 +1,38 @@
-//! What the text around a recorded line shows, for the calls that are no part of the model.
+//! What a piece of text shows of its calls without being parsed, for the lines that a profile names.
 
-use devirt_model::{Name, Span, identifiers, is_identifier_char};
+use crate::{Language, Name, Span, identifiers, is_identifier_char};
 
 /// No more than this is searched for a matching parenthesis.
 const MAX_REACH_BYTES: usize = 2000;
 
-pub(super) fn called_names(text: &str) -> impl Iterator<Item = &str> {
+fn called_names(text: &str) -> impl Iterator<Item = &str> {
     identifiers(text).filter(|word| {
         let end = word.as_ptr().addr() - text.as_ptr().addr() + word.len();
         text[end..].trim_start().starts_with(['(', '<'])
     })
 }
 
-pub(super) fn written_calls(text: &str, name: Name) -> usize {
+pub fn written_calls(text: &str, name: Name) -> usize {
     called_names(text).filter(|word| *word == &*name).count()
 }
 
+/// Whether a macro or an annotation processor may have written calls in a text.
+pub fn may_hide_calls(language: Language, text: &str) -> bool {
+    if language.rules().has_macros {
+        called_names(text).any(|word| word.len() > 2 && !word.contains(char::is_lowercase))
+    } else {
+        text.trim_start().starts_with('@')
+    }
+}
+
+/// The argument list that opens at an offset, with the name before it.
+pub fn call_around(text: &str, open: u32) -> Span {
+    let start = text[..open as usize].trim_end().trim_end_matches(is_identifier_char).len() as u32;
+    balanced(text, Span::new(start, open + 1))
+}
+
 /// Widens a span to the parentheses that match those in it, and to the name before them.
-pub(super) fn balanced(text: &str, span: Span) -> Span {
+pub fn balanced(text: &str, span: Span) -> Span {
     let (bytes, step) = (text.as_bytes(), |byte: &u8| i32::from(*byte == b'(') - i32::from(*byte == b')'));
     let (lowest, last) = bytes[span.range()].iter().fold((0, 0), |(lowest, depth), byte| {
         let depth = depth + step(byte);
@@ -39,7 +54,7 @@ pub(super) fn balanced(text: &str, span: Span) -> Span {
 }
 
 /// The third part of the head of a `for`, which is compiled after the loop's body.
-pub(super) fn loop_update(line: &str) -> Option<&str> {
+pub fn loop_update(line: &str) -> Option<&str> {
     let head =
         line.match_indices("for").map(|(at, _)| line[at + 3..].trim_start()).find(|rest| rest.starts_with('('))?;
     let whole = balanced(head, Span::new(0, 1));

@@ -1,28 +1,17 @@
-//! What GCC, Clang or HotSpot will do with a call. `tests/evidence` holds each sentence against them.
+//! What GCC and Clang will do with a call.
 
-use devirt_model::{Compiler, CompilerFamily, Db, File, Language, MethodId};
+use devirt_model::{Compiler, CompilerFamily, Db, File, MethodId};
 
-use super::{Line, Section};
-use crate::answer::guard_limit;
+use super::{CLANG_LTO, compiling_files, final_remedy, gcc_guard_limit, visible_bodies};
+use crate::compilers::is_single;
 use crate::dispatch::{Slot, dispatch};
-use crate::speculation::{
-    Binding, CLANG_LTO, binding, compiling_files, final_remedy, gcc_guard_limit, is_single, visible_bodies,
-};
-use crate::wording::{class_text, counted, listed, method_text};
-use crate::{Instruction, Site, Verdict};
+use crate::wording::{counted, listed, method_text};
+use crate::{Site, Verdict};
 
-const MAX_SIGHTS: usize = 3;
+/// Of source files that see different bodies.
+const MAX_GROUPS: usize = 3;
 
-pub(super) fn of(db: &dyn Db, site: &Site, slot: Slot) -> Section {
-    let slot = slot.seen_from(db, site.location.file);
-    let (heading, texts) = match site.location.file.language(db) {
-        Language::Cpp => ("What the compiler will do", cpp(db, site, slot)),
-        Language::Java => ("What HotSpot will do", java(db, site, slot)),
-    };
-    Section { heading, lines: texts.into_iter().map(Line::new).collect() }
-}
-
-fn cpp(db: &dyn Db, site: &Site, slot: Slot) -> Vec<String> {
+pub(super) fn of(db: &dyn Db, site: &Site, slot: Slot) -> Vec<String> {
     if site.answer.verdict == Verdict::Direct {
         return vec!["the call is direct already".to_owned()];
     }
@@ -51,17 +40,17 @@ fn gcc(db: &dyn Db, site: &Site, slot: Slot, compiler: Option<Compiler>) -> Vec<
         return vec!["GCC makes it direct: in an anonymous namespace it knows every subclass".to_owned()];
     }
     // A header's code is compiled as part of each source file that uses it, and GCC sees all that this includes.
-    let mut sights: Vec<(Vec<MethodId>, Vec<File>)> = Vec::new();
+    let mut groups: Vec<(Vec<MethodId>, Vec<File>)> = Vec::new();
     for file in compiling_files(db, site.call.body) {
         let bodies = visible_bodies(db, file, slot);
-        match sights.iter_mut().find(|(known, _)| *known == bodies) {
+        match groups.iter_mut().find(|(known, _)| *known == bodies) {
             Some((_, files)) => files.push(file),
-            None => sights.push((bodies, vec![file])),
+            None => groups.push((bodies, vec![file])),
         }
     }
     let version = compiler.and_then(|compiler| compiler.major);
     let mut texts = Vec::new();
-    for (bodies, files) in sights.iter().take(MAX_SIGHTS) {
+    for (bodies, files) in groups.iter().take(MAX_GROUPS) {
         let from = match files[..] {
             [only] if only == site.location.file => "this file".to_owned(),
             [only] => format!("`{}`", only.path(db)),
@@ -90,38 +79,4 @@ fn speculation(db: &dyn Db, site: &Site, bodies: &[MethodId], from: &str, versio
     let is_lost = site.answer.verdict.is_complete() && !lost.is_empty();
     let loss = is_lost.then(|| format!("its bet on {} is lost: no object that runs it arrives here", names(&lost)));
     [text].into_iter().chain(loss).collect()
-}
-
-fn java(db: &dyn Db, site: &Site, slot: Slot) -> Vec<String> {
-    let answer = &site.answer;
-    let (limit, classes) = (guard_limit(Language::Java) as usize, answer.class_count());
-    let root = class_text(db, slot.root(db));
-    let mut texts = match (answer.verdict, binding(db, site)) {
-        (Verdict::Direct, _) => return vec!["it binds the call directly".to_owned()],
-        (_, Some(Binding::Hierarchy)) => vec![
-            "it binds the call by the loaded hierarchy, with no guard".to_owned(),
-            format!("loading a subclass of {root} with another `{}` would deoptimize it", site.name),
-        ],
-        (_, Some(Binding::Implementor)) => {
-            vec![format!("it binds the call after a check of the class, as only one class implements {root}")]
-        }
-        (Verdict::Open | Verdict::Unknown, None) => {
-            vec!["it guards and inlines if it sees at most 2 receiver classes, or one with 90% of the calls".to_owned()]
-        }
-        _ if classes <= limit => {
-            let names = listed(answer.receivers.iter().map(|(class, _)| class_text(db, *class)));
-            vec![format!("it guards on {names}, and inlines behind the guard")]
-        }
-        _ => vec![format!(
-            "{classes} receiver classes are more than the {limit} that it guards: if they all arrive, the call stays \
-             virtual unless one has 90% of the calls"
-        )],
-    };
-    texts.extend(site.instruction.map(|instruction| match instruction {
-        Instruction::InvokeInterface => {
-            "the bytecode is `invokeinterface`, which searches a table when not bound".to_owned()
-        }
-        Instruction::InvokeVirtual => "the bytecode is `invokevirtual`".to_owned(),
-    }));
-    texts
 }
