@@ -2,9 +2,8 @@
 //!
 //! One that follows code applies to its own line. One that stands alone applies to the next line of code.
 
-use std::ops::Range;
-
-use devirt_model::{CallId, Db, Edit, File, Location, Span, line_start};
+use devirt_model::comment_text::{commented_code, one_line_comment, opener_before, start_of_space};
+use devirt_model::{CallId, Db, Edit, File, Location, Span, line_end, line_start};
 use memchr::memmem;
 
 use crate::Finding;
@@ -26,7 +25,7 @@ struct Directive {
 impl Comments {
     pub(crate) fn of(db: &dyn Db, file: File) -> Self {
         let text = file.content(db).text.peek();
-        Self(memmem::find_iter(text.as_bytes(), MARKER).filter_map(|at| directive(db, file, at as u32)).collect())
+        Self(memmem::find_iter(text.as_bytes(), MARKER).filter_map(|at| directive(db, file, at)).collect())
     }
 
     /// The arguments of each `devirt: verb(...)` that applies to the line.
@@ -52,24 +51,14 @@ impl Comments {
     }
 }
 
-fn directive(db: &dyn Db, file: File, at: u32) -> Option<Directive> {
-    let (text, lines) = (file.text(db), file.lines(db));
-    let own = lines.line_of(at);
-    let span = lines.span_of(own);
-    let before = text[span.start as usize..at as usize].trim_end();
-    let code = before.strip_suffix("//").or(before.strip_suffix("/*"))?;
-    let (verb, rest) = text[at as usize + MARKER.len()..span.end as usize].split_once('(')?;
+fn directive(db: &dyn Db, file: File, marker: usize) -> Option<Directive> {
+    let (text, end) = (file.text(db), marker + MARKER.len());
+    let opener = opener_before(text, marker)?;
+    let (verb, rest) = text[end..line_end(text, end)].split_once('(')?;
     let arguments = rest.split_once(')')?.0.split(',').map(|each| each.trim().to_owned()).collect();
-    let is_code = |line: &u32| !is_preamble(text[lines.span_of(*line).range()].trim());
-    let line = if code.trim().is_empty() { (own + 1..lines.count()).find(is_code)? } else { own };
-    let location = Location { file, span: Span::new(at, at + MARKER.len() as u32) };
-    Some(Directive { line: line + 1, location, verb: verb.trim().to_owned(), arguments })
-}
-
-/// A comment, or an annotation on a line of its own.
-fn is_preamble(line: &str) -> bool {
-    let is_annotation = line.starts_with('@') && (line.ends_with(')') || !line.contains(' '));
-    line.is_empty() || is_annotation || ["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start))
+    let line = file.lines(db).line_of(commented_code(text, opener)? as u32) + 1;
+    let location = Location { file, span: Span::from(marker..end) };
+    Some(Directive { line, location, verb: verb.trim().to_owned(), arguments })
 }
 
 /// A fast path spreads a call over several lines. Its pin goes above the one that is still virtual, which is the last.
@@ -77,7 +66,7 @@ pub(crate) fn move_pin(db: &dyn Db, call: CallId, edits: &mut Vec<Edit>) -> Opti
     let location = call.location(db);
     let (file, line, text) = (location.file, location.line(db), location.file.text(db));
     let (_, marker) = Comments::of(db, file).places(PIN).find(|(pinned, _)| *pinned == line)?;
-    let comment = comment_around(text, marker.span.start as usize)?;
+    let comment = one_line_comment(text, opener_before(text, marker.span.start as usize)?)?;
     let covers = |edit: &Edit, offset: usize| edit.location.span.range().contains(&offset);
     let guard = edits.iter_mut().find(|edit| covers(edit, location.span.start as usize))?;
     let written = &text[comment.clone()];
@@ -93,22 +82,9 @@ pub(crate) fn move_pin(db: &dyn Db, call: CallId, edits: &mut Vec<Edit>) -> Opti
     guard.text = new;
     if !covers(guard, comment.start) {
         let span = Span::new(start_of_space(text, comment.start) as u32, comment.end as u32);
-        edits.push(Edit { location: Location { file, span }, text: String::new() });
+        edits.push(Edit::deletion(file, span));
     }
     Some(())
-}
-
-fn comment_around(text: &str, marker: usize) -> Option<Range<usize>> {
-    let (before, after) = (text[..marker].trim_end(), &text[marker..]);
-    let rest_of_line = after.lines().next()?;
-    let length = if before.ends_with("//") { rest_of_line.len() } else { rest_of_line.find("*/")? + 2 };
-    Some(before.len() - 2..marker + length)
-}
-
-/// Of the blanks before a comment, with the line break if it stands alone.
-fn start_of_space(text: &str, comment: usize) -> usize {
-    let before = text[..comment].trim_end_matches([' ', '\t']);
-    before.strip_suffix("\r\n").or(before.strip_suffix('\n')).unwrap_or(before).len()
 }
 
 /// Adds a line above the finding that silences it.
@@ -117,7 +93,7 @@ pub(crate) fn silencing_edit(db: &dyn Db, finding: &Finding) -> Edit {
     let span = file.lines(db).span_of(finding.location.line(db) - 1);
     let line = &file.text(db)[span.range()];
     let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-    let line_end = if file.text(db).contains("\r\n") { "\r\n" } else { "\n" };
-    let text = format!("{indent}// {MARKER} allow({}){line_end}", finding.rule.name);
+    let terminator = if file.text(db).contains("\r\n") { "\r\n" } else { "\n" };
+    let text = format!("{indent}// {MARKER} allow({}){terminator}", finding.rule.name);
     Edit { location: Location { file, span: Span::empty(span.start) }, text }
 }

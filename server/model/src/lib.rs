@@ -10,6 +10,7 @@ mod braces;
 mod build_facts;
 pub mod call_text;
 mod class;
+pub mod comment_text;
 mod config;
 mod database;
 mod dismissal;
