@@ -99,19 +99,23 @@ fn is_only_used_through(db: &dyn Db, body: BodyId, name: Name, is_smart: bool) -
     let text = body.text(db);
     identifiers(text).filter(|&word| word == &*name).all(|word| {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
-        let (before, after) = (text[..start].trim_end(), text[start + word.len()..].trim_start());
-        let is_argument = !is_smart && before.ends_with(['(', ',']) && after.starts_with([')', ',']);
-        let is_tested = before.ends_with('!') || before.ends_with("if (") && after.starts_with(')');
-        let is_member_access =
-            after.starts_with("->") || after.starts_with('.') && (!is_smart || after.starts_with(".reset("));
-        is_argument
-            || is_tested
-            || is_member_access
-            || before.ends_with("delete")
-            || after.starts_with(['=', '(', '{'])
-            || before.ends_with(['*', '>'])
-                && after.starts_with(';')
-                && !before.ends_with("= *")
-                && !before.ends_with("->")
+        is_plain_use(text[..start].trim_end(), text[start + word.len()..].trim_start(), is_smart)
     })
+}
+
+/// By the text on each side of the name.
+fn is_plain_use(before: &str, after: &str, is_smart: bool) -> bool {
+    // Neither `static_cast<Square*>(shape)` nor `shape == square` compiles once `shape` is a `Circle*`.
+    let is_cast = before.strip_suffix('(').is_some_and(|callee| callee.trim_end().ends_with('>'));
+    if let Some(other) = after.strip_prefix("==") {
+        return ["nullptr", "NULL", "0"].iter().any(|null| other.trim_start().starts_with(null));
+    }
+    let is_argument = !is_smart && !is_cast && before.ends_with(['(', ',']) && after.starts_with([')', ',']);
+    let is_tested = before.ends_with('!') || before.ends_with("if (") && after.starts_with(')');
+    let is_member_access =
+        after.starts_with("->") || after.starts_with('.') && (!is_smart || after.starts_with(".reset("));
+    let is_given = after.starts_with(['=', '(', '{']);
+    let ends_type = before.ends_with(['*', '>']) && !before.ends_with("= *") && !before.ends_with("->");
+    let is_declared = ends_type && after.starts_with(';');
+    is_argument || is_tested || is_member_access || is_given || is_declared || before.ends_with("delete")
 }

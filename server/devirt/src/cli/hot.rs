@@ -76,8 +76,8 @@ fn write_call(out: &mut dyn Write, session: &Session, hot: &HotCall, remedy: &Re
         RemedyKind::None => {
             return writeln!(out, "{DIM}{:>7}  {}. Do {}{DIM:#}", "why", inert(&remedy.cause), inert(&remedy.text));
         }
-        RemedyKind::Advice => ("try", ADVISED),
-        _ => ("fix", FIXABLE),
+        _ if remedy.fix.is_some() => ("fix", FIXABLE),
+        _ => ("try", ADVISED),
     };
     for line in [&remedy.cause].into_iter().chain(&remedy.notes) {
         writeln!(out, "{DIM}{:>7}{DIM:#}  {}", "why", inert(line))?;

@@ -177,6 +177,50 @@ int main() {{ int n = 0; Note note; Mark mark; visit({{&note}}, n); visit({{&mar
 }
 
 #[test]
+fn the_header_of_typeid_is_included_where_the_compiler_surely_reads_it() {
+    for (head, expected) in [
+        ("/* Use:\n#include <shapes.h>\n*/\n", 0),
+        ("#ifdef CHECKED\n#include <typeinfo>\n#endif\n", 0),
+        ("enum Kind {\n#include <kinds.def>\n};\n", 0),
+        ("// No <typeinfo>.\n#include <cstddef> /* For\n size_t. */\n", 3),
+    ] {
+        let sandbox = shapes("main;total;Dot::area 50\n");
+        sandbox.write("shapes.h", format!("{head}{SHAPES}"));
+        sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("1 hot-call");
+        let fixed = sandbox.read("shapes.h");
+        assert_eq!(fixed.lines().position(|line| line == "#include <typeinfo>"), Some(expected), "{fixed}");
+    }
+}
+
+#[test]
+fn a_raw_string_keeps_its_value_in_each_copy_of_its_statement() {
+    let call = "node.count(leaves += sizeof R\"(a\n  b)\");";
+    let sandbox = Sandbox::new(&[
+        ("main.cpp", &NODES.replace("node.count(leaves);", call)),
+        ("stacks", "main;visit;Branch::count 50\n"),
+    ]);
+    sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("1 hot-call");
+    assert_eq!(sandbox.read("main.cpp").matches("R\"(a\n  b)\"").count(), 2);
+}
+
+#[test]
+fn a_hot_call_from_a_plugin_into_its_host_is_not_made_direct() {
+    let remedy = |linking: &str| {
+        let build = "project(editor CXX)\nadd_executable(editor main.cpp)\nadd_library(spell MODULE spell.cpp)\n";
+        let sandbox = Sandbox::new(&[
+            ("CMakeLists.txt", &format!("{build}{linking}")),
+            ("host.h", "struct Host { virtual int get() { return 1; } virtual void log(); };\nHost& host();\n"),
+            ("main.cpp", "#include \"host.h\"\nvoid Host::log() {}\nint main() { Host host; }\n"),
+            ("spell.cpp", "#include \"host.h\"\nint start() { host().log(); return host().get(); }\n"),
+            ("stacks", "start;Host::get 50\n"),
+        ]);
+        sandbox.records("hot --profile stacks")[0]["remedy_kind"].clone()
+    };
+    let linked = "set_target_properties(editor PROPERTIES ENABLE_EXPORTS ON)\ntarget_link_libraries(spell editor)\n";
+    assert_eq!([remedy(""), remedy(linked)], ["advice", "final"]);
+}
+
+#[test]
 fn a_pin_moves_to_the_call_that_stays_virtual() {
     const PIN: &str = "// devirt: max-targets(9)";
     let bodies = [

@@ -25,7 +25,9 @@ impl Indentation {
 
     pub fn braced(&self, statements: &str) -> String {
         let (outer, inner) = (&self.line_break, self.inner_break());
-        format!("{{{inner}{}{outer}}}", statements.replace(outer, &inner))
+        let indented =
+            if may_have_long_literal(statements) { statements.into() } else { statements.replace(outer, &inner) };
+        format!("{{{inner}{indented}{outer}}}")
     }
 
     /// Puts statements in braces where one stood alone, at `span` of `text`. The first brace joins the head above it.
@@ -54,6 +56,11 @@ impl Indentation {
         let is_short = parts.iter().map(String::len).sum::<usize>() <= MAX_ONE_LINE_BYTES;
         parts.join(&if is_short { " : ".to_owned() } else { format!("{}: ", self.inner_break()) })
     }
+}
+
+/// A raw string, a text block or a continued line, whose indentation is part of its value.
+fn may_have_long_literal(code: &str) -> bool {
+    ["R\"", "\"\"\"", "\\\n", "\\\r"].iter().any(|sign| code.contains(sign))
 }
 
 fn indent_of(line: &str) -> &str {
