@@ -50,5 +50,5 @@ impl Baseline {
 }
 
 fn records_dispatch(analysis: Analysis<'_>) -> bool {
-    analysis.context.rules.iter().any(|rule| *rule == dispatch_regression::RULE)
+    analysis.context.rules.has(&dispatch_regression::RULE)
 }

@@ -74,10 +74,10 @@ fn mark_class_final(db: &dyn Db, file: File, class: ClassId) -> Option<Action> {
 }
 
 fn mark_method_final(db: &dyn Db, file: File, method: MethodId) -> Option<Action> {
-    if method.class.is_library(db) || !finality::is_eligible(db, method) {
+    if method.class.is_library(db) || !finality::is_eligible(db, method) || !finality::is_never_overridden(db, method) {
         return None;
     }
-    let fix = finality::is_never_overridden(db, method).then(|| finality::method_fix(db, method))?;
+    let fix = finality::method_fix(db, method);
     let fix = if dispatch_of(db, method).extensible.is_some() { at_the_users_risk(fix) } else { fix };
     action(db, file, ActionKind::MarkFinal, &fix)
 }

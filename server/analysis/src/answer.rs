@@ -96,6 +96,11 @@ impl Answer {
         self.receivers.chunk_by(|one, other| one.0 == other.0).count()
     }
 
+    /// Whether it lists all that the project can show, while outside code or a framework could add to that.
+    pub fn is_bet(&self) -> bool {
+        self.verdict.is_complete() && !self.is_closed
+    }
+
     /// The count that the verdict rests on.
     pub fn count_outside_tests(&self) -> u32 {
         self.target_count - self.test_count

@@ -6,7 +6,6 @@ use serde::Serialize;
 use crate::Rule;
 use crate::comments::move_pin;
 use crate::evidence::Share;
-use crate::test_code::is_test;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -73,22 +72,20 @@ pub struct Fix {
 
 impl Finding {
     pub(crate) fn new(rule: &'static Rule, location: Location, subject: String, message: String) -> Self {
-        let (notes, related, dead_methods) = (Vec::new(), Vec::new(), Vec::new());
-        let level = rule.level;
         Self {
             rule,
-            level,
+            level: rule.level,
             location,
             subject,
             message,
-            notes,
-            related,
+            notes: Vec::new(),
+            related: Vec::new(),
             calls: 0,
             gaining_calls: Vec::new(),
             observed_calls: None,
             share: None,
             bytes: None,
-            dead_methods,
+            dead_methods: Vec::new(),
             dead_lines: 0,
             fix: None,
             is_fixed_on_request: false,
@@ -105,7 +102,7 @@ impl Finding {
     /// Sorts the most useful advice first: by level, then by what it gains, then by place.
     pub fn rank<'db>(&self, db: &'db dyn Db) -> impl Ord + use<'db> {
         // A hot hint comes before a cold info.
-        let is_in_product = !is_test(db, self.location.file);
+        let is_in_product = !self.location.file.is_test(db);
         let measured = (self.level.max(Level::Info), is_in_product, self.share, self.observed_calls, self.bytes);
         (
             std::cmp::Reverse((measured, self.level, self.calls, self.dead_lines)),

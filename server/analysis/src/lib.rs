@@ -50,7 +50,7 @@ pub use finding::{Finding, Fix, Level, Related};
 pub use fix::{FixRound, apply_edits};
 pub use hot::{HotCall, Remedy, RemedyKind, TargetShare};
 pub use instances::InstanceCall;
-pub use overview::{ClassOverview, MethodOverview};
+pub use overview::ClassOverview;
 pub use reason::Reason;
 pub use rules::{Example, Guessing, RULES, Rule, RuleSet};
 pub use site::{Depth, Instruction, Site};

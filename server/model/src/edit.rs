@@ -61,3 +61,9 @@ pub struct Patch {
     pub edits: Vec<Edit>,
     pub safety: Safety,
 }
+
+/// The name of the variable in which a guard holds its receiver.
+pub fn receiver_name(is_free: impl Fn(&str) -> bool) -> String {
+    let numbered = (2_u32..).map(|number| format!("receiver{number}"));
+    std::iter::once("receiver".to_owned()).chain(numbered).find(|name| is_free(name)).unwrap_or_default()
+}

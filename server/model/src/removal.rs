@@ -123,7 +123,10 @@ fn comment_above(text: &str, offset: usize) -> Option<usize> {
             // An opener may also stand inside the comment, in which case the comment is left alone.
             let opener = inside.rfind("/*").filter(|&opener| !inside[opener..].contains("*/"))?;
             let outer = text[..opener].rfind("/*");
-            outer.is_none_or(|outer| text[outer..opener].contains("*/")).then_some(opener)?
+            if outer.is_some_and(|outer| !text[outer..opener].contains("*/")) {
+                return None;
+            }
+            opener
         }
         None if before[last_line..].contains("*/") => return None,
         None => last_line + before[last_line..].find("//")?,

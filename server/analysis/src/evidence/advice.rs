@@ -55,11 +55,9 @@ impl Analysis<'_> {
         finding.observed_calls =
             self.observed_gains(evidence, finding).map(|observed| observed.calls).reduce(u64::saturating_add);
         let left_virtual = calls.iter().filter(|&&call| compiled::is_left_virtual(db, evidence, call)).count();
-        finding.notes.extend(
-            finding
-                .observed_calls
-                .map(|calls| format!("in the profile that is {} at run time", grouped(calls, "call"))),
-        );
+        if let Some(calls) = finding.observed_calls {
+            finding.notes.push(format!("in the profile that is {} at run time", grouped(calls, "call")));
+        }
         if left_virtual > 0 {
             let calls = counted(left_virtual, "call");
             finding.notes.push(format!("by its remarks the compiler left {calls} virtual, or behind a guard"));
@@ -70,8 +68,8 @@ impl Analysis<'_> {
         let (db, methods) = (self.db, &finding.dead_methods);
         finding.bytes =
             methods.iter().filter_map(|&method| sizes::of_method(db, evidence, method)).reduce(u64::saturating_add);
-        finding
-            .notes
-            .extend(finding.bytes.map(|bytes| format!("that is {} of code in the binary", grouped(bytes, "byte"))));
+        if let Some(bytes) = finding.bytes {
+            finding.notes.push(format!("that is {} of code in the binary", grouped(bytes, "byte")));
+        }
     }
 }

@@ -45,12 +45,16 @@ pub(super) fn at(db: &dyn Db, evidence: Evidence, site: &Site) -> Option<Compile
         db.config().compilation.compiler.is_none_or(|compiler| compiler.family == CompilerFamily::Gcc)
             && dispatch(db, slot).receivers.iter().all(|each| each.class.get(db).has_internal_linkage)
     };
-    let outcome = match () {
-        () if has(Action::Guarded) => Outcome::Guarded,
-        () if has(Action::Folded) => Outcome::Folded,
-        () if !remarks.is_empty() => Outcome::Direct,
-        () if is_single && is_covered(db, evidence, site.call) && !is_bound_silently() => Outcome::LeftVirtual,
-        () => return None,
+    let outcome = if has(Action::Guarded) {
+        Outcome::Guarded
+    } else if has(Action::Folded) {
+        Outcome::Folded
+    } else if !remarks.is_empty() {
+        Outcome::Direct
+    } else if is_single && is_covered(db, evidence, site.call) && !is_bound_silently() {
+        Outcome::LeftVirtual
+    } else {
+        return None;
     };
     let named =
         remarks.iter().filter_map(|remark| remark.target).map(|target| format!("{}::{}", target.class, target.name));

@@ -20,8 +20,7 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     let Callee::Virtual(call) = &site.call.get(db).callee else { return unresolved(db, site) };
     let slot = Slot::of_call(db, call).seen_from(db, location.file);
     let answer = &site.answer;
-    let known = if answer.verdict.is_complete() { "target" } else { "known target" };
-    let count = counted(site.count_outside_tests(db) as usize, known) + &site.tests_text(db).unwrap_or_default();
+    let count = count_text(site) + &site.tests_text(db).unwrap_or_default();
     let title = format!("{} is {}: {count}", method_text(db, call.method), answer.verdict.name());
     let mut sections = vec![
         targets(db, site),
@@ -44,12 +43,15 @@ fn unresolved(db: &dyn Db, site: &Site) -> Explanation {
     if answer.verdict == Verdict::Unknown {
         why.push(Line::new("so nothing is claimed of any method of this name"));
     } else {
-        let known = if answer.verdict.is_complete() { "target" } else { "known target" };
-        title += &format!(": {}", counted(site.count_outside_tests(db) as usize, known));
+        title += &format!(": {}", count_text(site));
     }
     let why = Section { heading: "Why", lines: why };
     let sections = vec![targets(db, site), instances(db, site), evidence::section(db, site), why];
     Explanation { location: site.location, title, sections }
+}
+
+fn count_text(Site { answer, .. }: &Site) -> String {
+    counted(answer.count_outside_tests() as usize, if answer.verdict.is_complete() { "target" } else { "known target" })
 }
 
 fn instances(db: &dyn Db, site: &Site) -> Section {
@@ -73,7 +75,7 @@ fn instances(db: &dyn Db, site: &Site) -> Section {
     Section { heading: "Instances", lines }
 }
 
-/// The same without the lists of targets and classes, whose cost grows with the hierarchy.
+/// What [`explain`] gives, without the lists of targets and classes, whose cost grows with the hierarchy.
 pub(super) fn reasoning(db: &dyn Db, site: &Site) -> Vec<Section> {
     let Callee::Virtual(call) = &site.call.get(db).callee else { return explain(db, site).sections };
     let slot = Slot::of_call(db, call).seen_from(db, site.location.file);

@@ -70,7 +70,9 @@ pub(super) fn callers(db: &dyn Db, body: BodyId) -> Vec<(BodyId, u32)> {
     for &caller in naming.unwrap_or_default().iter().filter(|caller| !caller.file(db).is_test(db)) {
         for &(_, offset) in shape(db, caller).calls.iter().filter(|(called, _)| *called == name) {
             let can_run_it = typed_call(db, caller, offset).map_or(!is_virtual, |call| can_run(db, call, body));
-            callers.extend(can_run_it.then_some((caller, offset)));
+            if can_run_it {
+                callers.push((caller, offset));
+            }
         }
     }
     callers

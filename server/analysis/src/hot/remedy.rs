@@ -86,15 +86,14 @@ pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
     let mut refusal = None;
     for (kind, fix) in fixes {
         if fix.patch(db, site.location.file).is_some() {
-            notes.extend(
-                narrower
-                    .filter(|_| kind != RemedyKind::Final)
-                    .map(|text| format!("its container hides the class: {text}")),
-            );
+            if kind != RemedyKind::Final {
+                notes.extend(narrower.map(|text| format!("its container hides the class: {text}")));
+            }
             return Remedy { fix: Some(fix.clone()), notes, ..plain(kind, in_lower_case(&fix.title)) };
         }
-        let reason = site.location.file.rewriter(db).refusal(db, &fix.rewrite);
-        refusal = reason.filter(|_| kind == RemedyKind::Guard).map(|reason| (fix, reason)).or(refusal);
+        if kind == RemedyKind::Guard {
+            refusal = site.location.file.rewriter(db).refusal(db, &fix.rewrite).map(|reason| (fix, reason));
+        }
     }
     if let Some(text) = narrower {
         return Remedy { notes, ..plain(RemedyKind::Narrow, text) };
@@ -211,12 +210,17 @@ fn narrowing(db: &dyn Db, site: &Site) -> Option<Fix> {
     let (holder, name) = match call.receiver {
         Value::Variable(id) => {
             let variable = id.file.semantics(db).variable(db, id);
-            (variable.access == Access::Private).then_some((Holder::Variable(id), variable.name))?
+            if variable.access != Access::Private {
+                return None;
+            }
+            (Holder::Variable(id), variable.name)
         }
         Value::Local(index) => {
             let local = &site.call.body.get(db).locals[index as usize];
-            (local.parameter.is_none() && !local.name.is_empty())
-                .then_some((Holder::Local(site.call.body, index), local.name))?
+            if local.parameter.is_some() || local.name.is_empty() {
+                return None;
+            }
+            (Holder::Local(site.call.body, index), local.name)
         }
         _ => return None,
     };

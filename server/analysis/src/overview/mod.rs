@@ -7,7 +7,7 @@ mod target_names;
 use devirt_model::{ClassId, Declaration, File, MethodId};
 
 use crate::dispatch::{is_abstract, overriders, pure_methods};
-use crate::hierarchy::{children, cone, is_top};
+use crate::hierarchy::{ancestry, children, cone, is_top};
 use crate::rules::written_in;
 use crate::usage::{PlacedCall, Usage};
 use crate::{Analysis, world};
@@ -21,17 +21,13 @@ pub struct ClassOverview<'a> {
     pub is_open: bool,
 }
 
-pub struct MethodOverview {
-    pub overrides: Vec<MethodId>,
-}
-
 impl<'a> Analysis<'a> {
     /// The classes written in a file that have or inherit a virtual method.
     pub fn polymorphic_classes(&self, file: File) -> Vec<(ClassId, Declaration)> {
         let db = self.db;
         let has_virtual = |class: &ClassId| class.get(db).methods.iter().any(|method| method.is_virtual);
         let classes = file.semantics(db).classes(db, file).into_iter();
-        let polymorphic = classes.filter(|&class| crate::hierarchy::ancestry(db, class).iter().any(has_virtual));
+        let polymorphic = classes.filter(|&class| ancestry(db, class).iter().any(has_virtual));
         polymorphic.filter_map(|class| Some((class, written_in(file, class.declaration(db))?))).collect()
     }
 
@@ -60,8 +56,8 @@ impl<'a> Analysis<'a> {
         is_abstract(db, class) || class.language(db).rules().has_pure_methods && !pure_methods(db, class).is_empty()
     }
 
-    pub fn method_overview(&self, method: MethodId) -> MethodOverview {
-        MethodOverview { overrides: overriders(self.db, method) }
+    pub fn overriders(&self, method: MethodId) -> Vec<MethodId> {
+        overriders(self.db, method)
     }
 
     /// The calls on a receiver of this class that are not direct. It needs the whole project: see [`crate::prepare`].

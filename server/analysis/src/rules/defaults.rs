@@ -1,6 +1,7 @@
 //! What is left out or toned down unless the user asks for a rule, and what is said only once in a run.
 
-use devirt_model::{File, MethodKind, Rewrite, World};
+use devirt_model::{ClassId, File, MethodKind, Rewrite, World};
+use rustc_hash::FxHashSet;
 
 use super::{Checked, Rule, final_class, final_method, needless_virtual};
 use crate::dispatch::family;
@@ -19,14 +20,16 @@ impl Context {
 
 /// `final` on a class makes direct all the calls that advice on its methods would.
 pub(super) fn drop_consequences(context: &Context, findings: &mut Vec<Finding>) {
-    let rewrite = |finding: &Finding| finding.fix.as_ref().map(|fix| fix.rewrite.clone());
-    let is_of_class = |finding: &&Finding| *finding.rule == final_class::RULE;
-    let causes = Vec::from_iter(findings.iter().filter(is_of_class).filter_map(rewrite));
+    let marked_class = |finding: &Finding| match finding.fix.as_ref()?.rewrite {
+        Rewrite::MarkClassFinal(class) if *finding.rule == final_class::RULE => Some(class),
+        _ => None,
+    };
+    let marked: FxHashSet<ClassId> = findings.iter().filter_map(marked_class).collect();
     findings.retain(|finding| {
         let is_of_method = *finding.rule == needless_virtual::RULE || *finding.rule == final_method::RULE;
-        match rewrite(finding).filter(|_| is_of_method && !context.asks_for(finding.rule)) {
-            Some(Rewrite::DropVirtual(method) | Rewrite::MarkMethodFinal(method)) => {
-                !causes.contains(&Rewrite::MarkClassFinal(method.class))
+        match finding.fix.as_ref().map(|fix| &fix.rewrite) {
+            Some(Rewrite::DropVirtual(method) | Rewrite::MarkMethodFinal(method)) if is_of_method => {
+                context.asks_for(finding.rule) || !marked.contains(&method.class)
             }
             _ => true,
         }

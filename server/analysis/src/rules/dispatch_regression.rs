@@ -1,6 +1,7 @@
 //! A call with more targets than its pin allows, or a hot one that has outgrown its compiler's guards.
 
 use devirt_model::{ClassId, Db, Location};
+use rustc_hash::FxHashSet;
 
 use super::{Checked, Example, Rule};
 use crate::baseline::Comparison;
@@ -56,7 +57,8 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
         }
         None => None,
     };
-    let is_idle = |(line, _): &(u32, Location)| !sites.iter().any(|site| site.location.line(db) == *line);
+    let lines_with_calls: FxHashSet<u32> = sites.iter().map(|site| site.location.line(db)).collect();
+    let is_idle = |(line, _): &(u32, Location)| !lines_with_calls.contains(line);
     let idle = checked.comments().places(PIN).filter(is_idle).map(|(_, location)| idle_pin(location));
     sites.iter().filter_map(finding).chain(idle).collect()
 }

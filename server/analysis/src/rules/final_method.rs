@@ -47,7 +47,7 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
         return None;
     }
     // Dropping `virtual` gains the same calls and more, and the two pieces of advice exclude each other.
-    if checked.analysis.context.rules.iter().any(|rule| *rule == needless_virtual::RULE)
+    if checked.analysis.context.rules.has(&needless_virtual::RULE)
         && needless_virtual::finding(checked, method).is_some()
     {
         return None;

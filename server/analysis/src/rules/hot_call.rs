@@ -2,8 +2,7 @@
 
 use super::{Checked, Example, Rule};
 use crate::shapes::owner_name;
-use crate::wording::method_text;
-use crate::wording::percent;
+use crate::wording::{method_text, percent};
 use crate::{Finding, HotCall, Level};
 
 pub(crate) static RULE: Rule = Rule {

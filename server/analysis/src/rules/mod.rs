@@ -114,6 +114,10 @@ impl RuleSet {
         }
     }
 
+    pub fn has(&self, rule: &Rule) -> bool {
+        self.selected.contains(&rule)
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &'static Rule> {
         self.selected.iter().copied()
     }

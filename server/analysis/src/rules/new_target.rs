@@ -111,11 +111,12 @@ pub(crate) fn widened_calls(
         let sites = sites_by_file.entry(file).or_insert_with(|| analysis.sites(file));
         let Some(site) = sites.iter().find(|site| site.call == call.id) else { continue };
         let mut new = comparison.new_receivers(site, sites);
+        if !new.contains(&class) {
+            continue;
+        }
         let before = width_without(db, site, &new);
-        if new.extract_if(.., |each| *each == class).count() > 0
-            && (1..=limit_at(db, site)).contains(&before)
-            && width_without(db, site, &new) > before
-        {
+        new.retain(|other| *other != class);
+        if (1..=limit_at(db, site)).contains(&before) && width_without(db, site, &new) > before {
             widened.push(site.clone());
         }
     }

@@ -48,7 +48,10 @@ fn finding(checked: &Checked<'_>, root: ClassId) -> Option<Finding> {
             && !world::is_open(db, id)
             && doubts::about_subclasses(db, id).is_none()
     };
-    let classes = Some(&root).filter(|root| holds_only_data(root)).map(|&root| cone(db, root))?;
+    if !holds_only_data(&root) {
+        return None;
+    }
+    let classes = cone(db, root);
     let leaves: Vec<ClassId> = classes.iter().copied().filter(|&each| children(db, each).classes.is_empty()).collect();
     if leaves.len() < 2 || !classes.iter().all(holds_only_data) || !classes.iter().any(|each| each.get(db).has_fields) {
         return None;

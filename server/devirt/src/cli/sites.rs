@@ -114,10 +114,9 @@ fn targets_text(db: &dyn Db, site: &Site) -> String {
     );
     parts.extend((count > parts.len()).then(|| format!("{} more", count - parts.len())));
     parts.extend((!answer.verdict.is_complete()).then(|| "?".to_owned()));
-    let is_bet = answer.verdict.is_complete() && !answer.is_closed;
     let names = if parts.is_empty() { "none".to_owned() } else { parts.join(" | ") };
     let tests = site.tests_text(db).unwrap_or_default();
-    format!("→ {names}{tests}{}", if is_bet { " (outside code can add more)" } else { "" })
+    format!("→ {names}{tests}{}", if answer.is_bet() { " (outside code can add more)" } else { "" })
 }
 
 fn write_summary(out: &mut dyn Write, counts: Counts) -> io::Result<()> {

@@ -5,6 +5,7 @@
 
 use devirt_model::{
     CallForm, CallId, ClassId, Db, Edit, Indentation, Location, MethodId, Name, Refusal, Span, Value, identifiers,
+    receiver_name,
 };
 
 use super::examine;
@@ -212,9 +213,8 @@ impl Receiver {
         if object.kind() == Kind::Identifier && typer.is_variable(object.text()) {
             return Some(Self { name: object.text().to_owned(), held: None, selection });
         }
-        let is_free = |name: &String| !typer.is_variable(name) && identifiers(code.text()).all(|word| word != name);
-        let names = (1..).map(|number| if number == 1 { "receiver".to_owned() } else { format!("receiver{number}") });
+        let name = receiver_name(|name| !typer.is_variable(name) && identifiers(code.text()).all(|word| word != name));
         let held = Some((typer.spell(of)?, object.text().to_owned()));
-        Some(Self { name: names.into_iter().find(is_free)?, held, selection })
+        Some(Self { name, held, selection })
     }
 }

@@ -110,12 +110,8 @@ impl Attribution<'_> {
         tally.target_samples += own;
         *self.called.entry(call).or_default() += own;
         if let Some(frame) = bringer.filter(|frame| !frame.function.name.is_empty()) {
-            *tally
-                .by_caller
-                .entry(Frame { is_inlined: false, ..frame })
-                .or_default()
-                .entry(edge.callee)
-                .or_default() += own;
+            let brought = tally.by_caller.entry(Frame { is_inlined: false, ..frame }).or_default();
+            *brought.entry(edge.callee).or_default() += own;
         }
     }
 

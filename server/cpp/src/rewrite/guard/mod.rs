@@ -11,7 +11,7 @@ mod include;
 use devirt_cpp_syntax::{StatementForm, WrittenCode};
 use devirt_model::{
     CallForm, CallId, ClassId, Db, File, Indentation, Key, KeyKind, MethodId, Patch, Refusal, Safety, Span,
-    identifiers, name,
+    identifiers, name, receiver_name,
 };
 
 use self::cases::Case;
@@ -150,9 +150,7 @@ impl<'db> Guarded<'db> {
 
     /// It hides no parameter or member of this file.
     fn unused_name(&self) -> String {
-        let is_free = |name: &String| identifiers(self.file.text(self.db)).all(|word| word != name);
-        let names = (1..).map(|number| if number == 1 { "receiver".to_owned() } else { format!("receiver{number}") });
-        names.into_iter().find(is_free).unwrap_or_default()
+        receiver_name(|name| identifiers(self.file.text(self.db)).all(|word| word != name))
     }
 
     fn indentation(&self, span: Span) -> Indentation {

@@ -17,7 +17,7 @@ pub fn of(snapshot: &Snapshot, file: File) -> Vec<CodeLens> {
             Subject::Class(class) => (analysis.class_overview(class).subclasses.len(), "subclass"),
             // Every subclass overrides a destructor.
             Subject::Method(method) if method.get(analysis.db).kind == MethodKind::Destructor => (0, "override"),
-            Subject::Method(method) => (analysis.method_overview(method).overrides.len(), "override"),
+            Subject::Method(method) => (analysis.overriders(method).len(), "override"),
         };
         // Nearly every Java method is virtual, so only one that is overridden is worth a line.
         if below == 0 && matches!(subject, Subject::Method(_)) && file.language(analysis.db) == Language::Java {

@@ -109,12 +109,9 @@ impl Subject {
                 let subclasses = analysis.class_overview(class).subclasses.iter();
                 subclasses.filter_map(|class| Some(class.declaration(db)?.name)).collect()
             }
-            Self::Method(method) => analysis
-                .method_overview(method)
-                .overrides
-                .into_iter()
-                .flat_map(|each| analysis.bodies_of(each))
-                .collect(),
+            Self::Method(method) => {
+                analysis.overriders(method).into_iter().flat_map(|each| analysis.bodies_of(each)).collect()
+            }
         }
     }
 }

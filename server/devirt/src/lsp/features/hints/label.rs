@@ -134,7 +134,7 @@ impl<'a> Labeller<'a> {
 fn mark(site: &Site) -> &'static str {
     match site.answer.verdict {
         Verdict::Direct => " (direct)",
-        _ if is_bet(site) => "?",
+        _ if site.answer.is_bet() => "?",
         _ => "",
     }
 }
@@ -145,12 +145,8 @@ pub fn legend(site: &Site) -> Option<&'static str> {
         Verdict::Direct => Some("The language guarantees the target."),
         Verdict::Open => Some("The targets cannot all be listed. Hover over the method's name for why."),
         Verdict::Unknown => Some("The receiver or the overload was not resolved."),
-        _ => is_bet(site).then_some("A bet: code outside the project could add a target."),
+        _ => site.answer.is_bet().then_some("A bet: code outside the project could add a target."),
     }
-}
-
-fn is_bet(site: &Site) -> bool {
-    site.answer.verdict.is_complete() && !site.answer.is_closed
 }
 
 fn plain(text: impl Into<String>) -> Part {

@@ -1,7 +1,8 @@
 //! The findings, each tied to its class and its calls, and the rules that made them.
 
 use devirt_analysis::{Context, Level, RULES};
-use devirt_model::{ClassId, Db, Location, Safety};
+use devirt_model::{ClassId, Db, File, Location, Safety, Span};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::calls::CallNumbers;
@@ -23,7 +24,7 @@ pub fn rules(context: &Context) -> Vec<RuleRecord> {
         name: rule.name,
         summary: rule.summary,
         explanation: rule.explanation,
-        ran: context.rules.iter().any(|each| each == rule),
+        ran: context.rules.has(rule),
     });
     records.collect()
 }
@@ -56,6 +57,7 @@ pub struct Advice<'a> {
 }
 
 pub fn ranked<'a>(db: &'a dyn Db, all: &'a [Reported], calls: &CallNumbers, numbers: &mut Numbers) -> Vec<Advice<'a>> {
+    let mut classes_by_file = FxHashMap::default();
     let advice = |reported: &'a Reported| {
         let finding = &reported.finding;
         let mut gaining = Vec::from_iter(finding.gaining_calls.iter().filter_map(|id| calls.by_id.get(id).copied()));
@@ -63,6 +65,8 @@ pub fn ranked<'a>(db: &'a dyn Db, all: &'a [Reported], calls: &CallNumbers, numb
         let is_listed =
             |at: Location| calls.by_location.get(&at).is_some_and(|call| gaining.binary_search(call).is_ok());
         let others = finding.related.iter().filter(|each| !is_listed(each.location));
+        let Location { file, span } = finding.location;
+        let classes = classes_by_file.entry(file).or_insert_with(|| placed_classes(db, file));
         Advice {
             rule: finding.rule.name,
             level: finding.level,
@@ -77,7 +81,7 @@ pub fn ranked<'a>(db: &'a dyn Db, all: &'a [Reported], calls: &CallNumbers, numb
             fix: reported.fix().map(|(title, patch)| (title, patch.safety == Safety::Safe)),
             related: others.map(|each| (&*each.message, LocationRecord::of(db, each.location))).collect(),
             code: code(db, finding.location),
-            owner: class_around(db, finding.location).map(|class| numbers.classes.number(class)),
+            owner: innermost_around(classes, span).map(|class| numbers.classes.number(class)),
             call: calls.by_location.get(&finding.location).copied(),
             gaining,
             methods: finding.dead_methods.len(),
@@ -86,10 +90,14 @@ pub fn ranked<'a>(db: &'a dyn Db, all: &'a [Reported], calls: &CallNumbers, numb
     Reported::ranked(db, all).into_iter().map(advice).collect()
 }
 
-/// The innermost.
-fn class_around(db: &dyn Db, Location { file, span }: Location) -> Option<ClassId> {
+/// Those of a file, each with all its text.
+fn placed_classes(db: &dyn Db, file: File) -> Vec<(ClassId, Span)> {
     let classes = file.semantics(db).classes(db, file).into_iter();
     let placed = classes.filter_map(|class| Some((class, class.declaration(db)?.whole)));
-    let around = placed.filter(|(_, whole)| whole.file == file && whole.span.overlaps(span));
-    around.max_by_key(|(_, whole)| whole.span.start).map(|(class, _)| class)
+    placed.filter(|(_, whole)| whole.file == file).map(|(class, whole)| (class, whole.span)).collect()
+}
+
+fn innermost_around(classes: &[(ClassId, Span)], span: Span) -> Option<ClassId> {
+    let around = classes.iter().filter(|(_, whole)| whole.overlaps(span));
+    around.max_by_key(|(_, whole)| whole.start).map(|&(class, _)| class)
 }
