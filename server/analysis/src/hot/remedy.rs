@@ -14,7 +14,7 @@ use crate::hierarchy::derives;
 use crate::shapes::loop_depth;
 use crate::usage::Usage;
 use crate::wording::{class_text, listed};
-use crate::{Analysis, Fix, Site, Verdict, flow, linking, world};
+use crate::{Analysis, Fix, Site, flow, linking, world};
 
 /// A fast path saves only a part of its call's share, and its code may keep the function around it from being inlined.
 const MIN_GUARDED_SHARE: f64 = 0.02;
