@@ -210,7 +210,10 @@ fn a_hot_call_from_a_plugin_into_its_host_is_not_made_direct() {
         let sandbox = Sandbox::new(&[
             ("CMakeLists.txt", &format!("{build}{linking}")),
             ("host.h", "struct Host { virtual int get() { return 1; } virtual void log(); };\nHost& host();\n"),
-            ("main.cpp", "#include \"host.h\"\nvoid Host::log() {}\nint main() { Host host; }\n"),
+            (
+                "main.cpp",
+                "#include \"host.h\"\nvoid Host::log() {}\nHost& host() { static Host one; return one; }\nint main() {}\n",
+            ),
             ("spell.cpp", "#include \"host.h\"\nint start() { host().log(); return host().get(); }\n"),
             ("stacks", "start;Host::get 50\n"),
         ]);
