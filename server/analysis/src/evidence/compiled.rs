@@ -1,14 +1,14 @@
 //! What a compiler's remarks say it did with a call.
 
 use devirt_evidence::{Action, Content, Remark};
-use devirt_model::{CallId, Callee, CompilerFamily, Db, File, Language};
+use devirt_model::{CallId, Callee, CompilerFamily, Db, File};
 use serde::Serialize;
 
 use super::Evidence;
-use super::observed::is_class_of_target;
+use super::names::is_class_of_target;
 use super::placing::{facts_at, placed};
+use crate::compilers::native::remedy;
 use crate::dispatch::{Slot, dispatch};
-use crate::speculation::remedy;
 use crate::{Proof, Site, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -45,12 +45,16 @@ pub(super) fn at(db: &dyn Db, evidence: Evidence, site: &Site) -> Option<Compile
         db.config().compilation.compiler.is_none_or(|compiler| compiler.family == CompilerFamily::Gcc)
             && dispatch(db, slot).receivers.iter().all(|each| each.class.get(db).has_internal_linkage)
     };
-    let outcome = match () {
-        () if has(Action::Guarded) => Outcome::Guarded,
-        () if has(Action::Folded) => Outcome::Folded,
-        () if !remarks.is_empty() => Outcome::Direct,
-        () if is_single && is_covered(db, evidence, site.call) && !is_bound_silently() => Outcome::LeftVirtual,
-        () => return None,
+    let outcome = if has(Action::Guarded) {
+        Outcome::Guarded
+    } else if has(Action::Folded) {
+        Outcome::Folded
+    } else if !remarks.is_empty() {
+        Outcome::Direct
+    } else if is_single && is_covered(db, evidence, site.call) && !is_bound_silently() {
+        Outcome::LeftVirtual
+    } else {
+        return None;
     };
     let named =
         remarks.iter().filter_map(|remark| remark.target).map(|target| format!("{}::{}", target.class, target.name));
@@ -89,10 +93,11 @@ fn remarks_at(db: &dyn Db, evidence: Evidence, call: CallId) -> Vec<&Remark> {
 /// Whether the lack of a remark on a call says something.
 fn is_covered(db: &dyn Db, evidence: Evidence, call: CallId) -> bool {
     let file = call.body.file(db);
-    file.language(db) == Language::Cpp && has_remarks(db, evidence, file) && {
-        let placed = placed(db, evidence, file);
-        !placed.has_changed && !placed.ambiguous_lines.contains(&call.location(db).line(db))
+    if !has_remarks(db, evidence, file) {
+        return false;
     }
+    let placed = placed(db, evidence, file);
+    !placed.has_changed && !placed.ambiguous_lines.contains(&call.location(db).line(db))
 }
 
 #[salsa::tracked(returns(copy))]

@@ -2,7 +2,8 @@
 
 use devirt_model::{Callee, ClassId, Db, MethodId, VirtualCall, World};
 
-use super::{Explanation, Line, Section, forecast, tree};
+use super::{Explanation, Line, Section, tree};
+use crate::compilers::Toolchain;
 use crate::dispatch::{Slot, is_abstract};
 use crate::flow::{self, Origin, Step};
 use crate::instantiation::may_be_constructed_in;
@@ -19,8 +20,7 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     let Callee::Virtual(call) = &site.call.get(db).callee else { return unresolved(db, site) };
     let slot = Slot::of_call(db, call).seen_from(db, location.file);
     let answer = &site.answer;
-    let known = if answer.verdict.is_complete() { "target" } else { "known target" };
-    let count = counted(site.count_outside_tests(db) as usize, known) + &site.tests_text(db).unwrap_or_default();
+    let count = count_text(site) + &site.tests_text(db).unwrap_or_default();
     let title = format!("{} is {}: {count}", method_text(db, call.method), answer.verdict.name());
     let mut sections = vec![
         targets(db, site),
@@ -31,7 +31,7 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     if answer.verdict != Verdict::Direct && !slot.root(db).is_library(db) {
         sections.push(tree(db, slot.root(db), |class| remark(db, site, class)));
     }
-    sections.push(forecast::of(db, site, slot));
+    sections.push(forecast(db, site, slot));
     Explanation { location, title, sections }
 }
 
@@ -43,12 +43,15 @@ fn unresolved(db: &dyn Db, site: &Site) -> Explanation {
     if answer.verdict == Verdict::Unknown {
         why.push(Line::new("so nothing is claimed of any method of this name"));
     } else {
-        let known = if answer.verdict.is_complete() { "target" } else { "known target" };
-        title += &format!(": {}", counted(site.count_outside_tests(db) as usize, known));
+        title += &format!(": {}", count_text(site));
     }
     let why = Section { heading: "Why", lines: why };
     let sections = vec![targets(db, site), instances(db, site), evidence::section(db, site), why];
     Explanation { location: site.location, title, sections }
+}
+
+fn count_text(Site { answer, .. }: &Site) -> String {
+    counted(answer.count_outside_tests() as usize, if answer.verdict.is_complete() { "target" } else { "known target" })
 }
 
 fn instances(db: &dyn Db, site: &Site) -> Section {
@@ -72,12 +75,18 @@ fn instances(db: &dyn Db, site: &Site) -> Section {
     Section { heading: "Instances", lines }
 }
 
-/// The same without the lists of targets and classes, whose cost grows with the hierarchy.
+/// What [`explain`] gives, without the lists of targets and classes, whose cost grows with the hierarchy.
 pub(super) fn reasoning(db: &dyn Db, site: &Site) -> Vec<Section> {
     let Callee::Virtual(call) = &site.call.get(db).callee else { return explain(db, site).sections };
-    let slot = Slot::of_call(db, call);
+    let slot = Slot::of_call(db, call).seen_from(db, site.location.file);
     let why = Section { heading: "Why", lines: proof(db, site, call, slot) };
-    vec![evidence::section(db, site), why, forecast::of(db, site, slot)]
+    vec![evidence::section(db, site), why, forecast(db, site, slot)]
+}
+
+fn forecast(db: &dyn Db, site: &Site, slot: Slot) -> Section {
+    let toolchain = Toolchain::of(db, site.location.file);
+    let lines = (toolchain.forecast)(db, site, slot).into_iter().map(Line::new).collect();
+    Section { heading: toolchain.forecast_heading, lines }
 }
 
 fn targets(db: &dyn Db, site: &Site) -> Section {

@@ -1,19 +1,20 @@
 //! The least change that makes a call cheaper: `final`, a narrower type, a hoisted test, a guard, or else advice.
 
-use devirt_model::{Access, Callee, ClassId, Db, Holder, Language, Rewrite, Safety, Value};
+use devirt_model::{Access, Callee, ClassId, Db, Holder, Rewrite, Safety, Value};
 use serde::Serialize;
 
-use super::guards::{self, Cases, is_in_sight};
+use super::tactics::{self, Cases};
 use super::targets::{self, Target};
-use super::{HotCall, advice, cause};
+use super::{HotCall, advice};
 use crate::dispatch::dispatch_of;
 use crate::evidence::HOT_SHARE;
 use crate::finality;
 use crate::flow::elements::Element;
 use crate::hierarchy::derives;
 use crate::shapes::loop_depth;
+use crate::usage::Usage;
 use crate::wording::{class_text, listed};
-use crate::{Analysis, Fix, Site, Verdict, flow, world};
+use crate::{Analysis, Fix, Site, flow, linking, world};
 
 /// A fast path saves only a part of its call's share, and its code may keep the function around it from being inlined.
 const MIN_GUARDED_SHARE: f64 = 0.02;
@@ -55,10 +56,14 @@ impl Analysis<'_> {
 
 pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
     let targets = targets::of(db, site);
-    let (cause, mut notes) = (cause::of(db, site, &targets), cause::bringers(db, site));
+    let (tactics, is_inlined) = (tactics::at(db, site), is_inlined(db, site));
+    let (cause, mut notes) = if is_inlined {
+        (tactics.inlined_text().to_owned(), Vec::new())
+    } else {
+        (tactics.cause(db, site, &targets), Vec::from_iter(tactics.pollution(db, site)))
+    };
     let is_polluted = !notes.is_empty();
     let plain = |kind, text| Remedy { kind, cause, text, notes: Vec::new(), sketch: None, fix: None };
-    let is_inlined = cause::is_inlined(db, site);
     let mut fixes = fixes(db, site, &targets);
     if is_inlined {
         // What is left to gain is the compiler's own test.
@@ -81,39 +86,52 @@ pub(super) fn at(db: &dyn Db, site: &Site) -> Remedy {
     let mut refusal = None;
     for (kind, fix) in fixes {
         if fix.patch(db, site.location.file).is_some() {
-            notes.extend(
-                narrower
-                    .filter(|_| kind != RemedyKind::Final)
-                    .map(|text| format!("its container hides the class: {text}")),
-            );
+            if kind != RemedyKind::Final {
+                notes.extend(narrower.map(|text| format!("its container hides the class: {text}")));
+            }
             return Remedy { fix: Some(fix.clone()), notes, ..plain(kind, in_lower_case(&fix.title)) };
         }
-        let reason = site.location.file.rewriter(db).refusal(db, &fix.rewrite);
-        refusal = reason.filter(|_| kind == RemedyKind::Guard).map(|reason| (fix, reason)).or(refusal);
+        if kind == RemedyKind::Guard {
+            refusal = site.location.file.rewriter(db).refusal(db, &fix.rewrite).map(|reason| (fix, reason));
+        }
     }
     if let Some(text) = narrower {
         return Remedy { notes, ..plain(RemedyKind::Narrow, text) };
     }
     let refused = refusal.as_ref().map(|(fix, _)| in_lower_case(&fix.title));
     notes.extend(refusal.map(|(fix, reason)| format!("no fix can {}: {reason}", in_lower_case(&fix.title))));
-    let advice = advice::specific(db, site, &targets, is_polluted);
+    let advice = if is_polluted {
+        Some(advice::copy_for_each_caller(db, site))
+    } else {
+        tactics.specific_advice(db, site, &targets)
+    };
     let (text, sketch) = advice
         .or(refused.map(|title| (format!("clear what stands in the way, and {title}"), None)))
-        .unwrap_or_else(|| advice::general(db, site));
+        .unwrap_or_else(|| (tactics.general_advice(db, site), None));
     Remedy { sketch, notes, ..plain(RemedyKind::Advice, text) }
+}
+
+/// Whether the compiler has done away with most of the call already.
+fn is_inlined(db: &dyn Db, site: &Site) -> bool {
+    let sampled = site.cost.as_ref().filter(|cost| cost.tells_inlining);
+    let by_samples = sampled.map(|cost| {
+        let sums = cost.targets.iter().map(|each| (each.inlined.fraction(), each.called.fraction()));
+        sums.fold(0.0, |balance, (inlined, called)| balance + inlined - 2.0 * called) > 0.0
+    });
+    let by_log = site.observed.as_ref().and_then(|observed| observed.is_inlined);
+    let by_remarks = site.compiled.as_ref().and_then(|compiled| compiled.is_inlined.then_some(true));
+    by_log.or(by_samples).or(by_remarks).unwrap_or_else(|| tactics::at(db, site).presumes_inlined(db, site))
 }
 
 /// Those that would pay, the least change first.
 fn fixes(db: &dyn Db, site: &Site, targets: &[Target]) -> Vec<(RemedyKind, Fix)> {
-    let mut fixes = Vec::new();
-    let is_cpp = site.location.file.language(db) == Language::Cpp;
-    if gains_from_final(db, site, targets) {
+    let (tactics, mut fixes) = (tactics::at(db, site), Vec::new());
+    if tactics.gains_from_final(db, site, targets) {
         fixes.extend(finality(db, site).map(|fix| (RemedyKind::Final, fix)));
         fixes.extend(narrowing(db, site).map(|fix| (RemedyKind::Narrow, fix)));
     }
-    if let Some(cases) = guards::cases(db, site, targets) {
-        // HotSpot moves such a test out of a loop itself.
-        if is_cpp && loop_depth(db, site.call) > 0 {
+    if let Some(cases) = cases(db, site, targets) {
+        if !tactics.hoists_tests() && loop_depth(db, site.call) > 0 {
             let title = format!("Test for {} once, before the loop", classes_text(db, &cases));
             let rewrite = Rewrite::Hoist(site.call, cases.clone());
             fixes.push((RemedyKind::Hoist, Fix { title, rewrite, safety: Safety::Unsafe }));
@@ -123,18 +141,18 @@ fn fixes(db: &dyn Db, site: &Site, targets: &[Target]) -> Vec<(RemedyKind, Fix)>
     fixes
 }
 
-/// `final` changes nothing for HotSpot.
-fn gains_from_final(db: &dyn Db, site: &Site, targets: &[Target]) -> bool {
-    let [Target { body: Some(body), is_short: true, .. }] = targets else { return false };
-    site.answer.verdict == Verdict::Monomorphic
-        && site.location.file.language(db) == Language::Cpp
-        && is_in_sight(db, site, *body)
+fn cases(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<Cases> {
+    let is_guess = site.cost.is_none() && site.observed.is_none();
+    if is_guess && !site.answer.verdict.is_complete() {
+        return None;
+    }
+    tactics::at(db, site).cases(db, site, targets)
 }
 
 /// The guard that would pay if the call were hot.
 pub(crate) fn guard_fix(db: &dyn Db, site: &Site) -> Option<Fix> {
     let targets = targets::of(db, site);
-    guards::cases(db, site, &targets).filter(|_| !cause::is_inlined(db, site)).map(|cases| guard(db, site, cases))
+    cases(db, site, &targets).filter(|_| !is_inlined(db, site)).map(|cases| guard(db, site, cases))
 }
 
 fn guard(db: &dyn Db, site: &Site, cases: Cases) -> Fix {
@@ -167,13 +185,22 @@ fn finality(db: &dyn Db, site: &Site) -> Option<Fix> {
         && finality::is_eligible(db, method)
         && !world::has_open_subclass(db, method.class)
         && dispatch_of(db, method).is_closed_and_whole()
-        && finality::is_never_overridden(db, method);
+        && finality::is_never_overridden(db, method)
+        && !(has_loaded_modules(db) && linking::is_called_across_modules(db, &Usage::of(db), method));
     is_fit.then(|| finality::method_fix(db, method))
 }
 
 fn can_be_final(db: &dyn Db, class: ClassId) -> bool {
     let is_ours = !class.is_library(db) && !class.get(db).is_template && !world::is_open(db, class);
-    is_ours && finality::hindrance(db, class).is_none()
+    is_ours
+        && finality::hindrance(db, class).is_none()
+        && !(has_loaded_modules(db) && linking::is_used_across_modules(db, &Usage::of(db), class))
+}
+
+/// Without one, a hover need not wait for all the project's calls to learn that none comes from a module.
+#[salsa::tracked(returns(copy))]
+fn has_loaded_modules(db: &dyn Db) -> bool {
+    db.files().any(|file| file.build(db).loaded_module.is_some())
 }
 
 /// It pays only with `final` on the class, which is the call's next remedy.
@@ -183,12 +210,17 @@ fn narrowing(db: &dyn Db, site: &Site) -> Option<Fix> {
     let (holder, name) = match call.receiver {
         Value::Variable(id) => {
             let variable = id.file.semantics(db).variable(db, id);
-            (variable.access == Access::Private).then_some((Holder::Variable(id), variable.name))?
+            if variable.access != Access::Private {
+                return None;
+            }
+            (Holder::Variable(id), variable.name)
         }
         Value::Local(index) => {
             let local = &site.call.body.get(db).locals[index as usize];
-            (local.parameter.is_none() && !local.name.is_empty())
-                .then_some((Holder::Local(site.call.body, index), local.name))?
+            if local.parameter.is_some() || local.name.is_empty() {
+                return None;
+            }
+            (Holder::Local(site.call.body, index), local.name)
         }
         _ => return None,
     };
@@ -200,7 +232,8 @@ fn narrowing(db: &dyn Db, site: &Site) -> Option<Fix> {
 
 /// It has no fix, since all the code that fills the container or loops over it has to name the class too.
 fn narrower_elements(db: &dyn Db, site: &Site, targets: &[Target]) -> Option<String> {
-    let element = Element::of_receiver(db, site.call).filter(|_| gains_from_final(db, site, targets))?;
+    let element =
+        Element::of_receiver(db, site.call).filter(|_| tactics::at(db, site).gains_from_final(db, site, targets))?;
     let class = narrower_text(db, site, element.declared, element.only_class(db)?)?;
     Some(format!("declare the elements of `{}` as {class}", element.container_name(db)?))
 }

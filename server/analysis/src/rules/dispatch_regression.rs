@@ -1,11 +1,13 @@
 //! A call with more targets than its pin allows, or a hot one that has outgrown its compiler's guards.
 
 use devirt_model::{ClassId, Db, Location};
+use rustc_hash::FxHashSet;
 
 use super::{Checked, Example, Rule};
 use crate::baseline::Comparison;
-use crate::baseline::guarding::{is_unguarded, limit_at, limit_text, width};
+use crate::baseline::guarding::{is_unguarded, limit_at, width};
 use crate::comments::PIN;
+use crate::compilers::Toolchain;
 use crate::wording::{class_text, counted, listed, method_text};
 use crate::{Finding, Level, Related, Site};
 
@@ -55,7 +57,8 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
         }
         None => None,
     };
-    let is_idle = |(line, _): &(u32, Location)| !sites.iter().any(|site| site.location.line(db) == *line);
+    let lines_with_calls: FxHashSet<u32> = sites.iter().map(|site| site.location.line(db)).collect();
+    let is_idle = |(line, _): &(u32, Location)| !lines_with_calls.contains(line);
     let idle = checked.comments().places(PIN).filter(is_idle).map(|(_, location)| idle_pin(location));
     sites.iter().filter_map(finding).chain(idle).collect()
 }
@@ -121,7 +124,7 @@ fn finding_at(db: &dyn Db, site: &Site, message: String) -> Finding {
 }
 
 fn with_limit(db: &dyn Db, mut finding: Finding) -> Finding {
-    finding.notes.push(format!("this passes {}", limit_text(finding.location.file.language(db))));
+    finding.notes.push(format!("this passes {}", Toolchain::of(db, finding.location.file).limit_text));
     finding
 }
 

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Checked, Example, Rule};
 use crate::baseline::Comparison;
-use crate::baseline::guarding::{is_shipped, is_unguarded, limit_at, limit_text, width_without};
+use crate::baseline::guarding::{is_shipped, is_unguarded, limit_at, width_without};
+use crate::compilers::Toolchain;
 use crate::hierarchy::{ancestry, children};
 use crate::usage::Usage;
 use crate::wording::{class_text, counted};
@@ -76,7 +77,7 @@ fn finding(checked: &Checked<'_>, comparison: &Comparison<'_>, class: ClassId) -
     let mut finding = Finding::new(&RULE, location, class.get(db).qualified_name.to_string(), message);
     let unguarded = calls.iter().filter(|site| is_unguarded(db, site)).count();
     if unguarded > 0 {
-        let limit = limit_text(checked.file.language(db));
+        let limit = Toolchain::of(db, checked.file).limit_text;
         finding.notes.push(format!("that takes {} past {limit}", counted(unguarded, "call")));
     }
     let related = |site: &Site| {
@@ -110,11 +111,12 @@ pub(crate) fn widened_calls(
         let sites = sites_by_file.entry(file).or_insert_with(|| analysis.sites(file));
         let Some(site) = sites.iter().find(|site| site.call == call.id) else { continue };
         let mut new = comparison.new_receivers(site, sites);
+        if !new.contains(&class) {
+            continue;
+        }
         let before = width_without(db, site, &new);
-        if new.extract_if(.., |each| *each == class).count() > 0
-            && (1..=limit_at(db, site)).contains(&before)
-            && width_without(db, site, &new) > before
-        {
+        new.retain(|other| *other != class);
+        if (1..=limit_at(db, site)).contains(&before) && width_without(db, site, &new) > before {
             widened.push(site.clone());
         }
     }
