@@ -53,8 +53,11 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
     let declarations = closure(method, |each| each.get(db).overrides.iter().copied());
     let mut calls = declarations.into_iter().flat_map(|each| checked.usage().virtual_calls_of(each)).peekable();
     calls.peek()?;
+    if cone(db, class).iter().any(|&each| may_be_constructed_by_project(db, each)) {
+        return None;
+    }
     let undefined = semantics.undefined_callees(db, body);
-    if undefined.is_empty() || cone(db, class).iter().any(|&each| may_be_constructed_by_project(db, each)) {
+    if undefined.is_empty() {
         return None;
     }
     let guesses: Vec<PlacedCall> = calls.filter(|call| guesses_at(db, call.id, method)).collect();

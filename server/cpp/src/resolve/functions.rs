@@ -66,8 +66,11 @@ impl<'db> Resolver<'db> {
         let context = Context { bindings, ..self.context_of_function(function) };
         let syntax = function.syntax(self.db);
         let parameters = self.expand(syntax.parameters.iter().map(|parameter| &parameter.declared), &context);
+        // Only a call can tell that of `template <class T> auto get(T x) -> decltype(x.get())`.
+        let is_left_to_call = bindings != function.bindings
+            && syntax.result.as_ref().is_some_and(|written| matches!(written.base, ast::TypeBase::Decltype(_)));
         Signature {
-            result: self.result(syntax, &context),
+            result: if is_left_to_call { Ty::default() } else { self.result(syntax, &context) },
             parameters: parameters.into_iter().map(as_parameter).collect(),
         }
     }

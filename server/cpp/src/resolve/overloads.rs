@@ -66,10 +66,9 @@ impl Resolver<'_> {
             }
         }
         let mut candidates = self.candidates(functions, arguments);
-        if candidates.len() < 2 {
-            return candidates;
+        if candidates.len() > 1 {
+            self.keep_viable(&mut candidates, arguments);
         }
-        self.keep_viable(&mut candidates, arguments);
         self.unbeaten(candidates)
     }
 
@@ -93,11 +92,22 @@ impl Resolver<'_> {
 
     fn unbeaten(&self, candidates: SmallVec<[Candidate; 1]>) -> SmallVec<[Candidate; 1]> {
         if candidates.len() < 2 || candidates.len() > MAX_COMPARED {
-            return candidates;
+            return self.with_results(candidates);
         }
         let is_beaten = |loser: &Candidate| candidates.iter().any(|winner| self.beats(winner, loser));
         let unbeaten: SmallVec<[Candidate; 1]> = candidates.iter().filter(|each| !is_beaten(each)).cloned().collect();
-        self.without_redeclarations(if unbeaten.is_empty() { candidates } else { unbeaten })
+        self.without_redeclarations(self.with_results(if unbeaten.is_empty() { candidates } else { unbeaten }))
+    }
+
+    /// A template's result is resolved last, since it may ask for the same overloads again: `-> decltype(map(x.inner))`.
+    fn with_results(&self, mut candidates: SmallVec<[Candidate; 1]>) -> SmallVec<[Candidate; 1]> {
+        for Candidate { function, signature, bindings, .. } in &mut candidates {
+            if !self.template_parameters(*function).is_empty() {
+                let context = Context { bindings: *bindings, ..self.context_of_function(*function) };
+                signature.result = self.result(function.syntax(self.db), &context);
+            }
+        }
+        candidates
     }
 
     /// Whether a function outside any class surely takes these arguments.
@@ -198,11 +208,12 @@ impl Resolver<'_> {
         Some((slot as usize, Base::Pack(Bindings::unnamed(self.db, elements)).into()))
     }
 
+    /// But for the result, which [`Self::with_results`] adds.
     fn substituted(&self, function: &ast::Function, context: &Context) -> Signature {
         let written = function.parameters.iter().skip(has_explicit_object(function).into());
         let parameters: Types =
             self.expand(written.map(|each| &each.declared), context).into_iter().map(as_parameter).collect();
-        Signature { result: self.result(function, context), parameters }
+        Signature { result: Ty::default(), parameters }
     }
 
     fn deduce_from(&self, pattern: Ty, argument: Argument, slots: &mut [Option<Ty>]) -> Likeness {
