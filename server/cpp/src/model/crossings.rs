@@ -3,7 +3,7 @@
 use devirt_cpp_syntax::ast::{self, Conversion, ConversionKind, Flags, Scope};
 use devirt_cpp_syntax::{conversions, positions, template_arguments};
 use devirt_model::{
-    Access, BodyId, Cause, ClassId, Crossed, Crossing, Db, Effects, File, MethodId, Name, Origin, Powers, Span, Word,
+    Access, BodyId, Cause, ClassId, Crossed, Crossing, Db, Effects, File, MethodId, Name, Origin, Powers, Span,
 };
 
 use rustc_hash::FxHashSet;
@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::derivation::Derivation;
 use super::handovers::may_cast_to_argument;
 use super::identity::{class_id, function_of};
+use super::leads::leads_to_object;
 use super::linking::is_defined;
 use crate::index::declarations::{Declared, declarations};
 use crate::index::keys::{self, CppKey};
@@ -116,7 +117,7 @@ fn erased_in(db: &dyn Db, file: File) -> Vec<ClassRef> {
 /// The indexes of those whose tokens say that an object may come in, each with the first offset that does.
 #[salsa::tracked(returns(deref))]
 fn casting_bodies(db: &dyn Db, file: File) -> Vec<(u32, u32)> {
-    let may_lead_in = |name: Name| !db.lookup(CppKey::LeadsToObject(Word::new(&name))).is_empty();
+    let may_lead_in = |name: Name| leads_to_object(db, name);
     let has_object = |offset| {
         let mut words = BodyId::around(db, file, offset).flat_map(|(_, layout)| layout.words.iter());
         words.any(|word| !db.lookup(CppKey::LeadsToObject(word)).is_empty())
@@ -200,7 +201,7 @@ fn undefined_variables(db: &dyn Db, file: File) -> Vec<(u32, ClassId)> {
 }
 
 fn names_object(db: &dyn Db, written: &ast::Type) -> bool {
-    any_name(written, &mut |name| !db.lookup(CppKey::LeadsToObject(Word::new(&name))).is_empty())
+    any_name(written, &mut |name| leads_to_object(db, name))
 }
 
 /// The project's polymorphic class that a pointer or a reference leads to.

@@ -8,6 +8,7 @@ mod derivation;
 pub mod handouts;
 mod handovers;
 pub mod identity;
+mod leads;
 pub mod library_overrides;
 pub mod linking;
 mod mixins;
