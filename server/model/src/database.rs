@@ -141,8 +141,7 @@ impl dyn Db + '_ {
         self.shared().index.lookup(self, key.into())
     }
 
-    /// Runs a query that looks `key` up, unless no file has published that. The asker then depends on that query alone,
-    /// which stands between it and the changes to other keys of the same stamp.
+    /// Runs a query that looks `key` up, unless no file has published that. The asker then depends on that query alone.
     pub fn if_published<T>(&self, key: Key, query: impl FnOnce() -> T) -> Option<T> {
         if self.shared().index.peek(key).is_empty() && self.lookup(key).is_empty() { None } else { Some(query()) }
     }

@@ -1,12 +1,12 @@
 //! The index by name: which files declare, extend or mention it.
 //!
 //! The writer keeps it outside salsa, from the difference between a file's old and new keys, so that no query depends
-//! on every file. A lookup depends on one of a fixed number of stamps, which the writer touches when a key changes.
+//! on every file. A lookup depends on the key's stamp, an input that the writer touches when the key's files change.
 
 use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, Hash};
-use std::sync::OnceLock;
 
+use dashmap::DashMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use salsa::{Durability, Setter};
 
@@ -14,7 +14,6 @@ use crate::{Database, Db, File, Word};
 
 /// Into how many groups [`Key::file_group`] divides the project.
 pub const FILE_GROUPS: u32 = 32;
-const STAMPS: usize = 1 << 14;
 
 /// The keys that several crates know. Each also has [`PrivateKey`]s.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +38,7 @@ pub enum KeyKind {
     Virtual,
 }
 
-/// What it takes to change a key. Those that typing in a body changes have stamps of their own, which are less durable.
+/// What it takes to change a key.
 #[derive(Clone, Copy)]
 enum Churn {
     AnyKeystroke,
@@ -66,10 +65,12 @@ impl KeyKind {
 impl Churn {
     const ALL: [Self; 3] = [Self::AnyKeystroke, Self::BrokenCode, Self::Declaration];
 
-    fn durability(self) -> Durability {
+    /// Of the words that a keystroke could change, it changes few. So a stamp is the least durable only once
+    /// typing has touched it, and salsa visits only the queries that an edited file has had a part in.
+    fn durability(self, is_typed: bool) -> Durability {
         match self {
-            Self::AnyKeystroke => Durability::LOW,
-            Self::BrokenCode => Durability::MEDIUM,
+            Self::AnyKeystroke if is_typed => Durability::LOW,
+            Self::AnyKeystroke | Self::BrokenCode => Durability::MEDIUM,
             Self::Declaration => Durability::HIGH,
         }
     }
@@ -149,9 +150,8 @@ impl Key {
         Self(hash << 8 | u64::from(kind) << 2 | churn as u64)
     }
 
-    fn stamp(self) -> (usize, Durability) {
-        let set = self.0 as usize & 3;
-        (set * STAMPS + FxBuildHasher.hash_one(self.0) as usize % STAMPS, Churn::ALL[set].durability())
+    fn churn(self) -> Churn {
+        Churn::ALL[self.0 as usize & 3]
     }
 }
 
@@ -160,35 +160,30 @@ struct Stamp {
     touched: (),
 }
 
+#[derive(Default)]
 pub(crate) struct Index {
     /// Most keys have one file, which takes half the room of a list.
     sole_files: FxHashMap<Key, File>,
     files: FxHashMap<Key, Vec<File>>,
     paths: FxHashMap<File, Box<str>>,
-    /// Empty once nothing can change.
-    stamps: Box<[OnceLock<Stamp>]>,
-    stale: FxHashMap<usize, Durability>,
-}
-
-impl Default for Index {
-    fn default() -> Self {
-        let stamps = std::iter::repeat_with(OnceLock::new).take(Churn::ALL.len() * STAMPS).collect();
-        let (sole_files, files, paths, stale) = Default::default();
-        Self { sole_files, files, paths, stamps, stale }
-    }
+    /// Of the keys that have been looked up.
+    stamps: DashMap<Key, Stamp, FxBuildHasher>,
+    stale: FxHashMap<Stamp, Durability>,
+    is_frozen: bool,
 }
 
 impl Index {
     pub(crate) fn lookup(&self, db: &dyn Db, key: Key) -> &[File] {
-        let (slot, durability) = key.stamp();
-        if let Some(stamp) = self.stamps.get(slot) {
-            stamp.get_or_init(|| Stamp::builder(()).durability(durability).new(db)).touched(db);
+        if !self.is_frozen {
+            let make = || Stamp::builder(()).durability(key.churn().durability(false)).new(db);
+            let stamp = *self.stamps.entry(key).or_insert_with(make);
+            stamp.touched(db);
         }
         self.peek(key)
     }
 
     pub(crate) fn freeze(&mut self) {
-        self.stamps = [].into();
+        self.is_frozen = true;
     }
 
     pub(crate) fn peek(&self, key: Key) -> &[File] {
@@ -197,15 +192,15 @@ impl Index {
     }
 
     /// Both lists of keys are sorted. Files stay in the order of their paths, so no answer depends on that of loading.
-    pub(crate) fn replace(&mut self, file: File, path: &str, old: &[Key], new: &[Key]) {
+    pub(crate) fn replace(&mut self, file: File, path: &str, old: &[Key], new: &[Key], is_typed: bool) {
         self.paths.entry(file).or_insert_with(|| path.into());
         for &key in old.iter().filter(|key| new.binary_search(key).is_err()) {
             self.remove(key, file);
-            self.mark_stale(key);
+            self.mark_changed(key, is_typed);
         }
         for &key in new.iter().filter(|key| old.binary_search(key).is_err()) {
             self.insert(key, file, path);
-            self.mark_stale(key);
+            self.mark_changed(key, is_typed);
         }
     }
 
@@ -238,21 +233,20 @@ impl Index {
         files.insert(at, file);
     }
 
-    pub(crate) fn mark_stale(&mut self, key: impl Into<Key>) {
-        let (slot, durability) = key.into().stamp();
-        if self.stamps[slot].get().is_some() {
-            self.stale.insert(slot, durability);
-        }
+    pub(crate) fn mark_stale(&mut self, key: WriterKey) {
+        self.mark_changed(key.into(), false);
+    }
+
+    fn mark_changed(&mut self, key: Key, is_typed: bool) {
+        self.stale.extend(self.stamps.get(&key).map(|stamp| (*stamp, key.churn().durability(is_typed))));
     }
 }
 
 impl Database {
     /// Invalidates the queries that looked up a key which has changed since.
     pub(crate) fn touch_stale_keys(&mut self) {
-        for (slot, durability) in std::mem::take(&mut self.shared_mut().index.stale) {
-            if let Some(&stamp) = self.shared().index.stamps[slot].get() {
-                stamp.set_touched(self).with_durability(durability).to(());
-            }
+        for (stamp, durability) in std::mem::take(&mut self.shared_mut().index.stale) {
+            stamp.set_touched(self).with_durability(durability).to(());
         }
     }
 }

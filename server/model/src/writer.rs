@@ -1,8 +1,8 @@
 //! The one way in which text enters the database.
 //!
 //! The writer scans and reads changed files outside salsa, on every core, and sets only the inputs that differ.
-//! An outline is a durable input, so a keystroke in a body leaves every query about declarations valid unvisited.
-//! What a keystroke changes only now and then, a saved file's content or its doubts about the hierarchy, lies between.
+//! Outlines and saved files are durable inputs, so a keystroke in a body leaves every query about them valid unvisited.
+//! What a keystroke changes only now and then, a doubt about the hierarchy or a name's mentions, lies between.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -189,7 +189,7 @@ impl Database {
         let (mut changed, mut has_new_includes) = (Vec::new(), false);
         for (each, scan) in pending.iter().zip(self.map_in_parallel(pending, scan)) {
             let file = each.file;
-            self.replace_keys(file, scan.keys.into(), |entry| &mut entry.scan_keys);
+            self.replace_keys(file, scan.keys.into(), each.is_edited, |entry| &mut entry.scan_keys);
             has_new_includes |= std::mem::replace(&mut self.entry_mut(file).includes, scan.includes) != scan.includes;
             if *file.directives(self) != scan.directives {
                 changed.push((file, file.set_directives(self).with_durability(Durability::HIGH).to(scan.directives)));
@@ -209,22 +209,22 @@ impl Database {
     }
 
     fn publish(&mut self, Finished { file, outline, keys, hierarchy_doubts, content }: Finished) {
-        self.replace_keys(file, keys, |entry| &mut entry.reading_keys);
+        self.replace_keys(file, keys, content.is_edited, |entry| &mut entry.reading_keys);
         if *file.outline(self) != outline {
             file.set_outline(self).with_durability(Durability::HIGH).to(outline);
         }
         if file.hierarchy_doubts(self) != hierarchy_doubts {
             file.set_hierarchy_doubts(self).with_durability(Durability::MEDIUM).to(hierarchy_doubts);
         }
-        let durability = if content.is_edited { Durability::LOW } else { Durability::MEDIUM };
+        let durability = if content.is_edited { Durability::LOW } else { Durability::HIGH };
         file.set_content(self).with_durability(durability).to(content);
     }
 
-    fn replace_keys(&mut self, file: File, keys: Box<[Key]>, field: fn(&mut Entry) -> &mut Box<[Key]>) {
+    fn replace_keys(&mut self, file: File, keys: Box<[Key]>, is_typed: bool, field: fn(&mut Entry) -> &mut Box<[Key]>) {
         let old = std::mem::take(field(self.entry_mut(file)));
         if *old != *keys {
             let path = file.path(self).to_owned();
-            self.shared_mut().index.replace(file, &path, &old, &keys);
+            self.shared_mut().index.replace(file, &path, &old, &keys, is_typed);
         }
         *field(self.entry_mut(file)) = keys;
     }
