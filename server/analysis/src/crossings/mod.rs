@@ -5,6 +5,7 @@
 
 mod edges;
 mod spelling;
+mod steps;
 mod summary;
 mod trace;
 
@@ -15,7 +16,8 @@ use devirt_model::{
 pub(crate) use summary::Summary;
 
 use self::spelling::{Spelling, spelling};
-use self::trace::{Question, Reached, trace};
+use self::steps::Question;
+use self::trace::{Reached, trace};
 
 /// What one crossing lets unseen code do to a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
