@@ -6,6 +6,7 @@
 mod class_names;
 mod cpp;
 mod format;
+mod imports;
 mod jvm;
 mod keep_rules;
 mod notes;

@@ -6,7 +6,7 @@ use crate::class_names::{self, CROSSED, USED};
 use crate::format::Dialect;
 use crate::notes::Notes;
 use crate::tokens::Tokens;
-use crate::{cpp, jvm, keep_rules};
+use crate::{cpp, imports, jvm, keep_rules};
 
 /// What opens and closes an expression, in the template languages.
 #[rustfmt::skip]
@@ -14,13 +14,16 @@ const EXPRESSIONS: &[(&str, &str)] = &[
     ("${", "}"), ("#{", "}"), ("*{", "}"), ("@{", "}"), ("%{", "}"), ("{{", "}}"), ("{%", "%}"), ("<#", ">"),
     ("$F{", "}"), ("=\"", "\""), ("='", "'"),
 ];
+/// What opens and closes Java in a page, in both of JSP's syntaxes.
+const SCRIPTLETS: &[(&str, &str)] =
+    &[("<%", "%>"), ("<jsp:scriptlet>", "</jsp:"), ("<jsp:declaration>", "</jsp:"), ("<jsp:expression>", "</jsp:")];
 /// An expression that nothing closes ends after this many bytes.
 const MAX_EXPRESSION_BYTES: usize = 2000;
 
 pub fn read(notes: &mut Notes, text: &str) {
     members(notes, text, Cause::Script);
     class_names::read(notes, text, CROSSED, Cause::Script);
-    imported_classes(notes, text);
+    imports::read(notes, text);
     written_cpp(notes, text);
 }
 
@@ -59,9 +62,21 @@ pub fn read_page(notes: &mut Notes, text: &str) {
         notes.properties(attribute, Cause::Script);
     }
     // A scriptlet's class may go on in the next one, but its head is in one.
-    for scriptlet in text.split("<%").skip(1).filter(|rest| !rest.starts_with("--")) {
-        jvm::read(notes, scriptlet.split("%>").next().unwrap_or(scriptlet), Dialect::Java);
+    for (opener, closer) in SCRIPTLETS {
+        for scriptlet in text.split(opener).skip(1).filter(|rest| !rest.starts_with("--")) {
+            jvm::read(notes, scriptlet.split(closer).next().unwrap_or(scriptlet), Dialect::Java);
+        }
     }
+    for superclass in text.split("extends").skip(1).filter_map(attribute_value) {
+        let name = superclass.rsplit(['.', '$']).next().unwrap_or(superclass);
+        notes.class(name, &superclass.replace('$', "."), CROSSED, Cause::ForeignSubclass);
+    }
+}
+
+/// Of what follows the name in `<%@ page extends="shop.Page" %>`.
+fn attribute_value(rest: &str) -> Option<&str> {
+    let quoted = rest.trim_start().strip_prefix('=')?.trim_start().strip_prefix(['"', '\''])?;
+    quoted.split(['"', '\'']).next().map(str::trim)
 }
 
 /// It may be a template of source code, a script or settings.
@@ -101,19 +116,6 @@ pub fn members(notes: &mut Notes, text: &str, cause: Cause) {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         if text[..start].ends_with('.') || text[start + word.len()..].starts_with('(') {
             notes.property(word, cause);
-        }
-    }
-}
-
-/// Jython's `from shop import Cart`, and JRuby's `java_import shop.Cart`.
-fn imported_classes(notes: &mut Notes, text: &str) {
-    for line in text.lines().map(str::trim_start) {
-        if let Some((package, names)) = line.strip_prefix("from ").and_then(|rest| rest.split_once(" import ")) {
-            for name in devirt_model::identifiers(names) {
-                notes.class(name, &format!("{}.{name}", package.trim()), CROSSED, Cause::Script);
-            }
-        } else if line.starts_with("import ") || line.starts_with("java_import ") {
-            class_names::read_all(notes, line, CROSSED, Cause::Script);
         }
     }
 }

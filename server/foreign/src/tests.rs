@@ -45,6 +45,15 @@ fn only_a_supertype_or_a_coercion_extends() {
         ("a.properties", "# p.Cc\na=p.Aa, p.Bb\nhelp=Ask p.Cc first\np.Cc.level=FINE", "Aa Bb"),
         ("META-INF/services/p.Aa", "p.Bb", ""),
         ("a.jsp", "<p>Cc extends Bb</p><%! class X extends Aa {} %>", "Aa"),
+        ("a.jsp", "<%@ page import=\"p.Cc\"\n  extends = \"p.Aa\" %>", "Aa"),
+        (
+            "a.jspx",
+            "<jsp:directive.page extends='p.Aa'/><jsp:declaration>class X extends Bb {}</jsp:declaration>",
+            "Aa Bb",
+        ),
+        ("a.py", "from p import (\n  Aa,  # (see Cc)\n  Bb\n)\nCc = 1", "Aa Bb"),
+        ("a.py", "from p \\\n  import Aa, \\\n  Bb\nCc = 1", "Aa Bb"),
+        ("a.py", "try: from p import Aa\nexcept: pass\nfrom q import *\nclass X(Bb): c = Cc()", "Aa Bb"),
     ] {
         assert_eq!(extended(path, text), expected, "{path}: {text}");
     }
