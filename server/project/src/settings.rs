@@ -27,7 +27,7 @@ pub struct Settings {
     pub rules: BTreeMap<String, RuleLevel>,
     /// Globs of files that are neither reported nor fixed. They still count for the analysis.
     pub exclude: Vec<String>,
-    /// Globs of files that are reported and fixed although they look generated, vendored or ignored.
+    /// Globs of files that are reported and fixed although they are tests, or look generated, bundled or ignored.
     pub include: Vec<String>,
     /// Globs of files that outside code uses, whatever the layout suggests.
     pub public: Vec<String>,
@@ -43,7 +43,7 @@ pub struct Settings {
     pub frameworks: Frameworks,
     /// Doubts that you know to be groundless. `devirt explain` gives the entry for each.
     pub dismiss: Vec<Dismissed>,
-    /// HotSpot compilation logs and callgrind profiles.
+    /// Profiles of perf, JFR or callgrind, collapsed stacks, and HotSpot's compilation logs.
     #[serde(deserialize_with = "one_or_many")]
     #[schemars(with = "OneOrMany")]
     pub profile: Vec<PathBuf>,
