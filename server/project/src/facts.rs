@@ -13,6 +13,10 @@ pub struct Facts {
     pub is_generated: bool,
     pub has_main: bool,
     pub includes: Box<[Name]>,
+    /// It has an `#include MACRO`.
+    pub has_computed_include: bool,
+    /// The headers that its macros stand for, as in `#define IMPL "posix.h"`.
+    pub macro_headers: Box<[Name]>,
     /// Those that a SWIG interface has wrapped whole, without naming what is in them.
     pub wrapped_headers: Box<[Name]>,
     /// Of a Java file.
@@ -26,7 +30,10 @@ pub struct Facts {
 impl Facts {
     pub fn of_cpp(text: &str, cpp: &dyn Reader) -> Self {
         let includes = devirt_model::guarded(|| cpp.includes(text)).unwrap_or_default();
+        let directives = Vec::from_iter(directives(text));
         Self {
+            has_computed_include: directives.iter().any(|directive| is_computed_include(directive)),
+            macro_headers: directives.iter().filter_map(|directive| macro_header(directive)).collect(),
             includes: includes.iter().map(|include| Name::new(include)).collect(),
             jni_literals: calls_java(text).then(|| string_literals(text).into()),
             ..Self::of_any(text)
@@ -83,6 +90,41 @@ fn has_main(text: &str) -> bool {
             && line.matches('"').count().is_multiple_of(2)
     };
     memmem::find_iter(text.as_bytes(), b"ain").any(|at| is_main(at + 3))
+}
+
+/// The text from each `#` that starts a line on, without it.
+fn directives(text: &str) -> impl Iterator<Item = &str> {
+    let starts_line = |hash: &usize| {
+        let before = text[..*hash].trim_end_matches([' ', '\t']);
+        before.is_empty() || before.ends_with(['\n', '\r'])
+    };
+    memchr::memchr_iter(b'#', text.as_bytes()).filter(starts_line).map(|hash| skip_blanks(&text[hash + 1..]))
+}
+
+fn is_computed_include(directive: &str) -> bool {
+    let (keyword, rest) = split_word(directive);
+    matches!(keyword, "include" | "include_next" | "import") && rest.starts_with(is_identifier_char)
+}
+
+fn macro_header(directive: &str) -> Option<Name> {
+    let ("define", rest) = split_word(directive) else { return None };
+    let (_, body) = split_word(rest);
+    let path = body.strip_prefix(['"', '<'])?.split(['"', '>', '\n']).next()?;
+    crate::kinds::is_header(path).then(|| Name::new(&crate::paths::join("", path)))
+}
+
+/// The identifier at the start, and what follows it on its logical line.
+fn split_word(text: &str) -> (&str, &str) {
+    let rest = text.trim_start_matches(is_identifier_char);
+    (&text[..text.len() - rest.len()], skip_blanks(rest))
+}
+
+fn skip_blanks(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches([' ', '\t']);
+        let Some(continued) = text.strip_prefix('\\') else { return text };
+        text = continued.trim_start();
+    }
 }
 
 /// After `auto env = attach();` only the functions that look up a member show it.

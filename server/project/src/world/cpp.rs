@@ -119,12 +119,28 @@ impl CppApi {
         for (alias, path) in clues.setup.listing.aliased_files() {
             starts.extend(includes.index_of(path).map(|index| (index, own_surface(&alias))));
         }
+        if has_open_computed_include(clues, includes, &starts) {
+            starts.extend(self.nameable_by_macro(clues).into_iter().map(|index| (index, Surface::Undecided)));
+        }
         for level in [Surface::Undecided, Surface::Public] {
             let is_reached = includes.reached_from(starts.iter().filter(|start| start.1 == level).map(|start| start.0));
             for index in indexes(&is_reached).filter(|index| own[*index] != level && own[*index] != Surface::Public) {
                 self.raised.insert(clues.sources[index].0.clone(), level);
             }
         }
+    }
+
+    /// The build or the user may define the macro, so it may name any header that is not plainly kept from others.
+    fn nameable_by_macro(&self, clues: &Clues) -> Vec<usize> {
+        let named = FxHashSet::from_iter(clues.sources.iter().flat_map(|(_, file)| &file.facts.macro_headers));
+        let is_nameable = |path: &str| {
+            let is_kept = paths::ancestors(path)
+                .any(|each| self.programs.contains(each) || self.api_roots.contains(each))
+                || names::has_test_or_sample_folder(paths::parent(path))
+                || kinds::is_translation_unit(path);
+            !is_kept || named.iter().any(|name| paths::ends_like(path, paths::include_suffix(name)))
+        };
+        (0..clues.sources.len()).filter(|index| is_nameable(clues.sources[*index].0)).collect()
     }
 
     pub fn reason(&self, path: &str) -> Reason {
@@ -177,6 +193,14 @@ impl CppApi {
             paths::ancestors(path).find(|folder| self.beside_include.contains(*folder) || is_own_library(folder));
         nearest.is_some_and(|folder| self.beside_include.contains(folder))
     }
+}
+
+/// Whether outside code can reach an `#include MACRO` of the project's own. `surfaces` are by source.
+fn has_open_computed_include(clues: &Clues, includes: &Includes, surfaces: &[(usize, Surface)]) -> bool {
+    let open = surfaces.iter().filter(|(_, surface)| *surface != Surface::Private).map(|(index, _)| *index);
+    let is_reached = includes.reached_from(open);
+    let mut reached = indexes(&is_reached).map(|index| clues.sources[index]);
+    reached.any(|(path, file)| file.facts.has_computed_include && !clues.bundled.has(path, &file.facts))
 }
 
 /// The path itself or the innermost folder around it that has a mark.
