@@ -3,6 +3,7 @@
 //! [`Project::open`] finds the root and lists the files, [`Project::load`] reads them, and [`Project::update`]
 //! follows the disk from then on. Nothing that a project names is ever run.
 
+mod build_graph;
 mod class_path;
 mod compilation;
 mod disk_file;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use devirt_model::Language;
+use devirt_targets::Graph;
 
 use crate::RealPath;
 use crate::class_path::ClassPathPlan;
@@ -13,7 +14,7 @@ use crate::compilation::CompileCommands;
 use crate::globs::PathRules;
 use crate::listing::{Listing, Touched};
 use crate::root::Root;
-use crate::{Settings, text};
+use crate::{Settings, build_graph, text};
 
 const BASELINE_FILE: &str = "devirt-baseline.json";
 
@@ -21,6 +22,7 @@ pub struct Setup {
     pub settings: Settings,
     pub rules: PathRules,
     pub listing: Listing,
+    pub graph: Arc<Graph>,
     pub commands: CompileCommands,
     pub class_path: ClassPathPlan,
     pub baseline_path: PathBuf,
@@ -35,13 +37,15 @@ impl Setup {
         let baseline = baseline_path.exists().then(|| text::read(&baseline_path)).transpose();
         let baseline = baseline.with_context(|| format!("cannot read {}", baseline_path.display()))?;
         let listing = Listing::walk(root)?;
-        let commands = CompileCommands::read(&listing, &settings)?;
+        let graph = Arc::new(build_graph::read(&listing));
+        let mut commands = CompileCommands::read(&listing, &settings)?;
+        commands.compilation.lacks_rtti |= graph.lacks_rtti;
         let class_path = if listing.has_sources_of(Language::Java) {
             ClassPathPlan::find(&listing, &settings)?
         } else {
             ClassPathPlan::default()
         };
-        Ok(Self { settings, rules, listing, commands, class_path, baseline_path, baseline })
+        Ok(Self { settings, rules, listing, graph, commands, class_path, baseline_path, baseline })
     }
 
     /// Follows changes to files that configure nothing, given by their real paths. After `None` it must be read again.
@@ -55,7 +59,17 @@ impl Setup {
             return None;
         }
         let touched = self.listing.amend(&changed.iter().map(|path| self.listing.spell(path)).collect())?;
-        self.commands.hold_after(&touched, &self.listing).then_some(touched)
+        if !self.commands.hold_after(&touched, &self.listing) {
+            return None;
+        }
+        if build_graph::is_outdated(&self.graph, &self.listing, &touched) {
+            let graph = build_graph::read(&self.listing);
+            if graph.lacks_rtti != self.graph.lacks_rtti {
+                return None;
+            }
+            self.graph = Arc::new(graph);
+        }
+        Some(touched)
     }
 
     pub fn configures_like(&self, other: &Self) -> bool {

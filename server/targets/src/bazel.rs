@@ -11,7 +11,7 @@ use crate::site::{Site, source_path};
 use crate::value::{self, UNKNOWN};
 use crate::{Audience, Kind, System, paths};
 
-const ROOT_FILES: &[&str] = &["MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel"];
+pub const ROOT_FILES: &[&str] = &["MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel"];
 
 #[derive(Default)]
 struct Bazel {

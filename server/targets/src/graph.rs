@@ -10,6 +10,10 @@ pub struct Graph {
     pub builds: Vec<Build>,
     pub targets: Vec<Target>,
     pub offers: Vec<Offer>,
+    /// Some build file may turn run-time type information off.
+    pub lacks_rtti: bool,
+    /// Maven's files that could not be read or parsed.
+    pub malformed_poms: Vec<String>,
     pub inputs: Inputs,
 }
 

@@ -14,6 +14,7 @@ mod meson;
 mod packaging;
 mod qmake;
 mod records;
+mod rtti;
 mod scopes;
 mod script;
 mod site;
@@ -24,6 +25,7 @@ mod value;
 mod visual_studio;
 pub mod xml;
 
+pub use bazel::ROOT_FILES as BAZEL_ROOT_FILES;
 pub use graph::*;
 pub use maven::is_fixture;
 pub use systems::{System, is_build_file};
@@ -31,6 +33,7 @@ pub use tree::{Disk, Inputs};
 
 use builder::Builder;
 use devirt_paths as paths;
+use systems::may_hold_options;
 use tree::Tree;
 
 impl Graph {
@@ -55,6 +58,7 @@ impl Graph {
             read(&mut builder);
             tree.renew_budget();
         }
+        builder.lacks_rtti = rtti::may_be_off(&tree);
         builder.finish()
     }
 }

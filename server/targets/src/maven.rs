@@ -40,8 +40,13 @@ struct Pom<'a> {
 pub fn read(builder: &mut Builder) {
     let tree = builder.tree;
     let paths = tree.starts_of(System::Maven).into_iter().filter(|path| !is_fixture(path, &|file| tree.has_file(file)));
-    let parse = |path| Pom { path, root: tree.read(path).and_then(|text| Element::parse(&text)).unwrap_or_default() };
-    let poms = Vec::from_iter(paths.map(parse));
+    let (mut poms, mut malformed) = (Vec::new(), Vec::new());
+    for path in paths {
+        match tree.read(path).and_then(|text| Element::parse(&text)) {
+            Some(root) => poms.push(Pom { path, root }),
+            None => malformed.push(path),
+        }
+    }
     let by_name =
         FxHashMap::from_iter(poms.iter().rev().filter_map(|pom| Some((pom.root.text_of("artifactId")?, pom))));
     for pom in &poms {
@@ -50,9 +55,21 @@ pub fn read(builder: &mut Builder) {
         };
         let lineage =
             Vec::from_iter(std::iter::successors(Some(pom), parent_of).take(MAX_PARENTS).map(|each| &each.root));
-        let site = Site { root: String::new(), ..Site::of_file(System::Maven, pom.path) };
-        Module { lineage }.declare(builder, &site);
+        Module { lineage }.declare(builder, &site_of(pom.path));
     }
+    for path in malformed {
+        // It may be published, and depend on any module.
+        let target = Module { lineage: vec![&Element::default()] }.declare(builder, &site_of(path));
+        if let Some(target) = target {
+            builder.targets[target].audience = Audience::PossiblyPublic;
+            by_name.keys().for_each(|name| builder.add_links(target, name));
+        }
+        builder.malformed_poms.push(path.to_owned());
+    }
+}
+
+fn site_of(path: &str) -> Site {
+    Site { root: String::new(), ..Site::of_file(System::Maven, path) }
 }
 
 struct Module<'a> {
@@ -61,15 +78,16 @@ struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    fn declare(&self, builder: &mut Builder, site: &Site) {
+    /// Gives the target of its main sources, unless it only gathers modules.
+    fn declare(&self, builder: &mut Builder, site: &Site) -> Option<usize> {
         let own = self.lineage[0];
         let name = own.text_of("artifactId").unwrap_or_default();
         let packaging = self.expand(own.text_of("packaging").unwrap_or("jar"));
         builder.add_build(site, name);
         if packaging == "pom" {
-            return;
+            return None;
         }
-        let plugins = self.all("build/plugins/plugin");
+        let plugins = self.in_any_profile("build/plugins/plugin");
         let is_skipped = |plugin: &Element| {
             plugin.contains(&|each| each.name == "skip" && each.text() == "true" || each.name == "classifier")
         };
@@ -85,7 +103,8 @@ impl<'a> Module<'a> {
             .any(|plugin| !is_among(plugin, &["exec-maven-plugin"]) && plugin.contains(&names_main));
         let target =
             builder.add_target(site, name, if is_packaged || has_main { Kind::Program } else { Kind::Library });
-        let dependencies = self.all("dependencies/dependency");
+        builder.add_name(site, &self.expand(name), target);
+        let dependencies = self.in_any_profile("dependencies/dependency");
         for dependency in dependencies.iter().filter(|each| each.text_of("scope") != Some("test")) {
             builder.add_links(target, &self.expand(dependency.text_of("artifactId").unwrap_or_default()));
         }
@@ -100,6 +119,7 @@ impl<'a> Module<'a> {
         declared.sources = self.source_folders(site, "build/testSourceDirectory", "src/test/java", "add-test-source");
         declared.sources.extend(["src/test", "src/it"].map(|folder| paths::join(&site.folder, folder)));
         (declared.is_test, declared.audience) = (true, audience);
+        Some(target)
     }
 
     fn audience(&self, packaging: &str, is_packaged: bool) -> Audience {
@@ -131,7 +151,7 @@ impl<'a> Module<'a> {
 
     fn source_folders(&self, site: &Site, setting: &str, usual: &str, goal: &str) -> Vec<String> {
         let stated = self.all(setting).first().map_or(usual, |each| each.text());
-        let executions = self.all("build/plugins/plugin/executions/execution");
+        let executions = self.in_any_profile("build/plugins/plugin/executions/execution");
         let adding =
             executions.into_iter().filter(|each| each.all("goals/goal").iter().any(|each| each.text() == goal));
         let added = adding.flat_map(|each| each.all("configuration/sources/source")).map(Element::text);
@@ -142,9 +162,17 @@ impl<'a> Module<'a> {
         self.lineage.iter().flat_map(|pom| pom.all(path)).collect()
     }
 
+    /// Which profiles are active is not known.
+    fn in_any_profile(&self, path: &str) -> Vec<&'a Element> {
+        [self.all(path), self.all(&format!("profiles/profile/{path}"))].concat()
+    }
+
     fn expand(&self, text: &str) -> String {
-        xml::expand(text, &|name| {
-            if matches!(name, "basedir" | "project.basedir") { Some(".".into()) } else { self.property(name) }
+        xml::expand(text, &|name| match name {
+            "basedir" | "project.basedir" => Some(".".into()),
+            "project.artifactId" => self.lineage[0].text_of("artifactId").map(str::to_owned),
+            "project.parent.artifactId" => self.lineage[0].text_of("parent/artifactId").map(str::to_owned),
+            _ => self.property(name),
         })
     }
 

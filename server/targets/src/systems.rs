@@ -74,6 +74,23 @@ pub fn is_build_file(path: &str) -> bool {
         || matches!(paths::file_name(path), "CMakeCache.txt" | "meson-info.json")
 }
 
+/// A build file, or one that a tool takes the compiler's options from unasked, or when its command line names it.
+pub fn may_hold_options(path: &str) -> bool {
+    #[rustfmt::skip]
+    const NAMES: &[&str] = &[
+        "CMakePresets.json", "CMakeUserPresets.json", "CMakeSettings.json", "configure.ac", "configure.in",
+        "meson.options", "meson_options.txt", ".qmake.conf", "qmake.conf",
+    ];
+    const EXTENSIONS: &[&str] =
+        &["bzl", "m4", "pri", "prf", "props", "targets", "ini", "cross", "native", "gni", "gypi", "xcconfig"];
+    let name = paths::file_name(path);
+    is_build_file(path)
+        || NAMES.contains(&name)
+        || EXTENSIONS.contains(&paths::extension(name))
+        || name.ends_with("bazelrc")
+        || name.ends_with(".txt") && path.contains("cross")
+}
+
 /// A build that is not read may make a library of all in its folder.
 pub fn add_unread(builder: &mut Builder) {
     for path in builder.tree.starts_of(System::Other) {

@@ -9,7 +9,7 @@ use globset::{GlobBuilder, GlobSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::value::{EXTERNAL, UNKNOWN};
-use crate::{System, is_build_file, paths};
+use crate::{System, may_hold_options, paths};
 
 /// For each tool, in steps of about one command of a script. A build that needs more is not understood.
 const LEAST_BUDGET: usize = 400_000;
@@ -47,7 +47,7 @@ impl Inputs {
     pub fn depend_on_presence_of(&self, path: &str) -> bool {
         let is_sought =
             |path: &str| self.sought.contains(path) || self.globs.values().flatten().any(|glob| glob.is_match(path));
-        is_build_file(path)
+        may_hold_options(path)
             || self.names.contains(paths::file_name(path))
             || is_sought(path)
             || paths::ancestors(path).any(is_sought)
@@ -118,7 +118,7 @@ impl<'a> Tree<'a> {
         self.starting_with(&if folder.is_empty() { String::new() } else { format!("{folder}/") })
     }
 
-    /// Only for names that [`is_build_file`] knows, as the question is not recorded.
+    /// Only for names that [`may_hold_options`] knows, as the question is not recorded.
     pub fn build_files(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<&'a str> {
         self.files.iter().copied().filter(|path| is_wanted(path)).collect()
     }

@@ -157,6 +157,16 @@ fn the_fallback_is_marked_unlikely_where_the_compiler_knows_the_attribute() {
 }
 
 #[test]
+fn no_fast_path_is_written_where_a_build_file_turns_type_information_off() {
+    let build = "add_executable(a nodes.cpp)\ntarget_compile_options(a PRIVATE -fno-rtti)\n";
+    let stacks = "main;visit;Branch::count 30\n";
+    let sandbox = Sandbox::new(&[("nodes.cpp", NODES), ("CMakeLists.txt", build), ("stacks", stacks)]);
+    sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("Nothing to fix");
+    sandbox.replace("CMakeLists.txt", "-fno-rtti", "-O2");
+    sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("1 hot-call");
+}
+
+#[test]
 fn a_smart_pointer_of_the_project_gets_a_fast_path_unless_its_arrow_gives_a_proxy() {
     let program = |arrow: &str| {
         let pointer = format!(

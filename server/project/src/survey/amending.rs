@@ -20,14 +20,9 @@ impl Survey {
     pub fn amend(&mut self, setup: &Setup, touched: &Touched, cpp: &dyn Reader) -> Vec<Change> {
         let Some(affects_others) = self.read_again(setup, touched, cpp) else { return self.refresh(setup, cpp) };
         let gone = Vec::from_iter(touched.keys().filter(|path| self.kept(path).is_none()).cloned());
-        let is_outdated = self.layout.is_outdated_by(&setup.listing, touched);
-        let news = if is_outdated || affects_others {
+        let news = if affects_others || self.layout.is_outdated_by(setup, touched) {
             let kept = all_kept(&self.files, &self.copies);
-            if is_outdated {
-                self.layout = Layout::read(setup, &kept);
-            } else {
-                self.layout.infer_again(setup, &kept);
-            }
+            self.layout = Layout::infer(setup, &kept);
             kept.par_iter().filter_map(|(path, file)| self.news_of(setup, path, file)).collect()
         } else {
             touched.keys().filter_map(|path| self.news_of(setup, path, self.kept(path)?)).collect()

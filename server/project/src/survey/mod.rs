@@ -55,7 +55,7 @@ impl Survey {
         self.log_skipped(setup);
         let kept = all_kept(&self.files, &self.copies);
         self.wrapped = WrappedHeaders::of(&kept);
-        self.layout = Layout::read(setup, &kept);
+        self.layout = Layout::infer(setup, &kept);
 
         self.messages = messages(setup, &kept);
         let stand_ins = Vec::from_iter(stand_ins::all(setup, &kept, &self.wrapped));
@@ -161,5 +161,8 @@ fn messages(setup: &Setup, files: &[Listed]) -> BTreeSet<String> {
         .iter()
         .map(|(folder, why)| format!("{folder} cannot be listed, so the sources in it are not known: {why}"));
     let of_setup = setup.commands.messages.iter().chain(&setup.class_path.messages).cloned();
-    of_files.chain(of_folders).chain(of_setup).collect()
+    // A change to one of these has everything read again.
+    let poms = setup.graph.malformed_poms.iter().filter(|_| setup.listing.has_sources_of(Language::Java));
+    let of_poms = poms.map(|path| format!("{path} cannot be read as XML, so its dependencies are not known"));
+    of_files.chain(of_folders).chain(of_setup).chain(of_poms).collect()
 }

@@ -157,3 +157,34 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn any_build_file_can_turn_run_time_type_information_off() {
+    let lacks_rtti = |files: &[(&str, &str)]| Folder::with(files).open().config().compilation.lacks_rtti;
+    for file in [
+        ("CMakeLists.txt", "target_compile_options(a PRIVATE $<$<CXX_COMPILER_ID:MSVC>:/GR->)"),
+        ("cmake/arm.cmake", "set(CMAKE_CXX_FLAGS_INIT -fno-rtti)"),
+        ("CMakePresets.json", r#"{"CMAKE_CXX_FLAGS": "-GR-"}"#),
+        ("meson.build", "project('a', default_options: ['cpp_rtti=false'])"),
+        ("meson.build", "project('a', default_options: {'cpp_rtti': false})"),
+        (".bazelrc", "build --cxxopt=-fno-rtti"),
+        ("configure.ac", "CXXFLAGS=-fno-rtti"),
+        ("a.pro", "CONFIG -= exceptions \\\n  rtti"),
+        ("a.pro", "CONFIG += rtti_off"),
+        ("a.vcxproj", "<RuntimeTypeInfo Condition=\"'$(Configuration)'=='Release'\">false</RuntimeTypeInfo>"),
+        ("Directory.Build.props", "<RuntimeTypeInfo>false</RuntimeTypeInfo>"),
+        ("build.gradle", "cppFlags '-fno-rtti'"),
+    ] {
+        assert!(lacks_rtti(&[file]), "{file:?}");
+    }
+    assert!(lacks_rtti(&[("Makefile", "include flags"), ("flags", "CXXFLAGS += -fno-rtti")]));
+    for file in [
+        ("CMakeLists.txt", "add_compile_options(-frtti /GR)\nadd_subdirectory(blocks/gr-audio)"),
+        ("meson.build", "project('a', default_options: ['cpp_rtti=true', 'werror=false'])"),
+        ("a.pro", "CONFIG -= qt\nCONFIG += rtti"),
+        ("a.vcxproj", "<RuntimeTypeInfo>true</RuntimeTypeInfo><MinimalRebuild>false</MinimalRebuild>"),
+        ("README.md", "-fno-rtti"),
+    ] {
+        assert!(!lacks_rtti(&[file]), "{file:?}");
+    }
+}

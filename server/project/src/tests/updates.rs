@@ -20,6 +20,7 @@ const NAMES: &[&str] = &["a.cpp", "a.h", "b.h", "c.h", "a.h", "b.h", "c.h", "tab
 const LINES: &[&str] = &[
     "struct A {};", "int main() {}", "// @generated", "package shop;", "#!", "JNIEnv f(\"A\");", "%include <c.h>",
     "#include \"a.h\"", "#include \"b.h\"", "#include <c.h>", "#include <inner/b.h>", "#include \"../c.h\"",
+    "#include IMPL", "#define IMPL <c.h>",
     "#include \"a.h\"", "#include \"b.h\"", "#include <table.def>", "#include <beans.xml>", "\0\0\0\0\0\0\0\0",
 ];
 /// `LIBRARY` is a folder outside the project.
@@ -32,6 +33,7 @@ const SHAPING_FILES: &[(&str, &str)] = &[
     ("src/Makefile", "cc -o shop"), ("out/CMakeCache.txt", ""), ("pom.xml", ""), (".gitignore", "src/"),
     ("devirt.toml", "exclude = ['a.h']"), ("devirt.toml", "public = ['b.h']"), ("compile_flags.txt", "-ILIBRARY"),
     ("compile_commands.json", r#"[{"directory": ".", "file": "src/a.cpp", "arguments": ["c++"]}]"#),
+    ("src/Makefile", "CXXFLAGS = -fno-rtti"), ("src/arm.ini", "cpp_rtti = false"),
     ("src/pyvenv.cfg", ""), ("src/.git", ""), ("src/module-info.java", "module shop { exports shop; }"),
 ];
 

@@ -162,6 +162,40 @@ fn a_module_that_only_an_application_needs_is_closed() {
 }
 
 #[test]
+fn a_module_is_open_if_a_published_one_may_depend_on_it() {
+    let needs = |name| format!("<dependencies><dependency><artifactId>{name}</artifactId></dependency></dependencies>");
+    let web = format!("<project><artifactId>web</artifactId><packaging>war</packaging>{}</project>", needs("sdk-core"));
+    for (rest, surface) in [
+        (String::new(), Private),
+        (format!("<profiles><profile>{}</profile></profiles>", needs("sdk-core")), Undecided),
+        (needs("${project.artifactId}-core"), Undecided),
+        ("<dependencies>".to_owned(), Undecided),
+    ] {
+        let sdk = format!("<project><artifactId>sdk</artifactId><distributionManagement/>{rest}</project>");
+        let core = "<project><artifactId>sdk-core</artifactId></project>";
+        let poms = [("web/pom.xml", &*web), ("sdk/pom.xml", &sdk), ("core/pom.xml", core)];
+        check(&poms, &[("core/src/main/java/A.java", surface)]);
+    }
+}
+
+#[test]
+fn a_malformed_pom_is_named() {
+    let messages = Folder::with(&[("pom.xml", "<project>"), ("A.java", "")]).load().2;
+    assert_eq!(messages, ["pom.xml cannot be read as XML, so its dependencies are not known"]);
+}
+
+#[test]
+fn a_macro_may_name_the_header_that_an_open_one_includes() {
+    let computed = ("include/geo.h", "#  include GEO_IMPL // by the platform");
+    check(&[computed], &[("src/a.h", Undecided), ("src/a.cpp", Private), ("tests/b.h", Private)]);
+    check(&[("include/geo.h", "// #include GEO_IMPL"), ("src/b.h", computed.1)], &[("src/a.h", Private)]);
+
+    let installs = ("CMakeLists.txt", "install(FILES include/geo.h DESTINATION include)");
+    let defines = ("src/config.h", "#define GEO_IMPL \\\n  \"../src/a.h\"");
+    check(&[computed, installs, defines], &[("src/a.h", Undecided), ("src/b.h", Private)]);
+}
+
+#[test]
 fn settings_have_the_last_word() {
     let settings = ("devirt.toml", "public = ['plugin.h']\nprivate = ['include/**']");
     check(&[settings], &[("src/plugin.h", Public), ("include/a.h", Private)]);

@@ -10,12 +10,10 @@ mod outline;
 mod products;
 mod reason;
 
-use std::path::Path;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use devirt_model::{BuildFacts, FileKind, Language, Origin, Role, Surface};
-use devirt_targets::{Disk, Graph, is_build_file};
+use devirt_targets::Graph;
 
 use self::bundled::Bundled;
 use self::cpp::CppApi;
@@ -27,16 +25,16 @@ use self::products::Products;
 use self::reason::Reason;
 use crate::disk_file::{Listed, Transition};
 use crate::facts::Facts;
-use crate::listing::{Listing, Presence, Standing, Touched};
+use crate::listing::Touched;
 use crate::setup::Setup;
-use crate::{kinds, origin, paths, text};
+use crate::{origin, paths};
 
 /// With more sources than this and no build file, a `main` may well be a library's sample.
 const MAX_SOURCES_OF_PLAIN_PROGRAM: usize = 50;
 
 #[derive(Default)]
 pub struct Layout {
-    graph: Graph,
+    graph: Arc<Graph>,
     bundled: Bundled,
     products: Products,
     api: CppApi,
@@ -54,22 +52,8 @@ struct Clues<'a> {
 }
 
 impl Layout {
-    pub fn read(setup: &Setup, files: &[Listed]) -> Self {
-        let linked = Vec::from_iter(linked_inputs(&setup.listing));
-        let mut paths = Vec::from_iter(setup.listing.paths().map(|path| &**path));
-        if !linked.is_empty() {
-            paths.extend(linked.iter().map(String::as_str));
-            paths.sort();
-        }
-        Self::infer(Graph::read(&paths, &setup.listing), setup, files)
-    }
-
-    /// After a change to the sources that leaves the graph as it is.
-    pub fn infer_again(&mut self, setup: &Setup, files: &[Listed]) {
-        *self = Self::infer(std::mem::take(&mut self.graph), setup, files);
-    }
-
-    fn infer(graph: Graph, setup: &Setup, files: &[Listed]) -> Self {
+    pub fn infer(setup: &Setup, files: &[Listed]) -> Self {
+        let graph = setup.graph.clone();
         let bundled = Bundled::find(&setup.listing, &graph, files);
         let products = Products::of(&graph, &bundled);
         let [cpp, java] = [Language::Cpp, Language::Java].map(|language| {
@@ -83,15 +67,9 @@ impl Layout {
         Self { graph, bundled, products, api, membership, java }
     }
 
-    /// Whether it must be read again after files have changed, come or gone.
-    pub fn is_outdated_by(&self, listing: &Listing, touched: &Touched) -> bool {
-        let inputs = &self.graph.inputs;
-        touched.iter().any(|(path, presence)| {
-            let is_input = |path: &str| {
-                inputs.depend_on_text_of(path) || *presence != Presence::Kept && inputs.depend_on_presence_of(path)
-            };
-            bundled::is_licence(path) || is_input(path) || listing.links.aliases_of(path).any(|alias| is_input(&alias))
-        })
+    /// Whether the build files or a licence may have changed since it was inferred.
+    pub fn is_outdated_by(&self, setup: &Setup, touched: &Touched) -> bool {
+        !Arc::ptr_eq(&self.graph, &setup.graph) || touched.keys().any(|path| bundled::is_licence(path))
     }
 
     /// Whether a change to a source may alter what holds of another file.
@@ -151,33 +129,6 @@ impl Clues<'_> {
     }
 }
 
-/// The headers behind links, by their paths through them, and the build files that are links themselves.
-/// A build in a linked folder is read where it lies.
-fn linked_inputs(listing: &Listing) -> impl Iterator<Item = String> {
-    let headers = listing.aliased_files().map(|(alias, _)| alias).filter(|alias| kinds::is_header(alias));
-    let aliases = listing.links.aliases.iter();
-    let scripts = aliases.filter(|(link, target)| is_build_file(link) && listing.has_file(target));
-    headers.chain(scripts.map(|(link, _)| link.clone()))
-}
-
 fn has_own_build(graph: &Graph, bundled: &Bundled) -> bool {
     graph.builds.iter().any(|build| !bundled.has_folder(&build.folder))
-}
-
-impl Disk for Listing {
-    fn root(&self) -> &Path {
-        &self.root.folder
-    }
-
-    fn read(&self, path: &str) -> Option<Arc<str>> {
-        text::read_small(&self.on_disk(path))
-    }
-
-    fn modified(&self, path: &str) -> Option<SystemTime> {
-        std::fs::metadata(self.on_disk(path)).and_then(|metadata| metadata.modified()).ok()
-    }
-
-    fn is_output(&self, path: &str) -> bool {
-        self.standing(path) == Standing::Built
-    }
 }

@@ -28,6 +28,8 @@ pub struct Builder<'a> {
     pub tree: &'a Tree<'a>,
     pub targets: Vec<Target>,
     pub offers: Vec<Offer>,
+    pub lacks_rtti: bool,
+    pub malformed_poms: Vec<String>,
     builds: Vec<Build>,
     /// The targets of each name, in each build.
     names: FxHashMap<(System, String), FxHashMap<String, Vec<usize>>>,
@@ -43,7 +45,20 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
         let (targets, offers, builds, names, links, common_options, pkg_config_sites, offered) = Default::default();
-        Self { tree, targets, offers, builds, names, links, common_options, pkg_config_sites, offered }
+        let (lacks_rtti, malformed_poms) = (false, Vec::new());
+        Self {
+            tree,
+            targets,
+            offers,
+            lacks_rtti,
+            malformed_poms,
+            builds,
+            names,
+            links,
+            common_options,
+            pkg_config_sites,
+            offered,
+        }
     }
 
     pub fn add_build(&mut self, site: &Site, name: &str) {
@@ -172,7 +187,8 @@ impl<'a> Builder<'a> {
             target.links.dedup();
         }
         self.inherit_standards();
-        Graph { builds: self.builds, targets: self.targets, offers: self.offers, inputs: self.tree.take_inputs() }
+        let Self { tree, builds, targets, offers, lacks_rtti, malformed_poms, .. } = self;
+        Graph { builds, targets, offers, lacks_rtti, malformed_poms, inputs: tree.take_inputs() }
     }
 
     fn publish_libraries_with_pkg_config(&mut self) {
