@@ -10,9 +10,9 @@ use crate::paths::extensions::{self, CPP, FRAGMENTS, HEADERS, SKETCHES, UNITS};
 use crate::settings::SETTINGS_FILE;
 
 #[rustfmt::skip]
-pub const BUILD_FILE_NAMES: &[&str] = &[
-    "CMakeLists.txt", "meson.build", "BUILD", "BUILD.bazel", "Makefile", "makefile", "GNUmakefile", "Makefile.am",
-    "pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", "build.xml",
+const TOOL_FOLDERS: &[&str] = &[
+    "CMakeFiles", "meson-private", "node_modules", "site-packages", "__pycache__", "__MACOSX", ".cache", ".ccls-cache",
+    ".clangd", ".gradle", ".history", ".idea", ".m2", ".metadata", ".pc", ".tox", ".venv", ".vs", ".vscode",
 ];
 
 /// Files whose presence or text decides the standing of others, or the configuration.
@@ -43,6 +43,11 @@ pub fn is_translation_unit(path: &str) -> bool {
 
 pub fn is_header(path: &str) -> bool {
     extensions::has(path, &[HEADERS, FRAGMENTS])
+}
+
+/// Whether a folder of this name holds nothing that is compiled with the project.
+pub fn is_tool_folder(name: &str) -> bool {
+    TOOL_FOLDERS.contains(&name)
 }
 
 pub fn shapes_project(path: &str) -> bool {

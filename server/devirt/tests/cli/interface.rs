@@ -106,9 +106,10 @@ fn a_path_narrows_the_report_and_not_the_analysis() {
 #[test]
 fn several_paths_make_one_project_unless_each_is_its_own() {
     let sandbox = Sandbox::new(&[("a/Main.java", JAVA), ("b/Ring.java", "class Ring extends Main.Circle {}")]);
-    assert_eq!(sandbox.findings("check a --select final-class"), ["Main.java:4:16 final-class"]);
+    assert!(sandbox.findings("check a --select final-class").is_empty());
     assert!(sandbox.findings("check a b --select final-class").is_empty());
     sandbox.write("a/devirt.toml", "");
+    assert_eq!(sandbox.findings("check a --select final-class"), ["Main.java:4:16 final-class"]);
     sandbox.run("check a b").exits(2).tells("different projects");
 }
 

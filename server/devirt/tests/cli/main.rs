@@ -24,6 +24,7 @@ mod paths;
 mod random;
 mod released;
 mod report;
+mod roots;
 mod sandbox;
 #[cfg(unix)]
 mod untrusted;

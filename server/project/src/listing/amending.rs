@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use devirt_model::{FileKind, Language};
 
-use super::walk::{ENVIRONMENT_FILE, Found};
+use super::walk::Found;
 use super::{Listing, MODULE_SOURCES, name_entry};
 use crate::kinds;
 use crate::paths::{self, SharedPath};
@@ -22,9 +22,7 @@ pub type Touched = BTreeMap<SharedPath, Presence>;
 impl Listing {
     /// `changed` are files and folders. After `None` the listing is of no use, and the tree must be walked again.
     pub fn amend(&mut self, changed: &BTreeSet<String>) -> Option<Touched> {
-        let is_environment =
-            |path: &String| paths::ends_with(path, ENVIRONMENT_FILE) && self.environments.contains(paths::parent(path));
-        if changed.contains("") || changed.iter().any(is_environment) {
+        if changed.contains("") {
             return None;
         }
         let changed = BTreeSet::from_iter(changed.iter().map(String::as_str).filter(|path| self.covers(path)));
@@ -59,7 +57,7 @@ impl Listing {
         let mut unusual = (links.aliases.iter().map(|(link, _)| link))
             .chain(links.outward.keys())
             .chain(failures.clone())
-            .chain(self.checkouts.iter().chain(&self.environments));
+            .chain(&self.checkouts);
         let has_unlisted = |folder: &String| changed.iter().any(|path| paths::is_within(path, folder));
         let is_mended = |link: &String| self.on_disk(link).exists();
         if unusual.any(is_changed) || failures.clone().any(has_unlisted) || links.dangling.iter().any(is_mended) {
@@ -71,10 +69,10 @@ impl Listing {
         for folder in BTreeSet::from_iter(folders) {
             found.absorb(Found::among(&self.root, folder, &|path| changed.contains(path)));
         }
-        let Found { links, checkouts, environments, failures, files: _ } = &found;
+        let Found { links, checkouts, failures, files: _ } = &found;
         // Emacs locks a file with a link to nowhere, at the first key after each save.
         let has_links = links.iter().any(|link| !paths::file_name(link).starts_with(".#"));
-        (!has_links && checkouts.is_empty() && environments.is_empty() && failures.is_empty()).then_some(found)
+        (!has_links && checkouts.is_empty() && failures.is_empty()).then_some(found)
     }
 
     fn record(&mut self, path: &SharedPath, presence: Presence) {

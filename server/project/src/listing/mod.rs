@@ -38,8 +38,8 @@ pub struct Listing {
     pub failures: Vec<(String, String)>,
     /// Submodules and other checkouts below the root.
     checkouts: FxHashSet<String>,
-    /// Python's, which are skipped.
-    environments: FxHashSet<String>,
+    /// Those that Python environments install into.
+    environment_folders: FxHashSet<String>,
     ignore_files: FxHashMap<String, Gitignore>,
 }
 
@@ -77,10 +77,11 @@ impl Listing {
             build_folders: FxHashSet::default(),
             failures: found.failures,
             checkouts: found.checkouts.into_iter().collect(),
-            environments: found.environments.into_iter().collect(),
+            environment_folders: FxHashSet::default(),
             ignore_files: FxHashMap::default(),
         };
         listing.build_folders = listing.paths().flat_map(|path| listing.build_folders_shown_by(path)).collect();
+        listing.environment_folders = listing.environment_folders();
         let ignore_files = listing.ending_with(".gitignore").map(|path| paths::parent(path));
         listing.ignore_files = ignore_files.map(|folder| (folder.to_owned(), listing.ignore_file(folder))).collect();
         Ok(listing)
@@ -89,7 +90,7 @@ impl Listing {
     pub fn standing(&self, path: &str) -> Standing {
         if paths::ancestors(path).any(|folder| self.build_folders.contains(folder)) {
             Standing::Built
-        } else if self.is_ignored(path) {
+        } else if self.is_ignored(path) || paths::ancestors(path).any(|each| self.environment_folders.contains(each)) {
             Standing::Ignored
         } else if paths::ancestors(path).any(|folder| self.checkouts.contains(folder)) || self.links.lead_out_to(path) {
             Standing::Borrowed
@@ -133,7 +134,7 @@ impl Listing {
 
     /// Whether a walk would find a file at `path`.
     pub fn covers(&self, path: &str) -> bool {
-        let is_skipped = |folder| is_skipped_folder(paths::file_name(folder)) || self.environments.contains(folder);
+        let is_skipped = |folder| is_skipped_folder(paths::file_name(folder));
         !paths::is_outside(path)
             && (self.root.extent == Extent::Tree || !path.contains('/'))
             && !paths::ancestors(path).any(is_skipped)
@@ -181,6 +182,14 @@ impl Listing {
     /// A module may be called `build` or `target` too.
     fn is_module(&self, folder: &str) -> bool {
         self.within(&paths::join(folder, MODULE_SOURCES)).next().is_some()
+    }
+
+    /// An environment may be made among sources. At the root, folders of these names are the project's own too.
+    fn environment_folders(&self) -> FxHashSet<String> {
+        const NAMES: &[&str] = &["bin", "Scripts", "include", "Include", "share", "etc"];
+        let environments = self.ending_with("pyvenv.cfg").map(|path| paths::parent(path));
+        let below_root = environments.filter(|folder| !folder.is_empty());
+        below_root.flat_map(|folder| NAMES.iter().map(move |name| paths::join(folder, name))).collect()
     }
 
     fn ignore_file(&self, folder: &str) -> Gitignore {

@@ -13,23 +13,12 @@ use crate::kinds;
 use crate::paths::{self, SharedPath};
 use crate::root::{self, Extent, Root, VERSION_CONTROL_FOLDERS};
 
-/// Folders of tools, which hold nothing that is compiled with the project.
-#[rustfmt::skip]
-const SKIPPED_FOLDERS: &[&str] = &[
-    "CMakeFiles", "meson-private", "node_modules", "__pycache__", "__MACOSX", ".cache", ".ccls-cache", ".clangd",
-    ".gradle", ".history", ".idea", ".m2", ".metadata", ".pc", ".tox", ".venv", ".vs", ".vscode",
-];
-
-/// It marks a Python environment.
-pub const ENVIRONMENT_FILE: &str = "pyvenv.cfg";
-
 #[derive(Default)]
 pub struct Found {
     pub files: Vec<(SharedPath, Option<FileKind>)>,
     /// Not yet followed.
     pub links: Vec<String>,
     pub checkouts: Vec<String>,
-    pub environments: Vec<String>,
     pub failures: Vec<(String, String)>,
 }
 
@@ -74,9 +63,6 @@ impl Found {
                 found.failures.push((folder.to_owned(), error.to_string()));
             }
             _ => {}
-        }
-        if !folder.is_empty() && found.files.iter().any(|(path, _)| paths::ends_with(path, ENVIRONMENT_FILE)) {
-            return Self { environments: vec![folder.to_owned()], ..Self::default() };
         }
         let below: Vec<Self> = folders.par_iter().map(|folder| Self::under(root, folder)).collect();
         below.into_iter().for_each(|each| found.absorb(each));
@@ -161,13 +147,12 @@ impl Found {
         self.files.extend(other.files);
         self.links.extend(other.links);
         self.checkouts.extend(other.checkouts);
-        self.environments.extend(other.environments);
         self.failures.extend(other.failures);
     }
 }
 
 pub fn is_skipped_folder(name: &str) -> bool {
-    SKIPPED_FOLDERS.contains(&name) || VERSION_CONTROL_FOLDERS.contains(&name)
+    kinds::is_tool_folder(name) || VERSION_CONTROL_FOLDERS.contains(&name)
 }
 
 fn overlaps_any(path: &Path, others: &BTreeSet<PathBuf>) -> bool {

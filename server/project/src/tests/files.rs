@@ -20,6 +20,42 @@ fn a_file_belongs_to_the_build_around_it() {
 }
 
 #[test]
+fn a_folder_belongs_to_the_project_around_it() {
+    let with_core = ("p/CMakeLists.txt", "add_subdirectory(${each})");
+    for (files, named, root) in [
+        (&[with_core, ("p/src/a.h", "")][..], "p/src", "p"),
+        (&[with_core, ("p/libs/core/CMakeLists.txt", "")], "p/libs/core", "p"),
+        (&[("p/build.gradle", "path 'jni/CMakeLists.txt'"), ("p/jni/CMakeLists.txt", "")], "p/jni", "p"),
+        (&[("p/MODULE.bazel", ""), ("p/geo/BUILD", "")], "p/geo", "p"),
+        (&[("p/Geo.sln", ""), ("p/geo/Geo.vcxproj", "")], "p/geo", "p"),
+        (&[("p/geo.pro", ""), ("p/geo/a.h", "")], "p/geo", "p"),
+        (&[("p/src/Makefile", ""), ("p/tests/Makefile", "")], "p/src", "p"),
+        (&[("p/src/a.h", ""), ("p/other/CMakeLists.txt", "")], "p/src", "p/src"),
+        (&[("pom.xml", "<project/>"), ("p/CMakeLists.txt", "")], "p", "p"),
+        (&[with_core, ("p/.cache/geo/a.h", "")], "p/.cache/geo", "p/.cache/geo"),
+    ] {
+        let folder = Folder::with(files);
+        assert_eq!(Project::root_of(&folder.path(named)).unwrap(), folder.path(root), "{files:?}");
+    }
+}
+
+#[test]
+fn a_python_environment_hides_only_its_packages() {
+    let folder = Folder::with(&[
+        ("include/a.h", ""),
+        ("lib/python3.12/site-packages/b.h", ""),
+        ("pyvenv.cfg", ""),
+        ("src/c.cpp", ""),
+        ("src/include/site/d.h", ""),
+        ("src/lib/e.cpp", ""),
+        ("src/pyvenv.cfg", ""),
+    ]);
+    let expected =
+        ["include/a.h Project", "src/c.cpp Project", "src/include/site/d.h Unreported", "src/lib/e.cpp Project"];
+    assert_eq!(folder.describe(|source| source.origin), expected);
+}
+
+#[test]
 fn a_lone_file_brings_only_its_neighbours() {
     let folder = Folder::with(&[("a.cpp", "int main() {}"), ("a.h", ""), ("photos/b.cpp", "")]);
     let changes = Project::open(&folder.path("a.cpp"), Settings::default()).unwrap().load(&Cpp);
