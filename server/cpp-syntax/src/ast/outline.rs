@@ -29,6 +29,16 @@ pub struct Outline {
     pub instantiations: Vec<(Scope, Path)>,
     /// Indexed like `Reading::bodies`. A local class's methods have their own, which the outer body leaves out.
     pub bodies: Vec<BodyOwner>,
+    /// Sorted, and those of the bodies too. They bear on how any file is typed, so they must outlast a keystroke.
+    pub mutable_casts: Vec<MutableCast>,
+}
+
+/// A name in the type of a cast that may give mutable access to a pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MutableCast {
+    pub name: Name,
+    /// The type is just `Name&`.
+    pub is_plain: bool,
 }
 
 /// Where a declaration is written. `extern "C" {}` and `export {}` are no scopes.

@@ -1,10 +1,12 @@
 //! Where a file may cast, as far as its tokens tell. It picks the bodies to type, and decides nothing itself.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use devirt_model::Name;
+use rustc_hash::FxHashSet;
 
-use crate::ast::{Conversion, ConversionKind};
+use crate::ast::{Conversion, ConversionKind, MutableCast};
 use crate::parse::{Angles, Parser};
 use crate::token::{Kind, Token, identifiers};
 
@@ -148,4 +150,13 @@ fn add_use(parser: &Parser, first: usize, found: &mut Vec<Conversion>) {
     {
         found.push(Conversion { kind: ConversionKind::FunctionalCast, name: tokens[last].name(), offset });
     }
+}
+
+/// Of the conversions of a file.
+pub(super) fn mutable_casts(conversions: &[Conversion]) -> Vec<MutableCast> {
+    let of_kind = |kind| conversions.iter().filter(move |each| each.kind == kind);
+    let plain = FxHashSet::from_iter(of_kind(ConversionKind::PlainCast).map(|each| each.offset));
+    let casts = of_kind(ConversionKind::MutableCast);
+    let casts = casts.map(|each| MutableCast { name: each.name, is_plain: plain.contains(&each.offset) });
+    BTreeSet::from_iter(casts).into_iter().collect()
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use devirt_model::{Data, Database, Doubt, File, Key, Reading, Span, Word, Words};
 use rustc_hash::FxHashSet;
 
+use super::conversions::mutable_casts;
 use super::uses::{self, Uses};
 use super::{Syntax, layout};
 use crate::ast::{BodyOwner, Outline, Position, Positions};
@@ -103,6 +104,7 @@ pub(super) fn read_edited_body(db: &Database, file: File, text: &str) -> Option<
     let template_arguments =
         edit.spliced(&syntax.template_arguments, old_span, uses.template_arguments, |it| &mut it.offset);
     let conversions = edit.spliced(&syntax.conversions, old_span, uses.conversions, |it| &mut it.offset);
+    (mutable_casts(&conversions) == outline.mutable_casts).then_some(())?;
     let keys = edit.spliced(&reusable.keys, old_span, uses.keys, |it| &mut it.0);
     let expanded_away = new.notes.mentions.iter().copied().filter(|&word| !bodies[index].words.contains(word));
     let mentions = Words::from_iter(reusable.mentions.iter().chain(expanded_away));

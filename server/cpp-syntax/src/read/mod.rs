@@ -129,6 +129,7 @@ fn read_whole(db: &Database, file: File, text: &str) -> Reading {
         starts.zip(ends).for_each(|(start, end)| uses::doubts_of_unknown_macros(&parser, start..end, &mut doubts));
     }
     mark_optional_methods(&mut found.outline, &found.positions, &notes);
+    found.outline.mutable_casts = conversions::mutable_casts(&uses.conversions);
     found.outline.shrink_to_fit();
     found.positions.shrink_to_fit();
     let outline = Data::new(found.outline);

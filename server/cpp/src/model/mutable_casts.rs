@@ -1,6 +1,6 @@
 //! A pointer that is passed as `const` can be written after all, where the project casts that away.
 
-use devirt_cpp_syntax::ast::ConversionKind;
+use devirt_cpp_syntax::ast::{ConversionKind, MutableCast};
 use devirt_cpp_syntax::{SyntaxKey, conversions};
 use devirt_model::{Db, File, Name};
 use rustc_hash::FxHashSet;
@@ -58,29 +58,16 @@ fn casts_in(db: &dyn Db, file: File) -> FxHashSet<Name> {
 /// The names in the types of all such casts, and whether one of them may stand for any type.
 #[salsa::tracked]
 fn cast_names(db: &dyn Db) -> (FxHashSet<Name>, bool) {
-    let mut all = (FxHashSet::default(), false);
-    for &file in db.lookup(SyntaxKey::MutableCast) {
-        let (names, is_generic) = cast_names_in(db, file);
-        all.0.extend(names);
-        all.1 |= is_generic;
-    }
-    all
-}
-
-#[salsa::tracked]
-fn cast_names_in(db: &dyn Db, file: File) -> (Vec<Name>, bool) {
-    let of_kind = |kind| conversions(db, file).iter().filter(move |each| each.kind == kind);
-    let is_parameter = |name| each_template_parameter(outline(db, file)).any(|parameter| parameter.name == name);
-    let plain = FxHashSet::from_iter(of_kind(ConversionKind::PlainCast).map(|each| each.offset));
-    let (mut names, mut is_generic) = (Vec::new(), false);
-    for cast in of_kind(ConversionKind::MutableCast) {
-        is_generic |= is_parameter(cast.name);
-        if plain.contains(&cast.offset) {
-            // In `(Name&)` a name that no outline has may be a body's alias for anything.
-            is_generic |=
-                db.lookup(CppKey::Scope(&cast.name)).is_empty() && db.lookup(CppKey::Alias(&cast.name)).is_empty();
-        } else {
-            names.push(cast.name);
+    let (mut names, mut is_generic) = (FxHashSet::default(), false);
+    for outline in db.lookup(SyntaxKey::MutableCast).iter().map(|&file| outline(db, file)) {
+        for &MutableCast { name, is_plain } in &outline.mutable_casts {
+            is_generic |= each_template_parameter(outline).any(|parameter| parameter.name == name);
+            if is_plain {
+                // In `(Name&)` a name that no outline has may be a body's alias for anything.
+                is_generic |= db.lookup(CppKey::Scope(&name)).is_empty() && db.lookup(CppKey::Alias(&name)).is_empty();
+            } else {
+                names.insert(name);
+            }
         }
     }
     (names, is_generic)
