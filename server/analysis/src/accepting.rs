@@ -12,7 +12,7 @@ impl Baseline {
     pub fn accepting(analysis: Analysis<'_>, file: File) -> Self {
         // A pin is the user's own limit, which no baseline lifts.
         let findings = analysis.findings(file).into_iter().filter(|each| *each.rule != dispatch_regression::RULE);
-        let findings = findings.map(|finding| AcceptedFinding::of(analysis.db, &finding)).collect();
+        let findings = Vec::from_iter(findings.map(|finding| AcceptedFinding::of(analysis.db, &finding))).into();
         Self { findings, ..Self::default().keeping(analysis, file) }
     }
 
@@ -27,21 +27,22 @@ impl Baseline {
         subclasses.retain(|&class| new_target::widened_calls(analysis, &usage, &comparison, class).is_empty());
         let sites = analysis.sites(file);
         let accepted = sites.iter().filter(|site| !comparison.has_outgrown_guards(site, &sites));
-        Self { findings: Vec::new(), dispatch: Dispatch::Classes(RecordedClasses::of(db, &subclasses, accepted)) }
+        Self { dispatch: Dispatch::Classes(RecordedClasses::of(db, &subclasses, accepted)), ..Self::default() }
     }
 
     /// The parts take the place of the entries of the rules that ran, in the files that `covers` names.
     pub fn renewed(mut self, analysis: Analysis<'_>, covers: impl Fn(&str) -> bool, parts: Vec<Self>) -> Self {
         let has_run = |name: &str| analysis.context.rules.iter().any(|rule| rule.name == name);
-        self.findings.retain(|entry| !(covers(&entry.path) && has_run(&entry.rule)));
+        let mut findings = self.findings.entries().to_vec();
+        findings.retain(|entry| !(covers(&entry.path) && has_run(&entry.rule)));
         let mut records = Vec::new();
         for part in parts {
-            self.findings.extend(part.findings);
+            findings.extend_from_slice(part.findings.entries());
             if let Dispatch::Classes(classes) = part.dispatch {
                 records.push(classes);
             }
         }
-        self.findings.sort();
+        self.findings = findings.into();
         if records_dispatch(analysis) {
             self.dispatch = Dispatch::Classes(RecordedClasses::joined(records));
         }

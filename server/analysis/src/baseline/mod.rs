@@ -11,7 +11,7 @@ pub(crate) mod guarding;
 use devirt_model::Db;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::accepted::AcceptedFinding;
+pub(crate) use self::accepted::{AcceptedFinding, AcceptedFindings};
 use self::calls::RecordedCalls;
 pub(crate) use self::classes::RecordedClasses;
 pub(crate) use self::comparison::Comparison;
@@ -21,8 +21,7 @@ const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Baseline {
-    /// Sorted.
-    pub(crate) findings: Vec<AcceptedFinding>,
+    pub(crate) findings: AcceptedFindings,
     pub(crate) dispatch: Dispatch,
 }
 
@@ -62,10 +61,9 @@ impl Baseline {
         if !(1..=VERSION).contains(&version) {
             return Err(format!("is of version {version}, and this devirt reads versions 1 to {VERSION}"));
         }
-        let Content { mut findings, calls, classes } = serde_json::from_str(text).map_err(malformed)?;
-        findings.sort();
+        let Content { findings, calls, classes } = serde_json::from_str(text).map_err(malformed)?;
         let calls = calls.filter(|calls| !calls.is_empty()).map(Dispatch::Calls);
-        Ok(Self { findings, dispatch: classes.map(Dispatch::Classes).or(calls).unwrap_or_default() })
+        Ok(Self { findings: findings.into(), dispatch: classes.map(Dispatch::Classes).or(calls).unwrap_or_default() })
     }
 
     /// JSON with an entry to a line, so that version control can merge it.
@@ -75,11 +73,14 @@ impl Baseline {
             Dispatch::Calls(calls) => (1, format!(",\n  \"calls\": {}", json_lines(calls.entries()))),
             Dispatch::Classes(classes) => (VERSION, format!(",\n  \"classes\": {}", json_lines(classes.entries()))),
         };
-        format!("{{\n  \"version\": {version},\n  \"findings\": {}{dispatch}\n}}\n", json_lines(&self.findings))
+        format!(
+            "{{\n  \"version\": {version},\n  \"findings\": {}{dispatch}\n}}\n",
+            json_lines(self.findings.entries())
+        )
     }
 
     pub fn finding_count(&self) -> usize {
-        self.findings.len()
+        self.findings.entries().len()
     }
 
     pub fn subclass_count(&self) -> usize {
@@ -91,7 +92,7 @@ impl Baseline {
     }
 
     pub(crate) fn drop_accepted(&self, db: &dyn Db, findings: &mut Vec<Finding>) {
-        accepted::drop_accepted(db, &self.findings, findings);
+        self.findings.drop_from(db, findings);
     }
 }
 
