@@ -59,22 +59,9 @@ impl Site {
         instances::by_instance(db, self.call)
     }
 
-    /// How many of the targets exist only in tests. At a call in a test that makes no difference, so it is 0.
-    pub fn test_count(&self, _db: &dyn Db) -> u32 {
-        self.answer.test_count
-    }
-
-    pub fn count_outside_tests(&self, _db: &dyn Db) -> u32 {
-        self.answer.count_outside_tests()
-    }
-
-    pub fn targets_outside_tests(&self, _db: &dyn Db) -> &[MethodId] {
-        self.answer.targets_outside_tests()
-    }
-
     /// What follows a count or a list of the other targets: `, and 2 in tests`.
-    pub fn tests_text(&self, db: &dyn Db) -> Option<String> {
-        Some(self.test_count(db)).filter(|&count| count > 0).map(|count| format!(", and {count} in tests"))
+    pub fn tests_text(&self) -> Option<String> {
+        Some(self.answer.test_count).filter(|&count| count > 0).map(|count| format!(", and {count} in tests"))
     }
 }
 

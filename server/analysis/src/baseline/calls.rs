@@ -49,7 +49,8 @@ impl RecordedCalls {
 
     /// The bodies that a recorded call has gained. `neighbours` gives the sites of its file.
     pub(super) fn gains(&self, db: &dyn Db, site: &Site, neighbours: &[Site]) -> Vec<MethodId> {
-        let record = self.record_of(db, site, neighbours).filter(|record| site.count_outside_tests(db) > record.count);
+        let record =
+            self.record_of(db, site, neighbours).filter(|record| site.answer.count_outside_tests() > record.count);
         let Some(record) = record else { return Vec::new() };
         // Lambdas and anonymous classes can share a name, so each recorded name accounts for one target.
         let mut recorded = Vec::from_iter(&record.targets);
@@ -57,7 +58,7 @@ impl RecordedCalls {
             let name = target.qualified_name(db);
             recorded.iter().position(|old| **old == name).map(|index| recorded.swap_remove(index)).is_none()
         };
-        site.targets_outside_tests(db).iter().copied().filter(is_new).collect()
+        site.answer.targets_outside_tests().iter().copied().filter(is_new).collect()
     }
 
     /// That of the same caller, or else that of a caller which the file no longer has, since it may have been renamed.

@@ -22,7 +22,8 @@ pub(crate) fn width(db: &dyn Db, site: &Site) -> u32 {
 pub(crate) fn width_without(db: &dyn Db, site: &Site, absent: &[ClassId]) -> u32 {
     let receivers = site.answer.receivers.iter().copied().filter(|(class, _)| !absent.contains(class));
     let (classes, bodies): (FxHashSet<ClassId>, FxHashSet<MethodId>) = receivers.unzip();
-    let further_instances = site.count_outside_tests(db).saturating_sub(site.targets_outside_tests(db).len() as u32);
+    let further_instances =
+        site.answer.count_outside_tests().saturating_sub(site.answer.targets_outside_tests().len() as u32);
     if Toolchain::of(db, site.location.file).guards_on_classes && bodies.len() > 1 {
         classes.len() as u32
     } else {

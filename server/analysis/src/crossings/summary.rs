@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 
 use super::{Arrival, Exposure, Route, Subject};
 use crate::hierarchy::{ancestry, cone, derives};
-use crate::test_code::is_test;
 
 /// What is done to a class that is named, as opposed to the objects that are declared as it.
 const TO_THE_TYPE: Effects = Effects::EXTEND.union(Effects::PROXY);
@@ -156,8 +155,8 @@ impl Summary {
 }
 
 fn add_if_new(db: &dyn Db, known: &mut Exposures, exposure: Exposure) -> bool {
-    let is_in_test = is_test(db, exposure.file);
-    let covering = known.iter().filter(|each| is_in_test || !is_test(db, each.file));
+    let is_in_test = exposure.file.is_test(db);
+    let covering = known.iter().filter(|each| is_in_test || !each.file.is_test(db));
     let is_new = !covering.map(|each| each.effects).collect::<Effects>().contains(exposure.effects);
     if is_new {
         known.push(exposure);

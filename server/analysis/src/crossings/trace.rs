@@ -11,7 +11,6 @@ use rustc_hash::FxHashSet;
 use super::Subject;
 use super::edges::{Found, accessors, aliases, callees, callers};
 use crate::hierarchy::{derives, is_top};
-use crate::test_code::is_test;
 
 /// How many values the search from one crossing may visit.
 const BUDGET: usize = 2000;
@@ -262,7 +261,7 @@ impl Tracer<'_> {
 
     fn follow(&mut self, question: Question, body: BodyId, value: Value, bound: Bound) {
         let file = body.file(self.db);
-        let test = self.test.or(Some(file).filter(|&file| is_test(self.db, file)));
+        let test = self.test.or(Some(file).filter(|&file| file.is_test(self.db)));
         let node = Node { question, body, value, bound };
         if !self.seen.contains(&(node, false)) && self.seen.insert((node, test.is_some())) {
             let at = match test {

@@ -20,7 +20,7 @@ pub(super) fn explain(db: &dyn Db, site: &Site) -> Explanation {
     let Callee::Virtual(call) = &site.call.get(db).callee else { return unresolved(db, site) };
     let slot = Slot::of_call(db, call).seen_from(db, location.file);
     let answer = &site.answer;
-    let count = count_text(site) + &site.tests_text(db).unwrap_or_default();
+    let count = count_text(site) + &site.tests_text().unwrap_or_default();
     let title = format!("{} is {}: {count}", method_text(db, call.method), answer.verdict.name());
     let mut sections = vec![
         targets(db, site),

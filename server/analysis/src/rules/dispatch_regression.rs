@@ -68,7 +68,7 @@ fn against_pin(db: &dyn Db, site: &Site, pin: &str, new: &[ClassId]) -> Option<F
         return Some(finding_at(db, site, format!("the pin needs a number, as in `{PIN}(2)`, and has `{pin}`")));
     };
     let passes_limit = allowed <= limit_at(db, site) && is_unguarded(db, site);
-    if site.count_outside_tests(db) > allowed || passes_limit {
+    if site.answer.count_outside_tests() > allowed || passes_limit {
         let finding = excess(db, site, "the call", &format!("and its pin allows {allowed}"), new);
         return Some(if passes_limit { with_limit(db, finding) } else { finding });
     }
@@ -94,11 +94,11 @@ fn idle_pin(location: Location) -> Finding {
 }
 
 fn excess(db: &dyn Db, site: &Site, call: &str, limit: &str, new: &[ClassId]) -> Finding {
-    let (count, cases) = (site.count_outside_tests(db), width(db, site));
+    let (count, cases) = (site.answer.count_outside_tests(), width(db, site));
     let all = if cases > count {
         Vec::from_iter(site.answer.receivers.iter().map(|(class, _)| *class))
     } else {
-        Vec::from_iter(site.targets_outside_tests(db).iter().map(|target| target.class))
+        Vec::from_iter(site.answer.targets_outside_tests().iter().map(|target| target.class))
     };
     let culprits = match new.len() {
         0 => format!(": {}", class_list(db, &all)),

@@ -84,7 +84,7 @@ fn finding(checked: &Checked<'_>, comparison: &Comparison<'_>, class: ClassId) -
         let message = format!(
             "this call of `{}` now has {}",
             site.name,
-            counted(site.count_outside_tests(db) as usize, "target")
+            counted(site.answer.count_outside_tests() as usize, "target")
         );
         Related { location: site.location, message }
     };

@@ -108,14 +108,14 @@ impl Listing<'_> {
 }
 
 fn targets_text(db: &dyn Db, site: &Site) -> String {
-    let (answer, count) = (&site.answer, site.count_outside_tests(db) as usize);
+    let (answer, count) = (&site.answer, site.answer.count_outside_tests() as usize);
     let mut parts = Vec::from_iter(
-        site.targets_outside_tests(db).iter().take(MAX_NAMED_TARGETS).map(|each| short_name(db, each.class)),
+        site.answer.targets_outside_tests().iter().take(MAX_NAMED_TARGETS).map(|each| short_name(db, each.class)),
     );
     parts.extend((count > parts.len()).then(|| format!("{} more", count - parts.len())));
     parts.extend((!answer.verdict.is_complete()).then(|| "?".to_owned()));
     let names = if parts.is_empty() { "none".to_owned() } else { parts.join(" | ") };
-    let tests = site.tests_text(db).unwrap_or_default();
+    let tests = site.tests_text().unwrap_or_default();
     format!("→ {names}{tests}{}", if answer.is_bet() { " (outside code can add more)" } else { "" })
 }
 

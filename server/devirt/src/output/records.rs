@@ -69,7 +69,7 @@ impl<'db> SiteRecord<'db> {
             proof: answer.proof,
             closed: answer.is_closed,
             target_count: answer.target_count,
-            test_count: site.test_count(db),
+            test_count: site.answer.test_count,
             class_count: answer.class_count(),
             targets: answer.targets.iter().take(MAX_TARGETS).enumerate().map(target).collect(),
             reason: answer.reason.map(|reason| reason.text_with_place(db)),

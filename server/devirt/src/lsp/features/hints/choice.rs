@@ -43,5 +43,8 @@ fn is_worth_a_hint(db: &dyn Db, site: &Site) -> bool {
 
 /// Whether the call can run a body of the project other than the one that its name leads to.
 fn leads_elsewhere(db: &dyn Db, site: &Site) -> bool {
-    site.targets_outside_tests(db).iter().any(|&target| Some(target) != site.method && !target.class.is_library(db))
+    site.answer
+        .targets_outside_tests()
+        .iter()
+        .any(|&target| Some(target) != site.method && !target.class.is_library(db))
 }

@@ -56,7 +56,6 @@ impl<'a> Labeller<'a> {
     }
 
     pub fn label(&mut self, site: &Site, brevity: Brevity) -> Vec<Part> {
-        let db = self.snapshot.database.as_db();
         let mut parts = match &site.observed {
             _ if brevity == Brevity::Count => vec![self.count(site)],
             Some(observed) => self.shares(observed, brevity),
@@ -68,7 +67,7 @@ impl<'a> Labeller<'a> {
         }
         let mut end = if site.observed.is_some() && brevity < Brevity::Count { "" } else { mark(site) }.to_owned();
         if brevity == Brevity::Full && site.observed.is_none() {
-            end.extend(site.tests_text(db));
+            end.extend(site.tests_text());
         }
         if brevity < Brevity::Bare {
             end.extend(site.evidence_tag().map(|tag| format!(", {tag}")));
@@ -94,9 +93,10 @@ impl<'a> Labeller<'a> {
 
     /// `runs Circle, Ring or Square`. `None` where a count says it better.
     fn names(&mut self, site: &Site) -> Option<Vec<Part>> {
-        let db = self.snapshot.database.as_db();
-        let targets = site.targets_outside_tests(db);
-        if !(1..=MAX_NAMED_TARGETS).contains(&targets.len()) || targets.len() != site.count_outside_tests(db) as usize {
+        let targets = site.answer.targets_outside_tests();
+        if !(1..=MAX_NAMED_TARGETS).contains(&targets.len())
+            || targets.len() != site.answer.count_outside_tests() as usize
+        {
             return None;
         }
         let (is_open, mut parts) = (site.answer.verdict == Verdict::Open, Vec::new());
@@ -115,7 +115,7 @@ impl<'a> Labeller<'a> {
     }
 
     fn count(&self, site: &Site) -> Part {
-        let text = match site.count_outside_tests(&self.snapshot.database) {
+        let text = match site.answer.count_outside_tests() {
             0 if site.answer.targets.is_empty() => return plain(site.answer.verdict.name()),
             count if site.answer.verdict == Verdict::Open => format!("{count}+ targets"),
             count => counted(count as usize, "target"),
