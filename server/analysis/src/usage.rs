@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use devirt_model::{
     Body, BodyId, Call, CallForm, CallId, Callee, Cause, ClassId, Database, Db, Doubt, Effects, FILE_GROUPS, File, Key,
-    KeyKind, Language, Location, MethodId, Name, Owner, RaisedDoubt, Span, Step, Word,
+    KeyKind, Language, Location, MethodId, Name, Owner, RaisedDoubt, Span, Step, Word, is_dismissed,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -234,6 +234,7 @@ impl FileUsage {
         let unresolved = body.calls.iter().filter(|call| call.callee == Callee::Unknown);
         let doubts = body.doubts.iter().filter(|doubt| doubt.effects.contains(Effects::CALL)).copied();
         let doubts = doubts.chain(unresolved.map(|call| Doubt::new(call.name, Effects::CALL, Cause::Unresolved)));
+        let doubts = doubts.filter(|doubt| !is_dismissed(db, file, doubt.cause));
         if body.is_generic {
             self.templates.extend(doubts.map(|doubt| (doubt.name, BodyId::new(db, file, body_index))));
         } else {

@@ -68,7 +68,7 @@ fn has_argument(db: &dyn Db, instance: Instance, class: ClassRef) -> bool {
 }
 
 /// A template that may derive from an argument which was not resolved.
-fn given_unknown(db: &dyn Db, demands: &Demands) -> Option<Name> {
+pub fn given_unknown(db: &dyn Db, demands: &Demands) -> Option<Name> {
     let is_unknown = |types: Bindings| types.has_unknown_part(db) && types.types(db).any(|ty| ty.base == Base::Unknown);
     let instances = demands.instances.iter().filter(|each| is_unknown(each.bindings())).map(|each| each.name(db));
     let unresolved = demands.unresolved.iter().filter(|each| is_unknown(each.arguments)).map(|each| each.name);

@@ -131,7 +131,7 @@ impl Collector<'_> {
                     sure_id(db, instance).into_iter().for_each(|id| _ = self.consider(id));
                 }
                 let derives = |each: &&Passage| each.way == Way::Out(Effects::EXTEND);
-                if let Some(passage) = derivation.passages.iter().find(derives) {
+                for passage in derivation.passages.iter().filter(derives) {
                     self.doubt(file, passage.cause);
                 }
             }

@@ -182,7 +182,7 @@ impl Demands {
     pub fn finish(mut self) -> Self {
         let (mut instances, mut unresolved) = (FxHashSet::default(), FxHashSet::default());
         let mut passages = FxHashSet::default();
-        self.passages.retain(|each| passages.insert((each.class, each.way)));
+        self.passages.retain(|each| passages.insert((each.class, each.way, each.cause)));
         self.instances.retain(|each| instances.insert(*each));
         self.unresolved.retain(|each| unresolved.insert(*each));
         self.instances.shrink_to_fit();
