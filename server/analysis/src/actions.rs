@@ -1,4 +1,5 @@
-//! What the editor offers at a place. Only the actions for a finding depend on the whole project.
+//! What the editor offers at a place. Only the actions for a finding depend on the whole project, and `final`
+//! where a cast or a loaded module may stand against it.
 
 use devirt_model::{ClassId, Db, File, Location, MethodId, Patch, Safety};
 
@@ -74,7 +75,7 @@ fn mark_class_final(db: &dyn Db, file: File, class: ClassId) -> Option<Action> {
 }
 
 fn mark_method_final(db: &dyn Db, file: File, method: MethodId) -> Option<Action> {
-    if method.class.is_library(db) || !finality::is_eligible(db, method) || !finality::is_never_overridden(db, method) {
+    if method.class.is_library(db) || !finality::is_eligible(db, method) || !finality::can_be_direct(db, method) {
         return None;
     }
     let fix = finality::method_fix(db, method);

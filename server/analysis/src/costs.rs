@@ -4,14 +4,14 @@
 
 use std::cmp::Reverse;
 
-use devirt_model::{Cause, ClassId, Db, Effects, File, Location, MethodId, MethodKind, Name};
+use devirt_model::{Cause, ClassId, Db, File, Location, MethodId, MethodKind, Name};
 use rustc_hash::FxHashMap;
 
 use crate::dispatch::{dispatch_of, overriders};
 use crate::doubts::{self, Obstacle};
-use crate::finality::{Hindrance, hindrance};
-use crate::hierarchy::children;
+use crate::finality::{self, Hindrance, hindrance};
 use crate::reason::{Reason, Why};
+use crate::rules::unused_virtual;
 use crate::usage::Usage;
 use crate::{Analysis, world};
 
@@ -127,20 +127,18 @@ fn against_final(db: &dyn Db, usage: &Usage<'_>, class: ClassId) -> Option<Obsta
 /// Against deleting a method that nothing calls, or closing one that nothing overrides.
 fn against_advice_on(db: &dyn Db, usage: &Usage<'_>, id: MethodId) -> Option<Obstacle> {
     let method = id.get(db);
-    let is_plain = method.is_virtual && !method.is_final && method.kind == MethodKind::Ordinary;
+    let is_plain = method.is_virtual && method.kind == MethodKind::Ordinary;
     if !is_plain || id.class.get(db).is_template || world::has_open_subclass(db, id.class) {
         return None;
     }
-    let overriders = overriders(db, id);
-    let is_unused = |method: MethodId| usage.uses(method).next().is_none();
     if method.overrides.is_empty()
-        && !method.claims_override
-        && is_unused(id)
-        && overriders.iter().copied().all(is_unused)
+        && let Some(obstacle) = unused_virtual::obstacle(db, usage, id)
     {
-        let reflection = || doubts::about_class(db, id.class, Effects::REFLECT);
-        return doubts::about_method(db, id, Effects::CALL).or_else(reflection).or(dispatch_of(db, id).obstacle);
+        return Some(obstacle);
     }
-    let could_be_final = overriders.is_empty() && !method.is_abstract && !children(db, id.class).classes.is_empty();
-    dispatch_of(db, id).obstacle.filter(|_| could_be_final && !usage.virtual_calls_of(id).is_empty())
+    let could_be_final = finality::is_eligible(db, id) && overriders(db, id).is_empty();
+    if !could_be_final || usage.virtual_calls_of(id).is_empty() {
+        return None;
+    }
+    dispatch_of(db, id).obstacle.or_else(|| doubts::about_pending_overrider(db, id))
 }

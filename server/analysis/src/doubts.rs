@@ -144,13 +144,14 @@ pub(crate) fn about_pending_subclass(db: &dyn Db, class: ClassId) -> Option<Obst
 }
 
 /// The same for advice on `method`, which unseen code may also call through its slot.
-pub(crate) fn has_pending_overrider(db: &dyn Db, method: MethodId) -> bool {
-    about_method(db, method, Effects::PENDING).is_some()
-        || about_pending_subclass(db, method.class).is_some()
-        || about_handouts(db, method.class, Effects::REFLECT).is_some()
+pub(crate) fn about_pending_overrider(db: &dyn Db, method: MethodId) -> Option<Obstacle> {
+    about_method(db, method, Effects::PENDING)
+        .or_else(|| about_pending_subclass(db, method.class))
+        .or_else(|| about_handouts(db, method.class, Effects::REFLECT))
 }
 
-/// Of the class or of a subclass. It may type many bodies, so it is the last thing to ask.
+/// Of the class or of a subclass. It may type many bodies, so it is the last thing to ask. The front end leaves out
+/// those that are dismissed, since it stops at the first of each effect.
 pub(crate) fn about_handouts(db: &dyn Db, class: ClassId, effects: Effects) -> Option<Obstacle> {
     let mut all = cone(db, class).iter().flat_map(|&each| each.semantics(db).handouts(db, each));
     all.find(|raised| raised.doubt.effects.intersects(effects)).map(|raised| Obstacle::from(*raised))
@@ -179,8 +180,8 @@ pub(crate) fn all_about_method(db: &dyn Db, id: MethodId, effects: Effects) -> i
 pub(crate) fn about_overrider_within(db: &dyn Db, class: ClassId, method: MethodId) -> Option<Obstacle> {
     let declares_it =
         |file: File| ancestry(db, class).iter().any(|&each| each != method.class && each.file(db) == Some(file));
-    let mut raised = doubts_about(db, class.language(db), method.get(db).name, Effects::OVERRIDE);
-    raised.find(|raised| declares_it(raised.file)).map(Obstacle::from)
+    let raised = doubts_about(db, class.language(db), method.get(db).name, Effects::OVERRIDE);
+    raised.filter(|raised| declares_it(raised.file)).map(Obstacle::from).find(|obstacle| obstacle.stands(db))
 }
 
 /// A doubt of the analysis's own, about what `class` runs for `method`.

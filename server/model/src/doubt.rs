@@ -227,7 +227,7 @@ impl fmt::Display for Cause {
             Self::Escapes => write!(formatter, "used in a way that is not followed"),
             Self::Framework(name) => write!(formatter, "in the hands of a framework, through `{name}`"),
             Self::HandedTo(name) => write!(formatter, "handed to `{name}`, whose code is not seen"),
-            Self::ReturnedBy(name) => write!(formatter, "returned by `{name}`, whose code is not seen"),
+            Self::ReturnedBy(name) => write!(formatter, "handed in by `{name}`, whose definition is not seen"),
             Self::Cast => write!(formatter, "cast from or to an unrelated type"),
             Self::Annotated(name) => write!(formatter, "in the hands of a framework, through `@{name}`"),
             Self::DerivedFrom(name) => write!(formatter, "derived from `{name}`, whose library may subclass it"),

@@ -227,7 +227,7 @@ pub trait Rewriter: Send + Sync {
     /// `None` where a macro wrote the code, or where the result might not compile.
     fn rewrite(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Patch>;
 
-    /// Why [`Self::rewrite`] gives nothing for a guard.
+    /// Why [`Self::rewrite`] gives nothing for a guard, or why a change does not suit.
     fn refusal(&self, db: &dyn Db, rewrite: &Rewrite) -> Option<Refusal>;
 
     /// Whether a family that [`Self::rewrite`] deletes by itself can also go along with others.

@@ -1,6 +1,6 @@
 //! Explains whether a class or a virtual method can be final.
 
-use devirt_model::{ClassId, Db, Effects, Location, MethodId};
+use devirt_model::{ClassId, Db, Effects, Location, MethodId, MethodKind, Rewrite};
 
 use super::{Explanation, Line, Section, tree};
 use crate::dispatch::{dispatch_of, overriders};
@@ -8,7 +8,7 @@ use crate::doubts::{self, Obstacle};
 use crate::finality::{Hindrance, hindrance};
 use crate::hierarchy::cone;
 use crate::wording::{class_text, counted, method_text};
-use crate::world;
+use crate::{linking, world};
 
 pub(super) fn of_class(db: &dyn Db, class: ClassId, location: Location) -> Explanation {
     let subclasses = cone(db, class).len() - 1;
@@ -18,11 +18,12 @@ pub(super) fn of_class(db: &dyn Db, class: ClassId, location: Location) -> Expla
             ("cannot be final", vec![Line::new(format!("it has {}", counted(subclasses, "subclass")))])
         }
         Some(Hindrance::IsAbstract) => ("cannot be final", vec![Line::new("it is abstract")]),
-        Some(Hindrance::CannotSayIt) => ("cannot be marked final", vec![Line::new("the language has no place for it")]),
+        Some(Hindrance::CannotSayIt(reason)) => ("cannot be marked final", vec![Line::new(reason)]),
         Some(Hindrance::Doubt(obstacle)) => ("may have a subclass", vec![doubt_line(db, obstacle)]),
         Some(Hindrance::Expected(at)) => {
             ("cannot be final", vec![Line::at("this compiles only while the class can have subclasses", Some(at))])
         }
+        Some(Hindrance::CalledFromModule(call)) => ("cannot be final", vec![module_line(call)]),
         None if world::is_open(db, class) => ("has no subclass here, but is open", vec![open_line(db, class)]),
         None => ("can be final", vec![Line::new("it has no subclass, and no outside code can name it")]),
     };
@@ -48,10 +49,14 @@ pub(super) fn of_method(db: &dyn Db, method: MethodId, location: Location) -> Ex
     let unseen_call = || {
         doubts::about_method(db, method, Effects::CALL)
             .or_else(|| doubts::about_reflection(db, method.class))
-            .or_else(|| doubts::about_handouts(db, method.class, Effects::REFLECT))
+            .or_else(|| doubts::about_pending_overrider(db, method))
     };
     let doubt = dispatch.obstacle.or_else(unseen_call);
     let mut lines: Vec<Line> = overridden.chain(doubt.map(|obstacle| doubt_line(db, obstacle))).collect();
+    if overrides.is_empty() && !method.get(db).is_final {
+        lines.extend(against_closing(db, method));
+    }
+    lines.extend(purpose(db, method));
     lines.extend(dispatch.extensible.map(|class| open_line(db, class)));
     let mut sections = vec![Section { heading: "Facts", lines }];
     if !overrides.is_empty() {
@@ -59,6 +64,30 @@ pub(super) fn of_method(db: &dyn Db, method: MethodId, location: Location) -> Ex
         sections.push(tree(db, method.class, overrides_it));
     }
     Explanation { location, title: format!("{} {state}", method_text(db, method)), sections }
+}
+
+/// What keeps `final` from a method that has no override.
+fn against_closing(db: &dyn Db, method: MethodId) -> Option<Line> {
+    if method.get(db).is_abstract || method.get(db).kind == MethodKind::Destructor {
+        return None;
+    }
+    let refusal = method.class.rewriter(db).refusal(db, &Rewrite::MarkMethodFinal(method));
+    linking::call_across_modules(db, method).map(module_line).or(refusal.map(Line::new))
+}
+
+/// Why it stays virtual even if nothing calls or overrides it.
+fn purpose(db: &dyn Db, method: MethodId) -> Option<Line> {
+    if method.get(db).kind != MethodKind::Ordinary {
+        return None;
+    }
+    method.class.rewriter(db).refusal(db, &Rewrite::DropVirtual(method)).map(Line::new)
+}
+
+fn module_line(call: Location) -> Line {
+    Line::at(
+        "a loaded module calls it through the vtable; made direct, that call would be an undefined symbol",
+        Some(call),
+    )
 }
 
 fn doubt_line(db: &dyn Db, obstacle: Obstacle) -> Line {

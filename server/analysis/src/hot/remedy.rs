@@ -12,9 +12,8 @@ use crate::finality;
 use crate::flow::elements::Element;
 use crate::hierarchy::derives;
 use crate::shapes::loop_depth;
-use crate::usage::Usage;
 use crate::wording::{class_text, listed};
-use crate::{Analysis, Fix, Site, flow, linking, world};
+use crate::{Analysis, Fix, Site, flow, world};
 
 /// A fast path saves only a part of its call's share, and its code may keep the function around it from being inlined.
 const MIN_GUARDED_SHARE: f64 = 0.02;
@@ -185,22 +184,13 @@ fn finality(db: &dyn Db, site: &Site) -> Option<Fix> {
         && finality::is_eligible(db, method)
         && !world::has_open_subclass(db, method.class)
         && dispatch_of(db, method).is_closed_and_whole()
-        && finality::is_never_overridden(db, method)
-        && !(has_loaded_modules(db) && linking::is_called_across_modules(db, &Usage::of(db), method));
+        && finality::can_be_direct(db, method);
     is_fit.then(|| finality::method_fix(db, method))
 }
 
 fn can_be_final(db: &dyn Db, class: ClassId) -> bool {
     let is_ours = !class.is_library(db) && !class.get(db).is_template && !world::is_open(db, class);
-    is_ours
-        && finality::hindrance(db, class).is_none()
-        && !(has_loaded_modules(db) && linking::is_used_across_modules(db, &Usage::of(db), class))
-}
-
-/// Without one, a hover need not wait for all the project's calls to learn that none comes from a module.
-#[salsa::tracked(returns(copy))]
-fn has_loaded_modules(db: &dyn Db) -> bool {
-    db.files().any(|file| file.build(db).loaded_module.is_some())
+    is_ours && finality::hindrance(db, class).is_none()
 }
 
 /// It pays only with `final` on the class, which is the call's next remedy.

@@ -5,7 +5,7 @@ use devirt_model::ClassId;
 use super::{Checked, Example, Rule, with_gaining_calls};
 use crate::finality::{class_fix, hindrance};
 use crate::wording::{class_text, counted};
-use crate::{Finding, Level, linking, world};
+use crate::{Finding, Level, world};
 
 pub(crate) static RULE: Rule = Rule {
     name: "final-class",
@@ -43,8 +43,7 @@ fn finding(checked: &Checked<'_>, class: ClassId) -> Option<Finding> {
         return None;
     }
     let calls = checked.usage().virtual_calls_on(class);
-    if calls.is_empty() || hindrance(db, class).is_some() || linking::is_used_across_modules(db, checked.usage(), class)
-    {
+    if calls.is_empty() || hindrance(db, class).is_some() {
         return None;
     }
     let location = checked.written(class.declaration(db))?.name;

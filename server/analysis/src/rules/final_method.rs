@@ -3,9 +3,9 @@
 use devirt_model::MethodId;
 
 use super::{Checked, Example, Rule, needless_virtual, with_gaining_calls};
-use crate::finality::{is_eligible, is_never_overridden, method_fix};
+use crate::finality::{can_be_direct, is_eligible, method_fix};
 use crate::wording::{counted, method_text};
-use crate::{Finding, Level, linking, world};
+use crate::{Finding, Level, world};
 
 pub(crate) static RULE: Rule = Rule {
     name: "final-method",
@@ -40,10 +40,7 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
         return None;
     }
     let calls = checked.usage().virtual_calls_of(method);
-    if calls.is_empty()
-        || !is_never_overridden(db, method)
-        || linking::is_called_across_modules(db, checked.usage(), method)
-    {
+    if calls.is_empty() || !can_be_direct(db, method) {
         return None;
     }
     // Dropping `virtual` gains the same calls and more, and the two pieces of advice exclude each other.

@@ -5,9 +5,9 @@ use devirt_model::{MethodId, MethodKind, Rewrite, Safety};
 use super::unused_virtual::dead_family;
 use super::{Checked, Example, Rule, with_gaining_calls};
 use crate::dispatch::dispatch_of;
-use crate::finality::is_never_overridden;
+use crate::finality::can_be_direct;
 use crate::wording::method_text;
-use crate::{Finding, Fix, Level, linking, world};
+use crate::{Finding, Fix, Level, world};
 
 pub(crate) static RULE: Rule = Rule {
     name: "needless-virtual",
@@ -50,10 +50,7 @@ pub(super) fn finding(checked: &Checked<'_>, id: MethodId) -> Option<Finding> {
     if world::has_open_subclass(db, id.class) || checked.usage().uses(id).next().is_none() {
         return None;
     }
-    if !is_never_overridden(db, id) || dispatch_of(db, id).meets_unknown_base {
-        return None;
-    }
-    if linking::is_called_across_modules(db, checked.usage(), id) {
+    if !can_be_direct(db, id) || dispatch_of(db, id).meets_unknown_base {
         return None;
     }
     if dead_family(db, checked.usage(), id).is_some() || !id.class.rewriter(db).suits(db, &Rewrite::DropVirtual(id)) {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Checked, Example, Rule, bodies_apart};
 use crate::dispatch::{Family, dispatch_of, family};
+use crate::doubts::Obstacle;
 use crate::usage::{Usage, Use, may_be_used_out_of_sight};
 use crate::wording::{counted, method_text};
 use crate::{Finding, Fix, Level, Related, doubts, world};
@@ -52,7 +53,7 @@ fn check(checked: &Checked<'_>) -> Vec<Finding> {
 pub(super) fn finding(checked: &Checked<'_>, root: MethodId, deleted: &Deleted) -> Option<Finding> {
     let db = checked.db;
     let family = dead_family_without(db, checked.usage(), root, deleted)?;
-    if !checked.language().has_virtual_keyword && family.members.len() == 1 && !root.get(db).is_abstract {
+    if !takes_part(db, root, family) {
         return None;
     }
     let rewrite = Rewrite::DeleteMethods(family.members.clone());
@@ -121,20 +122,56 @@ fn dead_family_without<'db>(
     };
     let is_whole = |&root: &MethodId| {
         let dispatch = dispatch_of(db, root);
-        dispatch.is_closed_and_whole() && !dispatch.meets_unknown_base && !doubts::has_pending_overrider(db, root)
+        dispatch.is_closed_and_whole()
+            && !dispatch.meets_unknown_base
+            && doubts::about_pending_overrider(db, root).is_none()
     };
     let seems_dead = !family.members.iter().any(is_used) && family.roots.iter().all(is_whole);
     (seems_dead && !may_be_used_out_of_sight(db, name, &members)).then_some(family)
 }
 
 fn may_be_called_unseen(db: &dyn Db, id: MethodId) -> bool {
+    is_called_from_outside(db, id) || doubt_about_calls(db, id).is_some()
+}
+
+fn is_called_from_outside(db: &dyn Db, id: MethodId) -> bool {
     let method = id.get(db);
     method.kind != MethodKind::Ordinary
         || method.claims_override && method.overrides.is_empty()
         || id.class.get(db).kind == ClassKind::Annotation
         || world::is_callable(db, id)
-        || doubts::about_method(db, id, Effects::CALL | Effects::OVERRIDE).is_some()
-        || doubts::about_reflection(db, id.class).is_some()
+}
+
+fn doubt_about_calls(db: &dyn Db, id: MethodId) -> Option<Obstacle> {
+    doubts::about_method(db, id, Effects::CALL | Effects::OVERRIDE).or_else(|| doubts::about_reflection(db, id.class))
+}
+
+/// The first doubt that holds back the finding at `root`, which overrides nothing. `None` if there would be no finding anyway.
+pub(crate) fn obstacle(db: &dyn Db, usage: &Usage<'_>, root: MethodId) -> Option<Obstacle> {
+    let name = root.get(db).name;
+    if usage.uses(root).any(|each| each.caller.is_none_or(|caller| caller.get(db).name != name)) {
+        return None;
+    }
+    let family = family(db, root).filter(|family| takes_part(db, root, family))?;
+    let is_used = |&member: &MethodId| {
+        usage.uses(member).any(|each| each.caller.is_none_or(|caller| !family.members.contains(&caller)))
+            || is_called_from_outside(db, member)
+    };
+    if family.members.iter().any(is_used) {
+        return None;
+    }
+    let of_members = family.members.iter().find_map(|&member| doubt_about_calls(db, member));
+    let of_root =
+        |&root: &MethodId| dispatch_of(db, root).obstacle.or_else(|| doubts::about_pending_overrider(db, root));
+    let obstacle = of_members
+        .or_else(|| usage.doubt_about(root.class.language(db), name))
+        .or_else(|| family.roots.iter().find_map(of_root));
+    obstacle.filter(|_| root.class.rewriter(db).suits(db, &Rewrite::DeleteMethods(family.members.clone())))
+}
+
+/// In Java nearly every method is virtual.
+fn takes_part(db: &dyn Db, root: MethodId, family: &Family) -> bool {
+    root.class.language(db).rules().has_virtual_keyword || family.members.len() > 1 || root.get(db).is_abstract
 }
 
 /// Of its declaration, and of its bodies where they stand apart.

@@ -1,7 +1,7 @@
 //! Which standard of C++ a fix may write.
 
 use devirt_cpp_syntax::{LevelSign, level_sign};
-use devirt_model::{CppStandard, Db, FILE_GROUPS, File, FileKind, Key, Language, Origin, Role};
+use devirt_model::{CppStandard, Db, FILE_GROUPS, File, FileKind, Key, Language, Origin, Refusal, Role};
 
 /// So much code with nothing of C++11 in it keeps to C++98 on purpose.
 const TELLING_BYTES: usize = 32 << 10;
@@ -12,6 +12,15 @@ pub fn has_cpp11(db: &dyn Db, file: File) -> bool {
         Some(standard) => standard >= CppStandard::CPP_11,
         None => *sign(db, file) == LevelSign::Needs || !keeps_to_cpp98(db),
     }
+}
+
+pub fn lack_of_final(db: &dyn Db, file: File) -> Option<Refusal> {
+    let reason = match file.build(db).cpp_standard {
+        _ if has_cpp11(db, file) => return None,
+        Some(CppStandard(year)) => format!("its file is built as C++{:02}, which has no `final`", year % 100),
+        None => "the build states no standard and the sources keep to C++98, which has no `final`".to_owned(),
+    };
+    Some(reason.into())
 }
 
 #[salsa::tracked]

@@ -18,13 +18,20 @@ use crate::item::{ClassRef, FunctionRef, is_qualified};
 use crate::resolve::{Context, Enclosing, Found, Resolver, Want};
 
 pub fn suits(db: &dyn Db, rewrite: &Rewrite) -> bool {
-    let can_say_final = |class: ClassId| class.file(db).is_some_and(|file| level::has_cpp11(db, file));
+    objection(db, rewrite).is_none()
+}
+
+fn objection(db: &dyn Db, rewrite: &Rewrite) -> Option<Refusal> {
+    let against_final = |class: ClassId| match class.file(db) {
+        Some(file) => level::lack_of_final(db, file),
+        None => Some("it has no source".into()),
+    };
     match rewrite {
-        Rewrite::MarkClassFinal(class) => can_say_final(*class),
-        Rewrite::MarkMethodFinal(method) => can_say_final(method.class),
-        Rewrite::DropVirtual(method) => !purpose::serve_uncalled(db, &[*method]),
-        Rewrite::DeleteMethods(methods) => !purpose::serve_uncalled(db, methods),
-        Rewrite::Narrow(..) | Rewrite::Guard(..) | Rewrite::Hoist(..) => true,
+        Rewrite::MarkClassFinal(class) => against_final(*class),
+        Rewrite::MarkMethodFinal(method) => against_final(method.class),
+        Rewrite::DropVirtual(method) => purpose::job_without_calls(db, &[*method]),
+        Rewrite::DeleteMethods(methods) => purpose::job_without_calls(db, methods),
+        Rewrite::Narrow(..) | Rewrite::Guard(..) | Rewrite::Hoist(..) => None,
     }
 }
 
@@ -44,7 +51,7 @@ pub fn refusal(db: &dyn Db, rewrite: &Rewrite) -> Option<Refusal> {
     match rewrite {
         Rewrite::Guard(call, cases) => guard::guard(db, *call, cases).err(),
         Rewrite::Hoist(call, cases) => guard::hoist(db, *call, cases).err(),
-        _ => None,
+        _ => objection(db, rewrite),
     }
 }
 

@@ -1,16 +1,24 @@
 //! Virtual methods that do their job without a call.
 
 use devirt_cpp_syntax::ast::Flags;
-use devirt_model::{BodyId, ClassId, Db, MethodId, MethodKind};
+use devirt_model::{BodyId, ClassId, Db, MethodId, MethodKind, Refusal};
 
 use super::leftovers::polymorphism_after;
 use crate::model::identity::function_of;
 use crate::model::linking::{definitions, is_inline};
 
-/// Whether a family is an anchor, or all that makes a class polymorphic where that is relied on.
-pub fn serve_uncalled(db: &dyn Db, family: &[MethodId]) -> bool {
-    let is_root = |id: &&MethodId| id.get(db).overrides.is_empty();
-    family.iter().filter(is_root).any(|&id| is_anchor(db, id) || polymorphism_after(db, id.class, family).is_none())
+/// That of an anchor, or of all that makes a class polymorphic where that is relied on.
+pub fn job_without_calls(db: &dyn Db, family: &[MethodId]) -> Option<Refusal> {
+    let job = |&id: &MethodId| {
+        if is_anchor(db, id) {
+            Some("it is an empty key function, which anchors the vtable in one file, so it needs no call or override")
+        } else if polymorphism_after(db, id.class, family).is_none() {
+            Some("it alone makes its class polymorphic, which a `dynamic_cast`, a `typeid` or a check of size may need")
+        } else {
+            None
+        }
+    };
+    family.iter().filter(|id| id.get(db).overrides.is_empty()).find_map(job).map(Refusal::from)
 }
 
 /// An empty method that is there to be the key function, whose file alone emits the vtable.

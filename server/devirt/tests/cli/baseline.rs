@@ -85,3 +85,13 @@ fn a_merge_conflict_is_named_and_stops_only_what_needs_the_baseline() {
     sandbox.run("explain Main.java:8").exits(0).prints("monomorphic");
     sandbox.run("check --no-baseline").exits(1);
 }
+
+#[test]
+fn a_renamed_class_takes_one_entry_and_a_class_that_is_still_there_gives_none() {
+    let program =
+        |names: &[&str]| String::from_iter(names.iter().map(|name| format!("interface {name} {{ void stop(); }}\n")));
+    let sandbox = Sandbox::new(&[("Jobs.java", &program(&["A", "B", "C"]))]);
+    sandbox.run("check --write-baseline");
+    sandbox.write("Jobs.java", program(&["X", "Y", "Z"]) + "interface C {}\n");
+    assert_eq!(sandbox.findings("check"), ["Jobs.java:3:20 unused-virtual"]);
+}

@@ -129,3 +129,93 @@ class Main {
     ];
     assert_eq!(Vec::from_iter(of_use.map(|site| site["reason"].as_str().unwrap())), expected);
 }
+
+const SHAPE: &str =
+    "struct Shape { virtual ~Shape() {} virtual int area() { return 1; } virtual int dead() { return 0; } };
+int f(Shape* s) { return s->area(); }
+";
+
+/// Dismisses what `explain` prints until it prints no doubt, and gives those entries. Till then `dead` is not unused.
+fn dismiss_all(sandbox: &Sandbox) -> Vec<String> {
+    let mut entries = Vec::new();
+    while let Some(doubt) = sandbox.records("explain").into_iter().find(|record| record["kind"] == "doubt") {
+        assert!(!sandbox.run("check").stdout.contains("unused-virtual"), "{doubt}");
+        let entry = doubt["dismiss"].as_str().unwrap().to_owned();
+        assert!(!entries.contains(&entry), "{entry} lifts nothing");
+        entries.push(entry);
+        sandbox.write("devirt.toml", format!("dismiss = [{}]", entries.join(", ")));
+    }
+    entries
+}
+
+#[test]
+fn each_crossing_in_cpp_is_lifted_by_its_own_dismissal() {
+    for (code, expected) in [
+        ("vendor::draw(&s); vendor::keep(&s);", &["handed-out draw", "handed-out keep"][..]),
+        ("Shape* t = vendor::make(); f(t);", &["handed-in make"]),
+        ("f(reinterpret_cast<Shape*>(words));", &["cast"]),
+        ("vendor::Mock<Shape> a; vendor::Spy<Shape> b;", &["template-argument Mock", "template-argument Spy"]),
+    ] {
+        let program = format!("{SHAPE}int main(int, char** words) {{ Shape s; {code} return f(&s); }}\n");
+        let sandbox = Sandbox::new(&[("a.cpp", &program)]);
+        let brief =
+            |entry: &String| Vec::from_iter(entry.split('"').skip(1).step_by(2)).join(" ").replace(" /a.cpp", "");
+        let mut entries = Vec::from_iter(dismiss_all(&sandbox).iter().map(brief));
+        entries.sort();
+        assert_eq!(entries, expected);
+        assert_eq!(sandbox.findings("check"), ["a.cpp:1:8 final-class", "a.cpp:1:81 unused-virtual"], "{code}");
+    }
+}
+
+#[test]
+fn an_unused_method_that_a_doubt_holds_back_is_counted() {
+    for (code, reason) in
+        [("vendor::draw(&s);", "`Shape` is handed to `draw`"), ("lost.dead();", "`dead` is perhaps used")]
+    {
+        let program = format!(
+            "struct Shape {{ virtual ~Shape() {{}} virtual void dead() {{}} }};\nint main() {{ Shape s; {code} }}\n"
+        );
+        let sandbox = Sandbox::new(&[("a.cpp", &program)]);
+        sandbox.run("explain").prints(&format!("0 calls, 1 finding: {reason}"));
+        assert_eq!(dismiss_all(&sandbox).len(), 1);
+        assert_eq!(sandbox.findings("check"), ["a.cpp:1:49 unused-virtual"]);
+    }
+}
+
+#[test]
+fn an_undefined_variable_hands_its_object_in() {
+    let sandbox = Sandbox::new(&[("a.cpp", &format!("{SHAPE}extern Shape* g;\nint main() {{ return f(g); }}\n"))]);
+    sandbox.run("explain Shape").prints("`Shape` is handed in by `g`, whose definition is not seen");
+}
+
+#[test]
+fn what_a_plugin_calls_in_its_host_cannot_be_final() {
+    let sandbox = Sandbox::new(&[
+        (
+            "CMakeLists.txt",
+            "project(editor CXX)\nadd_executable(editor main.cpp)\nadd_library(spell MODULE spell.cpp)\n",
+        ),
+        ("host.h", "struct Host { virtual void log(); };\nHost& host();\n"),
+        (
+            "main.cpp",
+            "#include \"host.h\"\nvoid Host::log() {}\nHost& host() { static Host one; return one; }\nint main() {}\n",
+        ),
+        ("spell.cpp", "#include \"host.h\"\nvoid start() { host().log(); }\n"),
+    ]);
+    sandbox.run("explain Host").prints("`Host` cannot be final").prints("undefined symbol  spell.cpp:2:23");
+    sandbox.run("explain Host::log").prints("undefined symbol  spell.cpp:2:23");
+}
+
+#[test]
+fn explain_says_why_an_anchor_and_old_code_get_no_advice() {
+    let program = "struct S { virtual void anchor(); virtual int get() { return 1; } };
+void S::anchor() {}
+int main() { S s; S* p = &s; return p->get(); }
+";
+    let sandbox = Sandbox::new(&[("a.cpp", program), ("compile_flags.txt", "-std=c++98\n")]);
+    for name in ["S", "S::get"] {
+        sandbox.run(&format!("explain {name}")).prints("its file is built as C++98, which has no `final`");
+    }
+    sandbox.run("explain S::anchor").prints("it is an empty key function, which anchors the vtable in one file");
+    assert!(!sandbox.run("explain S::get").stdout.contains("key function"));
+}

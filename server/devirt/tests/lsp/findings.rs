@@ -74,3 +74,26 @@ fn an_action_names_the_other_file_that_it_edits() {
     assert_eq!(editor.action("draw.cpp", "area(); }\nint", "Mark")["title"], "Mark `Circle` final in shapes.h");
     assert_eq!(editor.action("shapes.h", "Circle", "Mark")["title"], "Mark `Circle` final");
 }
+
+#[test]
+fn final_is_not_offered_for_what_a_plugin_calls_in_its_host() {
+    let project = folder(&[
+        (
+            "CMakeLists.txt",
+            "project(editor CXX)\nadd_executable(editor main.cpp)\nadd_library(spell MODULE spell.cpp)\n",
+        ),
+        ("host.h", "struct Host { virtual void log(); };\nstruct Spare { virtual void tell() {} };\nHost& host();\n"),
+        (
+            "main.cpp",
+            "#include \"host.h\"\nvoid Host::log() {}\nHost& host() { static Host one; return one; }\nint main() {}\n",
+        ),
+        ("spell.cpp", "#include \"host.h\"\nvoid start() { host().log(); }\n"),
+    ]);
+    let mut editor = Editor::on(project.path());
+    editor.open("host.h");
+    let range = json!({"start": {"line": 0, "character": 0}, "end": {"line": 2, "character": 0}});
+    let question =
+        json!({"textDocument": {"uri": editor.uri("host.h")}, "range": range, "context": {"diagnostics": []}});
+    let actions = editor.request("textDocument/codeAction", question).to_string();
+    assert!(actions.contains("Mark `Spare` final") && !actions.contains("Mark `Host"), "{actions}");
+}
