@@ -84,6 +84,7 @@ class Perf(Sampling):
         self.run_tool("g++", "-g", "-O1", "dominant.cpp", "-o", "program")
         self.assertIsNone(self.records("hot", "--profile", "perf.data")[0]["share"])
         self.assertIn("another build", self.messages)
+        self.assertNotIn("no symbol", self.messages)
 
 
 class FlightRecorder(Sampling):

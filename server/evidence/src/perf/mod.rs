@@ -69,7 +69,10 @@ pub fn read(mut file: File, sources: &mut Sources, path: &Path) -> Result<Readin
     };
     stacks.note_that_inlining_shows();
     let mut reading = stacks.finish(PERF_RECIPE);
-    reading.warnings.extend(memory.warnings(reading.timing.is_some()));
+    let absences = memory.warnings(reading.timing.is_some());
+    // A program that was rebuilt or is gone is why there are no symbols.
+    reading.warnings.retain(|_| reading.timing.is_some() || absences.is_empty());
+    reading.warnings.extend(absences);
     if !is_whole {
         reading.warnings.push(crate::CUT_OFF.to_owned());
     }
