@@ -6,9 +6,10 @@ use devirt_model::comment_text::{commented_code, one_line_comment, opener_before
 use devirt_model::{CallId, Db, Edit, File, Location, Span, line_end, line_start};
 use memchr::memmem;
 
-use crate::Finding;
+use crate::{Analysis, Finding, RULES, Rule};
 
 const MARKER: &str = "devirt:";
+const ALLOW: &str = "allow";
 pub(crate) const PIN: &str = "max-targets";
 
 pub(crate) struct Comments(Vec<Directive>);
@@ -47,7 +48,43 @@ impl Comments {
     }
 
     pub(crate) fn allows(&self, db: &dyn Db, finding: &Finding) -> bool {
-        !self.0.is_empty() && self.arguments(finding.location.line(db), "allow").any(|name| name == finding.rule.name)
+        !self.0.is_empty() && self.arguments(finding.location.line(db), ALLOW).any(|name| name == finding.rule.name)
+    }
+
+    /// For a finding that a comment was meant to silence.
+    pub(crate) fn misspelling_at(&self, db: &dyn Db, finding: &Finding) -> Option<String> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let name = self.arguments(finding.location.line(db), ALLOW).find(|name| Rule::named(name).is_none())?;
+        Some(format!("`{ALLOW}({name})` names no rule; this one is `{}`", finding.rule.name))
+    }
+}
+
+impl Analysis<'_> {
+    /// The comments that speak to devirt and that it does not understand.
+    pub fn faulty_comments(&self, file: File) -> Vec<(Location, String)> {
+        if !self.checks(file) {
+            return Vec::new();
+        }
+        let faults = |directive: &Directive| Some((directive.location, directive.fault()?));
+        Comments::of(self.db, file).0.iter().filter_map(faults).collect()
+    }
+}
+
+impl Directive {
+    fn fault(&self) -> Option<String> {
+        match self.verb.as_str() {
+            ALLOW => {
+                let name = self.arguments.iter().find(|name| Rule::named(name).is_none())?;
+                let rules = Vec::from_iter(RULES.iter().map(|rule| rule.name)).join(", ");
+                Some(format!("there is no rule `{name}` to allow; choose from {rules}"))
+            }
+            PIN => None,
+            // It is prose, as in `// devirt: cannot see who calls run()`.
+            verb if verb.contains(' ') => None,
+            verb => Some(format!("the comment says `{verb}`, and devirt knows only `{ALLOW}` and `{PIN}`")),
+        }
     }
 }
 
@@ -94,6 +131,6 @@ pub(crate) fn silencing_edit(db: &dyn Db, finding: &Finding) -> Edit {
     let line = &file.text(db)[span.range()];
     let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
     let terminator = if file.text(db).contains("\r\n") { "\r\n" } else { "\n" };
-    let text = format!("{indent}// {MARKER} allow({}){terminator}", finding.rule.name);
+    let text = format!("{indent}// {MARKER} {ALLOW}({}){terminator}", finding.rule.name);
     Edit { location: Location { file, span: Span::empty(span.start) }, text }
 }

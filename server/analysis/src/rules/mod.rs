@@ -124,9 +124,14 @@ impl RuleSet {
 }
 
 impl Analysis<'_> {
+    /// Whether the file gets findings.
+    pub fn checks(&self, file: File) -> bool {
+        self.context.reports(self.db, file)
+    }
+
     /// In the order of the text. They depend on the whole project: see [`crate::prepare`].
     pub fn findings(&self, file: File) -> Vec<Finding> {
-        if !self.context.reports(self.db, file) {
+        if !self.checks(file) {
             return Vec::new();
         }
         let checked = Checked::new(*self, file);
@@ -143,6 +148,9 @@ impl Analysis<'_> {
             finding.level = self.context.level_of(finding.rule);
         }
         defaults::soften_intent(*self, &mut findings);
+        for finding in &mut findings {
+            finding.notes.extend(checked.comments().misspelling_at(self.db, finding));
+        }
         if checked.file.origin(self.db) == Origin::Generated {
             for finding in &mut findings {
                 (finding.level, finding.fix) = (Level::Hint, None);

@@ -1,8 +1,8 @@
 //! The commands and their options. The comments here are the text of `--help`.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::num::NonZeroUsize;
-use std::path::{PathBuf, absolute};
+use std::path::{Path, PathBuf, absolute};
 use std::str::FromStr;
 
 use anyhow::Result;
@@ -28,7 +28,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Report what could be final, what is never called, and calls that gained targets
+    /// Report what is never called, what could be final, and calls that have more targets than is allowed
     Check(CheckArguments),
     /// List every virtual call with its verdict and its targets
     Sites(SitesArguments),
@@ -58,7 +58,7 @@ pub struct CheckArguments {
     /// In text, show every info and hint, not only the best of each rule
     #[arg(long)]
     pub all: bool,
-    /// Accept the findings and record the calls as they are, so that only what is new is reported
+    /// Accept the findings and record the class hierarchies as they are, so that only what is new is reported
     #[arg(long, conflicts_with_all = ["no_baseline", "format"])]
     pub write_baseline: bool,
     #[command(flatten)]
@@ -249,7 +249,7 @@ pub struct Overrides {
     /// An ELF or Mach-O program, library or archive, for the sizes of functions
     #[arg(long, value_name = "FILE")]
     binary: Vec<PathBuf>,
-    /// The file of accepted findings and recorded calls [default: devirt-baseline.json, if it exists]
+    /// The file of accepted findings and recorded hierarchies [default: devirt-baseline.json, if it exists]
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
     /// Use no baseline, even if the project has one
@@ -267,7 +267,55 @@ enum WorldChoice {
     Open,
 }
 
+impl Target {
+    /// None for the default.
+    pub fn path_words(&self) -> Vec<OsString> {
+        if self.paths == [Path::new(".")] {
+            return Vec::new();
+        }
+        let word =
+            |path: &PathBuf| if is_like_option(path.as_ref()) { Path::new(".").join(path) } else { path.clone() };
+        self.paths.iter().map(|path| word(path).into()).collect()
+    }
+}
+
 impl Overrides {
+    /// Those that choose the rules, as they could be given again.
+    pub fn rule_words(&self) -> Vec<OsString> {
+        let ignored = Some(&self.ignore).filter(|names| !names.is_empty());
+        let listed = |names: &Vec<String>| names.join(",");
+        [repeated("--select", self.select.as_ref().map(listed)), repeated("--ignore", ignored.map(listed))].concat()
+    }
+
+    pub fn other_words(&self) -> Vec<OsString> {
+        let Self {
+            select: _,
+            ignore: _,
+            world,
+            exclude,
+            classpath,
+            compile_commands,
+            profile,
+            remarks,
+            binary,
+            baseline,
+            no_baseline,
+        } = self;
+        let world = world.and_then(|choice| choice.to_possible_value());
+        [
+            repeated("--world", world.as_ref().map(|choice| choice.get_name())),
+            repeated("--exclude", exclude),
+            repeated("--classpath", classpath),
+            repeated("--compile-commands", compile_commands),
+            repeated("--profile", profile),
+            repeated("--remarks", remarks),
+            repeated("--binary", binary),
+            repeated("--baseline", baseline),
+            Vec::from_iter(no_baseline.then(|| "--no-baseline".into())),
+        ]
+        .concat()
+    }
+
     /// Paths on the command line start at the current folder, and those in settings at the project's root.
     pub fn into_settings(self) -> Result<Settings> {
         let anchored = |paths: Vec<PathBuf>| paths.iter().map(absolute).collect::<Result<Vec<_>, _>>();
@@ -291,4 +339,22 @@ impl Overrides {
             ..Settings::default()
         })
     }
+}
+
+/// The option once for each value.
+fn repeated(option: &str, values: impl IntoIterator<Item: AsRef<OsStr>>) -> Vec<OsString> {
+    let mut words = Vec::new();
+    for value in values {
+        let value = value.as_ref();
+        if is_like_option(value) {
+            words.push([option.as_ref(), value].join(OsStr::new("=")));
+        } else {
+            words.extend([option.into(), value.to_owned()]);
+        }
+    }
+    words
+}
+
+fn is_like_option(word: &OsStr) -> bool {
+    word.as_encoded_bytes().starts_with(b"-")
 }

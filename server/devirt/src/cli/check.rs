@@ -8,7 +8,7 @@ use devirt_analysis::{Baseline, Level, counted};
 use super::arguments::{CheckArguments, FindingFormat, Target};
 use super::render::{github, gitlab, sarif, text};
 use super::session::Session;
-use super::{Status, output_file, terminal};
+use super::{Status, output_file, terminal, unchecked};
 use crate::output::excerpt::inert;
 use crate::output::records::{FindingRecord, write_line};
 use crate::output::{Reported, Selection};
@@ -18,7 +18,14 @@ pub fn run(CheckArguments { format, all, write_baseline, target }: CheckArgument
         return accept(target);
     }
     let session = Session::open_for_checking(target)?;
-    let reported = Reported::all_in(&session.selection());
+    unchecked::tell(&session);
+    let selection = session.selection();
+    let reported = Reported::all_in(&selection);
+    for (location, fault) in
+        selection.map_some(&selection.files, |analysis, file| analysis.faulty_comments(file)).concat()
+    {
+        terminal::warning(&format!("{}: {fault}", session.paths.text(session.db(), location)));
+    }
     match format {
         FindingFormat::Text if all => terminal::print_styled(|out| text::write_all(out, &session, &reported)),
         FindingFormat::Text => terminal::print_styled(|out| text::write_best(out, &session, &reported)),

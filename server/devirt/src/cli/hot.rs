@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
 use devirt_analysis::{HotCall, Remedy, RemedyKind, counted, percent};
+use devirt_model::Safety;
 
 use super::arguments::{HotArguments, HotFormat};
 use super::session::Session;
 use super::terminal::{BOLD, DIM};
 use super::{Status, terminal};
-use crate::output::excerpt::inert;
+use crate::output::excerpt::{inert, inert_start};
 use crate::output::ranking::{HotRecord, Ranking};
 use crate::output::records::{called_name, write_line};
 
@@ -51,12 +52,8 @@ fn write_text(out: &mut dyn Write, session: &Session, ranking: &Ranking, count: 
         footers.insert(0, format!("--all shows {} more.", ranking.calls.len() - count));
     }
     if fixable > 0 {
-        let profile = if ranking.is_measured { ", with the same profile," } else { "" };
-        let calls = counted(fixable, "call");
-        footers.insert(
-            0,
-            format!("`devirt fix --select hot-call --unsafe-fixes`{profile} rewrites the {calls} marked `fix`."),
-        );
+        let command = session.fix_command.selecting("hot-call").text(Safety::Unsafe);
+        footers.insert(0, format!("{command} rewrites the {} marked `fix`.", counted(fixable, "call")));
     }
     if !footers.is_empty() {
         writeln!(out, "\n{}", footers.join("\n"))?;
@@ -83,5 +80,5 @@ fn write_call(out: &mut dyn Write, session: &Session, hot: &HotCall, remedy: &Re
         writeln!(out, "{DIM}{:>7}{DIM:#}  {}", "why", inert(line))?;
     }
     writeln!(out, "{style}{label:>7}{style:#}  {}", inert(&remedy.text))?;
-    remedy.sketch.iter().try_for_each(|sketch| writeln!(out, "{:>9}{DIM}{}{DIM:#}", "", inert(sketch)))
+    remedy.sketch.iter().try_for_each(|sketch| writeln!(out, "{:>9}{DIM}{}{DIM:#}", "", inert_start(sketch)))
 }

@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod explain;
 mod fix;
+mod fix_command;
 mod hot;
 mod log;
 mod output_file;
@@ -14,6 +15,7 @@ mod session;
 mod sites;
 mod snippet;
 mod terminal;
+mod unchecked;
 
 use std::process::ExitCode;
 

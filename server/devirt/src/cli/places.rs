@@ -6,7 +6,7 @@ use std::path::Path;
 use devirt_model::{Db, File, Location};
 use devirt_project::RealPath;
 
-use crate::output::excerpt::inert;
+use crate::output::excerpt::inert_path;
 
 /// The folder from which paths are spelled.
 pub struct PathStyle {
@@ -36,9 +36,6 @@ impl PathStyle {
 
     /// `path:line:column`, fit for a terminal.
     pub fn text(&self, db: &dyn Db, location: Location) -> String {
-        let path = self.path(db, location.file);
-        // GitHub's runners obey a line that starts with `::`, after any white space.
-        let start = if path.trim_start().starts_with("::") { "./" } else { "" };
-        format!("{start}{}:{}:{}", inert(&path), location.line(db), location.column(db))
+        format!("{}:{}:{}", inert_path(&self.path(db, location.file)), location.line(db), location.column(db))
     }
 }

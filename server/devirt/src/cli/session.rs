@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 
 use super::Status;
 use super::arguments::Target;
+use super::fix_command::FixCommand;
 use super::places::PathStyle;
 use super::terminal::{self, Progress};
 use crate::output::{Observer, Selection};
@@ -25,6 +26,7 @@ pub struct Session {
     pub workspace: ManuallyDrop<Workspace>,
     /// How paths are shown to the user.
     pub paths: PathStyle,
+    pub fix_command: FixCommand,
     /// The files and folders that were asked about, as the database spells them.
     scope: FxHashSet<String>,
     start: Instant,
@@ -63,8 +65,9 @@ impl Session {
         Ok((without_fault((session, fault))?, baseline))
     }
 
-    fn load(Target { paths, overrides }: Target, settle: fn(&mut Database)) -> Result<(Self, Arc<Baseline>)> {
-        let start = Instant::now();
+    fn load(target: Target, settle: fn(&mut Database)) -> Result<(Self, Arc<Baseline>)> {
+        let (start, fix_command) = (Instant::now(), FixCommand::of(&target));
+        let Target { paths, overrides } = target;
         let mut workspace = ManuallyDrop::new(Workspace::open(&entrance(&paths)?, overrides.into_settings()?)?);
         let progress = Progress::new("Reading", start);
         workspace.load(&|done, total| progress.set(done, total));
@@ -79,7 +82,8 @@ impl Session {
         let scope = paths.iter().map(|path| workspace.project.database_path(path)).collect();
         let baseline = std::mem::take(&mut workspace.context.baseline);
         let paths_shown = PathStyle::for_terminal(workspace.project.root());
-        let session = Self { workspace, paths: paths_shown, scope, start, has_failed: AtomicBool::new(false) };
+        let session =
+            Self { workspace, paths: paths_shown, fix_command, scope, start, has_failed: AtomicBool::new(false) };
         let has_files = session.db().files().any(|file| session.covers(file.path(session.db())));
         let names = Vec::from_iter(paths.iter().map(|path| path.display().to_string()));
         ensure!(has_files, "no C++ or Java source in {}", names.join(", "));
@@ -105,8 +109,13 @@ impl Session {
     }
 
     pub fn covers(&self, path: &str) -> bool {
+        self.scope_around(path).next().is_some()
+    }
+
+    /// Those of the [scope](Self::scope) that are or hold a path.
+    pub fn scope_around<'a>(&self, path: &'a str) -> impl Iterator<Item = &'a str> {
         let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        folders.chain(["", path]).any(|each| self.scope.contains(each))
+        folders.chain(["", path]).filter(|each| self.scope.contains(*each))
     }
 
     /// What the user has set aside counts only where it was named itself.

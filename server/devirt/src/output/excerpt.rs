@@ -46,3 +46,18 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     };
     if text.contains(is_active) { text.chars().map(shown).collect() } else { text.into() }
 }
+
+/// The same for a text that may begin a line.
+pub fn inert_start(text: &str) -> Cow<'_, str> {
+    if is_like_command(text) { format!("`{}`", inert(text)).into() } else { inert(text) }
+}
+
+/// The same for a relative path, which stays one that a terminal can open.
+pub fn inert_path(path: &str) -> Cow<'_, str> {
+    if is_like_command(path) { format!("./{}", inert(path)).into() } else { inert(path) }
+}
+
+/// GitHub's runners obey a line that starts with `::`, after any white space.
+fn is_like_command(text: &str) -> bool {
+    text.trim_start().starts_with("::")
+}

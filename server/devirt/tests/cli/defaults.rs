@@ -8,7 +8,10 @@ use crate::sandbox::{CPP, JAVA, Sandbox, with_final_circle};
 fn final_in_java_is_a_hint_that_is_fixed_only_on_request() {
     for (settings, command) in [("", "fix --select final-class"), ("[rules]\nfinal-class = 'info'", "fix")] {
         let sandbox = Sandbox::new(&[("Main.java", JAVA)]);
-        sandbox.run("check").prints("hint[final-class]").prints("`devirt fix --select final-class` fixes 1");
+        sandbox
+            .run("check")
+            .prints("hint[final-class]")
+            .prints("`devirt fix --select final-class` fixes 1, for no gain in speed.");
         sandbox.run("fix").exits(0);
         assert_eq!(sandbox.read("Main.java"), JAVA);
         sandbox.write("devirt.toml", settings);
@@ -55,7 +58,7 @@ fn summaries_set_unknown_calls_apart_and_say_what_a_closed_world_would_give() {
         .prints("--world closed would suggest `final` for 1 more class and report up to 1 more unused method.");
     assert_eq!(sandbox.findings("check --world closed").len(), 2);
     for command in ["sites --world closed", "check --world closed", "check --world open"] {
-        assert!(!sandbox.run(command).stdout.contains("--world"));
+        assert!(!sandbox.run(command).stdout.contains("--world closed would"));
     }
 }
 
@@ -85,4 +88,83 @@ fn a_path_is_no_workflow_command() {
             assert!(!lines.any(|line| line.trim_start().starts_with(folder.trim_start())), "{command}");
         }
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn nor_is_a_target_or_a_file_of_the_api() {
+    let build =
+        "project(geo CXX)\nadd_library(::error::geo geo.cpp)\ninstall(FILES ::error::/geo.h DESTINATION include)\n";
+    let sandbox = Sandbox::new(&[("CMakeLists.txt", build), ("::error::/geo.h", "struct Shape {};"), ("geo.cpp", "")]);
+    let run = sandbox.run("explain").prints("  `::error::geo`: ").prints("    ./::error::/geo.h");
+    assert!(!run.stdout.lines().any(|line| line.trim_start().starts_with("::")), "{}", run.stdout);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_fix_that_a_summary_names_does_what_it_says() {
+    use crate::sandbox::{DEVIRT, Run};
+
+    let library = CPP.replace("int main() { return twice(Circle{}); }", "");
+    for (arguments, expected) in [
+        (&["--world", "closed", "--ignore", "unused-virtual"][..], "--ignore unused-virtual --world closed"),
+        (
+            &["--world=closed", "--select=final-class", "it's/a b.h"],
+            r"--select final-class --world closed 'it'\''s/a b.h'",
+        ),
+        (
+            &["--select=unused-virtual", "--exclude=-*", "--no-baseline", "--world=closed"],
+            "--select unused-virtual --unsafe-fixes --world closed '--exclude=-*' --no-baseline",
+        ),
+    ] {
+        let sandbox = Sandbox::new(&[("it's/a b.h", &library)]);
+        Run::of(sandbox.command(DEVIRT).arg("check").args(arguments))
+            .prints(&format!("`devirt fix {expected}` fixes 1."));
+        Run::of(sandbox.command("sh").args(["-c", &format!("\"$0\" fix {expected}"), DEVIRT]))
+            .prints("Fixed 1 finding");
+    }
+    let sandbox = Sandbox::new(&[("a\x1b.cpp", CPP)]);
+    sandbox.run("check a\x1b.cpp").prints("`devirt fix`, with the same options and paths, fixes 1");
+}
+
+#[test]
+fn a_summary_counts_no_fix_that_needs_a_path_which_was_not_named() {
+    let header = "struct Pin { virtual ~Pin() {} virtual int dead(); };\n";
+    let source = "#include \"pin.h\"\nint Pin::dead() { return 1; }\nint main() {}\n";
+    let sandbox = Sandbox::new(&[("pin.h", header), ("pin.cpp", source)]);
+    sandbox.run("check pin.h pin.cpp").prints("`devirt fix --unsafe-fixes pin.h pin.cpp` fixes 1.");
+    assert!(!sandbox.run("check pin.h").exits(1).stdout.contains("devirt fix"));
+}
+
+#[test]
+fn a_path_that_gets_no_findings_says_how_to_get_them() {
+    let dead = |name: &str| format!("struct {name} {{ virtual ~{name}() {{}} virtual void dead() {{}} }};\n");
+    let sandbox =
+        Sandbox::new(&[("main.cpp", "int main() {}"), ("devirt.toml", "world = 'closed'\nexclude = ['old']")]);
+    for folder in ["tests", "third_party", "old"] {
+        sandbox.write(&format!("{folder}/a.cpp"), dead(folder));
+    }
+    for folder in ["tests", "third_party"] {
+        let note = format!(
+            "nothing in {folder} is checked: tests, bundled libraries and generated files get findings only under --select all"
+        );
+        sandbox.run(&format!("check {folder}")).exits(0).prints("No findings in 0 files").tells(&note);
+        sandbox.run(&format!("fix {folder}")).exits(0).tells(&note);
+        assert_eq!(sandbox.run(&format!("check {folder} --select all")).prints("1 warning in 1 file").stderr, "");
+    }
+    sandbox.run("check old main.cpp").tells("nothing in old is checked: it is excluded");
+    assert_eq!(sandbox.run("check").prints("No findings in 1 file").stderr, "");
+}
+
+#[test]
+fn a_comment_that_devirt_does_not_understand_is_told_of() {
+    let program = CPP.replace("// Shapes.", "// devirt: allow(unused)");
+    let sandbox = Sandbox::new(&[(
+        "a.cpp",
+        &format!("{program}// devirt: max-target(1)\nint a;  // devirt: never sees run()\n"),
+    )]);
+    let run = sandbox.run("check").exits(1).prints("`allow(unused)` names no rule; this one is `unused-virtual`");
+    let run =
+        run.tells("a.cpp:1:4: there is no rule `unused` to allow").tells("a.cpp:10:4: the comment says `max-target`");
+    assert_eq!(run.stderr.lines().count(), 2);
 }

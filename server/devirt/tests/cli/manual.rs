@@ -14,7 +14,7 @@ const BANNER: &str =
 const INTRODUCTION: &str = "\
 `devirt check` fails on a warning or an error. [Settings](settings.md) choose the rules and their levels, and so do
 `--select` and `--ignore`. The comment `// devirt: allow(RULE)` silences a finding on its own line or, where it stands
-alone, on the next line of code.
+alone, on the next line of code. `devirt check` warns of one that names no rule.
 
 | Rule | Level | On by default | Reports |
 |---|---|---|---|

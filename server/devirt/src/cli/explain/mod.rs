@@ -15,7 +15,7 @@ use super::session::Session;
 use super::snippet::Snippet;
 use super::terminal::{BOLD, DIM};
 use super::{Status, terminal};
-use crate::output::excerpt::inert;
+use crate::output::excerpt::inert_start;
 use crate::output::records::{LocationRecord, write_line};
 
 pub fn run(ExplainArguments { subject, path, format, overrides }: ExplainArguments) -> Result<Status> {
@@ -76,12 +76,12 @@ fn at_position(session: &Session, position: &Position) -> Result<Vec<Explanation
 
 fn write_text(out: &mut dyn Write, session: &Session, explanation: &Explanation) -> io::Result<()> {
     let (db, style) = (session.db(), AnsiColor::Cyan.on_default().bold());
-    writeln!(out, "{BOLD}{}{BOLD:#}", inert(&explanation.title))?;
+    writeln!(out, "{BOLD}{}{BOLD:#}", inert_start(&explanation.title))?;
     Snippet { location: explanation.location, style, label: "", footers: &[] }.write(out, db, &session.paths)?;
     for section in &explanation.sections {
         writeln!(out, "{style}{}{style:#}", section.heading)?;
         for (index, line) in section.lines.iter().enumerate() {
-            write!(out, "  {DIM}{}{DIM:#}{}", branches(&section.lines[index..]), inert(&line.text))?;
+            write!(out, "  {DIM}{}{DIM:#}{}", branches(&section.lines[index..]), inert_start(&line.text))?;
             match line.location {
                 Some(location) => writeln!(out, "  {DIM}{}{DIM:#}", session.paths.text(db, location)),
                 None => writeln!(out),

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use crate::cli::arguments::ExplanationFormat;
 use crate::cli::session::Session;
 use crate::cli::terminal::{self, BOLD, DIM};
-use crate::output::excerpt::inert;
+use crate::output::excerpt::{inert, inert_path, inert_start};
 use crate::output::records::{LocationRecord, write_line};
 
 /// Text shows this many of each list; JSON lines show all.
@@ -65,7 +65,7 @@ fn write_targets(out: &mut dyn Write, targets: &[TargetSummary]) -> io::Result<(
     for target in shipped.iter().take(MAX_TARGETS) {
         let installed = if target.is_installed { ", installed" } else { "" };
         let facts = format!("{}{installed}, {}", target.kind, counted(target.files, "file"));
-        writeln!(out, "  {BOLD}{}{BOLD:#}: {facts}  {DIM}{}{DIM:#}", inert(&target.name), inert(&target.place))?;
+        writeln!(out, "  {BOLD}{}{BOLD:#}: {facts}  {DIM}{}{DIM:#}", inert_start(&target.name), inert(&target.place))?;
     }
     write_rest(out, shipped.len(), MAX_TARGETS)?;
     if !tests.is_empty() {
@@ -92,7 +92,7 @@ fn write_api(out: &mut dyn Write, db: &dyn Db, reasons: &[ApiReason]) -> io::Res
     for ApiReason { reason, files, .. } in reasons.iter().take(MAX_API_REASONS) {
         writeln!(out, "  {}, {}", counted(files.len(), "file"), inert(reason))?;
         let more = if files.len() > MAX_FILES { ", …" } else { "" };
-        writeln!(out, "    {DIM}{}{more}{DIM:#}", inert(&files[..files.len().min(MAX_FILES)].join(", ")))?;
+        writeln!(out, "    {DIM}{}{more}{DIM:#}", inert_path(&files[..files.len().min(MAX_FILES)].join(", ")))?;
     }
     write_rest(out, reasons.len(), MAX_API_REASONS)?;
     writeln!(out, "  If no other code uses them: list them under `private`, or set world = \"closed\", in devirt.toml")

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 
 use super::arguments::FixArguments;
 use super::session::Session;
-use super::{Status, terminal};
+use super::{Status, terminal, unchecked};
 use crate::fixing::{Revision, Round, Workbench, fix_in_rounds};
 use crate::output::Observer;
 use crate::output::excerpt::inert;
@@ -22,6 +22,7 @@ use crate::output::excerpt::inert;
 pub fn run(FixArguments { unsafe_fixes, diff, target }: FixArguments) -> Result<Status> {
     let allowed = if unsafe_fixes { Safety::Unsafe } else { Safety::Safe };
     let mut fixer = Fixer { session: Session::open_for_editing(target)?, allowed, refused: FxHashSet::default() };
+    unchecked::tell(&fixer.session);
     if diff {
         let (outcome, drafts) = fixer.settle(Ok)?;
         diff::print(&fixer.session, &drafts)?;

@@ -73,13 +73,30 @@ impl Serialize for Results<'_> {
 }
 
 fn descriptor(rule: &Rule) -> Value {
+    let help = literal(&without_links(rule.explanation));
     json!({
         "id": rule.name,
         "shortDescription": message(rule.summary),
         "fullDescription": message(rule.summary),
-        "help": { "text": literal(rule.explanation), "markdown": literal(rule.explanation) },
+        "help": { "text": help, "markdown": help },
         "defaultConfiguration": { "level": level(rule.level), "enabled": rule.is_on_by_default },
     })
+}
+
+/// A rule's links are relative to its page in the manual, so on a code host they would lead nowhere.
+fn without_links(markdown: &str) -> String {
+    let (mut text, mut rest) = (String::new(), markdown);
+    while let Some((before, after)) = rest.split_once("](")
+        && let Some((prose, label)) = before.rsplit_once('[')
+        && let Some((target, after)) = after.split_once(')')
+    {
+        text.extend([prose, label]);
+        if let Some(page) = target.strip_prefix("../") {
+            text.extend([" (", page, " in devirt's manual)"]);
+        }
+        rest = after;
+    }
+    text + rest
 }
 
 struct Run<'db> {
@@ -170,6 +187,13 @@ mod tests {
     fn code_is_neither_a_placeholder_nor_a_link() {
         assert_eq!(literal("`Shape{0}::operator[]`"), "`Shape{{0}}::operator[]`");
         assert_eq!(literal("`jobs[2](0)`"), r"`jobs\[2\](0)`");
+    }
+
+    #[test]
+    fn help_has_the_words_of_a_link() {
+        let text = "`a[0]` and [`new-target`](new-target.md), not in [C++98](../cpp.md#fixes).";
+        assert_eq!(without_links(text), "`a[0]` and `new-target`, not in C++98 (cpp.md#fixes in devirt's manual).");
+        assert!(RULES.iter().all(|rule| !descriptor(rule)["help"]["text"].as_str().unwrap().contains(r"\[")));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use clap::builder::styling::{AnsiColor, Style};
 use devirt_analysis::{Finding, Level, counted, grouped};
-use devirt_model::{Origin, Safety};
+use devirt_model::{Patch, Safety};
 use rustc_hash::FxHashSet;
 
 use crate::cli::session::Session;
@@ -90,14 +90,13 @@ fn write_snippets(out: &mut dyn Write, session: &Session, ranked: &[&Reported]) 
 
 fn write_summary(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
     write_counts(out, session, reported)?;
-    write_fixes(out, reported)?;
+    write_fixes(out, session, reported)?;
     write_closed_world(out, session)
 }
 
 fn write_counts(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
-    let db = session.db();
-    let own = session.selection().files.into_iter().filter(|file| file.origin(db) == Origin::Project);
-    let files = counted(own.count(), "file");
+    let checked = session.selection().files.into_iter().filter(|&file| session.workspace.analysis().checks(file));
+    let files = counted(checked.count(), "file");
     let beyond = if session.workspace.context.baseline.finding_count() > 0 { ", beyond the baseline" } else { "" };
     if reported.is_empty() {
         return writeln!(out, "{BOLD}No findings{BOLD:#} in {files}{beyond}.");
@@ -118,21 +117,30 @@ fn write_counts(out: &mut dyn Write, session: &Session, reported: &[Reported]) -
     Ok(())
 }
 
-fn write_fixes(out: &mut dyn Write, reported: &[Reported]) -> io::Result<()> {
+fn write_fixes(out: &mut dyn Write, session: &Session, reported: &[Reported]) -> io::Result<()> {
     let (on_request, in_bulk): (Vec<_>, Vec<_>) = reported.iter().partition(|each| each.finding.is_fixed_on_request);
+    // `fix` edits only the paths that it is given.
+    let is_covered =
+        |patch: &Patch| patch.edits.iter().all(|edit| session.covers(edit.location.file.path(session.db())));
     let fixes = |all: &[&Reported], safety| {
-        all.iter().filter_map(|each| each.fix()).filter(|(_, patch)| patch.safety == safety).count()
+        all.iter()
+            .filter_map(|each| each.fix())
+            .filter(|(_, patch)| patch.safety == safety && is_covered(patch))
+            .count()
     };
+    let command = &session.fix_command;
     match (fixes(&in_bulk, Safety::Safe), fixes(&in_bulk, Safety::Unsafe)) {
         (0, 0) => {}
-        (safe, 0) => writeln!(out, "`devirt fix` fixes {safe}.")?,
-        (0, others) => writeln!(out, "`devirt fix --unsafe-fixes` fixes {others}.")?,
-        (safe, others) => writeln!(out, "`devirt fix` fixes {safe}, and {others} more with --unsafe-fixes.")?,
+        (safe, 0) => writeln!(out, "{} fixes {safe}.", command.text(Safety::Safe))?,
+        (0, others) => writeln!(out, "{} fixes {others}.", command.text(Safety::Unsafe))?,
+        (safe, others) => {
+            writeln!(out, "{} fixes {safe}, and {others} more with --unsafe-fixes.", command.text(Safety::Safe))?
+        }
     }
     let rules = Vec::from_iter(BTreeSet::from_iter(on_request.iter().map(|each| each.finding.rule.name))).join(",");
     match fixes(&on_request, Safety::Safe) {
         0 => Ok(()),
-        count => writeln!(out, "`devirt fix --select {rules}` fixes {count} that gain no speed."),
+        count => writeln!(out, "{} fixes {count}, for no gain in speed.", command.selecting(&rules).text(Safety::Safe)),
     }
 }
 
