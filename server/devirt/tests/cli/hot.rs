@@ -176,6 +176,48 @@ int main() {{ int n = 0; Note note; Mark mark; visit({{&note}}, n); visit({{&mar
     program("Lock<T>").run("hot --profile stacks").prints("no fix can add a fast path for `Note`");
 }
 
+fn with_loop(head: &str, call: &str) -> Sandbox {
+    let classes = NODES.split_once("void visit").unwrap().0;
+    let program = format!(
+        "#include <memory>
+{classes}int visit(Node* given, const std::unique_ptr<Node>& owned, int n) {{
+  int sum = 0;
+  {head}
+  for (int i = 0; i < n; ++i) sum += {call};
+  return sum;
+}}
+int main() {{ Note note; Mark mark; visit(&note, std::make_unique<Note>(), 1); visit(&mark, std::make_unique<Mark>(), 1); }}"
+    );
+    Sandbox::new(&[("nodes.cpp", &program), ("stacks", "main;visit;Note::size 30\n")])
+}
+
+#[test]
+fn no_test_before_a_loop_follows_a_pointer_that_may_lead_nowhere() {
+    for (head, call, test) in [
+        ("", "given->size()", "if (given && &typeid(*given) == &typeid(Note))"),
+        ("", "owned->size()", "if (receiver && &typeid(*receiver) == &typeid(Note))"),
+        ("Node& node = *given;", "node.size()", "sum += &typeid(node) == &typeid(Note) ?"),
+        ("Node* node; if (n) node = given;", "node->size()", "sum += &typeid(*node) == &typeid(Note) ?"),
+    ] {
+        let sandbox = with_loop(head, call);
+        sandbox
+            .run("hot --profile stacks")
+            .prints("`devirt fix --select hot-call --unsafe-fixes --profile stacks` rewrites");
+        sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints(": 1 hot-call.");
+        assert!(sandbox.read("nodes.cpp").contains(test), "{}", sandbox.read("nodes.cpp"));
+        sandbox.run("fix --select hot-call --unsafe-fixes --profile stacks").prints("Nothing to fix");
+    }
+}
+
+#[test]
+fn a_loop_on_a_smart_pointer_is_copied_once_without_a_profile_too() {
+    let sandbox = with_loop("", "owned->size()");
+    sandbox.replace("nodes.cpp", "struct Text : Node", "// ");
+    sandbox.replace("nodes.cpp", "struct Blank : Node", "// ");
+    sandbox.run("fix --select hot-call --unsafe-fixes").prints(": 1 hot-call.");
+    assert!(sandbox.read("nodes.cpp").contains("sum += receiver->size();"), "{}", sandbox.read("nodes.cpp"));
+}
+
 #[test]
 fn the_header_of_typeid_is_included_where_the_compiler_surely_reads_it() {
     for (head, expected) in [

@@ -33,6 +33,9 @@ pub fn hoist(db: &dyn Db, id: CallId, cases: &[(ClassId, MethodId)]) -> Result<P
     if !guarded.is_invariant_in(tokens.clone(), cases) {
         return Err("its receiver may change within the loop".into());
     }
+    if guarded.may_lack_object() {
+        return Err("its receiver may have no object unless the loop runs".into());
+    }
 
     let span = code.span(&tokens);
     let (layout, original) = (guarded.indentation(span), &guarded.object);
@@ -55,11 +58,39 @@ pub fn hoist(db: &dyn Db, id: CallId, cases: &[(ClassId, MethodId)]) -> Result<P
     let is_in_block = repeated.parent.is_some_and(|at| code.statements[at].form == StatementForm::Block);
     let has_labels = code.statements.iter().any(|each| each.form == StatementForm::Label);
     let needs_braces = !is_in_block || has_labels && !declaration.is_empty();
-    let text = declaration + &layout.chain(&branches, guarded.text(span));
+    // The fallback names what was tested, which is how a call is known to be behind a guard already.
+    let fallback = match declaration.is_empty() {
+        true => guarded.text(span).to_owned(),
+        false => guarded.replaced_in(span, &format!("{}->{}", object.text, guarded.name_and_arguments)),
+    };
+    let text = declaration + &layout.chain(&branches, &fallback);
     Ok(if needs_braces { guarded.braced_patch(span, &text) } else { guarded.patch(span, text) })
 }
 
 impl Guarded<'_> {
+    /// Where no test for null can tell: after `Shape* shape;`, and after `Shape& shape = *pointer;`.
+    fn may_lack_object(&self) -> bool {
+        let code = &self.code;
+        let mut uses = (1..self.first_token()).filter(|&at| code.token(at) == self.object.text);
+        uses.any(|at| match code.token(at + 1) {
+            ";" | "," => self.object.is_pointer && self.is_simple() && self.ends_pointer_type(at - 1),
+            "=" | "(" | "{" => {
+                matches!(code.token(at - 1), "&" | "&&") && code.token(at + 2) == "*" && code.token(at + 3) != "this"
+            }
+            _ => false,
+        })
+    }
+
+    /// The `*` of `Shape* shape`, or an alias as in `ShapePointer shape`, but not the `*` of `use(*shape, 1)`.
+    fn ends_pointer_type(&self, at: usize) -> bool {
+        let code = &self.code;
+        match code.token(at) {
+            "*" => !matches!(code.token(at.wrapping_sub(1)), "(" | "=" | "return"),
+            "delete" | "return" => false,
+            _ => code.is_identifier(at),
+        }
+    }
+
     fn is_invariant_in(&self, tokens: Range<usize>, cases: &[(ClassId, MethodId)]) -> bool {
         let (db, code, name) = (self.db, &self.code, self.object.text.as_str());
         let is_only_followed = |at: usize| code.token(at) != name || matches!(code.token(at + 1), "." | "->");
