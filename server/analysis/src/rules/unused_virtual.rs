@@ -146,7 +146,7 @@ fn doubt_about_calls(db: &dyn Db, id: MethodId) -> Option<Obstacle> {
     doubts::about_method(db, id, Effects::CALL | Effects::OVERRIDE).or_else(|| doubts::about_reflection(db, id.class))
 }
 
-/// The first doubt that holds back the finding at `root`, which overrides nothing. `None` if there would be no finding anyway.
+/// The first doubt that holds back a finding at `root`. `None` if there would be no finding anyway.
 pub(crate) fn obstacle(db: &dyn Db, usage: &Usage<'_>, root: MethodId) -> Option<Obstacle> {
     let name = root.get(db).name;
     if usage.uses(root).any(|each| each.caller.is_none_or(|caller| caller.get(db).name != name)) {
