@@ -10,7 +10,6 @@ use devirt_model::{
 use super::Subject;
 use super::edges::{Found, accessors, aliases, callees, callers};
 use crate::hierarchy::{derives, is_top};
-use crate::test_code::is_test;
 
 #[derive(Default, PartialEq, Eq)]
 pub(super) struct Steps {
@@ -274,7 +273,7 @@ impl Visitor<'_> {
     }
 
     fn follow(&mut self, question: Question, body: BodyId, value: Value, bound: Bound) {
-        let test = Some(body.file(self.db)).filter(|&file| is_test(self.db, file));
+        let test = Some(body.file(self.db)).filter(|&file| file.is_test(self.db));
         self.steps.next.push(Next { node: NodeId::new(self.db, Node { question, body, value, bound }), test });
     }
 
