@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::Rule;
 use crate::comments::move_pin;
 use crate::evidence::Share;
+use crate::usage::PlacedCall;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -38,7 +39,7 @@ pub struct Finding {
     pub related: Vec<Related>,
     /// How many calls the advice makes direct.
     pub calls: usize,
-    pub gaining_calls: Vec<CallId>,
+    pub(crate) gaining_calls: Vec<PlacedCall>,
     /// How often those ran, by the profile.
     pub observed_calls: Option<u64>,
     /// What its call costs, by the profile.
@@ -71,6 +72,10 @@ pub struct Fix {
 }
 
 impl Finding {
+    pub fn gaining_calls(&self, db: &dyn Db) -> impl Iterator<Item = CallId> {
+        self.gaining_calls.iter().filter_map(move |call| call.id(db))
+    }
+
     pub(crate) fn new(rule: &'static Rule, location: Location, subject: String, message: String) -> Self {
         Self {
             rule,

@@ -33,11 +33,11 @@ fn first_across(db: &dyn Db, mut calls: impl Iterator<Item = PlacedCall>) -> Opt
 }
 
 fn crosses_boundary(db: &dyn Db, call: PlacedCall) -> bool {
-    let caller = call.id.body.file(db).build(db);
+    let caller = call.body.file(db).build(db);
     if caller.loaded_module.is_none() {
         return false;
     }
-    let Callee::Virtual(callee) = &call.id.get(db).callee else { return false };
+    let Some(Callee::Virtual(callee)) = call.id(db).map(|id| &id.get(db).callee) else { return false };
     let bodies = callee.method.class.semantics(db).definitions(db, callee.method);
     let declaring = callee.method.class.file(db).filter(|_| bodies.is_empty());
     bodies.iter().map(|body| body.file(db)).chain(declaring).any(|file| !caller.can_link_to(file.build(db)))

@@ -42,13 +42,22 @@ pub fn catch_up(database: &Database) {
 /// A call that can be located without typing its body again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PlacedCall {
-    pub(crate) id: CallId,
+    pub(crate) body: BodyId,
     span: Span,
+    /// Among the uses of virtual methods at this span, of which a macro can make several.
+    rank: u32,
 }
 
 impl PlacedCall {
     pub fn location(self, db: &dyn Db) -> Location {
-        self.id.body.locate(db, self.span)
+        self.body.locate(db, self.span)
+    }
+
+    /// This does type the body, since a skim may leave out other calls.
+    pub fn id(self, db: &dyn Db) -> Option<CallId> {
+        let calls = (0..).zip(&self.body.get(db).calls);
+        let mut here = calls.filter(|(_, call)| call.span == self.span && used_method(db, call).is_some());
+        here.nth(self.rank as usize).map(|(index, _)| CallId { body: self.body, index })
     }
 }
 
@@ -206,8 +215,8 @@ fn file_usage(db: &dyn Db, file: File) -> FileUsage {
         semantics.skim(db, file, &skimmed, &mut add);
     }
     // The order must not depend on which bodies were kept.
-    usage.uses.sort_by_key(|(_, each)| each.call.id.body.index(db));
-    usage.virtual_calls.sort_by_key(|(_, call)| call.id.body.index(db));
+    usage.uses.sort_by_key(|(_, each)| each.call.body.index(db));
+    usage.virtual_calls.sort_by_key(|(_, call)| call.body.index(db));
     usage.cross_casts.sort_by_key(|(_, (body, _))| body.index(db));
     usage.doubts.sort();
     let mut names = FxHashSet::default();
@@ -242,16 +251,17 @@ impl FileUsage {
         }
         let casts = body.cross_casts.iter().map(|&(class, span)| (class, (BodyId::new(db, file, body_index), span)));
         self.cross_casts.extend(casts);
-        for (index, call) in (0..).zip(&body.calls) {
-            let (method, receivers) = match &call.callee {
+        let mut counts = FxHashMap::<Span, u32>::default();
+        for call in &body.calls {
+            let Some(method) = used_method(db, call) else { continue };
+            let receivers = match &call.callee {
                 Callee::Virtual(callee) if call.form != CallForm::Implicit && !is_direct(db, callee) => {
-                    (callee.method, &callee.receivers[..])
+                    &callee.receivers[..]
                 }
-                Callee::Virtual(callee) => (callee.method, &[][..]),
-                Callee::Method(method) if method.get(db).is_virtual => (*method, &[][..]),
-                _ => continue,
+                _ => &[],
             };
-            let placed = PlacedCall { id: CallId { body: BodyId::new(db, file, body_index), index }, span: call.span };
+            let rank = *counts.entry(call.span).and_modify(|count| *count += 1).or_default();
+            let placed = PlacedCall { body: BodyId::new(db, file, body_index), span: call.span, rank };
             let own_receivers = receivers.iter().filter(|receiver| !receiver.is_library(db));
             self.virtual_calls.extend(own_receivers.map(|&receiver| (receiver, placed)));
             if !method.class.is_library(db) {
@@ -259,6 +269,14 @@ impl FileUsage {
                 self.uses.push((method, Use { call: placed, caller: caller(body, call), stays_virtual }));
             }
         }
+    }
+}
+
+fn used_method(db: &dyn Db, call: &Call) -> Option<MethodId> {
+    match &call.callee {
+        Callee::Virtual(callee) => Some(callee.method),
+        Callee::Method(method) if method.get(db).is_virtual => Some(*method),
+        _ => None,
     }
 }
 

@@ -44,17 +44,15 @@ impl Analysis<'_> {
 
     fn observed_gains(&self, evidence: Evidence, finding: &Finding) -> impl Iterator<Item = Observed> {
         let db = self.db;
-        finding
-            .gaining_calls
-            .iter()
-            .filter_map(move |&call| observed::at(db, evidence, call, || by_all_means(db, call)))
+        finding.gaining_calls(db).filter_map(move |call| observed::at(db, evidence, call, || by_all_means(db, call)))
     }
 
     fn add_calls(&self, evidence: Evidence, finding: &mut Finding) {
-        let (db, calls) = (self.db, &finding.gaining_calls);
+        let db = self.db;
         finding.observed_calls =
             self.observed_gains(evidence, finding).map(|observed| observed.calls).reduce(u64::saturating_add);
-        let left_virtual = calls.iter().filter(|&&call| compiled::is_left_virtual(db, evidence, call)).count();
+        let left_virtual =
+            finding.gaining_calls(db).filter(|&call| compiled::is_left_virtual(db, evidence, call)).count();
         if let Some(calls) = finding.observed_calls {
             finding.notes.push(format!("in the profile that is {} at run time", grouped(calls, "call")));
         }

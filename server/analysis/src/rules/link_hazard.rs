@@ -60,7 +60,8 @@ fn finding(checked: &Checked<'_>, method: MethodId) -> Option<Finding> {
     if undefined.is_empty() {
         return None;
     }
-    let guesses: Vec<PlacedCall> = calls.filter(|call| guesses_at(db, call.id, method)).collect();
+    let guesses: Vec<PlacedCall> =
+        calls.filter(|call| call.id(db).is_some_and(|id| guesses_at(db, id, method))).collect();
     if guesses.is_empty() {
         return None;
     }

@@ -211,7 +211,7 @@ fn bodies_apart(db: &dyn Db, method: MethodId) -> impl Iterator<Item = Location>
 /// Adds to a finding the calls that its advice makes direct.
 fn with_gaining_calls(db: &dyn Db, mut finding: Finding, calls: &[PlacedCall]) -> Finding {
     finding.calls = calls.len();
-    finding.gaining_calls = calls.iter().map(|call| call.id).collect();
+    finding.gaining_calls = calls.to_vec();
     if finding.location.file.language(db).rules().has_jit {
         let note = "HotSpot inlines these calls anyway while no subclass is loaded; `final` states the intent, and \
                     spares the deoptimization that a subclass would cause";

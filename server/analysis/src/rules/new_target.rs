@@ -104,12 +104,13 @@ pub(crate) fn widened_calls(
     }
     let (mut sites_by_file, mut widened) = (FxHashMap::<File, Vec<Site>>::default(), Vec::new());
     for call in ancestry(db, class).iter().flat_map(|&ancestor| usage.virtual_calls_on(ancestor)) {
-        let file = call.id.body.file(db);
+        let file = call.body.file(db);
         if file.is_test(db) {
             continue;
         }
         let sites = sites_by_file.entry(file).or_insert_with(|| analysis.sites(file));
-        let Some(site) = sites.iter().find(|site| site.call == call.id) else { continue };
+        let id = call.id(db);
+        let Some(site) = sites.iter().find(|site| Some(site.call) == id) else { continue };
         let mut new = comparison.new_receivers(site, sites);
         if !new.contains(&class) {
             continue;

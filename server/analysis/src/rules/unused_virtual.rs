@@ -105,7 +105,7 @@ fn dead_family_without<'db>(
     deleted: &Deleted,
 ) -> Option<&'db Family> {
     let name = method.get(db).name;
-    let stays = |each: &&Use| !deleted.bodies.contains(&each.call.id.body);
+    let stays = |each: &&Use| !deleted.bodies.contains(&each.call.body);
     // Most methods are plainly called, which is much cheaper to see than their families.
     let is_from_elsewhere = |caller: Option<MethodId>| caller.is_none_or(|caller| caller.get(db).name != name);
     if usage.uses(method).filter(stays).any(|each| is_from_elsewhere(each.caller)) || may_be_called_unseen(db, method) {

@@ -60,7 +60,7 @@ pub fn ranked<'a>(db: &'a dyn Db, all: &'a [Reported], calls: &CallNumbers, numb
     let mut classes_by_file = FxHashMap::default();
     let advice = |reported: &'a Reported| {
         let finding = &reported.finding;
-        let mut gaining = Vec::from_iter(finding.gaining_calls.iter().filter_map(|id| calls.by_id.get(id).copied()));
+        let mut gaining = Vec::from_iter(finding.gaining_calls(db).filter_map(|id| calls.by_id.get(&id).copied()));
         gaining.sort_unstable();
         let is_listed =
             |at: Location| calls.by_location.get(&at).is_some_and(|call| gaining.binary_search(call).is_ok());
