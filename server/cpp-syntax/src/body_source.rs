@@ -3,13 +3,15 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use devirt_model::Word;
+
 use crate::ast::BodySyntax;
 use crate::brackets;
 use crate::lexer::Lexer;
 use crate::parse::Parser;
 use crate::preprocess::{Macro, replay};
 use crate::stored_tokens::StoredTokens;
-use crate::token::Kind;
+use crate::token::{Kind, words_of};
 
 /// All that a body's syntax depends on. An edit elsewhere in the file leaves it equal.
 #[derive(Clone)]
@@ -62,6 +64,15 @@ impl std::fmt::Debug for BodySource {
 }
 
 pub fn parse_body(source: &BodySource) -> BodySyntax {
+    parse(source, None)
+}
+
+/// It may leave out any statement that has no wanted word and declares nothing for one that has.
+pub fn parse_slice(source: &BodySource, is_wanted: &mut dyn FnMut(Word) -> bool) -> BodySyntax {
+    parse(source, Some(is_wanted))
+}
+
+fn parse(source: &BodySource, is_wanted: Option<&mut dyn FnMut(Word) -> bool>) -> BodySyntax {
     let (mut tokens, origin, has_directive) = match &source.recipe.tokens {
         Tokens::InText { indent, macros } => {
             let lexer = Lexer::of_part(&source.text, source.range.clone(), *indent);
@@ -74,6 +85,9 @@ pub fn parse_body(source: &BodySource) -> BodySyntax {
     }
     let partners = brackets::pair(&mut tokens);
     let mut parser = Parser::new(&tokens, &partners, Some(origin));
+    let wanted = is_wanted
+        .map(|is_wanted| Vec::from_iter(words_of(&tokens).filter(|&(_, word)| is_wanted(word)).map(|(at, _)| at)));
+    parser.wanted = wanted.as_deref();
     let mut body = BodySyntax::default();
     match source.recipe.kind {
         _ if tokens.is_empty() => {}
@@ -81,7 +95,8 @@ pub fn parse_body(source: &BodySource) -> BodySyntax {
         BodyKind::Initializer => body.statements.extend(parser.variable_initializer()),
         BodyKind::Expression => body.statements.push(parser.default_argument()),
     }
-    body.passed_over = parser.passed_over().map(|at| tokens[at].name()).collect();
+    let is_asked_for = |at: &usize| wanted.as_ref().is_none_or(|wanted| wanted.binary_search(at).is_ok());
+    body.passed_over = parser.passed_over().filter(is_asked_for).map(|at| tokens[at].name()).collect();
     body.is_unordered =
         has_directive || tokens.iter().any(|token| token.kind == Kind::Goto || token.text.ends_with("setjmp"));
     body

@@ -23,7 +23,7 @@ mod token;
 mod written;
 
 pub use affected::affected_words;
-pub use body_source::{BodySource, parse_body};
+pub use body_source::{BodySource, parse_body, parse_slice};
 pub use closure::{IncludeClosure, meets, sees};
 pub use includes::{included_files, is_included};
 pub use level::{LevelSign, level_sign};

@@ -337,3 +337,14 @@ pub(crate) fn looks_like_macro(name: &str) -> bool {
 pub(crate) fn identifiers<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t Token<'a>> {
     tokens.iter().filter(|token| token.is_identifier())
 }
+
+/// The identifiers, and `delete` wherever a destructor is called in writing, each with its index.
+pub(crate) fn words_of(tokens: &[Token]) -> impl Iterator<Item = (usize, Word)> {
+    tokens.iter().enumerate().filter_map(|(at, token)| match token.kind {
+        Kind::Identifier | Kind::Delete => Some((at, token.word)),
+        Kind::Tilde if at > 0 && matches!(tokens[at - 1].kind, Kind::Arrow | Kind::Dot) => {
+            Some((at, Word::new("delete")))
+        }
+        _ => None,
+    })
+}

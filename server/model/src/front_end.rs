@@ -149,7 +149,8 @@ pub trait Semantics: Send + Sync {
 
     fn body<'db>(&self, db: &'db dyn Db, body: BodyId) -> &'db Body;
 
-    /// Shows `visit` what [`Self::body`] would give for these bodies of a file, and need keep nothing of them.
+    /// Shows `visit` these bodies of a file, and need keep nothing of them. Of what [`Self::body`] would give, it may
+    /// leave out all that neither uses nor doubts a virtual method.
     fn skim(&self, db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, &Body));
 
     /// The indexes of a file's bodies, in order, less those that by their words neither use nor doubt a virtual method.

@@ -26,7 +26,9 @@ impl Parser<'_, '_> {
             return Some(());
         }
         output.truncate(count);
-        output.push(Statement::Expression(self.expression(Reach::Comma)?));
+        if !self.skip_unwanted() {
+            output.push(Statement::Expression(self.expression(Reach::Comma)?));
+        }
         Some(())
     }
 

@@ -9,6 +9,7 @@ mod grammar;
 mod local;
 mod names;
 mod operand;
+mod slice;
 mod specifiers;
 mod statement;
 
@@ -40,6 +41,8 @@ pub(crate) struct Parser<'t, 'a> {
     atoms: Vec<expression::Atom>,
     /// The identifiers that have been read as names. All others were passed over.
     understood: Vec<u32>,
+    /// If only the statements are to be read that these tokens need. They are in order.
+    pub wanted: Option<&'t [usize]>,
     /// The type in the `operator T` that was read last.
     pub conversion: Option<Type>,
     /// From each `=` to the token that ends the argument, for the caller to take.
@@ -59,6 +62,7 @@ impl<'t, 'a> Parser<'t, 'a> {
             height: 0,
             atoms: Vec::new(),
             understood: Vec::new(),
+            wanted: None,
             conversion: None,
             default_arguments: Vec::new(),
         }

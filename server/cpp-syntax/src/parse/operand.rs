@@ -201,7 +201,10 @@ impl Parser<'_, '_> {
             lambda.statements.push(Statement::Expression(self.opaque(clause..open)));
         }
         self.at = open;
+        // What it returns may give its type.
+        let wanted = self.wanted.take();
         lambda.statements.append(&mut self.block());
+        self.wanted = wanted;
         Some(lambda)
     }
 

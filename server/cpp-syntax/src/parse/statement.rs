@@ -73,7 +73,7 @@ impl Parser<'_, '_> {
     pub(super) fn block(&mut self) -> Vec<Statement> {
         self.inside(|parser| {
             let mut statements = Vec::new();
-            while !parser.is_done() {
+            while !parser.is_done() && !parser.is_rest_unwanted() {
                 parser.statement(&mut statements);
             }
             statements
@@ -142,6 +142,7 @@ impl Parser<'_, '_> {
                 self.handlers(tried)
             }
             Kind::Catch => self.handlers(Vec::new()),
+            Kind::Return if self.skip_unwanted() => return self.statement_end(),
             Kind::Return => {
                 self.at += 1;
                 let value = if matches!(self.kind(), Kind::Semicolon | Kind::End) {

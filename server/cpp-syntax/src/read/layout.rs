@@ -9,7 +9,7 @@ use crate::body_source::{Recipe, Tokens};
 use crate::outline::FoundBody;
 use crate::preprocess::Notes;
 use crate::stored_tokens::StoredTokens;
-use crate::token::{Kind, Marks, Token};
+use crate::token::{Kind, Marks, Token, words_of};
 
 pub(super) fn lay_out(
     text: &str,
@@ -22,7 +22,7 @@ pub(super) fn lay_out(
     let tokens = without_classes(all, body);
     let (span, recipe) = place(text, &tokens, body, notes);
     let mut words = Vec::with_capacity(tokens.len() / 2 + 8);
-    words.extend(tokens.iter().filter(|it| matches!(it.kind, Kind::Identifier | Kind::Delete)).map(|it| it.word));
+    words.extend(words_of(&tokens).map(|(_, word)| word));
     add_head_words(outline, owner, &mut words);
     (BodyLayout { span, words: Words::from_iter(words) }, recipe)
 }

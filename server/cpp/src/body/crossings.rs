@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use devirt_cpp_syntax::ast::{ConversionKind, Expression, ExpressionKind, Flags, Layer};
-use devirt_cpp_syntax::{body_source, conversions};
+use devirt_cpp_syntax::{body_source, conversions, parse_body};
 use devirt_model::{Access, Cause, Db, Effects, File, Name, Owner, Span, guarded, name};
 use rustc_hash::FxHashSet;
 
@@ -20,7 +20,8 @@ impl Trace {
     /// Of a body in `text`, which is the file's. `None` after a panic, which leaves the resolver of no use.
     pub fn skim(resolver: &Resolver, file: File, text: &Arc<str>, index: u32) -> Option<Self> {
         let source = body_source(resolver.db, file, text, index);
-        guarded(|| read(resolver, (file, index), source.as_ref(), Bindings::NONE, Purpose::Trace).trace).ok()?
+        guarded(|| read(resolver, (file, index), source.as_ref().map(parse_body), Bindings::NONE, Purpose::Trace).trace)
+            .ok()?
     }
 }
 

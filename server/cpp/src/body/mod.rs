@@ -17,8 +17,8 @@ mod trace;
 
 use std::cell::RefCell;
 
-use devirt_cpp_syntax::ast::{BodyOwner, Expression, ExpressionKind, Flags, Layer, Layers, Statement};
-use devirt_cpp_syntax::{BodySource, body_source, parse_body};
+use devirt_cpp_syntax::ast::{BodyOwner, BodySyntax, Expression, ExpressionKind, Flags, Layer, Layers, Statement};
+use devirt_cpp_syntax::{BodySource, body_source, parse_body, parse_slice};
 use devirt_model::{
     Body, BodyId, Cause, ClassId, Db, Doubt, Effects, File, Name, Owner, Span, Value, VariableId, guarded, identifiers,
 };
@@ -28,6 +28,7 @@ use self::containers::Handles;
 use self::failures::Failures;
 use self::flow::Flow;
 pub use self::trace::{CallShape, Receiver, Trace};
+use crate::index::dispatching;
 use crate::item::{ClassRef, FunctionRef, VariableRef, is_constructor, is_destructor, is_operator, outline};
 use crate::model::{self, identity};
 use crate::resolve::{Argument, Context, Enclosing, Found, LocalMeaning, LocalName, Resolver, declaration_of};
@@ -44,25 +45,36 @@ fn source(db: &dyn Db, id: BodyId) -> Option<BodySource> {
 
 #[salsa::tracked]
 pub fn body(db: &dyn Db, id: BodyId) -> Body {
-    let (file, index) = (id.file(db), id.index(db));
-    let mut body = facts(&mut Resolver::new(db), (file, index), source(db, id).as_ref(), Purpose::Facts);
+    let (place, source) = ((id.file(db), id.index(db)), source(db, id).as_ref());
+    let mut body = facts(&mut Resolver::new(db), place, source, parse_body, Purpose::Facts);
     body.calls.shrink_to_fit();
     body.locals.shrink_to_fit();
     body.doubts.shrink_to_fit();
     body
 }
 
-/// Types some bodies of a file with one resolver, and keeps neither their facts nor the unpacked text.
+/// Types what may dispatch in some bodies of a file, with one resolver, and keeps neither their facts nor the unpacked text.
 pub fn skim(db: &dyn Db, file: File, bodies: &[u32], visit: &mut dyn FnMut(u32, &Body)) {
     let (mut resolver, text) = (Resolver::new(db), file.content(db).text.peek());
+    let mut virtual_words = dispatching::virtual_words(db, file);
     for &index in bodies {
         let source = body_source(db, file, &text, index);
-        visit(index, &facts(&mut resolver, (file, index), source.as_ref(), Purpose::Calls));
+        let parse = |source: &BodySource| match &mut virtual_words {
+            Some(is_virtual) => parse_slice(source, is_virtual),
+            None => parse_body(source),
+        };
+        visit(index, &facts(&mut resolver, (file, index), source.as_ref(), parse, Purpose::Calls));
     }
 }
 
-fn facts(resolver: &mut Resolver, body: (File, u32), source: Option<&BodySource>, purpose: Purpose) -> Body {
-    let typed = guarded(|| read(resolver, body, source, Bindings::NONE, purpose).finish());
+fn facts(
+    resolver: &mut Resolver,
+    body: (File, u32),
+    source: Option<&BodySource>,
+    parse: impl FnOnce(&BodySource) -> BodySyntax,
+    purpose: Purpose,
+) -> Body {
+    let typed = guarded(|| read(resolver, body, source.map(parse), Bindings::NONE, purpose).finish());
     typed.unwrap_or_else(|_| {
         *resolver = Resolver::new(resolver.db);
         unread(source.map_or("", BodySource::text))
@@ -133,17 +145,17 @@ pub fn declared_type(resolver: &Resolver, expression: &Expression, context: &Con
 
 fn read_kept<'r>(resolver: &'r Resolver<'r>, id: BodyId, bindings: Bindings, purpose: Purpose) -> Typer<'r> {
     let db = resolver.db;
-    read(resolver, (id.file(db), id.index(db)), source(db, id).as_ref(), bindings, purpose)
+    read(resolver, (id.file(db), id.index(db)), source(db, id).as_ref().map(parse_body), bindings, purpose)
 }
 
 fn read<'r>(
     resolver: &'r Resolver<'r>,
     (file, index): (File, u32),
-    source: Option<&BodySource>,
+    syntax: Option<BodySyntax>,
     bindings: Bindings,
     purpose: Purpose,
 ) -> Typer<'r> {
-    let syntax = source.map(parse_body).unwrap_or_default();
+    let syntax = syntax.unwrap_or_default();
     let mut typer = Typer::new(resolver, resolver.context_of_body(file, index, bindings), purpose);
     typer.flow = Flow::new(syntax.is_unordered);
     typer.passed_over.clone_from(&syntax.passed_over);

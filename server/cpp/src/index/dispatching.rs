@@ -2,7 +2,7 @@
 
 use devirt_cpp_syntax::ast::{Flags, Function, Layer};
 use devirt_cpp_syntax::{IncludeClosure, meets, sees};
-use devirt_model::{CallId, Db, File, Key, KeyKind};
+use devirt_model::{CallId, Db, File, Key, KeyKind, Word};
 use rustc_hash::FxHashMap;
 
 use super::keys::{self, CppKey};
@@ -53,10 +53,18 @@ fn naming(db: &dyn Db, file: File, counts: impl Fn(&[File]) -> bool) -> Vec<u32>
     if bodies.is_empty() || sees_virtual_operator(db, file) {
         return (0..bodies.len() as u32).collect();
     }
-    let mut known = FxHashMap::default();
-    let mut is_virtual =
-        |word| *known.entry(word).or_insert_with(|| counts(db.lookup(Key::of_word(KeyKind::Virtual, word))));
+    let mut is_virtual = judging_words(db, counts);
     (0..).zip(bodies).filter(|(_, body)| body.words.iter().any(&mut is_virtual)).map(|(index, _)| index).collect()
+}
+
+/// Tells the words by which a statement of the file can use a virtual method. `None` if it can without any.
+pub fn virtual_words(db: &dyn Db, file: File) -> Option<impl FnMut(Word) -> bool> {
+    (!sees_virtual_operator(db, file)).then(|| judging_words(db, |declaring| !declaring.is_empty()))
+}
+
+fn judging_words(db: &dyn Db, counts: impl Fn(&[File]) -> bool) -> impl FnMut(Word) -> bool {
+    let mut known = FxHashMap::default();
+    move |word| *known.entry(word).or_insert_with(|| counts(db.lookup(Key::of_word(KeyKind::Virtual, word))))
 }
 
 /// Any expression may call one. Outside `std` the built-in library stands in for a project's own copy of it.
