@@ -201,12 +201,16 @@ fn has_arguments(written: &Type) -> bool {
 
 /// With `using Ptr = Shape*; Ptr next();` in a class, `next` is declared with `Shape`.
 fn add_uses_of_member_aliases(db: &dyn Db, file: File, table: &mut Table) {
+    let (mut present, mut copied) = (FxHashMap::<Name, FxHashSet<_>>::default(), FxHashMap::default());
     for alias in outline(db, file).aliases.iter().rev().filter(|alias| matches!(alias.scope, Scope::Class(_))) {
-        let Some(declared) = table.declared_with.get(&alias.name).cloned() else { continue };
         any_name(&alias.target, &mut |name| {
+            let Some(declared) = table.declared_with.get(&alias.name) else { return true };
+            // Thousands of a file's aliases may have one name.
+            let start = copied.insert((alias.name, name), declared.len()).unwrap_or(0);
+            let fresh = declared[start..].to_vec();
             let known = table.declared_with.entry(name).or_default();
-            let mut seen = FxHashSet::from_iter(known.iter().copied());
-            known.extend(declared.iter().filter(|&&each| seen.insert(each)));
+            let present = present.entry(name).or_insert_with(|| known.iter().copied().collect());
+            known.extend(fresh.into_iter().filter(|&each| present.insert(each)));
             false
         });
     }

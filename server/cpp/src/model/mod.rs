@@ -23,3 +23,4 @@ mod suspects;
 mod unread_members;
 pub mod variables;
 pub mod visibility;
+mod written_arguments;

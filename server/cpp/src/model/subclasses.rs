@@ -1,19 +1,17 @@
 //! The classes that derive from one: by a base clause, or as instances of a mixin.
 
-use devirt_cpp_syntax::{SyntaxKey, asks_about_hierarchy, template_arguments};
-use devirt_model::{BodyId, Cause, ClassId, Db, Doubt, Effects, File, Gap, Name, RaisedDoubt, Subclasses, Visibility};
+use devirt_cpp_syntax::SyntaxKey;
+use devirt_model::{Cause, ClassId, Db, Doubt, Effects, File, Gap, RaisedDoubt, Subclasses, Visibility};
 use rustc_hash::FxHashSet;
 
 use super::aliases::names_of_class;
 use super::base_clauses::{Link, Links, indirect_links, links_by_name};
-use super::derivation::Derivation;
 use super::handouts::handouts;
-use super::handovers::may_derive;
 use super::identity::{class_id, class_of, is_mixin, sure_id};
 use super::mixins::{has_public_base, overriding_mixins};
+use super::written_arguments::derived_from_argument;
 use crate::index::keys::CppKey;
 use crate::index::mentions::is_named_in;
-use crate::instances::demands::{declared_uses, demands};
 use crate::instances::search::mixin_instances;
 use crate::item::ClassKey;
 use crate::item::ClassRef;
@@ -126,7 +124,7 @@ impl Collector<'_> {
                 if !self.is_nameable_in(file) {
                     continue;
                 }
-                let derivation = derived_from_argument(db, file, name, ClassKey::new(db, self.class.pattern()));
+                let Some(derivation) = derived_from_argument(db, file, name, self.class.pattern()) else { continue };
                 for &instance in &derivation.instances {
                     sure_id(db, instance).into_iter().for_each(|id| _ = self.consider(id));
                 }
@@ -187,26 +185,4 @@ fn links_of_instances(db: &dyn Db, mixin: ClassKey) -> (Links, Option<Gap>) {
         }
     }
     (links, gap)
-}
-
-/// What comes of the places where a file writes a name as the argument of a template that may derive from it.
-#[salsa::tracked]
-fn derived_from_argument(db: &dyn Db, file: File, name: Name, class: ClassKey) -> Derivation {
-    let (mut all, mut bodies, mut is_declared) = (Derivation::default(), Vec::new(), false);
-    for each in template_arguments(db, file).iter().filter(|each| each.argument == name) {
-        if asks_about_hierarchy(&each.template) || may_derive(db, each.template) {
-            let count = bodies.len();
-            bodies.extend(BodyId::around(db, file, each.offset).map(|(body, _)| body));
-            is_declared |= bodies.len() == count;
-        }
-    }
-    bodies.dedup();
-    let of_bodies = bodies.into_iter().map(|body| demands(db, Instance::Body(body, Bindings::NONE)));
-    let declared = if is_declared { declared_uses(db, file, name) } else { &[] };
-    for demands in of_bodies.chain(declared.iter().map(|each| &each.demands)) {
-        let found = Derivation::of(db, demands, class.class(db));
-        all.instances.extend(found.instances);
-        all.passages.extend(found.passages.into_iter().filter(|each| matches!(each.cause, Cause::TemplateArgument(_))));
-    }
-    all
 }
