@@ -156,3 +156,22 @@ fn a_new_subclass_reruns_the_hierarchy_and_changes_the_other_files_answers() {
         assert!(session.log.lock().unwrap().iter().any(|query| query.starts_with("dispatch_with_tests(")));
     }
 }
+
+#[test]
+fn the_first_edit_of_a_file_that_casts_away_const_retypes_no_other_file() {
+    const CASTING: Program = Program {
+        subclass: (
+            "kindN.cpp",
+            "#include \"shape.h\"\nstruct KindN : Shape { int area() override { return 1; } };\n\
+             void show(Shape* const&) {} int useN(Shape* shape) { show(shape); return shape->area(); }",
+        ),
+        ..CPP
+    };
+    let mut session = Session::new(&CASTING, 3);
+    let text = "struct Tag {}; void clear(Tag* const& tag) { const_cast<Tag*&>(tag) = nullptr; EDIT }";
+    session.database.apply(vec![Change::Saved(session.source("cast.cpp", &text.replace("EDIT", "")))]);
+    session.edit("");
+    session.database.apply(vec![Change::Edited(session.source("cast.cpp", &text.replace("EDIT", ";")))]);
+    let queries = session.edit("");
+    assert!(queries.iter().filter(|query| query.starts_with("body(")).count() <= 1, "{queries:?}");
+}

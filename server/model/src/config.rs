@@ -31,7 +31,7 @@ pub enum World {
     Open,
 }
 
-/// What compile commands say, joined over all of them. Empty where there are none.
+/// What compile commands say, joined over all of them. Build files can also turn RTTI off.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Compilation {
     /// Spelled like the paths of files: relative to the project (which is itself `""`), or absolute.
