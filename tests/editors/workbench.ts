@@ -9,6 +9,9 @@ import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
 
 import { launchChromium } from "./chromium";
 
+const LIST_TIMEOUT = 20_000;
+const LIST_ATTEMPTS = 6;
+
 const QUIET_SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
@@ -86,12 +89,29 @@ export class Workbench {
 
   /** Types into the box of Ctrl+P, and takes the entry that has `label`. */
   async pick(typed: string, label = typed.replace(">", "")): Promise<void> {
-    await this.page.keyboard.press("Control+P");
-    await this.page.locator(".quick-input-box input").fill(typed);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
+    await this.choose(label, async () => {
+      await this.page.keyboard.press("Control+P");
+      await this.page.locator(".quick-input-box input").fill(typed, { timeout: LIST_TIMEOUT });
+    });
   }
 
-  /** Editors close after the command returns, and the focus then moves, which would dismiss a list that is open. */
+  /** A list closes whenever the focus moves, as it does some time after an editor opens or closes. It is then shown again. */
+  async choose(label: string, showList: () => Promise<void>): Promise<void> {
+    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
+    for (let attempt = 1; ; attempt++) {
+      try {
+        await showList();
+        await row.click({ timeout: LIST_TIMEOUT });
+        return;
+      } catch (error) {
+        if (attempt === LIST_ATTEMPTS) {
+          throw error;
+        }
+        await this.page.keyboard.press("Escape");
+      }
+    }
+  }
+
   async closeEditors(): Promise<void> {
     await this.pick(">View: Close All Editors");
     await this.page.locator(".editor-group-container.empty").waitFor();
