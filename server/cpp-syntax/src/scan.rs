@@ -124,7 +124,9 @@ impl Scanner {
             Directive::EndIf => self.conditionals.close(),
             _ if self.conditionals.is_dead() => {}
             Directive::Define(text) => {
-                let definition = Arc::new(Macro::new(text, self.conditionals.marks()));
+                let mut definition = Macro::new(text, self.conditionals.marks());
+                definition.is_default = !self.conditionals.is_opt_in();
+                let definition = Arc::new(definition);
                 self.undefine(definition.word);
                 self.macros.entry(definition.word).or_default().push((self.conditionals.branch(), definition));
             }

@@ -20,9 +20,12 @@ struct Group {
     branch: BranchId,
     marks: Marks,
     is_dead: bool,
+    /// A build on Linux that defines nothing skips it.
+    is_opt_in: bool,
     /// Of the branches before this one.
     is_surely_taken: bool,
     is_likely_taken: bool,
+    is_taken_by_default: bool,
     may_be_taken: bool,
 }
 
@@ -47,10 +50,22 @@ impl Conditionals {
         if group.is_likely_taken || likely == Some(false) {
             group.marks |= Marks::UNLIKELY;
         }
+        let by_default = surely.or_else(|| condition.evaluate(&|name| is_defined_on_linux(name).or(Some(false))));
+        group.is_opt_in = outer.is_opt_in || group.is_taken_by_default || by_default != Some(true);
+        group.is_taken_by_default |= by_default != Some(false);
         group.is_surely_taken |= surely == Some(true);
         group.is_likely_taken |= likely == Some(true);
         group.may_be_taken |= surely != Some(false);
         self.groups.push(group);
+    }
+
+    /// Of the branch that has just begun.
+    pub fn mark_unlikely(&mut self) {
+        self.groups.last_mut().into_iter().for_each(|group| group.marks |= Marks::UNLIKELY);
+    }
+
+    pub fn is_opt_in(&self) -> bool {
+        self.innermost().is_opt_in
     }
 
     pub fn close(&mut self) {

@@ -12,6 +12,8 @@ pub(crate) struct Macro {
     pub word: Word,
     /// Those of the branch that it is in.
     marks: Marks,
+    /// A header makes it in a build that sets no option.
+    pub is_default: bool,
     name_length: u32,
     /// As it follows `#define`.
     text: Box<str>,
@@ -47,7 +49,7 @@ pub(crate) enum Piece {
 
 impl PartialEq for Macro {
     fn eq(&self, other: &Self) -> bool {
-        self.text == other.text && self.marks == other.marks
+        self.text == other.text && self.marks == other.marks && self.is_default == other.is_default
     }
 }
 
@@ -57,7 +59,8 @@ impl Macro {
     pub fn new(text: &str, marks: Marks) -> Self {
         let text = text.trim_start();
         let name = Lexer::of_line(text).next_token();
-        Self { word: name.word, marks, name_length: name.span.end, text: text.into(), replacement: OnceLock::new() }
+        let (word, name_length) = (name.word, name.span.end);
+        Self { word, marks, is_default: false, name_length, text: text.into(), replacement: OnceLock::new() }
     }
 
     pub fn name(&self) -> &str {

@@ -170,7 +170,11 @@ impl<'a> FileSource<'a> {
             Directive::If(condition) => {
                 let condition = if std::mem::take(&mut self.expects_guard) { Condition::Always } else { condition };
                 let condition = self.settled(condition);
+                let is_preempted = condition.guarded_name().is_some_and(|name| self.is_defined_by_default(name));
                 self.macros.conditionals.open(condition, &|_| None);
+                if is_preempted {
+                    self.macros.conditionals.mark_unlikely();
+                }
                 (Kind::GroupStart, depth + 1)
             }
             Directive::Else(condition) if depth > self.input.outer_depth => {
@@ -193,6 +197,11 @@ impl<'a> FileSource<'a> {
         let start = self.notes.branches.last().map_or(span.start, |&(last, _)| last.max(span.start));
         self.notes.branches.push((start, self.macros.conditionals.branch()));
         (group_depth <= MAX_NESTING).then_some(marker)
+    }
+
+    fn is_defined_by_default(&mut self, name: &str) -> bool {
+        let choice = self.macros.choice(Word::new(name));
+        choice.is_some_and(|choice| choice.chosen.iter().chain(&choice.rivals).any(|each| each.is_default))
     }
 
     /// A fragment's conditions ask what its includer wants of it, which is known.
