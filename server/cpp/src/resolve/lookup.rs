@@ -240,6 +240,14 @@ impl Resolver<'_> {
         if rivals.iter().any(|(hit, found)| !matches!(hit.entity, Entity::Class(_)) && dispatches(found)) {
             return Found::Type(Base::Dependent(name).into());
         }
+        // Nor between `unique_ptr<Door>` and `unique_ptr<Gate>`.
+        let held = |(_, found): &(Hit, Found)| match found {
+            Found::Type(ty) => self.polymorphic_arguments(*ty),
+            _ => Vec::new(),
+        };
+        if rivals.windows(2).any(|pair| held(&pair[0]) != held(&pair[1])) {
+            return Found::Type(Base::Dependent(name).into());
+        }
         if rivals.iter().any(|(hit, _)| !self.flags_of(*hit).contains(Flags::UNLIKELY)) {
             rivals.retain(|(hit, _)| !self.flags_of(*hit).contains(Flags::UNLIKELY));
         }
@@ -252,6 +260,21 @@ impl Resolver<'_> {
         } else {
             Found::Type(Base::Dependent(name).into())
         }
+    }
+
+    /// The patterns of the project's polymorphic classes among a type's arguments, at any depth.
+    fn polymorphic_arguments(&self, ty: Ty) -> Vec<ClassRef> {
+        let mut classes = Vec::new();
+        for argument in ty.inner().types(self.db) {
+            if let Base::Class(class) = argument.base
+                && !class.is_library(self.db)
+                && self.may_be_polymorphic(class)
+            {
+                classes.push(class.pattern());
+            }
+            classes.extend(self.polymorphic_arguments(argument));
+        }
+        classes
     }
 
     fn flags_of(&self, hit: Hit) -> Flags {
