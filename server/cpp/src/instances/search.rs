@@ -14,7 +14,7 @@ use crate::index::mentions::{bodies_of_file_naming, files_naming};
 use crate::item::{ClassRef, is_constructor, is_operator};
 use crate::library;
 use crate::resolve::{Demands, Instance, Resolver, Unresolved};
-use crate::ty::{Base, Bindings};
+use crate::ty::{Base, Bindings, Ty};
 
 const MAX_TEMPLATES: usize = 32;
 /// Through how many function templates in a row a mixin's base is followed. Every hint on such a base waits for it.
@@ -186,7 +186,7 @@ impl InstanceSearch<'_> {
             if user == User::Plain || self.resolver.is_concrete(instance) {
                 self.roots.push(instance);
                 self.note_given(instance.bindings(), file);
-            } else {
+            } else if !self.is_deduced_parameter(user, instance) {
                 needs_user |= instance != template || !self.is_within(user, template);
             }
         }
@@ -223,6 +223,22 @@ impl InstanceSearch<'_> {
     fn is_within(&self, user: User, template: Instance) -> bool {
         let User::Template(user) = user else { return false };
         std::iter::successors(Some(user), |&each| self.resolver.parent(each)).take(64).any(|each| each == template)
+    }
+
+    /// `template <class T> Report(const Table<T>& table)` makes no `Table<T>` that its caller has not.
+    fn is_deduced_parameter(&self, user: User, instance: Instance) -> bool {
+        let db = self.resolver.db;
+        let (User::Template(user), Instance::Class(class)) = (user, instance) else { return false };
+        let Some(constructor) = user.function(db).filter(|each| is_constructor(each.syntax(db))) else { return false };
+        let [only] = &*constructor.syntax(db).parameters else { return false };
+        // With an argument from elsewhere, the instance could be made from braces or by a conversion.
+        let is_deduced = |ty: Ty| {
+            let mut own = self.resolver.template_parameters(constructor).iter();
+            own.any(|each| each.default.is_none() && !each.is_pack && ty.base == Base::Parameter(each.name))
+        };
+        let context = self.resolver.context_of_function(constructor);
+        class.bindings.types(db).any(is_deduced)
+            && self.resolver.resolve(&only.declared, &context).class() == Some(class)
     }
 
     fn note_given(&mut self, types: Bindings, file: File) {

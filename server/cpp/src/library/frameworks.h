@@ -17,6 +17,8 @@ template <class T> struct TestParamInfo { T param; };
 template <class Mock> struct NiceMock : Mock {};
 template <class Mock> struct NaggyMock : Mock {};
 template <class Mock> struct StrictMock : Mock {};
+// It makes an instance of `Test` for each type of a suite.
+template <template <class> class Test, class Suite> struct __TypedTests {};
 struct __Expectation {};
 __Expectation Expect(...);
 __Expectation Return(...); __Expectation ReturnRef(...); __Expectation ReturnPointee(...); __Expectation Invoke(...);

@@ -2,7 +2,7 @@
 
 use devirt_cpp_syntax::asks_about_hierarchy;
 use devirt_cpp_syntax::ast::{Path, Type};
-use devirt_model::{Cause, Effects, Name, Span, name};
+use devirt_model::{Cause, Db, Effects, Name, Span, name};
 use rustc_hash::FxHashSet;
 
 use super::{Candidate, Context, Found, Instance, Resolver, Want};
@@ -117,6 +117,9 @@ impl Demands {
     fn add_path_within(&mut self, resolver: &Resolver, path: &Path, context: &Context, aliases: u8) {
         let db = resolver.db;
         let arguments = || resolver.expand(path.arguments().unwrap_or_default(), context);
+        if path.name == name!("__TypedTests") {
+            return self.add_typed_tests(resolver, &arguments());
+        }
         let is_foreign = match resolver.path_without_arguments(path, Want::Anything, context) {
             Found::Functions(_) => return,
             Found::AliasTemplate(alias) if aliases > 0 => {
@@ -142,6 +145,17 @@ impl Demands {
             self.add_foreign_template(resolver, path.name, &arguments());
         }
         self.add_unresolved(resolver, path.name, arguments());
+    }
+
+    /// What GoogleTest's `TYPED_TEST` makes of its template and its suite.
+    fn add_typed_tests(&mut self, resolver: &Resolver, arguments: &[Ty]) {
+        let &[Ty { base: Base::Template(test), .. }, suite] = arguments else { return };
+        let Some(types) = types_of_suite(resolver.db, suite) else {
+            return self.add_unresolved(resolver, test.name(resolver.db), [Ty::default()]);
+        };
+        for ty in types {
+            self.add_type(resolver, resolver.unspecialized(test, &[ty]).into());
+        }
     }
 
     /// A library's template may derive from a class, call what a pointer leads to, or find a function of a given type.
@@ -189,6 +203,26 @@ impl Demands {
         self.unresolved.shrink_to_fit();
         self
     }
+}
+
+/// `suite` is `Types<Types<A, B>, Names>`, or `Types<A, Names>` for a single type.
+fn types_of_suite(db: &dyn Db, suite: Ty) -> Option<Vec<Ty>> {
+    let template_of = |ty: Ty| match ty.bare()? {
+        Base::Class(class) => Some(class.name(db)),
+        Base::Opaque(name, _) => Some(name),
+        _ => None,
+    };
+    let elements = |list: Ty| {
+        let unpacked = |ty: Ty| if let Base::Pack(all) = ty.base { all.types(db).collect() } else { vec![ty] };
+        Vec::from_iter(list.inner().types(db).flat_map(unpacked))
+    };
+    let (list, first) = (template_of(suite)?, *elements(suite).first()?);
+    if template_of(first) == Some(list) {
+        let all = elements(first);
+        return (!all.is_empty()).then_some(all);
+    }
+    // A name that is not known may be an alias for a list.
+    (!first.base.may_be_any_type()).then(|| vec![first])
 }
 
 /// A built-in class has no code, so it matters only where it derives from an argument.

@@ -9,17 +9,15 @@
 #define TEST_F(fixture, name) DEVIRT_GTEST_CLASS(fixture##_##name##_Test, fixture)
 #define GTEST_TEST_F(fixture, name) DEVIRT_GTEST_CLASS(fixture##_##name##_Test, fixture)
 #define TEST_P(fixture, name) DEVIRT_GTEST_CLASS(fixture##_##name##_Test, fixture)
-#define TYPED_TEST(fixture, name) \
+#define DEVIRT_GTEST_TEMPLATE(name, fixture) \
   __devirt_constructs(fixture) \
-  template <class TypeParam> class fixture##_##name##_Test : public fixture<TypeParam> { \
+  template <class TypeParam> class name : public fixture<TypeParam> { \
     typedef fixture<TypeParam> TestFixture; \
     void TestBody() override; \
-  }; \
+  };
+#define TYPED_TEST_P(fixture, name) \
+  DEVIRT_GTEST_TEMPLATE(fixture##_##name##_Test, fixture) \
   template <class TypeParam> void fixture##_##name##_Test<TypeParam>::TestBody()
-#define TYPED_TEST_P(fixture, name) TYPED_TEST(fixture, name)
-#define TYPED_TEST_SUITE(fixture, ...) \
-  __devirt_constructs(__VA_ARGS__) typedef ::testing::Types<__VA_ARGS__> fixture##_Types
-#define TYPED_TEST_CASE(fixture, ...) TYPED_TEST_SUITE(fixture, __VA_ARGS__)
 #define TYPED_TEST_SUITE_P(fixture)
 #define TYPED_TEST_CASE_P(fixture)
 #define REGISTER_TYPED_TEST_SUITE_P(...)
@@ -59,6 +57,14 @@
 #define ACTION_P4(name, p0, p1, p2, p3) DEVIRT_GMOCK_ACTION(name, Param p0, Param p1, Param p2, Param p3)
 
 #pragma devirt preferred
+
+#define TYPED_TEST_SUITE(fixture, ...) \
+  __devirt_constructs(__VA_ARGS__) typedef ::testing::Types<__VA_ARGS__> fixture##_Types
+#define TYPED_TEST_CASE(fixture, ...) TYPED_TEST_SUITE(fixture, __VA_ARGS__)
+#define TYPED_TEST(fixture, name) \
+  DEVIRT_GTEST_TEMPLATE(fixture##_##name##_Test, fixture) \
+  typedef ::testing::__TypedTests<fixture##_##name##_Test, fixture##_Types> fixture##_##name##_Instances; \
+  template <class TypeParam> void fixture##_##name##_Test<TypeParam>::TestBody()
 
 #define EXPECT_TRUE(...) if ((__VA_ARGS__)); else ::testing::Message()
 #define ASSERT_TRUE(...) if ((__VA_ARGS__)); else ::testing::Message()
