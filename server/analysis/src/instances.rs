@@ -32,7 +32,7 @@ pub(crate) fn answer(db: &dyn Db, id: CallId) -> Option<Answer> {
         if let Some(answer) = of_overloads(db, id) {
             return Some(answer);
         }
-        return semantics.may_dispatch(db, id).then(|| Answer::unresolved(db, id));
+        return may_dispatch(db, id).then(|| Answer::unresolved(db, id));
     };
     let is_unknown = |callee: &Callee| *callee == Callee::Unknown;
     let is_partial = gap.is_some() || callees(db, id).any(|(_, callee)| callee.is_some_and(is_unknown));
@@ -41,7 +41,7 @@ pub(crate) fn answer(db: &dyn Db, id: CallId) -> Option<Answer> {
     }
     let answers = Vec::from_iter(in_instances(db, id).map(|call| answer_to(db, id, call)));
     if answers.is_empty() {
-        let may_be_virtual = (is_partial || instances.is_empty()) && semantics.may_dispatch(db, id);
+        let may_be_virtual = (is_partial || instances.is_empty()) && may_dispatch(db, id);
         return may_be_virtual.then(|| Answer::unknown_in_template(name));
     }
     let mut caveats = Caveats::default();
@@ -50,6 +50,13 @@ pub(crate) fn answer(db: &dyn Db, id: CallId) -> Option<Answer> {
     }
     let is_api = world::is_offered(db, file, Visibility::Visible);
     Some(Answer::joined(db, &answers, caveats.or_bet(is_api.then_some(Why::ApiTemplate))))
+}
+
+fn may_dispatch(db: &dyn Db, id: CallId) -> bool {
+    // All the calls that a macro writes have its place.
+    let mut here = id.body.get(db).unresolved_calls.iter().filter(|each| each.span == id.get(db).span).peekable();
+    let is_bound = here.peek().is_some() && here.all(|each| each.is_bound);
+    !is_bound && id.body.file(db).semantics(db).may_dispatch(db, id)
 }
 
 /// The targets of all the overloads that it may be of, if each is virtual.

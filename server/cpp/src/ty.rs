@@ -27,6 +27,8 @@ pub enum Base {
     Parameter(Name),
     /// What depends on such a parameter or has several meanings, by its last name.
     Dependent(Name),
+    /// An alias of this name for another class in each `#if` branch, and those classes.
+    Either(Name, Bindings),
     /// A name without a definition in sight, and its arguments.
     Opaque(Name, Bindings),
     /// The parameter at this position of a template whose arguments are being deduced.
@@ -152,7 +154,7 @@ impl Ty {
     /// It is not wholly known, so it may not be the type that it equals.
     pub fn has_unknown_part(self, db: &dyn Db) -> bool {
         self.base.is_nameless()
-            || matches!(self.base, Base::Parameter(_) | Base::Dependent(_) | Base::Slot(_))
+            || matches!(self.base, Base::Parameter(_) | Base::Dependent(_) | Base::Either(..) | Base::Slot(_))
             || self.inner().has_unknown_part(db)
     }
 
@@ -173,7 +175,11 @@ pub fn holds_by_value(layers: Layers) -> bool {
 impl Base {
     /// It may stand for any type at all.
     pub fn may_be_any_type(self) -> bool {
-        self.is_nameless() || matches!(self, Self::Parameter(_) | Self::Dependent(_) | Self::Opaque(..) | Self::Slot(_))
+        self.is_nameless()
+            || matches!(
+                self,
+                Self::Parameter(_) | Self::Dependent(_) | Self::Either(..) | Self::Opaque(..) | Self::Slot(_)
+            )
     }
 
     /// Not even its name is known, so two such are not the same type.

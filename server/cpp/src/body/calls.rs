@@ -57,9 +57,14 @@ impl<'r> Typer<'r> {
                     is_dereferenceable: !is_arrow || self.pointee(pointer.ty).is_some(),
                     class: pointer.ty.class(),
                 };
+                let unresolved_count = self.body.unresolved_calls.len();
                 let result = self
                     .call_pointer_method(object, name, &arguments, assign)
                     .unwrap_or_else(|| self.call_member((object, receiver), name, (open, whole.span), &arguments));
+                if self.body.unresolved_calls.len() == unresolved_count + 1 {
+                    let is_exact = !is_arrow && self.is_held_by_value(written, object);
+                    self.narrow_unresolved(Typed { is_exact, ..object }, name, &arguments);
+                }
                 self.container_method(&object, name.path.name, &arguments, result, name.span)
             }
             _ => {
@@ -81,7 +86,9 @@ impl<'r> Typer<'r> {
                 return self.construct(ty, arguments, name.span);
             }
             // A name that is not found looks like a type once it has arguments.
-            Found::Type(Ty { base: Base::Opaque(..) | Base::Dependent(_), .. }) if name.path.arguments().is_some() => {
+            Found::Type(Ty { base: Base::Opaque(..) | Base::Dependent(_) | Base::Either(..), .. })
+                if name.path.arguments().is_some() =>
+            {
                 self.doubt(name.path.name, Effects::CONSTRUCT, Cause::Unresolved);
                 (Functions::new(), Found::Nothing)
             }
@@ -128,7 +135,7 @@ impl<'r> Typer<'r> {
         }
         let Some(created) = created else { return result };
         let ty = match result.ty.base {
-            Base::Unknown | Base::Foreign(_) | Base::Dependent(_) => {
+            Base::Unknown | Base::Foreign(_) | Base::Dependent(_) | Base::Either(..) => {
                 library::factory_result(self.resolver, site.name, created.ty, &self.context())
             }
             _ => result.ty,
@@ -198,8 +205,9 @@ impl<'r> Typer<'r> {
             let more = self.resolver.associated_functions(self.outer.file, site.name, &classes);
             functions.extend(more.into_iter().filter(|each| !found.contains(each)));
         }
-        let is_dependent =
-            |each: &Typed| matches!(each.ty.base, Base::Parameter(_) | Base::Dependent(_) | Base::Unknown);
+        let is_dependent = |each: &Typed| {
+            matches!(each.ty.base, Base::Parameter(_) | Base::Dependent(_) | Base::Either(..) | Base::Unknown)
+        };
         // In an instance of a template it may find any of them.
         if !functions.is_empty() && arguments.iter().any(is_dependent) && self.resolver.is_in_template(&self.outer) {
             self.doubt(site.name, Effects::CALL, Cause::Template);

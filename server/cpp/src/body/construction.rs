@@ -269,7 +269,9 @@ impl Typer<'_> {
 /// The name of a class that may be the project's, though it was not resolved.
 fn unresolved_name(ty: Ty) -> Option<Name> {
     match ty.base {
-        Base::Opaque(name, _) | Base::Dependent(name) if holds_by_value(ty.layers) => Some(name),
+        Base::Opaque(name, _) | Base::Dependent(name) | Base::Either(name, _) if holds_by_value(ty.layers) => {
+            Some(name)
+        }
         _ => None,
     }
 }

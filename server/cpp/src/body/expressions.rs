@@ -261,7 +261,7 @@ impl Typer<'_> {
             return (operand, operand);
         }
         let object = self.arrow(operand, span);
-        if let Base::Opaque(name, _) | Base::Dependent(name) = object.ty.base {
+        if let Base::Opaque(name, _) | Base::Dependent(name) | Base::Either(name, _) = object.ty.base {
             self.fail(Failure::Type(name));
         }
         (operand, self.found_in(&operand, object, span))

@@ -18,6 +18,8 @@ use crate::ty::{Base, Ty};
 
 /// The number of a variable that cannot refer to a polymorphic object.
 pub const UNTRACKED: u32 = u32::MAX;
+/// The same for one that is declared `auto`, and so is no reference, though its type is not known.
+pub const UNTYPED_VALUE: u32 = UNTRACKED - 1;
 
 #[derive(Default)]
 pub struct Flow {
@@ -131,8 +133,10 @@ impl Typer<'_> {
             let elements = self.lists[list as usize].clone();
             return self.construct_from_braces(to.plain(), &elements).value;
         }
-        let may_be_reference =
-            matches!(to.bare(), Some(Base::Unknown | Base::Foreign(_) | Base::Dependent(_) | Base::Parameter(_)));
+        let may_be_reference = matches!(
+            to.bare(),
+            Some(Base::Unknown | Base::Foreign(_) | Base::Dependent(_) | Base::Either(..) | Base::Parameter(_))
+        );
         self.note_received(&from, to);
         self.note_erased(&from, to);
         self.note_wrapped(&from, to);

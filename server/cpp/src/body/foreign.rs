@@ -125,7 +125,7 @@ impl Typer<'_> {
     pub(super) fn may_hold_project_class(&self, types: Bindings) -> bool {
         types.types(self.db).any(|ty| match ty.base {
             Base::Class(class) if !class.is_library(self.db) => true,
-            Base::Unknown | Base::Parameter(_) | Base::Dependent(_) => true,
+            Base::Unknown | Base::Parameter(_) | Base::Dependent(_) | Base::Either(..) => true,
             _ => self.may_hold_project_class(ty.inner()),
         })
     }

@@ -107,7 +107,11 @@ impl Typer<'_> {
     }
 
     /// `None` unless each of them is one.
-    fn as_virtual_calls(&self, candidates: &[Candidate], invocation: Invocation) -> Option<Vec<VirtualCall>> {
+    pub(super) fn as_virtual_calls(
+        &self,
+        candidates: &[Candidate],
+        invocation: Invocation,
+    ) -> Option<Vec<VirtualCall>> {
         let object = invocation.object.filter(|_| matches!(invocation.dispatch, Dispatch::Dynamic(_)))?;
         let as_virtual = |each: &Candidate| match self.dispatched(self.virtual_method(each.function)?, object) {
             Callee::Virtual(call) => Some(call),
@@ -364,6 +368,7 @@ impl Typer<'_> {
             argument_count: (!has_pack).then_some(arguments.len()),
             failure: self.failures.current,
             candidates: Vec::new(),
+            is_bound: false,
         });
         self.body.unresolved_calls.last_mut()
     }

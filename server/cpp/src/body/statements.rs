@@ -6,7 +6,7 @@ use devirt_cpp_syntax::ast::{
 };
 use devirt_model::{Cause, Effects, Local, Name, Span, Value, name};
 
-use super::flow::UNTRACKED;
+use super::flow::{UNTRACKED, UNTYPED_VALUE};
 use super::invocation::Site;
 use super::{Place, Typed, Typer};
 use crate::index::symbols::symbols;
@@ -155,6 +155,10 @@ impl Typer<'_> {
 
     fn declare_variable(&mut self, declaration: &Declaration, ty: Ty, value: Value, source: &Typed) {
         match self.earlier_meaning(declaration.name) {
+            // In this branch it may be a reference.
+            Some(&Found::Local(UNTYPED_VALUE, _)) if !is_untyped_value(&declaration.declared, ty) => {
+                return self.name(declaration.name, Found::Local(UNTRACKED, Ty::default()));
+            }
             Some(&Found::Local(number, earlier)) if earlier == ty => {
                 return self.assign(Place::Local(number), value, None);
             }
@@ -162,6 +166,9 @@ impl Typer<'_> {
                 if self.tracked(earlier).or(self.tracked(ty)).is_some() || earlier == Ty::default() =>
             {
                 return self.name(declaration.name, Found::Local(UNTRACKED, Ty::default()));
+            }
+            None if is_untyped_value(&declaration.declared, ty) => {
+                return self.name(declaration.name, Found::Local(UNTYPED_VALUE, ty));
             }
             _ => {}
         }
@@ -290,4 +297,10 @@ impl Typer<'_> {
         };
         self.claim(&result);
     }
+}
+
+fn is_untyped_value(written: &Type, ty: Ty) -> bool {
+    written.base == TypeBase::Auto
+        && written.layers.iter().all(|layer| layer == Layer::Const)
+        && ty.bare().is_some_and(Base::may_be_any_type)
 }

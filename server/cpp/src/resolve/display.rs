@@ -27,9 +27,11 @@ impl Resolver<'_> {
         let mut text = match ty.base {
             Base::Class(class) | Base::Template(class) => with_arguments(&self.qualified_name(class), class.bindings),
             Base::Opaque(name, arguments) => with_arguments(&name, arguments),
-            Base::Builtin(name) | Base::Literal(name) | Base::Parameter(name) | Base::Dependent(name) => {
-                name.to_string()
-            }
+            Base::Builtin(name)
+            | Base::Literal(name)
+            | Base::Parameter(name)
+            | Base::Dependent(name)
+            | Base::Either(name, _) => name.to_string(),
             Base::Pack(elements) => list(elements),
             Base::Function(_) => "(function)".to_owned(),
             _ => "?".to_owned(),

@@ -57,8 +57,8 @@ impl<'db> Resolver<'db> {
         let context = self.context_of_class(class);
         let resolve = |written| match *self.expand(std::slice::from_ref(written), &context) {
             [only] if only.class().is_some_and(|base| self.is_declared_later(base, class)) => Ty::default(),
-            [only] => Ty { layers: Default::default(), ..only },
-            ref several => Base::Pack(Bindings::unnamed(self.db, several.iter().copied())).into(),
+            [only] => Ty { layers: Default::default(), ..undecided(only) },
+            ref several => Base::Pack(Bindings::unnamed(self.db, several.iter().copied().map(undecided))).into(),
         };
         class.syntax(self.db).bases.iter().map(|clause| resolve(&clause.class)).collect()
     }
@@ -173,6 +173,11 @@ impl<'db> Resolver<'db> {
         let mut methods = symbols(self.db, class.file).methods(class.index).iter();
         methods.any(|&index| functions[index as usize].flags.intersects(SAYS_VIRTUAL))
     }
+}
+
+/// The model has one list of bases for all builds, so a base that differs between them is not resolved.
+fn undecided(ty: Ty) -> Ty {
+    if let Base::Either(name, _) = ty.base { Ty { base: Base::Dependent(name), ..ty } } else { ty }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -238,7 +238,13 @@ impl Resolver<'_> {
         }
         // A class that loses here is itself in doubt. The target of an alias is not, so no alias may be picked.
         if rivals.iter().any(|(hit, found)| !matches!(hit.entity, Entity::Class(_)) && dispatches(found)) {
-            return Found::Type(Base::Dependent(name).into());
+            let as_class = |(_, found): &(Hit, Found)| match *found {
+                Found::Type(ty) if ty.class().is_some_and(|class| ty == class.into()) => Some(ty),
+                _ => None,
+            };
+            let classes: Option<Vec<Ty>> = rivals.iter().map(as_class).collect();
+            let either = classes.map(|classes| Base::Either(name, Bindings::unnamed(self.db, classes)));
+            return Found::Type(either.unwrap_or(Base::Dependent(name)).into());
         }
         // Nor between `unique_ptr<Door>` and `unique_ptr<Gate>`.
         let held = |(_, found): &(Hit, Found)| match found {

@@ -46,6 +46,12 @@ impl<'a> Typer<'a> {
             _ if candidates.list.is_empty() => None,
             _ => Some(Failure::Overload(site.name)),
         };
-        UnresolvedCall { span: site.span, argument_count: Some(arguments.len()), failure, candidates: Vec::new() }
+        UnresolvedCall {
+            span: site.span,
+            argument_count: Some(arguments.len()),
+            failure,
+            candidates: Vec::new(),
+            is_bound: false,
+        }
     }
 }

@@ -14,6 +14,8 @@ pub struct UnresolvedCall {
     pub failure: Option<Failure>,
     /// Where it is surely one of these, as among overloads that are all virtual.
     pub candidates: Vec<VirtualCall>,
+    /// Whatever its callee is, the compiler binds it, as on an object that is held by value.
+    pub is_bound: bool,
 }
 
 /// The first thing that failed on the way to the callee.

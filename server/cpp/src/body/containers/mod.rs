@@ -40,7 +40,7 @@ struct Handle {
 
 /// Whether the number of a [`crate::resolve::Found::Local`] is that of a container.
 pub fn is_container(number: u32) -> bool {
-    (FIRST_LOCAL..super::flow::UNTRACKED).contains(&number)
+    (FIRST_LOCAL..super::flow::UNTYPED_VALUE).contains(&number)
 }
 
 impl Typer<'_> {

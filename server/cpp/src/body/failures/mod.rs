@@ -1,4 +1,6 @@
-//! Why an expression has no type, which an `unknown` site gives as its reason.
+//! Why an expression has no type, which an `unknown` site gives as its reason, and what is known of a call even so.
+
+mod narrowing;
 
 use devirt_cpp_syntax::ast::{Expression, ExpressionKind};
 use devirt_model::{Failure, Name};
@@ -19,7 +21,9 @@ impl Typer<'_> {
     pub(super) fn failure_of(&self, expression: &Expression, ty: Ty) -> Option<Failure> {
         match ty.base {
             _ if self.purpose != Purpose::Facts => None,
-            Base::Opaque(name, _) | Base::Dependent(name) | Base::Parameter(name) => Some(Failure::Type(name)),
+            Base::Opaque(name, _) | Base::Dependent(name) | Base::Either(name, _) | Base::Parameter(name) => {
+                Some(Failure::Type(name))
+            }
             Base::Unknown | Base::Foreign(_) => self.failures.current.or_else(|| self.own_failure(expression)),
             _ => None,
         }
