@@ -70,6 +70,9 @@ impl Resolver<'_> {
     pub fn path(&self, path: &Path, want: Want, context: &Context) -> Found {
         self.nested(|| {
             let found = self.path_without_arguments(path, want, context);
+            if let Some(class) = self.specialization_without_primary(path, &found, context) {
+                return Found::Type(class.into());
+            }
             match path.arguments() {
                 Some(arguments) => self.apply_arguments(path.name, found, arguments, context),
                 None => found,

@@ -9,7 +9,7 @@ use devirt_model::{Db, File, Name, name};
 use smallvec::SmallVec;
 
 use super::types::Types;
-use super::{Context, Found, Likeness, Resolver};
+use super::{Context, Enclosing, Found, Likeness, Resolver, Want};
 use crate::index::declarations::declarations;
 use crate::index::symbols::{Container, Entity, symbols};
 use crate::index::units::is_unit;
@@ -170,6 +170,55 @@ impl Resolver<'_> {
         match Vec::from_iter(in_sight.filter(|each| each.syntax(self.db).path.arguments() == path.arguments()))[..] {
             [only] => Found::Type(only.into()),
             _ => Found::Unknown,
+        }
+    }
+
+    /// `Signal<void(int)>`, where the template is only declared and just one of its specializations can fit.
+    pub(super) fn specialization_without_primary(
+        &self,
+        path: &Path,
+        found: &Found,
+        context: &Context,
+    ) -> Option<ClassRef> {
+        let written =
+            path.arguments().filter(|_| *found == Found::Type(Base::Opaque(path.name, Bindings::NONE).into()))?;
+        let all = declarations(self.db, path.name);
+        let home = all.specializations.first()?.namespace;
+        let is_one_template = all.forward.iter().chain(&all.specializations).all(|each| each.namespace == home);
+        if !is_one_template || !self.is_in_namespace(path, context) {
+            return None;
+        }
+        let arguments = self.flattened(self.expand(written, context).into_iter());
+        if arguments.iter().any(|each| each.has_unknown_part(self.db) || each.is(Layer::Pack)) {
+            return None;
+        }
+        let visible =
+            all.specializations.iter().filter(|each| !is_unit(self.db, each.file) || each.file == context.file);
+        let mut only = None;
+        for (count, each) in visible.enumerate() {
+            let Entity::Specialization(index) = each.entity else { return None };
+            let specialization = ClassRef::new(each.file, index, Bindings::NONE);
+            let patterns = specialization.syntax(self.db).path.arguments()?;
+            let is_open_ended = patterns.last().is_some_and(|last| last.layers.outermost() == Some(Layer::Pack));
+            // The declaration's defaults are not filled in.
+            if count >= MAX_SPECIALIZATIONS || patterns.len() != arguments.len() && !is_open_ended {
+                return None;
+            }
+            match self.match_specialization(specialization, &arguments) {
+                (Likeness::Different, _) => {}
+                (Likeness::Same, class) if only.is_none() => only = Some(class),
+                _ => return None,
+            }
+        }
+        only
+    }
+
+    /// Whether lookup comes to a namespace for the name, and not to a class's member.
+    fn is_in_namespace(&self, path: &Path, context: &Context) -> bool {
+        let has_member = |scope| matches!(scope, Enclosing::Class(class) if self.member(class, path.name, Want::Type) != Found::Nothing);
+        match path.qualifier() {
+            Qualifier::None => !self.enclosing_scopes(context.enclosing).any(has_member),
+            qualifier => matches!(self.qualifier(qualifier, context), Found::Namespace(_)),
         }
     }
 
