@@ -52,14 +52,24 @@ impl Typer<'_> {
     pub(in crate::body) fn is_held_by_value(&self, written: &Expression, object: Typed) -> bool {
         let found = match &written.kind {
             ExpressionKind::Name(name) => self.lookup(&name.path),
+            ExpressionKind::Member { object, name, .. } if matches!(object.kind, ExpressionKind::This) => {
+                let class = self.this.and_then(|this| this.ty.class()).filter(|_| !is_qualified(&name.path));
+                class.map_or(Found::Nothing, |class| self.resolver.member(class, name.path.name, Want::Anything))
+            }
             _ => Found::Nothing,
         };
-        match (found, object.ty.bare()) {
+        let is_declared_so = || match found {
+            Found::Local(_, declared) => !declared.is_reference(),
+            Found::Variable(variable) => !self.variable_type(variable).is_reference(),
+            _ => false,
+        };
+        match (&found, object.ty.bare()) {
             (Found::Local(UNTYPED_VALUE, _), _) => true,
             (_, Some(Base::Opaque(name, _))) => object.is_exact && self.is_only_a_class(name),
-            (Found::Local(_, declared), Some(Base::Either(..))) => !declared.is_reference(),
-            (Found::Variable(variable), Some(Base::Either(..))) => !self.variable_type(variable).is_reference(),
-            (Found::Variable(field), Some(Base::Parameter(_))) => self.is_object_of_parameter(field),
+            // It is not known which specialization it is.
+            (_, Some(Base::Dependent(name))) => is_declared_so() && self.is_only_a_class(name),
+            (_, Some(Base::Either(..))) => is_declared_so(),
+            (&Found::Variable(field), Some(Base::Parameter(_))) => self.is_object_of_parameter(field),
             _ => false,
         }
     }
