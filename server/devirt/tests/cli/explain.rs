@@ -90,12 +90,12 @@ fn explain_takes_the_name_of_a_class_or_a_method() {
 fn an_unknown_call_says_what_failed() {
     let cpp = "struct Tool { virtual int use(int); int use(long); virtual Tool* next(); };
 #ifdef SMALL
-typedef Tool Item;
+typedef Tool* Item;
 #else
-typedef struct Kit : Tool {} Item;
+typedef struct Kit : Tool {}* Item;
 #endif
 struct Crate {};
-int run(Item* item, Tool& tool, Crate& crate) {
+int run(Item item, Tool& tool, Crate& crate) {
   item->use(1);
   auto second = item->next();
   second->use(1);
