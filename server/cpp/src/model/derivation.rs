@@ -21,8 +21,8 @@ pub struct Derivation {
     pub instances: Vec<ClassRef>,
     /// Those inside instances have no span.
     pub passages: Vec<Passage>,
-    /// A template that may derive from the class, in a way that could not be followed.
-    pub lost_in: Option<Name>,
+    /// The templates that may derive from the class, in a way that could not be followed. Any may be dismissed.
+    pub lost_in: Vec<Name>,
 }
 
 impl Derivation {
@@ -34,7 +34,7 @@ impl Derivation {
             let found = from_instance(db, Root::new(db, instance, class));
             all.instances.extend(&found.instances);
             all.passages.extend(found.passages.iter().map(|&each| Passage { span: Span::default(), ..each }));
-            all.lost_in = all.lost_in.or(found.lost_in);
+            all.lose_in(found.lost_in.iter().copied());
         }
         all
     }
@@ -46,20 +46,26 @@ impl Derivation {
         let mut all = Self::of(db, demands, class);
         // What depends on the parameters of a template is not known either, but it is in each instance.
         let names_class = body.layout(db).is_some_and(|layout| layout.words.contains(Word::new(&class.name(db))));
-        if names_class
-            && let Some(template) = given_unknown(db, demands).filter(|_| !Resolver::new(db).is_generic(pattern))
-        {
-            all.lost_in.get_or_insert(template);
+        if names_class && given_unknown(db, demands).next().is_some() && !Resolver::new(db).is_generic(pattern) {
+            all.lose_in(given_unknown(db, demands));
         }
         all
     }
 
     fn add_direct(&mut self, db: &dyn Db, demands: &Demands, class: ClassRef) {
         self.passages.extend(demands.passages.iter().filter(|passage| passage.class == class));
-        let mut unresolved = demands.unresolved.iter();
+        let unresolved = demands.unresolved.iter();
         let lost =
-            unresolved.find(|each| classes_within(db, each.arguments).contains(&class) && may_hand_on(db, each.name));
-        self.lost_in = self.lost_in.or(lost.map(|each| each.name));
+            unresolved.filter(|each| classes_within(db, each.arguments).contains(&class) && may_hand_on(db, each.name));
+        self.lose_in(lost.map(|each| each.name));
+    }
+
+    fn lose_in(&mut self, templates: impl IntoIterator<Item = Name>) {
+        for template in templates {
+            if !self.lost_in.contains(&template) {
+                self.lost_in.push(template);
+            }
+        }
     }
 }
 
@@ -67,12 +73,14 @@ fn has_argument(db: &dyn Db, instance: Instance, class: ClassRef) -> bool {
     classes_within(db, instance.bindings()).contains(&class)
 }
 
-/// A template that may derive from an argument which was not resolved.
-pub fn given_unknown(db: &dyn Db, demands: &Demands) -> Option<Name> {
-    let is_unknown = |types: Bindings| types.has_unknown_part(db) && types.types(db).any(|ty| ty.base == Base::Unknown);
-    let instances = demands.instances.iter().filter(|each| is_unknown(each.bindings())).map(|each| each.name(db));
-    let unresolved = demands.unresolved.iter().filter(|each| is_unknown(each.arguments)).map(|each| each.name);
-    instances.chain(unresolved).find(|&template| may_hand_on(db, template))
+/// The templates that may derive from an argument which was not resolved.
+fn given_unknown(db: &dyn Db, demands: &Demands) -> impl Iterator<Item = Name> {
+    let is_unknown =
+        move |types: Bindings| types.has_unknown_part(db) && types.types(db).any(|ty| ty.base == Base::Unknown);
+    let instances =
+        demands.instances.iter().filter(move |each| is_unknown(each.bindings())).map(move |each| each.name(db));
+    let unresolved = demands.unresolved.iter().filter(move |each| is_unknown(each.arguments)).map(|each| each.name);
+    instances.chain(unresolved).filter(move |&template| may_hand_on(db, template))
 }
 
 #[salsa::interned(unsafe(no_lifetime), revisions = usize::MAX, debug)]
@@ -90,7 +98,7 @@ fn from_instance(db: &dyn Db, root: Root) -> Derivation {
     let (mut waiting, mut seen) = (vec![first], FxHashSet::from_iter([first]));
     while let Some(instance) = waiting.pop() {
         if seen.len() > MAX_INSTANCES {
-            all.lost_in = Some(first.name(db));
+            all.lose_in([first.name(db)]);
             break;
         }
         if let Instance::Class(mixin) = instance
@@ -98,12 +106,12 @@ fn from_instance(db: &dyn Db, root: Root) -> Derivation {
         {
             all.instances.push(mixin);
             if resolver.bases(mixin).iter().any(|(_, ty)| matches!(ty.base, Base::Unknown | Base::Dependent(_))) {
-                all.lost_in.get_or_insert(mixin.name(db));
+                all.lose_in([mixin.name(db)]);
             }
         }
         let demands = demands(db, instance);
         all.add_direct(db, demands, class);
-        all.lost_in = all.lost_in.or_else(|| given_unknown(db, demands));
+        all.lose_in(given_unknown(db, demands));
         waiting.extend(demands.instances.iter().filter(|&&each| has_argument(db, each, class) && seen.insert(each)));
     }
     all

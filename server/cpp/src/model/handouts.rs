@@ -4,13 +4,12 @@
 use devirt_model::{Cause, ClassId, Db, Doubt, Effects, File, RaisedDoubt, is_dismissed};
 
 use super::crossings::{erases, is_known_scope};
-use super::derivation::{Derivation, given_unknown};
+use super::derivation::Derivation;
 use super::identity::class_of;
 use crate::index::holders::holders;
-use crate::instances::demands::{declared_uses, demands};
+use crate::instances::demands::declared_uses;
 use crate::item::ClassRef;
-use crate::resolve::{Demands, Instance, Resolver, Way};
-use crate::ty::Bindings;
+use crate::resolve::{Resolver, Way};
 
 /// For each effect, the first that is not dismissed.
 #[salsa::tracked(returns(deref))]
@@ -26,7 +25,7 @@ pub fn handouts(db: &dyn Db, id: ClassId) -> Vec<RaisedDoubt> {
     }
     for &(name, file) in &holders.declarations {
         for each in declared_uses(db, file, name) {
-            found.add(file, &Derivation::of(db, &each.demands, class), &each.demands);
+            found.add(file, &Derivation::of(db, &each.demands, class));
         }
     }
     for &body in &holders.bodies {
@@ -34,8 +33,7 @@ pub fn handouts(db: &dyn Db, id: ClassId) -> Vec<RaisedDoubt> {
         if found.has(Effects::EXTEND | Effects::REFLECT) {
             break;
         }
-        let demands = demands(db, Instance::Body(body, Bindings::NONE));
-        found.add(body.file(db), &Derivation::of_body(db, body, class), demands);
+        found.add(body.file(db), &Derivation::of_body(db, body, class));
     }
     found.doubts
 }
@@ -47,18 +45,15 @@ struct Collector<'db> {
 }
 
 impl Collector<'_> {
-    fn add(&mut self, file: File, derivation: &Derivation, demands: &Demands) {
+    fn add(&mut self, file: File, derivation: &Derivation) {
         let (db, class) = (self.db, self.class);
         let has_base = |instance: &&ClassRef| {
             let bases = Resolver::new(db).bases(**instance);
             bases.iter().any(|(_, base)| base.class().is_some_and(|base| base.has_same_pattern(class)))
         };
         let mixins = derivation.instances.iter().filter(has_base).map(|instance| instance.name(db));
-        for template in mixins.chain(derivation.lost_in) {
+        for template in mixins.chain(derivation.lost_in.iter().copied()) {
             self.doubt(file, Effects::EXTEND, Cause::TemplateArgument(template));
-        }
-        if derivation.lost_in.is_some() && !self.has(Effects::EXTEND) {
-            self.add_each_loss(file, demands);
         }
         for passage in &derivation.passages {
             match passage.way {
@@ -66,18 +61,6 @@ impl Collector<'_> {
                 Way::Restored if erases(db, file, class) => {}
                 Way::Out(effects) if !effects.contains(Effects::EXTEND) => self.doubt(file, effects, passage.cause),
                 _ => self.doubt(file, Effects::EXTEND | Effects::REFLECT, passage.cause),
-            }
-        }
-    }
-
-    /// A derivation names only the first template in which the class is lost. Others may stand behind a dismissed one.
-    fn add_each_loss(&mut self, file: File, all: &Demands) {
-        let instances = all.instances.iter().map(|&each| Demands { instances: vec![each], ..Demands::default() });
-        let unresolved = all.unresolved.iter().map(|&each| Demands { unresolved: vec![each], ..Demands::default() });
-        for one in instances.chain(unresolved) {
-            let lost_in = Derivation::of(self.db, &one, self.class).lost_in;
-            if let Some(template) = lost_in.or_else(|| given_unknown(self.db, &one)) {
-                self.doubt(file, Effects::EXTEND, Cause::TemplateArgument(template));
             }
         }
     }

@@ -51,6 +51,30 @@ fn the_setting_that_explain_gives_lifts_the_doubt_and_frees_what_it_counted() {
 }
 
 #[test]
+fn a_dismissed_template_hides_no_other_in_the_same_instance() {
+    let text = "struct Base { virtual int rate() = 0; };
+        struct Pump : Base { int rate() override { return 1; } };
+        template <class T> struct Tagged : T {};
+        struct Maker {
+          template <class T> void first() { Tagged<T> tagged; }
+          template <class T> void second() { Tagged<T> tagged; }
+        };
+        template <class T> void both() {
+          auto maker = vendor::find<Maker*>();
+          maker->template first<T>();
+          maker->template second<T>();
+        }
+        int of(Pump& pump) { return pump.rate(); }
+        int main() { Pump pump; both<Pump>(); return of(pump); }";
+    let findings = |entries: &str| {
+        let settings = format!("world = \"closed\"\ndismiss = [{entries}]");
+        Sandbox::new(&[("devirt.toml", &settings), ("main.cpp", text)]).records("check").len()
+    };
+    assert_eq!(findings("{ through = \"first\" }"), 0);
+    assert_eq!(findings("{ through = \"first\" }, { through = \"second\" }"), 1);
+}
+
+#[test]
 fn a_dismissal_lifts_only_what_meets_all_its_conditions() {
     for entry in ["{ code = \"resource\", files = [\"other.xml\"] }", "{ code = \"script\", files = [\"*.xml\"] }"] {
         assert_eq!(shop(&format!("dismiss = [{entry}]")).records("sites")[0]["closed"], false);
