@@ -70,6 +70,9 @@ impl Resolver<'_> {
     pub fn path(&self, path: &Path, want: Want, context: &Context) -> Found {
         self.nested(|| {
             let found = self.path_without_arguments(path, want, context);
+            if let Some(class) = self.specialization_without_primary(path, &found, context) {
+                return Found::Type(class.into());
+            }
             match path.arguments() {
                 Some(arguments) => self.apply_arguments(path.name, found, arguments, context),
                 None => found,
@@ -238,6 +241,20 @@ impl Resolver<'_> {
         }
         // A class that loses here is itself in doubt. The target of an alias is not, so no alias may be picked.
         if rivals.iter().any(|(hit, found)| !matches!(hit.entity, Entity::Class(_)) && dispatches(found)) {
+            let as_class = |(_, found): &(Hit, Found)| match *found {
+                Found::Type(ty) if ty.class().is_some_and(|class| ty == class.into()) => Some(ty),
+                _ => None,
+            };
+            let classes: Option<Vec<Ty>> = rivals.iter().map(as_class).collect();
+            let either = classes.map(|classes| Base::Either(name, Bindings::unnamed(self.db, classes)));
+            return Found::Type(either.unwrap_or(Base::Dependent(name)).into());
+        }
+        // Nor between `unique_ptr<Door>` and `unique_ptr<Gate>`.
+        let held = |(_, found): &(Hit, Found)| match found {
+            Found::Type(ty) => self.polymorphic_arguments(*ty),
+            _ => Vec::new(),
+        };
+        if rivals.windows(2).any(|pair| held(&pair[0]) != held(&pair[1])) {
             return Found::Type(Base::Dependent(name).into());
         }
         if rivals.iter().any(|(hit, _)| !self.flags_of(*hit).contains(Flags::UNLIKELY)) {
@@ -252,6 +269,21 @@ impl Resolver<'_> {
         } else {
             Found::Type(Base::Dependent(name).into())
         }
+    }
+
+    /// The patterns of the project's polymorphic classes among a type's arguments, at any depth.
+    fn polymorphic_arguments(&self, ty: Ty) -> Vec<ClassRef> {
+        let mut classes = Vec::new();
+        for argument in ty.inner().types(self.db) {
+            if let Base::Class(class) = argument.base
+                && !class.is_library(self.db)
+                && self.may_be_polymorphic(class)
+            {
+                classes.push(class.pattern());
+            }
+            classes.extend(self.polymorphic_arguments(argument));
+        }
+        classes
     }
 
     fn flags_of(&self, hit: Hit) -> Flags {
