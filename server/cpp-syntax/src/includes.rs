@@ -21,6 +21,12 @@ pub fn is_included(db: &dyn Db, file: File) -> bool {
     possible_includers(db, file).iter().any(|&other| other != file && included_files(db, other).contains(&file))
 }
 
+/// Whether it includes a file that is not there, in the quotes that are usual for the project's own and generated ones.
+pub fn misses_own_include(db: &dyn Db, file: File) -> bool {
+    let mut includes = Directives::of(db, file).into_iter().flat_map(|directives| &directives.includes);
+    includes.any(|include| include.is_quoted && resolve(db, file, include).is_empty())
+}
+
 /// The files that include one of this name.
 pub(crate) fn possible_includers(db: &dyn Db, file: File) -> &[File] {
     db.lookup(Key::new(KeyKind::Includes, file_name(file.path(db))))

@@ -25,7 +25,7 @@ mod written;
 pub use affected::affected_words;
 pub use body_source::{BodySource, parse_body, parse_slice};
 pub use closure::{IncludeClosure, meets, sees};
-pub use includes::{included_files, is_included};
+pub use includes::{included_files, is_included, misses_own_include};
 pub use level::{LevelSign, level_sign};
 pub use lexer::has_statement;
 pub use macro_role::{MacroRole, macro_role};

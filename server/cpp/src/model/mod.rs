@@ -21,6 +21,7 @@ pub mod slicing;
 pub mod subclasses;
 mod suspects;
 mod unread_members;
+mod unseen_bases;
 pub mod variables;
 pub mod visibility;
 mod written_arguments;

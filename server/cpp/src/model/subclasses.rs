@@ -9,6 +9,7 @@ use super::base_clauses::{Link, Links, indirect_links, links_by_name};
 use super::handouts::handouts;
 use super::identity::{class_id, class_of, is_mixin, sure_id};
 use super::mixins::{has_public_base, overriding_mixins};
+use super::unseen_bases::unseen_bases_below;
 use super::written_arguments::derived_from_argument;
 use crate::index::keys::CppKey;
 use crate::index::mentions::is_named_in;
@@ -30,6 +31,7 @@ pub fn subclasses(db: &dyn Db, id: ClassId) -> Subclasses {
         found.add_own_instances();
     }
     found.add_template_arguments();
+    found.add_unseen_bases();
     found.found
 }
 
@@ -132,6 +134,14 @@ impl Collector<'_> {
                 for passage in derivation.passages.iter().filter(derives) {
                     self.doubt(file, passage.cause);
                 }
+            }
+        }
+    }
+
+    fn add_unseen_bases(&mut self) {
+        for (file, base) in unseen_bases_below(&self.resolver, self.class) {
+            if self.is_nameable_in(file) {
+                self.doubt(file, Cause::UnresolvedBase(base));
             }
         }
     }
