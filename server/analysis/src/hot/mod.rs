@@ -28,8 +28,6 @@ pub struct HotCall {
     pub share: Option<f64>,
     /// The loops around it and around the calls that lead to it. Only an estimate counts them.
     pub loops: Option<u32>,
-    /// The most used first.
-    pub targets: Vec<TargetShare>,
     /// Orders the calls, whichever way it was found.
     weight: f64,
 }
@@ -62,11 +60,11 @@ impl Analysis<'_> {
             return Vec::new();
         }
         let sites = self.sites(file).into_iter().filter(|site| site.answer.verdict != Verdict::Direct);
-        sites.filter_map(|site| if costs.is_some() { measured(db, site) } else { estimated(db, site) }).collect()
+        sites.filter_map(|site| if costs.is_some() { measured(site) } else { estimated(db, site) }).collect()
     }
 }
 
-fn measured(db: &dyn Db, site: Site) -> Option<HotCall> {
+fn measured(site: Site) -> Option<HotCall> {
     let cost = site.cost.as_deref()?;
     let inlined: f64 = cost.targets.iter().map(|target| target.inlined.fraction()).sum();
     let share = cost.share.fraction();
@@ -74,22 +72,12 @@ fn measured(db: &dyn Db, site: Site) -> Option<HotCall> {
     if share == 0.0 && inlined < HOT_SHARE && cost.targets.iter().all(|it| it.called.fraction() < HOT_SHARE) {
         return None;
     }
-    Some(HotCall { share: Some(share), loops: None, targets: shown(db, &site), weight: share, site })
+    Some(HotCall { share: Some(share), loops: None, weight: share, site })
 }
 
 fn estimated(db: &dyn Db, site: Site) -> Option<HotCall> {
     let (loops, weight) = estimate::of(db, &site)?;
-    Some(HotCall { share: None, loops: Some(loops), targets: shown(db, &site), weight, site })
-}
-
-fn shown(db: &dyn Db, site: &Site) -> Vec<TargetShare> {
-    let is_measured = site.cost.is_some() || site.observed.is_some();
-    let convert = |target: Target| TargetShare {
-        share: Some(target.share).filter(|_| is_measured && target.is_seen),
-        label: target.label,
-        name: target.name,
-    };
-    targets::of(db, site).into_iter().map(convert).collect()
+    Some(HotCall { share: None, loops: Some(loops), weight, site })
 }
 
 impl HotCall {
@@ -99,14 +87,26 @@ impl HotCall {
         calls.sort_by(|one, other| other.weight.total_cmp(&one.weight).then_with(|| place(one).cmp(&place(other))));
     }
 
+    /// The most used first.
+    pub fn targets(&self, db: &dyn Db) -> Vec<TargetShare> {
+        let is_measured = self.site.cost.is_some() || self.site.observed.is_some();
+        let convert = |target: Target| TargetShare {
+            share: Some(target.share).filter(|_| is_measured && target.is_seen),
+            label: target.label,
+            name: target.name,
+        };
+        targets::of(db, &self.site).into_iter().map(convert).collect()
+    }
+
     /// `Circle 97%, Square 3%`, or without a profile `Circle, Square, Star and 4 more`.
-    pub fn targets_text(&self) -> String {
+    pub fn targets_text(&self, db: &dyn Db) -> String {
         let text = |target: &TargetShare| match target.share {
             Some(share) => format!("{} {:.0}%", target.label, 100.0 * share),
             None => target.label.to_string(),
         };
-        let named = Vec::from_iter(self.targets.iter().take(MAX_NAMED_TARGETS).map(text)).join(", ");
-        match self.targets.len() {
+        let targets = self.targets(db);
+        let named = Vec::from_iter(targets.iter().take(MAX_NAMED_TARGETS).map(text)).join(", ");
+        match targets.len() {
             0 => "no known target".to_owned(),
             1..=MAX_NAMED_TARGETS => named,
             count => format!("{named} and {} more", count - MAX_NAMED_TARGETS),

@@ -72,7 +72,7 @@ fn finding(checked: &Checked<'_>, hot: &HotCall) -> Option<Finding> {
         share: site.cost.as_ref().map(|cost| cost.share),
         ..Finding::new(&RULE, site.location, subject, message)
     };
-    finding.notes.push(format!("it runs {}; {}", hot.targets_text(), remedy.cause));
+    finding.notes.push(format!("it runs {}; {}", hot.targets_text(db), remedy.cause));
     finding.notes.extend(remedy.notes);
     finding.fix = Some(fix).filter(|_| !is_guess || guessing == Guessing::Fixes);
     if is_guess {

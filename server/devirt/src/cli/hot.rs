@@ -67,7 +67,7 @@ fn write_call(out: &mut dyn Write, session: &Session, hot: &HotCall, remedy: &Re
         (Some(share), _) => percent(share),
         (None, loops) => counted(loops.unwrap_or(0) as usize, "loop"),
     };
-    let (place, name, targets) = (session.paths.text(db, site.location), called_name(db, site), hot.targets_text());
+    let (place, name, targets) = (session.paths.text(db, site.location), called_name(db, site), hot.targets_text(db));
     writeln!(out, "{BOLD}{weight:>7}{BOLD:#}  {place}  {BOLD}{}{BOLD:#} runs {}", inert(&name), inert(&targets))?;
     let (label, style) = match remedy.kind {
         RemedyKind::None => {

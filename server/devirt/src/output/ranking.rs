@@ -67,7 +67,7 @@ pub struct HotRecord<'a> {
     site: SiteRecord<'a>,
     share: Option<f64>,
     loops: Option<u32>,
-    target_shares: Vec<TargetShareRecord<'a>>,
+    target_shares: Vec<TargetShareRecord>,
     cause: &'a str,
     remedy: Option<&'a str>,
     remedy_kind: RemedyKind,
@@ -76,16 +76,18 @@ pub struct HotRecord<'a> {
 }
 
 #[derive(Serialize)]
-struct TargetShareRecord<'a> {
-    name: &'a str,
+struct TargetShareRecord {
+    name: String,
     share: f64,
 }
 
 impl<'a> HotRecord<'a> {
     pub fn of(db: &'a dyn Db, hot: &'a HotCall, remedy: &'a Remedy) -> Self {
         let rounded = |share: f64| (share * 1e6).round() / 1e6;
-        let shares =
-            hot.targets.iter().filter_map(|it| Some(TargetShareRecord { name: &it.name, share: rounded(it.share?) }));
+        let shares = hot
+            .targets(db)
+            .into_iter()
+            .filter_map(|it| Some(TargetShareRecord { name: it.name, share: rounded(it.share?) }));
         Self {
             site: SiteRecord::of(db, &hot.site),
             share: hot.share.map(rounded),

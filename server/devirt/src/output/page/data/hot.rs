@@ -39,7 +39,15 @@ impl Hot {
         let record = |db: &dyn Db, hot: &HotCall| {
             let Remedy { cause, text, notes, sketch, .. } = guarded(|| Analysis { db, context }.remedy(hot)).ok()?;
             let call = *numbers.by_id.get(&hot.site.call)?;
-            Some(HotRecord { call, share: hot.share, targets: hot.targets_text(), cause, remedy: text, notes, sketch })
+            Some(HotRecord {
+                call,
+                share: hot.share,
+                targets: hot.targets_text(db),
+                cause,
+                remedy: text,
+                notes,
+                sketch,
+            })
         };
         let first = &ranking.calls[..ranking.calls.len().min(MAX_CALLS)];
         Self {
