@@ -147,9 +147,8 @@ void test("with two folders the report is of the one that is picked", async () =
   writeFileSync(workspace, JSON.stringify({ folders: [{ path: project }, { path: other }] }));
   await editor.openWorkspace(workspace, join(project, "draw.cpp"));
   await editor.line("shapes[0]->area() runs Circle").waitFor();
-  await editor.choose("zoo", async () => {
-    await editor.closeEditors();
-    await editor.pick(">devirt: Open Report");
-  });
+  await editor.closeEditors();
+  await editor.pick(">devirt: Open Report");
+  await editor.page.locator(".quick-input-list .monaco-list-row", { hasText: "zoo" }).click();
   await editor.report().getByText("Zebra").first().waitFor({ state: "attached" });
 });

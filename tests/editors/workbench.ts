@@ -9,8 +9,7 @@ import type { Browser, FrameLocator, Locator, Page } from "playwright-core";
 
 import { launchChromium } from "./chromium";
 
-const LIST_TIMEOUT = 20_000;
-const LIST_ATTEMPTS = 6;
+const MAX_LOADS = 5;
 
 const QUIET_SETTINGS = {
   "workbench.startupEditor": "none",
@@ -77,8 +76,21 @@ export class Workbench {
     await this.open({ folder }, join(folder, file));
   }
 
+  /** VS Code sometimes starts without the folders of a workspace's file. It is then loaded again. */
   async openWorkspace(workspace: string, file: string): Promise<void> {
-    await this.open({ workspace }, file);
+    const folder = this.page.locator(".explorer-folders-view .monaco-list-row").first();
+    for (let attempt = 1; ; attempt++) {
+      await this.open({ workspace }, file);
+      try {
+        await folder.waitFor({ timeout: 5000 * attempt });
+        return;
+      } catch (error) {
+        console.log(`the workspace has no folders at attempt ${attempt}`);
+        if (attempt === MAX_LOADS) {
+          throw error;
+        }
+      }
+    }
   }
 
   private async open(place: Record<string, string>, file: string): Promise<void> {
@@ -89,29 +101,12 @@ export class Workbench {
 
   /** Types into the box of Ctrl+P, and takes the entry that has `label`. */
   async pick(typed: string, label = typed.replace(">", "")): Promise<void> {
-    await this.choose(label, async () => {
-      await this.page.keyboard.press("Control+P");
-      await this.page.locator(".quick-input-box input").fill(typed, { timeout: LIST_TIMEOUT });
-    });
+    await this.page.keyboard.press("Control+P");
+    await this.page.locator(".quick-input-box input").fill(typed);
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first().click();
   }
 
-  /** A list closes whenever the focus moves, as it does some time after an editor opens or closes. It is then shown again. */
-  async choose(label: string, showList: () => Promise<void>): Promise<void> {
-    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: label }).first();
-    for (let attempt = 1; ; attempt++) {
-      try {
-        await showList();
-        await row.click({ timeout: LIST_TIMEOUT });
-        return;
-      } catch (error) {
-        if (attempt === LIST_ATTEMPTS) {
-          throw error;
-        }
-        await this.page.keyboard.press("Escape");
-      }
-    }
-  }
-
+  /** Editors close after the command returns, and the focus then moves, which would dismiss a list that is open. */
   async closeEditors(): Promise<void> {
     await this.pick(">View: Close All Editors");
     await this.page.locator(".editor-group-container.empty").waitFor();
